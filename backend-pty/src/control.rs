@@ -1,0 +1,122 @@
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+
+use async_trait::async_trait;
+use tokio::sync::{mpsc, oneshot};
+use ttydrive_core::backend::{
+    Connection, EVENT_CAPACITY, Input, Process, SpawnSpec, TerminalControl,
+};
+use ttydrive_core::process::Family;
+use ttydrive_core::{Error, ErrorKind, Result, Size};
+
+use crate::Pty;
+use crate::launch::launch;
+use crate::reader::{Reader, Request};
+
+/// How long a program may take no input at all before a send gives up.
+const STALL: Duration = Duration::from_secs(10);
+
+struct PtyControl {
+    pty: Arc<Pty>,
+    pid: u32,
+    family: Arc<Family>,
+    requests: mpsc::UnboundedSender<Request>,
+    closed: AtomicBool,
+}
+
+pub fn connect(spec: &SpawnSpec) -> Result<Connection> {
+    let mut family = Family::watched()?;
+    let pty = Arc::new(Pty::open(spec.size).map_err(|cause| failed("open a terminal", cause))?);
+    let child = launch(spec, &pty, &family).map_err(|cause| {
+        let message = format!("cannot start {}: {cause}", spec.program.display());
+        Error::usage(message, "check that it runs from a shell")
+    })?;
+    let pid = child.id().expect("a child has an id until it is awaited");
+    family.set_leader(pid).inspect_err(|_| family.end())?;
+    let family = Arc::new(family);
+    let (sender, events) = mpsc::channel(EVENT_CAPACITY);
+    let (requests, receiver) = mpsc::unbounded_channel();
+    let reader = Reader {
+        pty: pty.clone(),
+        child,
+        family: family.clone(),
+        events: sender,
+        requests: receiver,
+    };
+    tokio::spawn(reader.run());
+    let control = Box::new(PtyControl { pty, pid, family, requests, closed: false.into() });
+    Ok(Connection { control, events, size: spec.size })
+}
+
+fn failed(action: &str, cause: std::io::Error) -> Error {
+    Error::backend(
+        format!("cannot {action}: {cause}"),
+        "close some sessions, or raise the limit on open files",
+    )
+}
+
+impl PtyControl {
+    async fn ask_reader(&self, resize: Option<Size>) -> Result<()> {
+        let (done, answer) = oneshot::channel();
+        // The reader stops after the program's last byte, which leaves nothing to do.
+        _ = self.requests.send(Request { resize, done });
+        answer.await.unwrap_or(Ok(())).map_err(|cause| failed("resize the terminal", cause))
+    }
+}
+
+#[async_trait]
+impl TerminalControl for PtyControl {
+    async fn send(&self, input: Input<'_>) -> Result<()> {
+        let mut sent = 0;
+        while sent < input.bytes.len() {
+            let cut = |kind, cause: &str, hint| {
+                let total = input.bytes.len();
+                Error::new(kind, format!("the program {cause} after {sent} of {total} bytes"), hint)
+            };
+            let written = tokio::select! {
+                biased;
+                written = self.pty.write(&input.bytes[sent..]) => written,
+                () = self.requests.closed() => {
+                    return Err(cut(ErrorKind::Exited, "ended", "read its last words with `screen`"));
+                }
+                () = tokio::time::sleep(STALL) => {
+                    let hint = "wait until it reads again, or stop it with `signal`";
+                    return Err(cut(ErrorKind::Refused, "stopped reading its input", hint));
+                }
+            };
+            sent += written.map_err(|cause| failed("write to the terminal", cause))?;
+        }
+        Ok(())
+    }
+
+    async fn resize(&self, size: Size) -> Result<()> {
+        self.ask_reader(Some(size)).await
+    }
+
+    async fn sync(&self) -> Result<()> {
+        self.ask_reader(None).await
+    }
+
+    fn process(&self) -> Option<Process> {
+        Some(Process { pid: self.pid, tty: self.pty.path().to_owned() })
+    }
+
+    async fn close(&self) -> Result<()> {
+        if !self.closed.swap(true, Ordering::Relaxed) {
+            let family = self.family.clone();
+            _ = tokio::task::spawn_blocking(move || family.end()).await;
+        }
+        Ok(())
+    }
+}
+
+impl Drop for PtyControl {
+    fn drop(&mut self) {
+        if !*self.closed.get_mut() {
+            let family = self.family.clone();
+            // If no thread can be had, the watchdog ends the family with this process.
+            _ = std::thread::Builder::new().spawn(move || family.end());
+        }
+    }
+}

@@ -1,0 +1,85 @@
+use std::ffi::OsString;
+use std::io;
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::os::unix::ffi::OsStringExt;
+use std::path::{Path, PathBuf};
+
+use rustix::fs::{Mode, OFlags};
+use rustix::pty::{OpenptFlags, grantpt, openpt, ptsname, unlockpt};
+use rustix::termios::{self, InputModes, OptionalActions, Winsize};
+use tokio::io::Interest;
+use tokio::io::unix::AsyncFd;
+use ttydrive_core::Size;
+
+/// Both ends of a pseudo-terminal, read and written at the master's.
+///
+/// The slave stays open, so that a program which closes and reopens its terminal is not lost.
+#[derive(Debug)]
+pub struct Pty {
+    master: AsyncFd<OwnedFd>,
+    slave: OwnedFd,
+    path: PathBuf,
+}
+
+impl Pty {
+    /// Opens a pseudo-terminal of `size`, in the usual line mode, for UTF-8.
+    pub fn open(size: Size) -> io::Result<Self> {
+        let flags = OpenptFlags::RDWR | OpenptFlags::NOCTTY;
+        // Set in the same call where possible: another thread may start a process at any moment.
+        #[cfg(target_os = "linux")]
+        let flags = flags | OpenptFlags::CLOEXEC;
+        let master = openpt(flags)?;
+        #[cfg(not(target_os = "linux"))]
+        rustix::io::fcntl_setfd(&master, rustix::io::FdFlags::CLOEXEC)?;
+        grantpt(&master)?;
+        unlockpt(&master)?;
+        let path = PathBuf::from(OsString::from_vec(ptsname(&master, Vec::new())?.into_bytes()));
+        let flags = OFlags::RDWR | OFlags::NOCTTY | OFlags::CLOEXEC;
+        let slave = rustix::fs::open(&path, flags, Mode::empty())?;
+        // Members of the `tty` group could otherwise write onto the screen.
+        rustix::fs::fchmod(&slave, Mode::RUSR | Mode::WUSR)?;
+        let mut modes = termios::tcgetattr(&slave)?;
+        modes.input_modes |= InputModes::IUTF8;
+        termios::tcsetattr(&slave, OptionalActions::Now, &modes)?;
+        rustix::io::ioctl_fionbio(&master, true)?;
+        let pty = Self { master: AsyncFd::new(master)?, slave, path };
+        pty.resize(size)?;
+        Ok(pty)
+    }
+
+    /// The program's end.
+    pub fn slave(&self) -> BorrowedFd<'_> {
+        self.slave.as_fd()
+    }
+
+    /// The device file of the program's end.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// Sets the size, which signals the foreground processes.
+    pub fn resize(&self, size: Size) -> io::Result<()> {
+        let size = Winsize { ws_col: size.cols, ws_row: size.rows, ws_xpixel: 0, ws_ypixel: 0 };
+        Ok(termios::tcsetwinsize(&self.master, size)?)
+    }
+
+    /// Waits for output and appends some to the spare capacity of `buffer`.
+    pub async fn read(&self, buffer: &mut Vec<u8>) -> io::Result<usize> {
+        self.master.async_io(Interest::READABLE, |_| self.try_read(buffer)).await
+    }
+
+    /// Like [`read`](Self::read), but fails with `WouldBlock` once all that was written is read.
+    pub fn try_read(&self, buffer: &mut Vec<u8>) -> io::Result<usize> {
+        Ok(rustix::io::read(&self.master, rustix::buffer::spare_capacity(buffer))?)
+    }
+
+    /// Waits for room and writes the start of `input`. Returns how much.
+    pub async fn write(&self, input: &[u8]) -> io::Result<usize> {
+        let write = |master: &OwnedFd| Ok(rustix::io::write(master, input)?);
+        // Trying first saves a turn of the event loop on a terminal that was just opened.
+        match write(self.master.get_ref()) {
+            Ok(written) => Ok(written),
+            Err(_) => self.master.async_io(Interest::WRITABLE, write).await,
+        }
+    }
+}

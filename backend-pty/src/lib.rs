@@ -1,0 +1,30 @@
+//! The embedded backend of ttydrive: a pseudo-terminal in this process, with nothing to install.
+
+mod control;
+mod device;
+mod launch;
+mod reader;
+
+use async_trait::async_trait;
+pub use device::Pty;
+use ttydrive_core::Result;
+use ttydrive_core::backend::{Capabilities, Connection, SpawnSpec, TerminalBackend};
+
+/// Runs each program on a pseudo-terminal that this process holds. Its sessions end with it.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct PtyBackend;
+
+#[async_trait]
+impl TerminalBackend for PtyBackend {
+    fn name(&self) -> &'static str {
+        "pty"
+    }
+
+    fn capabilities(&self) -> Capabilities {
+        Capabilities::default()
+    }
+
+    async fn spawn(&self, spec: SpawnSpec) -> Result<Connection> {
+        control::connect(&spec)
+    }
+}

@@ -1,0 +1,85 @@
+//! The task that turns a program's output and end into events.
+
+use std::io;
+use std::sync::Arc;
+
+use bytes::Bytes;
+use tokio::process::Child;
+use tokio::sync::{mpsc, oneshot};
+use ttydrive_core::backend::Event;
+use ttydrive_core::process::Family;
+use ttydrive_core::{Error, Size};
+
+use crate::Pty;
+
+/// More than the kernel holds for one terminal, so that one full batch empties it.
+const BATCH: usize = 128 << 10;
+
+/// Asks for all output so far to be sent, and then for a new size if there is one.
+pub struct Request {
+    pub resize: Option<Size>,
+    pub done: oneshot::Sender<io::Result<()>>,
+}
+
+pub struct Reader {
+    pub pty: Arc<Pty>,
+    pub child: Child,
+    pub family: Arc<Family>,
+    pub events: mpsc::Sender<Event>,
+    pub requests: mpsc::UnboundedReceiver<Request>,
+}
+
+impl Reader {
+    pub async fn run(mut self) {
+        let last = self.relay().await.unwrap_or_else(|cause| {
+            let message = format!("cannot read the terminal: {cause}");
+            Event::Lost(Error::backend(message, "close the session and open a new one"))
+        });
+        self.send(last).await;
+    }
+
+    async fn relay(&mut self) -> io::Result<Event> {
+        let mut buffer = Vec::with_capacity(BATCH);
+        loop {
+            tokio::select! {
+                read = self.pty.read(&mut buffer) => {
+                    // A full read means a flood, which is cheaper to pass on in batches.
+                    if read? >= 2048 {
+                        self.fill(&mut buffer);
+                    }
+                    self.flush(&mut buffer).await;
+                }
+                Some(Request { resize, done }) = self.requests.recv() => {
+                    self.fill(&mut buffer);
+                    self.flush(&mut buffer).await;
+                    if let Some(size) = resize {
+                        self.send(Event::Resized(size)).await;
+                    }
+                    _ = done.send(resize.map_or(Ok(()), |size| self.pty.resize(size)));
+                }
+                status = self.child.wait() => {
+                    self.family.leader_ended();
+                    self.fill(&mut buffer);
+                    self.flush(&mut buffer).await;
+                    return Ok(Event::Exited(status?.into()));
+                }
+            }
+        }
+    }
+
+    fn fill(&self, buffer: &mut Vec<u8>) {
+        while buffer.len() < BATCH && self.pty.try_read(buffer).is_ok_and(|read| read > 0) {}
+    }
+
+    async fn flush(&self, buffer: &mut Vec<u8>) {
+        if !buffer.is_empty() {
+            self.send(Event::Output(Bytes::copy_from_slice(buffer))).await;
+            buffer.clear();
+        }
+    }
+
+    /// Goes on without a listener, because the child must still be reaped.
+    async fn send(&self, event: Event) {
+        _ = self.events.send(event).await;
+    }
+}

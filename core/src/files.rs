@@ -1,0 +1,56 @@
+//! Private folders, and files that are never seen half written.
+
+use std::fs::{DirBuilder, File, Permissions};
+use std::io::{Read, Write};
+use std::os::unix::fs::{DirBuilderExt, MetadataExt, PermissionsExt};
+use std::path::Path;
+
+use crate::{Error, Result, limits};
+
+/// Makes `path` a folder that only this user can enter, and refuses one that another user owns.
+pub fn private_folder(path: &Path) -> Result<()> {
+    let failed = |cause| Error::file("create the folder", path, cause);
+    DirBuilder::new().recursive(true).mode(0o700).create(path).map_err(failed)?;
+    let user = rustix::process::geteuid().as_raw();
+    let folder = path.metadata().map_err(failed)?;
+    if folder.uid() != user || path.symlink_metadata().map_err(failed)?.uid() != user {
+        return Err(Error::refused(
+            format!("{} belongs to another user", path.display()),
+            "set TTYDRIVE_DIR to a folder of your own",
+        ));
+    }
+    if folder.mode() & 0o077 != 0 {
+        std::fs::set_permissions(path, Permissions::from_mode(0o700)).map_err(failed)?;
+    }
+    Ok(())
+}
+
+/// Replaces the file at `path` in one step, so that a reader or a crash finds the old content or
+/// the new. A symbolic link is followed, and an existing file keeps its permissions.
+pub fn write_atomically(path: &Path, content: &[u8]) -> Result<()> {
+    let write = || {
+        let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+        let folder = target.parent().filter(|folder| *folder != Path::new(""));
+        let mode = target.metadata().map_or(Permissions::from_mode(0o666), |old| old.permissions());
+        let mut draft = tempfile::Builder::new()
+            .permissions(mode)
+            .tempfile_in(folder.unwrap_or(Path::new(".")))?;
+        draft.write_all(content)?;
+        draft.persist(&target).map(drop).map_err(|failure| failure.error)
+    };
+    // The full error would name the draft, which the user never asked for.
+    write().map_err(|cause: std::io::Error| Error::file("write", path, cause.kind()))
+}
+
+/// Reads a UTF-8 file of at most [`limits::MAX_INPUT`] bytes, without its byte order mark.
+pub fn read_text(path: &Path) -> Result<String> {
+    let mut bytes = Vec::new();
+    File::open(path)
+        .and_then(|file| file.take(limits::MAX_INPUT as u64 + 1).read_to_end(&mut bytes))
+        .map_err(|cause| Error::file("read", path, cause))?;
+    limits::check_input(&path.display().to_string(), bytes.len())?;
+    let text = std::str::from_utf8(&bytes).map_err(|cause| {
+        Error::usage(format!("{} is not UTF-8: {cause}", path.display()), "save it as UTF-8")
+    })?;
+    Ok(text.trim_start_matches('\u{feff}').to_owned())
+}

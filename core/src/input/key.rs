@@ -1,0 +1,195 @@
+use std::fmt;
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Error, Result};
+
+/// A key with its modifiers, written `Ctrl+C`, `ctrl-c` or `C-c`.
+///
+/// ```
+/// # use ttydrive_core::Key;
+/// assert_eq!("C-c".parse::<Key>()?, "Ctrl+C".parse()?);
+/// assert!("Entr".parse::<Key>().unwrap_err().hint.contains("Enter"));
+/// # Ok::<(), ttydrive_core::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(into = "String", try_from = "String")]
+pub struct Key {
+    /// The key.
+    pub code: KeyCode,
+    /// What is held with it. A capital letter without Ctrl is its own character, with no Shift.
+    pub modifiers: Modifiers,
+}
+
+/// A key on the keyboard.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[allow(missing_docs)]
+pub enum KeyCode {
+    Char(char),
+    Enter,
+    Tab,
+    Backspace,
+    Escape,
+    Up,
+    Down,
+    Left,
+    Right,
+    Home,
+    End,
+    PageUp,
+    PageDown,
+    Insert,
+    Delete,
+    /// F1 to F12.
+    Function(u8),
+}
+
+/// The modifier keys that are held.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[allow(missing_docs)]
+pub struct Modifiers {
+    pub shift: bool,
+    pub alt: bool,
+    pub ctrl: bool,
+}
+
+/// The first name of each key is the one that is printed.
+const NAMES: &[(&str, KeyCode)] = &[
+    ("Enter", KeyCode::Enter),
+    ("Return", KeyCode::Enter),
+    ("Tab", KeyCode::Tab),
+    ("Backspace", KeyCode::Backspace),
+    ("BSpace", KeyCode::Backspace),
+    ("Escape", KeyCode::Escape),
+    ("Esc", KeyCode::Escape),
+    ("Space", KeyCode::Char(' ')),
+    ("Up", KeyCode::Up),
+    ("ArrowUp", KeyCode::Up),
+    ("Down", KeyCode::Down),
+    ("ArrowDown", KeyCode::Down),
+    ("Left", KeyCode::Left),
+    ("ArrowLeft", KeyCode::Left),
+    ("Right", KeyCode::Right),
+    ("ArrowRight", KeyCode::Right),
+    ("Home", KeyCode::Home),
+    ("End", KeyCode::End),
+    ("PageUp", KeyCode::PageUp),
+    ("PgUp", KeyCode::PageUp),
+    ("PPage", KeyCode::PageUp),
+    ("PageDown", KeyCode::PageDown),
+    ("PgDn", KeyCode::PageDown),
+    ("NPage", KeyCode::PageDown),
+    ("Insert", KeyCode::Insert),
+    ("IC", KeyCode::Insert),
+    ("Delete", KeyCode::Delete),
+    ("Del", KeyCode::Delete),
+    ("DC", KeyCode::Delete),
+];
+
+impl Key {
+    /// The Enter key.
+    pub const ENTER: Self = Self::plain(KeyCode::Enter);
+    /// The Escape key.
+    pub const ESCAPE: Self = Self::plain(KeyCode::Escape);
+    /// Ctrl+C.
+    pub const INTERRUPT: Self = Self {
+        code: KeyCode::Char('c'),
+        modifiers: Modifiers { shift: false, alt: false, ctrl: true },
+    };
+
+    /// A key with no modifier.
+    pub const fn plain(code: KeyCode) -> Self {
+        Self { code, modifiers: Modifiers { shift: false, alt: false, ctrl: false } }
+    }
+}
+
+impl FromStr for Key {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let mut modifiers = Modifiers::default();
+        let mut name = text;
+        if let Some(rest) = name.strip_prefix('^').filter(|rest| rest.len() == 1) {
+            (modifiers.ctrl, name) = (true, rest);
+        }
+        while let Some((held, rest)) = name.split_once(['+', '-']).filter(|(_, r)| !r.is_empty()) {
+            match held.to_ascii_lowercase().as_str() {
+                "c" | "ctrl" | "control" => modifiers.ctrl = true,
+                "m" | "a" | "alt" | "meta" | "option" => modifiers.alt = true,
+                "s" | "shift" => modifiers.shift = true,
+                _ => break,
+            }
+            name = rest;
+        }
+        let code = match code_named(name) {
+            // Ctrl+C is written with a capital, yet nobody means Shift by it.
+            Some(KeyCode::Char(ch)) if modifiers.ctrl => KeyCode::Char(ch.to_ascii_lowercase()),
+            Some(KeyCode::Char(ch)) if modifiers.shift && ch.is_ascii_alphabetic() => {
+                modifiers.shift = false;
+                KeyCode::Char(ch.to_ascii_uppercase())
+            }
+            Some(code) => code,
+            None if name.eq_ignore_ascii_case("BTab") || name.eq_ignore_ascii_case("BackTab") => {
+                modifiers.shift = true;
+                KeyCode::Tab
+            }
+            None => return Err(unknown_key(text, name)),
+        };
+        Ok(Self { code, modifiers })
+    }
+}
+
+fn code_named(name: &str) -> Option<KeyCode> {
+    if let Ok(ch) = name.parse::<char>() {
+        return (!ch.is_control()).then_some(KeyCode::Char(ch));
+    }
+    if let Some(Ok(number @ 1..=12)) = name.strip_prefix(['F', 'f']).map(str::parse) {
+        return Some(KeyCode::Function(number));
+    }
+    let name = name.replace(['_', '-'], "");
+    NAMES.iter().find(|(known, _)| known.eq_ignore_ascii_case(&name)).map(|(_, code)| *code)
+}
+
+fn unknown_key(text: &str, name: &str) -> Error {
+    let wanted: String = name.chars().take(32).collect::<String>().to_lowercase();
+    let nearest = NAMES
+        .iter()
+        .map(|(known, _)| (strsim::osa_distance(&known.to_lowercase(), &wanted), known))
+        .filter(|(distance, known)| *distance <= known.len().div_ceil(3))
+        .min();
+    let hint = match nearest {
+        Some((_, known)) => format!("did you mean {}{known}?", &text[..text.len() - name.len()]),
+        None => "keys read like Enter, Up, F3, Ctrl+C or M-x; send text with `type`".to_owned(),
+    };
+    Error::usage(format!("unknown key {text:?}"), hint)
+}
+
+impl fmt::Display for Key {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Modifiers { shift, alt, ctrl } = self.modifiers;
+        for (held, name) in [(ctrl, "Ctrl+"), (alt, "Alt+"), (shift, "Shift+")] {
+            f.write_str(if held { name } else { "" })?;
+        }
+        match (self.code, NAMES.iter().find(|(_, code)| *code == self.code)) {
+            (_, Some((name, _))) => f.write_str(name),
+            (KeyCode::Char(ch), _) => write!(f, "{ch}"),
+            (KeyCode::Function(number), _) => write!(f, "F{number}"),
+            (code, _) => write!(f, "{code:?}"),
+        }
+    }
+}
+
+impl From<Key> for String {
+    fn from(key: Key) -> Self {
+        key.to_string()
+    }
+}
+
+impl TryFrom<String> for Key {
+    type Error = Error;
+
+    fn try_from(text: String) -> Result<Self> {
+        text.parse()
+    }
+}

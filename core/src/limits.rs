@@ -1,0 +1,35 @@
+//! The limits and default times that every interface shares.
+
+use std::time::Duration;
+
+use crate::{Error, ErrorKind, Result};
+
+/// The most columns, and the most rows, of a terminal.
+pub const MAX_CELLS_PER_SIDE: u16 = 1000;
+/// The most bytes in one input, request, script or code segment.
+pub const MAX_INPUT: usize = 16 << 20;
+/// How much of a session's newest output is kept.
+pub const TRANSCRIPT_BYTES: usize = 32 << 20;
+/// How many lines that scrolled off the screen are kept.
+pub const SCROLLBACK_LINES: usize = 10_000;
+/// The longest escape sequence that is interpreted; a longer one is dropped.
+pub const MAX_SEQUENCE: usize = 1 << 20;
+
+/// How long a wait lasts unless told otherwise.
+pub const WAIT_TIMEOUT: Duration = Duration::from_secs(10);
+/// How long `exec` and `reply` wait unless told otherwise.
+pub const EXEC_TIMEOUT: Duration = Duration::from_secs(30);
+/// How long a screen must stay unchanged to count as idle, unless told otherwise.
+pub const QUIET: Duration = Duration::from_millis(100);
+
+/// Refuses `what` when its `length` in bytes is past [`MAX_INPUT`].
+pub fn check_input(what: &str, length: usize) -> Result<()> {
+    if length <= MAX_INPUT {
+        return Ok(());
+    }
+    Err(Error::new(
+        ErrorKind::Limit,
+        format!("{what} is larger than the limit of {} MiB", MAX_INPUT >> 20),
+        "split it, or pass the data through a file",
+    ))
+}

@@ -1,0 +1,161 @@
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use rustix::process::{Signal, kill_process};
+
+use super::watchdog::Watchdog;
+use super::{pid_of, random_hex};
+use crate::{Error, Result};
+
+/// How long processes get to save their state after the hangup.
+const GRACE: Duration = Duration::from_secs(1);
+
+/// A process that we started and all that it starts, including what detaches itself.
+///
+/// Members are known by their Unix session, by descent, and by a marker that they inherit in the
+/// environment variable [`Family::VARIABLE`]. Outside Linux, only the leader's group is known.
+#[derive(Debug)]
+pub struct Family {
+    marker: String,
+    leader: Option<Leader>,
+    /// The watchdog's folder, for a family that ends with this process.
+    watched_in: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Leader {
+    pid: u32,
+    /// Tells the leader from a later process with the same id.
+    #[cfg(target_os = "linux")]
+    started: u64,
+}
+
+impl Family {
+    /// The environment variable to set to [`marker`](Self::marker) in the first process.
+    pub const VARIABLE: &str = "TTYDRIVE_FAMILY";
+
+    /// A new family that is ended when this process ends, even by SIGKILL.
+    pub fn watched() -> Result<Self> {
+        let watchdog = Watchdog::shared()?;
+        let marker = format!("{}{}", watchdog.token, random_hex::<8>());
+        Ok(Self { marker, leader: None, watched_in: Some(watchdog.folder.clone()) })
+    }
+
+    /// A family that outlives this process. `marker` comes from [`random_hex`], now or earlier.
+    pub fn lasting(marker: String) -> Self {
+        Self { marker, leader: None, watched_in: None }
+    }
+
+    /// The value of [`Family::VARIABLE`] in each member.
+    pub fn marker(&self) -> &str {
+        &self.marker
+    }
+
+    /// Names the first process, which leads a Unix session or process group of its own.
+    pub fn set_leader(&mut self, pid: u32) -> Result<()> {
+        self.leader = Some(Leader {
+            pid,
+            #[cfg(target_os = "linux")]
+            started: super::table::Stat::of(pid).map_or(0, |stat| stat.started),
+        });
+        let Some(note) = self.note() else { return Ok(()) };
+        std::fs::write(&note, "").map_err(|cause| Error::file("write", &note, cause))
+    }
+
+    /// Tells the watchdog, by existing, that the leader's id is ours to signal.
+    fn note(&self) -> Option<PathBuf> {
+        Some(self.watched_in.as_ref()?.join(format!("leader-{}", self.leader?.pid)))
+    }
+
+    /// Says that the leader has ended, so that its id is not signalled once it has been reused.
+    pub fn leader_ended(&self) {
+        self.note().map(std::fs::remove_file);
+    }
+
+    /// Hangs up on every member, kills those that stay, and blocks until all are gone.
+    pub fn end(&self) {
+        let polite: &[_] = &[Signal::HUP, Signal::TERM, Signal::CONT];
+        for signals in [polite, &[Signal::KILL]] {
+            let deadline = Instant::now() + GRACE;
+            // A member may start another while it goes, so look again until none is found.
+            while Instant::now() < deadline {
+                let members = self.members();
+                if members.is_empty() {
+                    return self.leader_ended();
+                }
+                signal_and_wait(&members, signals, deadline);
+            }
+        }
+        self.leader_ended();
+    }
+
+    #[cfg(target_os = "linux")]
+    fn members(&self) -> Vec<u32> {
+        use super::table::{self, Stat};
+
+        let since = self.leader.map_or(0, |leader| leader.started);
+        let all = table::numbered("/proc").filter_map(Stat::of);
+        let all: Vec<_> = all.filter(|stat| stat.started >= since).collect();
+        let reused = |leader: &Leader| {
+            all.iter().any(|stat| stat.pid == leader.pid && stat.started != leader.started)
+        };
+        let leader = self.leader.filter(|leader| !reused(leader)).map(|leader| leader.pid);
+        let entry = format!("{}={}", Self::VARIABLE, self.marker);
+        let is_marked = |pid| {
+            table::read(&format!("/proc/{pid}/environ"))
+                .is_ok_and(|environment| environment.split('\0').any(|found| found == entry))
+        };
+        let (mut members, mut others): (Vec<_>, Vec<_>) = all
+            .iter()
+            .filter(|stat| !stat.is_dead() && stat.pid != std::process::id())
+            .partition(|stat| {
+                [Some(stat.session), Some(stat.group)].contains(&leader) || is_marked(stat.pid)
+            });
+        let mut next = 0;
+        while let Some(parent) = members.get(next).map(|stat| stat.pid) {
+            members.extend(others.extract_if(.., |stat| stat.parent == parent));
+            next += 1;
+        }
+        members.iter().map(|stat| stat.pid).collect()
+    }
+
+    #[cfg(not(target_os = "linux"))]
+    fn members(&self) -> Vec<u32> {
+        let Some(leader) = self.leader else { return Vec::new() };
+        let mut ps = std::process::Command::new("ps");
+        let listing = ps.args(["-A", "-o", "pid=,pgid=,state="]).output();
+        let listing = listing.map(|output| output.stdout).unwrap_or_default();
+        let member = |line: &str| {
+            let [pid, group, state] = line.split_whitespace().collect::<Vec<_>>()[..] else {
+                return None;
+            };
+            pid.parse().ok().filter(|_| group.parse() == Ok(leader.pid) && !state.starts_with('Z'))
+        };
+        String::from_utf8_lossy(&listing).lines().filter_map(member).collect()
+    }
+}
+
+fn signal_and_wait(members: &[u32], signals: &[Signal], deadline: Instant) {
+    let pids = || members.iter().copied().filter_map(pid_of);
+    for signal in signals {
+        // A member that has gone already, or that runs as another user, cannot be helped.
+        pids().for_each(|pid| _ = kill_process(pid, *signal));
+    }
+    pids().for_each(|pid| wait_until_gone(pid, deadline.saturating_duration_since(Instant::now())));
+}
+
+#[cfg(target_os = "linux")]
+fn wait_until_gone(pid: rustix::process::Pid, patience: Duration) {
+    use rustix::event::{PollFd, PollFlags, poll};
+    use rustix::process::{PidfdFlags, pidfd_open};
+
+    if let Ok(process) = pidfd_open(pid, PidfdFlags::empty()) {
+        _ = poll(&mut [PollFd::new(&process, PollFlags::IN)], patience.try_into().ok().as_ref());
+    }
+}
+
+#[cfg(not(target_os = "linux"))]
+fn wait_until_gone(_: rustix::process::Pid, patience: Duration) {
+    // Paces the listing of members, which is the only way to see them go here.
+    std::thread::sleep(patience.min(Duration::from_millis(5)));
+}

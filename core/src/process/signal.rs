@@ -1,0 +1,90 @@
+use std::fmt;
+use std::str::FromStr;
+
+use rustix::process::Signal as Raw;
+use serde::{Deserialize, Serialize};
+
+use crate::backend::Process;
+use crate::{Error, ErrorKind, Result};
+
+const SIGNALS: &[(&str, Raw)] = &[
+    ("HUP", Raw::HUP),
+    ("INT", Raw::INT),
+    ("QUIT", Raw::QUIT),
+    ("ABRT", Raw::ABORT),
+    ("KILL", Raw::KILL),
+    ("USR1", Raw::USR1),
+    ("USR2", Raw::USR2),
+    ("SEGV", Raw::SEGV),
+    ("PIPE", Raw::PIPE),
+    ("ALRM", Raw::ALARM),
+    ("TERM", Raw::TERM),
+    ("CONT", Raw::CONT),
+    ("STOP", Raw::STOP),
+    ("TSTP", Raw::TSTP),
+    ("TTIN", Raw::TTIN),
+    ("TTOU", Raw::TTOU),
+    ("WINCH", Raw::WINCH),
+];
+
+/// A Unix signal, written `TERM`, `SIGTERM`, `term` or `15`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(into = "String", try_from = "String")]
+pub struct Signal(usize);
+
+impl FromStr for Signal {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let upper = text.to_ascii_uppercase();
+        let wanted = upper.strip_prefix("SIG").unwrap_or(&upper);
+        let is_wanted =
+            |(name, raw): &(_, Raw)| *name == wanted || text.parse() == Ok(raw.as_raw());
+        SIGNALS.iter().position(is_wanted).map(Self).ok_or_else(|| {
+            let names: Vec<_> = SIGNALS.iter().map(|(name, _)| *name).collect();
+            Error::usage(format!("unknown signal {text:?}"), format!("use {}", names.join(", ")))
+        })
+    }
+}
+
+impl fmt::Display for Signal {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(SIGNALS[self.0].0)
+    }
+}
+
+impl From<Signal> for String {
+    fn from(signal: Signal) -> Self {
+        signal.to_string()
+    }
+}
+
+impl TryFrom<String> for Signal {
+    type Error = Error;
+
+    fn try_from(text: String) -> Result<Self> {
+        text.parse()
+    }
+}
+
+/// Sends `signal` to the foreground process group of the terminal that `process` runs in.
+pub fn signal_foreground(process: &Process, signal: Signal) -> Result<()> {
+    let group = foreground_group(process.pid).and_then(super::pid_of).ok_or_else(|| {
+        Error::new(ErrorKind::Exited, "the program has ended", "open a new session")
+    })?;
+    rustix::process::kill_process_group(group, SIGNALS[signal.0].1).map_err(|cause| {
+        Error::refused(format!("cannot send SIG{signal}: {cause}"), "try `interrupt` or `close`")
+    })
+}
+
+#[cfg(target_os = "linux")]
+fn foreground_group(pid: u32) -> Option<u32> {
+    super::table::Stat::of(pid)?.foreground_group
+}
+
+#[cfg(not(target_os = "linux"))]
+fn foreground_group(pid: u32) -> Option<u32> {
+    let mut ps = std::process::Command::new("ps");
+    let listing = ps.args(["-o", "tpgid=", "-p", &pid.to_string()]).output().ok()?;
+    String::from_utf8_lossy(&listing.stdout).trim().parse().ok()
+}

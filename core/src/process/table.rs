@@ -1,0 +1,62 @@
+//! Reads Linux's process table, with as few system calls as the probe's pace needs.
+
+use std::fs::File;
+use std::io::{self, Read};
+
+/// The fields of a process's or thread's `stat` file that we use.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Stat {
+    pub pid: u32,
+    pub name: String,
+    pub state: u8,
+    pub parent: u32,
+    pub group: u32,
+    pub session: u32,
+    pub tty: u32,
+    pub foreground_group: Option<u32>,
+    pub threads: u32,
+    pub started: u64,
+}
+
+impl Stat {
+    pub fn of(pid: u32) -> Option<Self> {
+        Self::parse(&read(&format!("/proc/{pid}/stat")).ok()?)
+    }
+
+    fn parse(text: &str) -> Option<Self> {
+        let (pid, rest) = text.split_once(" (")?;
+        let (name, rest) = rest.rsplit_once(") ")?;
+        let fields: Vec<_> = rest.split(' ').take(20).collect();
+        let number = |index: usize| fields.get(index)?.parse::<u32>().ok();
+        Some(Self {
+            pid: pid.parse().ok()?,
+            name: name.to_owned(),
+            state: *fields.first()?.as_bytes().first()?,
+            parent: number(1)?,
+            group: number(2)?,
+            session: number(3)?,
+            tty: number(4)?,
+            foreground_group: number(5),
+            threads: number(17)?,
+            started: fields.get(19)?.parse().ok()?,
+        })
+    }
+
+    pub fn is_dead(&self) -> bool {
+        matches!(self.state, b'Z' | b'X') && self.threads <= 1
+    }
+}
+
+/// Reads a small file under `/proc`.
+pub fn read(path: &str) -> io::Result<String> {
+    let mut bytes = Vec::with_capacity(2048);
+    // `take` keeps the standard library from asking for a size, which these files lack.
+    File::open(path)?.take(1 << 22).read_to_end(&mut bytes)?;
+    Ok(String::from_utf8_lossy(&bytes).into_owned())
+}
+
+/// The entries of `folder` whose names are numbers: processes, threads or descriptors.
+pub fn numbered(folder: &str) -> impl Iterator<Item = u32> + use<> {
+    let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
+    entries.filter_map(|entry| entry.file_name().to_str()?.parse().ok())
+}

@@ -1,0 +1,76 @@
+//! A `/bin/sh` that outlives this process by a moment, to clean up even after SIGKILL.
+
+use std::os::unix::fs::PermissionsExt;
+use std::os::unix::process::CommandExt;
+use std::path::PathBuf;
+use std::process::{Child, Command, Stdio};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use tempfile::TempDir;
+
+use super::Family;
+use crate::{Error, Result};
+
+pub(super) struct Watchdog {
+    /// Starts the marker of each family that it ends.
+    pub token: String,
+    /// Removed when this process ends.
+    pub folder: PathBuf,
+    /// Holds the pipe whose closing wakes the watchdog.
+    _shell: Child,
+}
+
+impl Watchdog {
+    /// This process's watchdog, started on first use.
+    pub fn shared() -> Result<Arc<Self>> {
+        static SHARED: Mutex<Option<Arc<Watchdog>>> = Mutex::new(None);
+        let mut shared = SHARED.lock().unwrap_or_else(PoisonError::into_inner);
+        let watchdog = match shared.take() {
+            Some(watchdog) => watchdog,
+            None => Arc::new(Self::start()?),
+        };
+        Ok(shared.insert(watchdog).clone())
+    }
+
+    fn start() -> Result<Self> {
+        let folder = private_in(&std::env::temp_dir(), "ttydrive-")?;
+        let token = super::random_hex::<8>();
+        let shell = Command::new("/bin/sh")
+            .args(["-c", include_str!("watchdog.sh"), "ttydrive-watchdog"])
+            .arg(folder.path())
+            .arg(format!("{}={token}", Family::VARIABLE))
+            .env_clear()
+            .env("PATH", std::env::var_os("PATH").unwrap_or("/usr/bin:/bin".into()))
+            .current_dir("/")
+            .process_group(0)
+            .stdin(Stdio::piped())
+            .stdout(Stdio::null())
+            .stderr(Stdio::null())
+            .spawn()
+            .map_err(|cause| {
+                Error::backend(
+                    format!("cannot start /bin/sh: {cause}"),
+                    "check the limits on processes and open files",
+                )
+            })?;
+        Ok(Self { token, folder: folder.keep(), _shell: shell })
+    }
+}
+
+fn private_in(parent: &std::path::Path, prefix: &str) -> Result<TempDir> {
+    // A cleaner of temporary files may have removed the parent of a long-lived process.
+    let mut folders = std::fs::DirBuilder::new();
+    std::os::unix::fs::DirBuilderExt::mode(&mut folders, 0o700)
+        .recursive(true)
+        .create(parent)
+        .and_then(|()| {
+            let private = std::fs::Permissions::from_mode(0o700);
+            tempfile::Builder::new().prefix(prefix).permissions(private).tempdir_in(parent)
+        })
+        .map_err(|cause| Error::file("create a folder in", parent, cause.kind()))
+}
+
+/// A new private folder, removed when it is dropped or when this process ends in any way.
+pub fn scratch_folder() -> Result<TempDir> {
+    private_in(&Watchdog::shared()?.folder, "")
+}

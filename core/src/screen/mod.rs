@@ -1,0 +1,124 @@
+//! A screen as a value.
+
+mod style;
+
+use serde::{Deserialize, Serialize};
+pub use style::{Color, Style, Underline};
+
+use crate::{Position, Size};
+
+/// What a terminal shows at one moment.
+///
+/// Two screens that look the same are equal, whatever escape sequences painted them.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Screen {
+    /// The size in cells.
+    pub size: Size,
+    /// The rows, top first, each with `size.cols` cells.
+    pub rows: Vec<Row>,
+    /// The cursor.
+    pub cursor: Cursor,
+    /// The window title that the program set.
+    pub title: String,
+    /// Whether a full-screen program has switched to the alternate screen.
+    pub alternate: bool,
+}
+
+/// One row of a [`Screen`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Row {
+    /// One cell for each column.
+    pub cells: Vec<Cell>,
+    /// Whether the line goes on in the next row because it reached the right edge.
+    pub wrapped: bool,
+}
+
+/// One cell of a [`Screen`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Cell {
+    /// The character, which is a space in an empty cell.
+    pub ch: char,
+    /// The combining marks, joiners and variation selectors that follow it.
+    pub marks: Option<Box<str>>,
+    /// 1, or 2 for a wide character, or 0 for a cell that holds no text because of a wide one.
+    pub width: u8,
+    /// Colours and attributes.
+    pub style: Style,
+}
+
+impl Default for Cell {
+    fn default() -> Self {
+        Self { ch: ' ', marks: None, width: 1, style: Style::default() }
+    }
+}
+
+impl Cell {
+    /// Appends the cell's text to `text`.
+    pub fn push_text(&self, text: &mut String) {
+        if self.width > 0 {
+            text.push(self.ch);
+            text.push_str(self.marks.as_deref().unwrap_or_default());
+        }
+    }
+}
+
+/// The cursor of a [`Screen`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Cursor {
+    /// Its cell.
+    #[serde(flatten)]
+    pub position: Position,
+    /// Whether it is shown. A blinking cursor counts as shown.
+    pub visible: bool,
+    /// Its shape.
+    pub shape: CursorShape,
+}
+
+/// The shape of a [`Cursor`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum CursorShape {
+    /// The whole cell.
+    #[default]
+    Block,
+    /// A line under the cell.
+    Underline,
+    /// A line left of the cell.
+    Bar,
+}
+
+impl Row {
+    /// The row's text, without trailing spaces.
+    pub fn text(&self) -> String {
+        let mut text = String::with_capacity(self.cells.len());
+        self.cells.iter().for_each(|cell| cell.push_text(&mut text));
+        text.truncate(text.trim_end_matches(' ').len());
+        text
+    }
+}
+
+impl Screen {
+    /// An empty screen with the cursor hidden.
+    pub fn blank(size: Size) -> Self {
+        let row = Row { cells: vec![Cell::default(); size.cols.into()], wrapped: false };
+        Self {
+            size,
+            rows: vec![row; size.rows.into()],
+            cursor: Cursor::default(),
+            title: String::new(),
+            alternate: false,
+        }
+    }
+
+    /// The cell at `position`, if that is on the screen.
+    pub fn cell(&self, position: Position) -> Option<&Cell> {
+        self.rows.get(usize::from(position.row))?.cells.get(usize::from(position.col))
+    }
+
+    /// The text, a line for each row, without trailing spaces or trailing blank rows.
+    pub fn text(&self) -> String {
+        let mut text = self.rows.iter().map(Row::text).collect::<Vec<_>>().join("\n");
+        text.truncate(text.trim_end_matches('\n').len());
+        text
+    }
+}
