@@ -1,0 +1,121 @@
+//! Pictures as indices into a short list of colours.
+
+use std::collections::HashMap;
+
+use crate::color::{Rgb, channels};
+
+/// The most colours in a PNG's or a GIF's palette.
+const MOST_COLORS: usize = 256;
+/// Enough that two colours of a full palette seldom want the same slot.
+const SLOTS: usize = 4096;
+/// No colour has this value.
+const VACANT: u32 = u32::MAX;
+/// How many pixels are checked at once for being all alike.
+const BLOCK: usize = 16;
+
+pub struct Indexed {
+    pub colors: Vec<Rgb>,
+    /// One for each pixel.
+    pub indices: Vec<u8>,
+}
+
+impl Indexed {
+    /// The same pixels, if they have few enough colours.
+    pub fn exact(pixels: &[Rgb]) -> Option<Self> {
+        let mut table = Table { slots: [(VACANT, 0); SLOTS], colors: Vec::new() };
+        let mut indices = vec![0; pixels.len()];
+        for (block, indices) in pixels.chunks(BLOCK).zip(indices.chunks_mut(BLOCK)) {
+            if block.iter().fold(0, |bits, pixel| bits | (pixel ^ block[0])) == 0 {
+                indices.fill(table.index(block[0])?);
+            } else {
+                for (pixel, index) in block.iter().zip(indices) {
+                    *index = table.index(*pixel)?;
+                }
+            }
+        }
+        Some(Self { colors: table.colors, indices })
+    }
+
+    /// The same pixels if possible, or else the nearest of a selection of their colours.
+    ///
+    /// Each round selects the colour that is worst off, by its area and its distance from those
+    /// selected. So backgrounds and text stay exact, and the error goes to the edges of glyphs.
+    pub fn nearest(pixels: &[Rgb]) -> Self {
+        if let Some(exact) = Self::exact(pixels) {
+            return exact;
+        }
+        let runs = || pixels.chunk_by(|left, right| left == right);
+        let mut places = HashMap::new();
+        let mut shades = Vec::new();
+        let run_places: Vec<usize> = runs()
+            .map(|run| {
+                let place = *places.entry(run[0]).or_insert_with(|| {
+                    shades.push(Shade { color: run[0], area: 0, error: u32::MAX, index: 0 });
+                    shades.len() - 1
+                });
+                shades[place].area += run.len() as u64;
+                place
+            })
+            .collect();
+        let mut colors = Vec::new();
+        while colors.len() < MOST_COLORS
+            && let Some(worst) =
+                shades.iter().max_by_key(|shade| shade.area * u64::from(shade.error))
+        {
+            let (color, index) = (worst.color, colors.len() as u8);
+            for shade in &mut shades {
+                let error = distance(shade.color, color);
+                if error < shade.error {
+                    (shade.error, shade.index) = (error, index);
+                }
+            }
+            colors.push(color);
+        }
+        let mut indices = Vec::with_capacity(pixels.len());
+        for (run, place) in runs().zip(run_places) {
+            indices.resize(indices.len() + run.len(), shades[place].index);
+        }
+        Self { colors, indices }
+    }
+
+    /// Red, green and blue of each colour in turn.
+    pub fn palette(&self) -> Vec<u8> {
+        self.colors.iter().copied().flat_map(channels).collect()
+    }
+}
+
+/// A colour of the picture, and the selected one that is nearest to it so far.
+struct Shade {
+    color: Rgb,
+    area: u64,
+    error: u32,
+    index: u8,
+}
+
+/// Squared, and weighted roughly as the eye does.
+fn distance(one: Rgb, other: Rgb) -> u32 {
+    let gaps = channels(one).into_iter().zip(channels(other)).map(|(a, b)| a.abs_diff(b));
+    gaps.zip([3, 4, 2]).map(|(gap, weight)| u32::from(gap).pow(2) * weight).sum()
+}
+
+/// Numbers colours as they appear. It is asked about most pixels, for which `HashMap` is too slow.
+struct Table {
+    slots: [(Rgb, u8); SLOTS],
+    colors: Vec<Rgb>,
+}
+
+impl Table {
+    #[inline]
+    fn index(&mut self, color: Rgb) -> Option<u8> {
+        let mut slot = (color.wrapping_mul(0x9e37_79b1) >> (u32::BITS - SLOTS.ilog2())) as usize;
+        while self.slots[slot].0 != color {
+            if self.slots[slot].0 == VACANT {
+                self.slots[slot] = (color, u8::try_from(self.colors.len()).ok()?);
+                self.colors.push(color);
+            } else {
+                slot = (slot + 1) % SLOTS;
+            }
+        }
+        Some(self.slots[slot].1)
+    }
+}

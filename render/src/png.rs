@@ -1,0 +1,125 @@
+//! PNG files.
+
+use std::io::{Cursor, Write};
+
+use flate2::Compression;
+use flate2::write::ZlibEncoder;
+use png::{ColorType, Decoder, DecodingError, Encoder, EncodingError, Info, Transformations};
+use ttydrive_core::backend::Pixels;
+use ttydrive_core::{Error, ErrorKind, Result};
+
+use crate::MAX_PIXELS;
+use crate::color::{channels, pack};
+use crate::palette::Indexed;
+
+/// The PNG standard's keyword for the device that made a picture.
+const DRAWN_BY: &str = "Source";
+/// On pictures of text, higher levels and row filters cost much time and save little.
+const LEVEL: Compression = Compression::new(2);
+const NO_FILTER: u8 = 0;
+
+/// A PNG file that holds exactly `pixels`, and their `drawn_by`.
+///
+/// # Panics
+///
+/// If `pixels` is empty, or its `data` is not `width` times `height` long.
+pub fn encode_png(pixels: &Pixels) -> Vec<u8> {
+    let area = pixels.width as usize * pixels.height as usize;
+    assert!(area > 0 && area == pixels.data.len(), "{pixels:?} holds {}", pixels.data.len());
+    encode(pixels).expect("writing a well-formed picture to memory cannot fail")
+}
+
+fn encode(pixels: &Pixels) -> Result<Vec<u8>, EncodingError> {
+    let mut file = Vec::new();
+    let mut encoder = Encoder::new(&mut file, pixels.width, pixels.height);
+    if !pixels.drawn_by.is_empty() {
+        encoder.add_itxt_chunk(DRAWN_BY.to_owned(), pixels.drawn_by.clone())?;
+    }
+    let width = pixels.width as usize;
+    let mut zlib = ZlibEncoder::new(Vec::new(), LEVEL);
+    if let Some(indexed) = Indexed::exact(&pixels.data) {
+        encoder.set_color(ColorType::Indexed);
+        encoder.set_palette(indexed.palette());
+        let mut line = vec![NO_FILTER; 1 + width];
+        for row in indexed.indices.chunks(width) {
+            line[1..].copy_from_slice(row);
+            zlib.write_all(&line)?;
+        }
+    } else {
+        encoder.set_color(ColorType::Rgb);
+        let mut line = vec![NO_FILTER; 1 + 3 * width];
+        for row in pixels.data.chunks(width) {
+            for (bytes, pixel) in line[1..].as_chunks_mut().0.iter_mut().zip(row) {
+                *bytes = channels(*pixel);
+            }
+            zlib.write_all(&line)?;
+        }
+    }
+    let mut writer = encoder.write_header()?;
+    writer.write_chunk(png::chunk::IDAT, &zlib.finish()?)?;
+    drop(writer);
+    Ok(file)
+}
+
+/// The pixels of a PNG file of any colour type and depth, with `drawn_by` if the file has it.
+///
+/// What is transparent is laid over black. A picture of more than [`MAX_PIXELS`] is refused.
+pub fn decode_png(file: &[u8]) -> Result<Pixels> {
+    let mut decoder = Decoder::new(Cursor::new(file));
+    decoder.set_transformations(Transformations::normalize_to_color8());
+    decoder.set_ignore_iccp_chunk(true);
+    let (width, height) = decoder.read_header_info().map_err(corrupt)?.size();
+    if u64::from(width) * u64::from(height) > MAX_PIXELS {
+        return Err(Error::new(
+            ErrorKind::Limit,
+            format!(
+                "the PNG is {width}x{height} pixels, past the limit of {} million",
+                MAX_PIXELS / 1_000_000
+            ),
+            "take the picture again with a smaller font or terminal",
+        ));
+    }
+    let mut reader = decoder.read_info().map_err(corrupt)?;
+    let samples = reader.output_color_type().0.samples();
+    let mut bytes = vec![0; width as usize * height as usize * samples];
+    reader.next_frame(&mut bytes).map_err(corrupt)?;
+    // Text may follow the pixels.
+    reader.finish().map_err(corrupt)?;
+    let over_black = |value: u8, alpha: u8| (u16::from(value) * u16::from(alpha) / 255) as u8;
+    let data = match samples {
+        1 => colors(&bytes, |[grey]| [grey; 3]),
+        2 => colors(&bytes, |[grey, alpha]| [over_black(grey, alpha); 3]),
+        3 => colors(&bytes, |rgb| rgb),
+        _ => colors(&bytes, |[rgb @ .., alpha]: [u8; 4]| rgb.map(|value| over_black(value, alpha))),
+    };
+    let drawn_by = drawn_by(reader.info()).map_err(corrupt)?;
+    Ok(Pixels { width, height, data, grid: None, drawn_by })
+}
+
+fn colors<const N: usize>(bytes: &[u8], rgb: impl Fn([u8; N]) -> [u8; 3]) -> Vec<u32> {
+    bytes.as_chunks().0.iter().map(|pixel| pack(rgb(*pixel))).collect()
+}
+
+/// A program that recompresses a file may move the text to any of the three kinds of chunk.
+/// `decompress_text` has a size limit, which `get_text` alone lacks.
+fn drawn_by(info: &Info) -> Result<String, DecodingError> {
+    if let Some(mut chunk) = info.utf8_text.iter().find(|text| text.keyword == DRAWN_BY).cloned() {
+        chunk.decompress_text()?;
+        return chunk.get_text();
+    }
+    let compressed = info.compressed_latin1_text.iter().find(|text| text.keyword == DRAWN_BY);
+    if let Some(mut chunk) = compressed.cloned() {
+        chunk.decompress_text()?;
+        return chunk.get_text();
+    }
+    let plain = info.uncompressed_latin1_text.iter().find(|text| text.keyword == DRAWN_BY);
+    Ok(plain.map(|chunk| chunk.text.clone()).unwrap_or_default())
+}
+
+fn corrupt(cause: DecodingError) -> Error {
+    Error::new(
+        ErrorKind::File,
+        format!("not a valid PNG: {cause}"),
+        "restore the file from version control, or delete it and take the picture again",
+    )
+}
