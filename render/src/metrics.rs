@@ -6,7 +6,7 @@ use ttydrive_core::backend::CellGrid;
 use ttydrive_core::{Error, ErrorKind, Result, Size};
 
 /// The font sizes that can be drawn, in pixels.
-pub const FONT_SIZES: RangeInclusive<f32> = 6.0..=96.0;
+pub const FONT_SIZES: RangeInclusive<f32> = 8.0..=96.0;
 /// The most pixels in a picture that is drawn or decoded. Each takes four bytes of memory.
 pub const MAX_PIXELS: u64 = 64_000_000;
 

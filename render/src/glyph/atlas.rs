@@ -129,3 +129,28 @@ fn dots(layer: &Layer, width: usize, height: usize) -> Vec<Dot> {
     });
     dots.collect()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::glyph::Cluster;
+
+    #[test]
+    fn an_atlas_does_not_grow_past_its_budget() {
+        let mut atlas = Atlas::new(Metrics::new(96.0));
+        let mut drawn = 0;
+        for ch in ('一'..).take(400) {
+            let (bold, italic, may_spill) = Default::default();
+            let cluster = Cluster { ch, rest: None, wide: true, may_spill, bold, italic };
+            drawn += atlas.bitmap(&Glyph::Text(cluster)).bytes();
+        }
+        let kept: usize = atlas.others.values().map(Bitmap::bytes).sum();
+        assert!(drawn > ATLAS_BYTES && kept < ATLAS_BYTES, "kept {kept} of {drawn}");
+    }
+
+    #[test]
+    fn few_atlases_are_kept() {
+        (10..20).for_each(|size| Atlas::with(Metrics::new(size as f32), |_| ()));
+        assert_eq!(IDLE.lock().unwrap().len(), IDLE_ATLASES);
+    }
+}
