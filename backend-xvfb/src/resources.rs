@@ -1,0 +1,73 @@
+//! xterm's settings. It reads no others.
+
+use ttydrive_core::Color;
+
+use crate::display::PING;
+use crate::layout::BORDER;
+use crate::link::FENCE;
+
+const FIXED: &[&str] = &[
+    // Text. The fontconfig file decides what the face's name leads to.
+    "locale: false",
+    "utf8: always",
+    "renderFont: true",
+    "faceName: monospace",
+    "forceBoxChars: true",
+    "boldColors: false",
+    // A VT420 that draws sixel too.
+    "decTerminalID: 420",
+    "decGraphicsID: 340",
+    "numColorRegisters: 1024",
+    "maxGraphicSize: auto",
+    // Nothing that depends on time, the pointer or the focus.
+    "cursorBlink: never",
+    "showBlinkAsBold: true",
+    "alwaysHighlight: true",
+    "pointerMode: 0",
+    "buffered: false",
+    // Every key and button goes to the program, as the terminfo entry describes it.
+    "metaSendsEscape: true",
+    "backarrowKey: false",
+    "backarrowKeyIsErase: false",
+    "deleteIsDEL: false",
+    "shiftEscape: always",
+    "openIm: false",
+    "omitTranslation: fullscreen,scroll-lock,shift-fonts,paging,popup-menu,reset,select,wheel-mouse",
+    // Strings end where the filter takes them to end.
+    "brokenLinuxOSC: false",
+    "brokenStringTerm: false",
+    // A program may ask about the window, and change nothing but what is drawn in it.
+    "allowFontOps: false",
+    "allowTcapOps: false",
+    "disallowedTcapOps: SetTcap",
+    "allowWindowOps: false",
+    "disallowedWindowOps: RestoreWin,MinimizeWin,SetWinPosition,SetWinSizePixels,RaiseWin,\
+     LowerWin,SetWinSizeChars,MaximizeWin,FullscreenWin,GetIconTitle,GetWinTitle,SetWinLines,\
+     SetXprop,GetSelection,SetSelection",
+    "printerCommand:",
+    "logInhibit: true",
+    "tekInhibit: true",
+    // There is no window manager, and a screenshot repaints what fast scrolling skipped.
+    "borderWidth: 0",
+    "waitForWm: false",
+    "sessionMgt: false",
+    "iconHint: none",
+    "fastScroll: true",
+];
+
+/// The arguments that give xterm its settings, with a font of `points`.
+pub fn arguments(points: f32) -> impl Iterator<Item = String> {
+    let color = |name: &str, [red, green, blue]: [u8; 3]| {
+        format!("{name}: {}", Color::Rgb(red, green, blue))
+    };
+    let chosen = [
+        format!("faceSize: {points}"),
+        format!("internalBorder: {BORDER}"),
+        format!("VT100.translations: #override <Message>{PING}: interpret(\"{FENCE}\")"),
+        color("foreground", Color::FOREGROUND),
+        color("background", Color::BACKGROUND),
+    ];
+    let palette = (0..16).map(move |index| color(&format!("color{index}"), Color::palette(index)));
+    let settings = FIXED.iter().map(ToString::to_string).chain(chosen).chain(palette);
+    settings.flat_map(|setting| ["-xrm".to_owned(), format!("*{setting}")])
+}
