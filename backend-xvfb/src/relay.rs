@@ -14,7 +14,7 @@ use crate::xterm::Xterm;
 /// What xterm sent for an input, or `None` if the input cannot be made with its keyboard.
 pub type Sent = Option<Vec<u8>>;
 
-/// Each is served after all of the program's events that were waiting when it was taken up.
+/// `CatchUp` and `Capture` are served after the program's events that are waiting.
 pub enum Request {
     CatchUp(oneshot::Sender<()>),
     Press(Key, oneshot::Sender<Sent>),
@@ -80,10 +80,6 @@ impl Relay {
                 passed = self.xterm.pass_answer() => passed?,
                 request = self.requests.recv() => {
                     let Some(request) = request else { return Ok(()) };
-                    for _ in 0..self.from_program.len() {
-                        let event = self.from_program.recv().await;
-                        self.pass(event).await?;
-                    }
                     self.answer(request).await?;
                 }
             }
@@ -106,6 +102,13 @@ impl Relay {
     }
 
     async fn answer(&mut self, request: Request) -> Result<()> {
+        if matches!(request, Request::CatchUp(_) | Request::Capture(..)) {
+            // Only those that wait now, or a program that never pauses would starve the request.
+            for _ in 0..self.from_program.len() {
+                let event = self.from_program.recv().await;
+                self.pass(event).await?;
+            }
+        }
         let xterm = &mut self.xterm;
         match request {
             Request::CatchUp(done) => reply(done, xterm.catch_up()).await,
