@@ -1,0 +1,73 @@
+//! Input for a pane, at the pace at which its program reads.
+//!
+//! tmux takes any amount at once and never says when it has been delivered. So it is given only
+//! what the kernel's buffer for the terminal has room for.
+
+use std::time::Duration;
+
+use tokio::sync::Mutex;
+use tokio::time::Instant;
+use ttydrive_core::{Error, ErrorKind, Result};
+
+use super::tty::Tty;
+use crate::client::{PaneId, TmuxClient, TmuxError, TmuxResult};
+
+/// How much input a terminal holds, at the least.
+const WINDOW: usize = 8 << 10;
+/// How long a program may take no input at all before a send gives up.
+const STALL: Duration = Duration::from_secs(10);
+
+#[derive(Default)]
+pub struct Feeder {
+    /// The bytes sent since the program was last seen to have read everything.
+    unread: Mutex<usize>,
+}
+
+impl Feeder {
+    pub async fn send(
+        &self,
+        client: impl Future<Output = TmuxResult<TmuxClient>>,
+        pane: PaneId,
+        tty: Option<&Tty>,
+        bytes: &[u8],
+        has_ended: impl Fn() -> bool,
+    ) -> Result<()> {
+        let mut unread = self.unread.lock().await;
+        let client = client.await?;
+        for (index, chunk) in bytes.chunks(WINDOW).enumerate() {
+            let cut = |kind, cause: &str, hint| {
+                let (sent, total) = (index * WINDOW, bytes.len());
+                Error::new(kind, format!("the program {cause} after {sent} of {total} bytes"), hint)
+            };
+            let ended = || cut(ErrorKind::Exited, "ended", "read its last words with `screen`");
+            let failed = |error: TmuxError| match error {
+                error if error.is_absence() || error == TmuxError::DeadPane => ended(),
+                error => error.into(),
+            };
+            let since = Instant::now();
+            loop {
+                if has_ended() {
+                    return Err(ended());
+                }
+                if !tty.is_some_and(Tty::has_unread_input) {
+                    *unread = 0;
+                }
+                if *unread + chunk.len() <= WINDOW {
+                    break;
+                }
+                // No event tells that a terminal's input has been read.
+                match since.elapsed() {
+                    waited if waited > STALL => {
+                        let hint = "wait until it reads again, or stop it with `signal`";
+                        return Err(cut(ErrorKind::Refused, "stopped reading its input", hint));
+                    }
+                    waited if waited.as_millis() == 0 => client.barrier().await.map_err(failed)?,
+                    waited => tokio::time::sleep((waited / 8).min(STALL / 200)).await,
+                }
+            }
+            *unread += chunk.len();
+            client.send_text(pane, chunk).await.map_err(failed)?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,106 @@
+//! The script that turns a `/bin/sh` into the program, with exactly its folder and environment.
+
+use std::collections::BTreeMap;
+use std::ffi::{OsStr, OsString};
+use std::io::Read;
+use std::os::unix::ffi::OsStrExt;
+use std::path::Path;
+use std::sync::LazyLock;
+
+use ttydrive_core::backend::find_program;
+use ttydrive_core::process::Family;
+use ttydrive_core::{Error, Result};
+
+pub type Environment = BTreeMap<OsString, OsString>;
+
+/// The best description of tmux that this system's programs can find.
+pub static TERM: LazyLock<&str> = LazyLock::new(|| {
+    let folders = ["/etc/terminfo", "/lib/terminfo", "/usr/lib/terminfo", "/usr/share/terminfo"];
+    let has_tmux = |folder| {
+        ["t", "74"].iter().any(|initial| Path::new(folder).join(initial).join(BEST).exists())
+    };
+    const BEST: &str = "tmux-256color";
+    if folders.into_iter().any(has_tmux) { BEST } else { "screen-256color" }
+});
+
+/// A program to run in a pane.
+pub struct Launch<'a> {
+    /// The program and its arguments.
+    pub command: Vec<OsString>,
+    /// Where to run it, unless that is left to tmux.
+    pub cwd: Option<&'a Path>,
+    pub env: &'a Environment,
+    pub label: &'a str,
+}
+
+impl Launch<'_> {
+    /// The script. Its argument and descriptors 3 to 5 come from `wrapper.sh`.
+    pub fn script(&self, family: &Family) -> Result<Vec<u8>> {
+        let mut env = Environment::from([("TERM".into(), (*TERM).into())]);
+        env.extend(self.env.clone());
+        env.insert(Family::VARIABLE.into(), family.marker().into());
+        let mut script = b"exec 2>&5 4>&- 5>&-\necho $$ >\"$1/pid\"\necho >&3\n".to_vec();
+        if let Some(cwd) = self.cwd {
+            script.extend([b"cd -P ", &quote(cwd)[..], b" || exit 126\n"].concat());
+        }
+        // A shell adds variables and drops those with unusual names, and `env NAME=value` would
+        // show the values to every user. So `env -S` copies each from a variable with a plain name.
+        let mut assignments = b"--".to_vec();
+        for (index, (name, value)) in env.iter().enumerate() {
+            script.extend([format!("export v{index}=").as_bytes(), &quote(value), b"\n"].concat());
+            assignments.extend(b" '");
+            for byte in name.as_bytes() {
+                assignments.extend(b"\\'".contains(byte).then_some(b'\\'));
+                assignments.push(*byte);
+            }
+            assignments.extend(format!("='${{v{index}}}").as_bytes());
+        }
+        script.extend(b"exec 3>&- /usr/bin/env -i -S ");
+        script.extend(quote(OsStr::from_bytes(&assignments)));
+        if self.command[0].as_bytes().contains(&b'=') {
+            // `env` would take this path for one more variable.
+            script.extend(b" /usr/bin/nice -n 0");
+        }
+        for word in &self.command {
+            script.push(b' ');
+            script.extend(quote(word));
+        }
+        if script.contains(&0) {
+            let cause = "a NUL byte is in its arguments or environment";
+            return Err(cannot_start(self.command[0].as_ref(), cause));
+        }
+        Ok(script)
+    }
+}
+
+/// `word` as one word for a POSIX shell.
+pub fn quote(word: impl AsRef<OsStr>) -> Vec<u8> {
+    let parts: Vec<_> = word.as_ref().as_bytes().split(|byte| *byte == b'\'').collect();
+    [b"'", &parts.join(&b"'\\''"[..])[..], b"'"].concat()
+}
+
+/// Refuses a program that cannot start. A shell could only say so on the screen, and too late.
+pub fn check_runnable(program: &Path, cwd: &Path) -> Result<()> {
+    let is_runnable = |file: &Path| find_program(cwd.join(file).as_ref(), None, cwd).is_some();
+    if !cwd.is_dir() {
+        return Err(cannot_start(program, &format!("{} is not a folder", cwd.display())));
+    }
+    if !is_runnable(program) {
+        return Err(cannot_start(program, "no such executable"));
+    }
+    let mut head = Vec::new();
+    _ = std::fs::File::open(program).and_then(|file| file.take(256).read_to_end(&mut head));
+    let line = head.strip_prefix(b"#!").and_then(|rest| rest.split(|byte| *byte == b'\n').next());
+    let mut words = line.unwrap_or_default().split(|byte| b" \t".contains(byte));
+    match words.find(|word| !word.is_empty()).map(OsStr::from_bytes) {
+        Some(interpreter) if !is_runnable(interpreter.as_ref()) => {
+            Err(cannot_start(program, &format!("its interpreter {interpreter:?} is missing")))
+        }
+        _ => Ok(()),
+    }
+}
+
+fn cannot_start(program: &Path, cause: &str) -> Error {
+    let message = format!("cannot start {}: {cause}", program.display());
+    Error::usage(message, "check that it runs from a shell")
+}

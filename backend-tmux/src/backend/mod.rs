@@ -1,0 +1,125 @@
+//! The backend: programs in panes of a tmux server of its own.
+
+mod feeder;
+mod fifo;
+mod launch;
+mod pane;
+mod relay;
+mod server;
+mod state;
+mod tap;
+mod tty;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use async_trait::async_trait;
+use launch::Launch;
+use pane::Pane;
+use server::{Home, Server};
+use state::State;
+use tokio::sync::{Mutex, OnceCell};
+use ttydrive_core::Result;
+use ttydrive_core::backend::{Capabilities, Connection, SpawnSpec, TerminalBackend};
+use ttydrive_core::process::random_hex;
+
+use crate::client::{
+    Command, NewSession, PaneInfo, SessionName, SystemExecutor, TmuxError, TmuxResult,
+};
+
+/// Runs each program in a session of a tmux server that it starts itself, on first use.
+pub struct TmuxBackend {
+    /// The folder of a server whose sessions outlive this process.
+    lasting: Option<PathBuf>,
+    executor: SystemExecutor,
+    home: OnceCell<Arc<Home>>,
+    server: Mutex<Option<Arc<Server>>>,
+}
+
+impl TmuxBackend {
+    /// A backend whose server and programs end once it and its connections are dropped, or when
+    /// this process ends in any way.
+    pub fn private() -> Self {
+        let (executor, home, server) = Default::default();
+        Self { lasting: None, executor, home, server }
+    }
+
+    /// A backend whose sessions outlive this process. The socket and each session's files are kept
+    /// in `folder`, which only this user can enter, and which one backend uses at a time.
+    ///
+    /// The server ends once it has neither sessions nor a backend.
+    pub fn lasting(folder: PathBuf) -> Self {
+        Self { lasting: Some(folder), ..Self::private() }
+    }
+
+    /// Uses this tmux executable, in place of `TTYDRIVE_TMUX` or the one on the `PATH`.
+    #[must_use]
+    pub fn with_program(self, program: impl Into<PathBuf>) -> Self {
+        Self { executor: SystemExecutor::new(program), ..self }
+    }
+
+    async fn home(&self) -> Result<&Arc<Home>> {
+        let make = || async { Home::new(self.lasting.as_deref(), &self.executor).map(Arc::new) };
+        self.home.get_or_try_init(make).await
+    }
+
+    /// The server, which is started if there is none.
+    async fn server(&self) -> Result<Arc<Server>> {
+        let mut current = self.server.lock().await;
+        if let Some(server) = &*current {
+            // The end of the server may not have been noticed yet.
+            match async { server.client().await?.run(&[]).await }.await {
+                Ok(_) => return Ok(server.clone()),
+                Err(TmuxError::Timeout) => return Err(TmuxError::Timeout.into()),
+                Err(_) if server.client().await.is_ok() => return Ok(server.clone()),
+                Err(_) => {}
+            }
+        }
+        let server = Server::open(self.home().await?.clone()).await?;
+        Ok(current.insert(Arc::new(server)).clone())
+    }
+}
+
+/// Creates a session called `name`, or something like it if that is taken.
+async fn new_session(server: &Server, name: &str, session: &NewSession) -> TmuxResult<PaneInfo> {
+    let client = server.client().await?;
+    match client.new_session(&SessionName::sanitize(name), session).await {
+        Err(TmuxError::DuplicateSession(_)) => {
+            let unique = SessionName::sanitize(&format!("{name}-{}", random_hex::<4>()));
+            client.new_session(&unique, session).await
+        }
+        created => created,
+    }
+}
+
+#[async_trait]
+impl TerminalBackend for TmuxBackend {
+    fn name(&self) -> &'static str {
+        "tmux"
+    }
+
+    fn capabilities(&self) -> Capabilities {
+        Capabilities { answers_queries: true, ..Capabilities::default() }
+    }
+
+    async fn spawn(&self, spec: SpawnSpec) -> Result<Connection> {
+        launch::check_runnable(&spec.program, &spec.cwd)?;
+        let size = Some(spec.size.checked()?);
+        let server = self.server().await?;
+        let home = &server.home;
+        let family = home.new_family()?;
+        let command = std::iter::once(spec.program.into()).chain(spec.args).collect();
+        let launch = Launch { command, cwd: Some(&spec.cwd), env: &spec.env, label: &spec.label };
+        let state = State::create(&home.panes(), &home.claims, &launch, &family)?;
+        let session = NewSession { command: state.command(), size, ..NewSession::default() };
+        let created = new_session(&server, &spec.name, &session).await;
+        let info = created.inspect_err(|_| state.remove())?;
+        let undo = Command::new(["kill-session", "-t", &info.session_id]);
+        let connected = async { Pane::new(server.clone(), info, state, family)?.connect().await };
+        let connected = connected.await;
+        if connected.is_err() {
+            _ = server.client().await?.run(&[undo]).await;
+        }
+        connected
+    }
+}

@@ -1,0 +1,270 @@
+//! The connection to a pane on the backend's own server.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use async_trait::async_trait;
+use tokio::sync::{mpsc, oneshot};
+use ttydrive_core::backend::{
+    Connection, EVENT_CAPACITY, Event, Exit, Input, Process, TerminalControl,
+};
+use ttydrive_core::limits::TRANSCRIPT_BYTES;
+use ttydrive_core::process::{Family, Signal, signal_foreground};
+use ttydrive_core::{Error, Result, Size};
+
+use super::feeder::Feeder;
+use super::fifo::Fifo;
+use super::relay::{Relay, Request};
+use super::server::{START, Server, socket_in};
+use super::state::State;
+use super::tap::{PendingTap, process_state};
+use super::tty::Tty;
+use crate::client::{Command, PaneId, PaneInfo, TmuxResult, present, size_flags, to_line};
+
+/// A pane that runs `wrapper.sh`.
+pub struct Pane {
+    server: Arc<Server>,
+    info: PaneInfo,
+    state: State,
+    family: Family,
+    tty: Arc<Tty>,
+    closed: AtomicBool,
+}
+
+struct PaneControl {
+    pane: Arc<Pane>,
+    pid: u32,
+    feeder: Feeder,
+    requests: mpsc::UnboundedSender<Request>,
+}
+
+fn failed(action: &str, cause: impl std::fmt::Display) -> Error {
+    Error::backend(
+        format!("cannot {action}: {cause}"),
+        "close some sessions, or raise the limits on open files and processes",
+    )
+}
+
+/// Commands that give `pane` this size and keep it so: a split grows the window around it.
+fn pin_size(pane: PaneId, size: Size) -> TmuxResult<[Command; 2]> {
+    let Size { cols, rows } = size;
+    let grown =
+        |side, cells| format!("#{{e|+:#{{window_{side}}},#{{e|-:{cells},#{{pane_{side}}}}}}}");
+    let restore = format!(
+        "resize-window -t {pane} -x {} -y {} ; resize-pane -t {pane} -x {cols} -y {rows}",
+        grown("width", cols),
+        grown("height", rows),
+    );
+    let is_off = format!(
+        "#{{&&:#{{==:#{{pane_id}},{pane}}},#{{!=:#{{pane_width}}x#{{pane_height}},{size}}}}}"
+    );
+    let restore = to_line(&[pane.command("run-shell").args(["-C", &restore])]);
+    let hook = to_line(&[pane.command("if-shell").args(["-F", &is_off, &restore])]);
+    Ok([
+        pane.command("set-hook").args(["-w", "window-layout-changed", &hook]),
+        pane.command("resize-window").args(size_flags(size)?),
+    ])
+}
+
+impl Pane {
+    pub fn new(
+        server: Arc<Server>,
+        info: PaneInfo,
+        state: State,
+        mut family: Family,
+    ) -> Result<Self> {
+        family.set_leader(info.pid)?;
+        let tty = Tty::open(&info.tty).and_then(|tty| tty.make_private().map(|()| tty));
+        let tty = Arc::new(tty.map_err(|cause| failed("open the pane's terminal", cause))?);
+        Ok(Self { server, info, state, family, tty, closed: false.into() })
+    }
+
+    /// Taps the output, and then lets the program start.
+    pub async fn connect(self) -> Result<Connection> {
+        let (home, id, size) = (&self.server.home, self.info.id, self.info.size);
+        let bell = self.state.bell().map_err(|cause| failed("reach the pane", cause))?;
+        let tap = PendingTap::new(&home.folder)?;
+        let mut commands = Vec::from(pin_size(id, size)?);
+        commands.push(tap.command(id, &home.helpers));
+        self.server.client().await?.run(&commands).await?;
+        self.tty.resize(size).map_err(|cause| failed("resize the terminal", cause))?;
+        let (tap, pid) = tokio::join!(tap.started(START), self.start(&bell));
+        let (tap, early) = tap.ok_or_else(|| failed("read the pane", "`cat` did not start"))?;
+        let pid = pid?;
+
+        let (sender, events) = mpsc::channel(EVENT_CAPACITY);
+        let mut relay = Relay::new(tap, early, sender);
+        // Nothing would release the brake of a lasting pane if this process died.
+        relay.brake = (!home.is_lasting()).then(|| self.tty.clone());
+        let (requests, receiver) = mpsc::unbounded_channel();
+        let pane = Arc::new(self);
+        tokio::spawn(pane.clone().run(relay, bell, receiver));
+        let control = Box::new(PaneControl { pane, pid, feeder: Feeder::default(), requests });
+        Ok(Connection { control, events, size })
+    }
+
+    async fn start(&self, bell: &Fifo) -> Result<u32> {
+        if self.state.pid().is_none() {
+            let _gate = self.state.open_gate().map_err(|cause| failed("reach the pane", cause))?;
+            _ = tokio::time::timeout(START, bell.rings()).await;
+        }
+        self.state.forget_launch();
+        self.state.pid().ok_or_else(|| failed("start the program", "/bin/sh did not run it"))
+    }
+
+    async fn run(
+        self: Arc<Self>,
+        mut relay: Relay,
+        bell: Fifo,
+        mut requests: mpsc::UnboundedReceiver<Request>,
+    ) {
+        let mut exit = self.state.exit();
+        while exit.is_none() {
+            tokio::select! {
+                is_open = relay.fill() => match is_open {
+                    true => _ = relay.flush().await,
+                    false => break,
+                },
+                is_alive = bell.rings() => match is_alive {
+                    true => exit = self.state.exit(),
+                    false => break,
+                },
+                request = requests.recv() => {
+                    let Some(Request { resize, done }) = request else { return };
+                    _ = done.send(self.serve(&mut relay, resize).await);
+                }
+            }
+        }
+        let exit = exit.or_else(|| self.state.exit());
+        // What the program left running must not keep the end from being reached.
+        relay.brake = None;
+        self.tty.hold_output(true);
+        if let Ok(client) = self.server.client().await {
+            _ = relay.settle(&client, usize::MAX).await;
+            if present(client.run(&[self.info.id.command("pipe-pane")]).await).is_ok() {
+                relay.finish().await;
+            }
+        }
+        self.tty.hold_output(false);
+        let last = match exit {
+            Some(exit) => Event::Exited(exit),
+            None if self.closed.load(Ordering::Relaxed) => Event::Exited(Exit::default()),
+            None => Event::Lost(self.loss().await),
+        };
+        _ = relay.events.send(last).await;
+    }
+
+    async fn serve(&self, relay: &mut Relay, resize: Option<Size>) -> Result<()> {
+        let client = self.server.client().await?;
+        relay.settle(&client, TRANSCRIPT_BYTES / 8).await?;
+        let Some(size) = resize else { return Ok(()) };
+        client.run(&pin_size(self.info.id, size)?).await?;
+        _ = relay.events.send(Event::Resized(size)).await;
+        self.tty.resize(size).map_err(|cause| failed("resize the terminal", cause))
+    }
+
+    async fn loss(&self) -> Error {
+        self.family.leader_ended();
+        self.state.remove();
+        let ping = async { self.server.client().await?.barrier().await };
+        let message = match ping.await {
+            Ok(()) => "the tmux session was killed",
+            Err(_) => "the tmux server has ended",
+        };
+        Error::backend(message, "close the session and open a new one")
+    }
+
+    /// Ends the program and all that it started, and then what is left of its tmux session.
+    async fn end(self: Arc<Self>) {
+        let pane = self.clone();
+        _ = tokio::task::spawn_blocking(move || pane.family.end()).await;
+        if let Ok(client) = self.server.client().await {
+            _ = client.run(&[Command::new(["kill-session", "-t", &self.info.session_id])]).await;
+        }
+        self.state.remove();
+    }
+}
+
+impl PaneControl {
+    async fn ask(&self, resize: Option<Size>) -> Result<()> {
+        let (done, answer) = oneshot::channel();
+        // The relay stops after the program's last byte, which leaves nothing to do.
+        _ = self.requests.send(Request { resize, done });
+        answer.await.unwrap_or(Ok(()))
+    }
+}
+
+#[async_trait]
+impl TerminalControl for PaneControl {
+    async fn send(&self, input: Input<'_>) -> Result<()> {
+        let Pane { server, info, tty, .. } = &*self.pane;
+        let has_ended = || self.requests.is_closed();
+        self.feeder.send(server.client(), info.id, Some(tty), input.bytes, has_ended).await
+    }
+
+    async fn resize(&self, size: Size) -> Result<()> {
+        self.ask(Some(size)).await
+    }
+
+    async fn sync(&self) -> Result<()> {
+        self.ask(None).await
+    }
+
+    fn process(&self) -> Option<Process> {
+        Some(Process { pid: self.pid, tty: self.pane.info.tty.clone() })
+    }
+
+    async fn signal(&self, signal: Signal) -> Result<()> {
+        use rustix::process::{Pid, Signal as Raw, kill_process_group};
+
+        if self.requests.is_closed() {
+            return Err(crate::client::TmuxError::DeadPane.into());
+        }
+        if process_state(self.pid) != Some(b'T') {
+            return signal_foreground(&Process { pid: self.pid, tty: Default::default() }, signal);
+        }
+        // While the program is stopped, the wrapper has the foreground and must give it back.
+        let number = (1..32).find(|number| number.to_string().parse() == Ok(signal));
+        let raw = number.and_then(Raw::from_named_raw);
+        if let Some((group, raw)) = Pid::from_raw(self.pid.cast_signed()).zip(raw) {
+            if raw != Raw::CONT {
+                kill_process_group(group, raw).map_err(|cause| failed("send the signal", cause))?;
+            }
+            if [Raw::CONT, Raw::KILL].contains(&raw) {
+                self.pane.state.open_gate().map_err(|cause| failed("reach the pane", cause))?;
+            }
+        }
+        Ok(())
+    }
+
+    fn outlives_owner(&self) -> bool {
+        self.pane.server.home.is_lasting()
+    }
+
+    fn attach_command(&self) -> Option<Vec<String>> {
+        let home = &self.pane.server.home;
+        let (program, socket) = (home.program.to_str()?, socket_in(&home.folder));
+        let session = format!("={}", self.pane.info.session);
+        Some([program, "-S", socket.to_str()?, "attach", "-t", &session].map(String::from).into())
+    }
+
+    async fn close(&self) -> Result<()> {
+        if !self.pane.closed.swap(true, Ordering::Relaxed) {
+            self.pane.clone().end().await;
+        }
+        Ok(())
+    }
+}
+
+impl Drop for PaneControl {
+    fn drop(&mut self) {
+        if !self.outlives_owner() && !self.pane.closed.swap(true, Ordering::Relaxed) {
+            let pane = self.pane.clone();
+            // If no thread can be had, the watchdog ends the family with this process.
+            _ = std::thread::Builder::new().spawn(move || {
+                pane.family.end();
+                pane.state.remove();
+            });
+        }
+    }
+}

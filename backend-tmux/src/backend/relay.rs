@@ -1,0 +1,97 @@
+//! Turns a pane's exact output into events.
+
+use std::sync::Arc;
+
+use bytes::Bytes;
+use tokio::sync::mpsc::error::TrySendError;
+use tokio::sync::{mpsc, oneshot};
+use ttydrive_core::backend::Event;
+use ttydrive_core::{Result, Size};
+
+use super::tap::Tap;
+use super::tty::Tty;
+use crate::client::{TmuxClient, TmuxResult};
+
+/// As much as a pipe holds.
+const BATCH: usize = 64 << 10;
+/// Each round lets tmux read at least 8 KiB, so this many empty the kernel's buffer for a terminal.
+const ROUNDS: usize = 16;
+
+/// Asks for all output so far to be sent, and then for a new size if there is one.
+pub struct Request {
+    pub resize: Option<Size>,
+    pub done: oneshot::Sender<Result<()>>,
+}
+
+pub struct Relay {
+    tap: Tap,
+    pub events: mpsc::Sender<Event>,
+    /// Where to hold the program back while the events are not read. tmux itself never does.
+    pub brake: Option<Arc<Tty>>,
+    buffer: Vec<u8>,
+}
+
+impl Relay {
+    /// A relay whose first output will be `early`.
+    pub fn new(tap: Tap, mut early: Vec<u8>, events: mpsc::Sender<Event>) -> Self {
+        early.reserve(BATCH);
+        Self { tap, events, brake: None, buffer: early }
+    }
+
+    /// Waits for output. Returns `false` at the pipe's end. It is safe to cancel.
+    pub async fn fill(&mut self) -> bool {
+        !self.buffer.is_empty() || self.tap.fifo.read(&mut self.buffer).await > 0
+    }
+
+    /// Sends the output that has been read, and returns its length.
+    pub async fn flush(&mut self) -> usize {
+        let length = self.buffer.len();
+        if length > 0 {
+            let output = Event::Output(Bytes::copy_from_slice(&self.buffer));
+            self.buffer.clear();
+            if let Err(TrySendError::Full(output)) = self.events.try_send(output) {
+                self.brake.iter().for_each(|tty| tty.hold_output(true));
+                _ = self.events.send(output).await;
+                self.brake.iter().for_each(|tty| tty.hold_output(false));
+            }
+        }
+        length
+    }
+
+    /// Sends all output up to the pipe's end.
+    pub async fn finish(&mut self) {
+        while self.fill().await {
+            self.flush().await;
+        }
+    }
+
+    /// Sends all that the program has written so far, without adding a mark to its output.
+    ///
+    /// After a barrier, whatever tmux could read has been passed on. So if the copier is idle and
+    /// nothing came, nothing is under way. A program that never pauses is left behind after enough
+    /// rounds in which we caught up, or after `most` bytes.
+    pub async fn settle(&mut self, client: &TmuxClient, most: usize) -> TmuxResult<()> {
+        let (mut total, mut caught_up) = (0, 0);
+        while caught_up < ROUNDS && total < most {
+            client.barrier().await?;
+            let mut passed = 0;
+            let mut is_idle = false;
+            for _ in 0..ROUNDS {
+                is_idle = self.tap.is_idle();
+                _ = self.tap.fifo.try_read(&mut self.buffer);
+                let length = self.flush().await;
+                passed += length;
+                is_idle &= length == 0;
+                if length == 0 {
+                    break;
+                }
+            }
+            if is_idle && passed == 0 {
+                break;
+            }
+            total += passed;
+            caught_up += usize::from(is_idle);
+        }
+        Ok(())
+    }
+}

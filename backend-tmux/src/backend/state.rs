@@ -1,0 +1,120 @@
+//! The files through which a pane's wrapper and its owner talk, and which outlive the owner.
+
+use std::collections::HashSet;
+use std::ffi::OsString;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use ttydrive_core::backend::Exit;
+use ttydrive_core::process::{Family, random_hex};
+use ttydrive_core::{Error, Result};
+
+use super::fifo::Fifo;
+use super::launch::Launch;
+
+/// The ids of the panes that this process is connected to, or is about to be.
+#[derive(Clone, Default)]
+pub struct Claims(Arc<Mutex<HashSet<String>>>);
+
+/// Keeps a second connection away from a pane until it is dropped.
+pub struct Claim(Claims, String);
+
+impl Claims {
+    pub fn claim(&self, id: &str) -> Option<Claim> {
+        let is_new = self.ids().insert(id.to_owned());
+        is_new.then(|| Claim(self.clone(), id.to_owned()))
+    }
+
+    fn ids(&self) -> MutexGuard<'_, HashSet<String>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Drop for Claim {
+    fn drop(&mut self) {
+        self.0.ids().remove(&self.1);
+    }
+}
+
+/// One wrapped pane's folder.
+pub struct State {
+    folder: PathBuf,
+    claim: Claim,
+}
+
+impl State {
+    /// Prepares a folder in `parent` for a pane that will run `launch`.
+    pub fn create(
+        parent: &Path,
+        claims: &Claims,
+        launch: &Launch,
+        family: &Family,
+    ) -> Result<Self> {
+        let script = launch.script(family)?;
+        let state = Self::claim(parent, claims, &random_hex::<8>()).expect("the id is new");
+        let fill = || {
+            std::fs::create_dir_all(&state.folder)?;
+            std::fs::write(state.file("wrapper"), include_str!("wrapper.sh"))?;
+            std::fs::write(state.file("launch"), script)?;
+            std::fs::write(state.file("label"), format!("{}\n{}", family.marker(), launch.label))?;
+            Fifo::make(&state.file("bell"))?;
+            Fifo::make(&state.file("gate"))
+        };
+        fill().map_err(|cause| {
+            state.remove();
+            Error::file("write in", &state.folder, cause)
+        })?;
+        Ok(state)
+    }
+
+    /// The folder `id` in `parent`, unless its pane has a connection.
+    pub fn claim(parent: &Path, claims: &Claims, id: &str) -> Option<Self> {
+        Some(Self { folder: parent.join(id), claim: claims.claim(id)? })
+    }
+
+    /// The command for the pane. Its last word is the id, which tmux remembers with the pane.
+    pub fn command(&self) -> Vec<OsString> {
+        let parent = self.folder.parent().expect("the folder was joined to one");
+        vec!["/bin/sh".into(), self.file("wrapper").into(), parent.into(), (&self.claim.1).into()]
+    }
+
+    /// Opens the pipe that gets a line when the program starts or ends.
+    pub fn bell(&self) -> std::io::Result<Fifo> {
+        Fifo::open(&self.file("bell"))
+    }
+
+    /// Lets the wrapper go on. The wrapper finds the line as long as the result is held.
+    pub fn open_gate(&self) -> std::io::Result<std::fs::File> {
+        let mut gate = std::fs::File::options().read(true).write(true).open(self.file("gate"))?;
+        gate.write_all(b"\n")?;
+        Ok(gate)
+    }
+
+    /// The program's process id, once it has started.
+    pub fn pid(&self) -> Option<u32> {
+        self.read("pid")?.strip_suffix('\n')?.parse().ok()
+    }
+
+    /// How the program ended, once it has.
+    pub fn exit(&self) -> Option<Exit> {
+        Some(Exit { code: Some(self.read("exit")?.strip_suffix('\n')?.parse().ok()?) })
+    }
+
+    /// Removes the script, which holds the environment, once the program has started.
+    pub fn forget_launch(&self) {
+        _ = std::fs::remove_file(self.file("launch"));
+    }
+
+    pub fn remove(&self) {
+        _ = std::fs::remove_dir_all(&self.folder);
+    }
+
+    fn read(&self, name: &str) -> Option<String> {
+        std::fs::read_to_string(self.file(name)).ok()
+    }
+
+    fn file(&self, name: &str) -> PathBuf {
+        self.folder.join(name)
+    }
+}

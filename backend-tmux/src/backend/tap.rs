@@ -1,0 +1,75 @@
+//! A pane's exact output, through `pipe-pane`.
+//!
+//! This is twice as fast as control mode, needs no window linked into another session, and lets no
+//! pane hold up another. When its reader dies, tmux only closes the pipe.
+
+use std::ffi::OsStr;
+use std::os::unix::ffi::OsStrExt;
+use std::path::Path;
+use std::time::Duration;
+
+use tempfile::TempPath;
+use ttydrive_core::process::{Family, random_hex};
+use ttydrive_core::{Error, Result};
+
+use super::fifo::Fifo;
+use super::launch::quote;
+use crate::client::{Command, PaneId, format_literal};
+
+/// A pipe that waits for tmux to be told about it.
+pub struct PendingTap {
+    path: TempPath,
+    fifo: Fifo,
+}
+
+pub struct Tap {
+    pub fifo: Fifo,
+    /// The `cat` between tmux and the pipe.
+    copier: u32,
+}
+
+impl PendingTap {
+    pub fn new(folder: &Path) -> Result<Self> {
+        let path = folder.join(format!("output-{}", random_hex::<8>()));
+        let open = || {
+            Fifo::make(&path)?;
+            Ok(Self { fifo: Fifo::open(&path)?, path: TempPath::try_from_path(&path)? })
+        };
+        open().map_err(|cause: std::io::Error| Error::file("create", &path, cause))
+    }
+
+    /// The command that starts the flow. The copier joins `family`.
+    pub fn command(&self, pane: PaneId, family: &Family) -> Command {
+        let copy = format!("; echo $$; {}={} exec cat", Family::VARIABLE, family.marker());
+        let line = [b"exec >", &quote(&self.path)[..], copy.as_bytes()].concat();
+        // The line also passes through `strftime`.
+        let line = line.split(|byte| *byte == b'%').collect::<Vec<_>>().join(&b"%%"[..]);
+        // Nothing is ever input, but with -I tmux notices at once when the copier has gone.
+        pane.command("pipe-pane").arg("-IO").arg(format_literal(OsStr::from_bytes(&line)))
+    }
+
+    /// Waits for the copier to introduce itself. Returns the output that followed, too.
+    pub async fn started(self, patience: Duration) -> Option<(Tap, Vec<u8>)> {
+        let mut bytes = Vec::with_capacity(64);
+        // The line is short enough to be written, and so read, in one piece.
+        tokio::time::timeout(patience, self.fifo.read(&mut bytes)).await.ok()?;
+        let output = bytes.split_off(memchr::memchr(b'\n', &bytes)? + 1);
+        let copier = std::str::from_utf8(&bytes).ok()?.trim().parse().ok()?;
+        Some((Tap { fifo: self.fifo, copier }, output))
+    }
+}
+
+impl Tap {
+    /// Whether the copier holds no bytes, provided that the pipe is then found empty.
+    pub fn is_idle(&self) -> bool {
+        process_state(self.copier).is_none_or(|state| !matches!(state, b'R' | b'D'))
+    }
+}
+
+/// The letter that Linux gives for what a process is doing. Other systems give none.
+pub fn process_state(pid: u32) -> Option<u8> {
+    let mut head = [0; 64];
+    let mut stat = std::fs::File::open(format!("/proc/{pid}/stat")).ok()?;
+    let length = std::io::Read::read(&mut stat, &mut head).ok()?;
+    head.get(memchr::memrchr(b')', &head[..length])? + 2).copied()
+}

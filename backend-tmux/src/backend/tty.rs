@@ -1,0 +1,44 @@
+//! A pane's terminal device, seen from the program's side. It tells what tmux does not.
+
+use std::io;
+use std::os::fd::OwnedFd;
+use std::path::Path;
+
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use rustix::fs::{Mode, OFlags};
+use rustix::termios::{self, Action, Winsize};
+use ttydrive_core::Size;
+
+pub struct Tty(OwnedFd);
+
+impl Tty {
+    pub fn open(path: &Path) -> io::Result<Self> {
+        let flags = OFlags::RDWR | OFlags::NOCTTY | OFlags::NONBLOCK | OFlags::CLOEXEC;
+        Ok(Self(rustix::fs::open(path, flags, Mode::empty())?))
+    }
+
+    /// Keeps members of the `tty` group from writing onto the screen.
+    pub fn make_private(&self) -> io::Result<()> {
+        Ok(rustix::fs::fchmod(&self.0, Mode::RUSR | Mode::WUSR)?)
+    }
+
+    /// Sets the size at once, where tmux may wait a quarter of a second.
+    pub fn resize(&self, size: Size) -> io::Result<()> {
+        // With the pixel sizes that tmux will set, the program is not signalled a second time.
+        let (ws_xpixel, ws_ypixel) = (size.cols * 16, size.rows * 32);
+        let size = Winsize { ws_col: size.cols, ws_row: size.rows, ws_xpixel, ws_ypixel };
+        Ok(termios::tcsetwinsize(&self.0, size)?)
+    }
+
+    /// Whether input is waiting for the program to read it.
+    pub fn has_unread_input(&self) -> bool {
+        let mut device = [PollFd::new(&self.0, PollFlags::IN)];
+        poll(&mut device, Some(&Timespec::default())).is_ok()
+            && device[0].revents() == PollFlags::IN
+    }
+
+    /// Makes the program's writes wait, or lets them go on.
+    pub fn hold_output(&self, hold: bool) {
+        _ = termios::tcflow(&self.0, if hold { Action::OOff } else { Action::OOn });
+    }
+}
