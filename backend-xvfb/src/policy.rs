@@ -3,8 +3,8 @@
 /// The private modes that would resize the window (3, 30, 40), stop xterm from answering (2 is
 /// VT52, 38 Tektronix, 1001 waits for the program), write a log (46) or slow scrolling down (4).
 const BARRED_PRIVATE_MODES: &[u32] = &[2, 3, 4, 30, 38, 40, 46, 1001];
-/// The mode that locks the keyboard.
-const BARRED_MODES: &[u32] = &[2];
+/// The modes that lock the keyboard (2) and echo keys that the program never printed (12).
+const BARRED_MODES: &[u32] = &[2, 12];
 
 /// A control sequence, taken apart.
 pub struct Csi<'a> {
@@ -54,7 +54,7 @@ impl<'a> Csi<'a> {
     pub fn write_allowed(&self, output: &mut Vec<u8>) {
         let barred = match (self.private, self.function) {
             (b"?", b"h" | b"l" | b"r") => BARRED_PRIVATE_MODES,
-            (b"", b"h") => BARRED_MODES,
+            (b"", b"h" | b"l") => BARRED_MODES,
             // Printing and screen dumps; the number of columns; the status line.
             (_, b"i" | b"$|" | b"$~" | b"$}") => return,
             // No answer to the program may look like the answer to a fence.

@@ -52,10 +52,12 @@ pub async fn start(
     let xvfb = Tool::find("Xvfb", &backend.xvfb, "xvfb")?;
     let xterm = Tool::find("xterm", &backend.xterm, "xterm")?;
     let fc_list = Tool::find("fc-list", &backend.fc_list, "fontconfig")?;
-    let (Server { process: xvfb, address }, fonts) = tokio::try_join!(
+    // Both run to their end: an Xvfb that is stopped while it starts can leave its keymap behind.
+    let (server, fonts) = tokio::join!(
         Server::start(host, &xvfb, display),
         Fonts::choose(host, &fc_list, spec.font.as_deref()),
-    )?;
+    );
+    let (Server { process: xvfb, address }, fonts) = (server?, fonts?);
     let connection = Arc::new(address.connect().await?);
     let (mut link, far_end) = Link::open()?;
     let xterm = host.start(&xterm, |command| {
