@@ -4,15 +4,41 @@
 //! this one to write a [`backend::TerminalBackend`] of your own.
 
 pub mod backend;
+mod emulator;
 mod error;
+mod exec;
 pub mod files;
 mod geometry;
 mod input;
 pub mod limits;
+pub mod patterns;
 pub mod process;
+pub mod queue;
+mod ready;
 mod screen;
+mod session;
+mod shell;
+mod stream;
 
+pub use emulator::Replay;
 pub use error::{Error, ErrorKind, Result};
+pub use exec::Outcome;
 pub use geometry::{Position, Size};
-pub use input::{Key, KeyCode, Modifiers, MouseAction, MouseButton, MouseEvent};
-pub use screen::{Cell, Color, Cursor, CursorShape, Row, Screen, Style, Underline};
+pub use input::{
+    Gesture, Key, KeyCode, Modes, Modifiers, MouseAction, MouseButton, MouseEncoding, MouseEvent,
+    MouseMode,
+};
+pub use ready::{DecidedBy, State};
+pub use screen::{
+    Cell, Color, Cursor, CursorShape, Match, Needle, Row, Screen, Span, Style, Underline,
+};
+pub use session::{
+    Context, Format, OpenOptions, Page, Printed, Sent, Session, Status, Subscription, Update,
+    check_name,
+};
+pub use stream::Cleaner;
+
+/// Locks a mutex whose data stays usable even if a thread panicked while holding it.
+fn lock<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
+}

@@ -7,7 +7,7 @@ mod mouse;
 pub(crate) use encode::{encode_key, encode_paste};
 pub use key::{Key, KeyCode, Modifiers};
 pub(crate) use mouse::encode_mouse;
-pub use mouse::{MouseAction, MouseButton, MouseEvent};
+pub use mouse::{Gesture, MouseAction, MouseButton, MouseEvent};
 
 /// The modes, set by the program, that change how input is encoded.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

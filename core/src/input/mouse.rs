@@ -39,6 +39,40 @@ pub struct MouseEvent {
     pub modifiers: Modifiers,
 }
 
+/// Something that a person does with the mouse.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs)]
+pub enum Gesture {
+    /// Clicks a button, or turns the wheel, `times` times.
+    Click { at: Position, button: MouseButton, times: u8 },
+    /// Moves the pointer.
+    Move { to: Position },
+    /// Holds a button from one cell to another.
+    Drag { from: Position, to: Position, button: MouseButton },
+}
+
+impl Gesture {
+    /// One click of the left button.
+    pub fn click(at: Position) -> Self {
+        Self::Click { at, button: MouseButton::Left, times: 1 }
+    }
+
+    pub(crate) fn steps(self) -> Vec<(MouseAction, Position)> {
+        use MouseAction::{Drag, Move, Press, Release};
+        match self {
+            Self::Click { at, button, times } => {
+                let click = [(Press(button), at), (Release(button), at)];
+                let is_wheel = button as u8 >= MouseButton::WheelUp as u8;
+                click[..if is_wheel { 1 } else { 2 }].repeat(times.into())
+            }
+            Self::Move { to } => vec![(Move, to)],
+            Self::Drag { from, to, button } => {
+                vec![(Press(button), from), (Drag(button), to), (Release(button), to)]
+            }
+        }
+    }
+}
+
 /// What a program reads for `event`: nothing, if its mode leaves such events out.
 pub fn encode_mouse(event: MouseEvent, modes: Modes) -> Result<Vec<u8>> {
     const NO_BUTTON: u32 = 3;

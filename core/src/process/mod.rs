@@ -8,6 +8,7 @@ mod watchdog;
 
 pub use family::Family;
 pub use signal::{Signal, signal_foreground};
+pub(crate) use watchdog::private_in;
 pub use watchdog::scratch_folder;
 
 /// Random hexadecimal digits that nobody can guess, two for each of `N` bytes.
@@ -15,6 +16,11 @@ pub fn random_hex<const N: usize>() -> String {
     let mut bytes = [0; N];
     getrandom::fill(&mut bytes).expect("the system has a source of random numbers");
     bytes.iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
+pub(crate) fn is_alive(id: u32) -> bool {
+    pid_of(id)
+        .is_some_and(|pid| rustix::process::test_kill_process(pid) != Err(rustix::io::Errno::SRCH))
 }
 
 fn pid_of(id: u32) -> Option<rustix::process::Pid> {

@@ -4,7 +4,7 @@ use std::os::unix::fs::PermissionsExt;
 use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use tempfile::TempDir;
 
@@ -24,7 +24,7 @@ impl Watchdog {
     /// This process's watchdog, started on first use.
     pub fn shared() -> Result<Arc<Self>> {
         static SHARED: Mutex<Option<Arc<Watchdog>>> = Mutex::new(None);
-        let mut shared = SHARED.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut shared = crate::lock(&SHARED);
         let watchdog = match shared.take() {
             Some(watchdog) => watchdog,
             None => Arc::new(Self::start()?),
@@ -57,7 +57,8 @@ impl Watchdog {
     }
 }
 
-fn private_in(parent: &std::path::Path, prefix: &str) -> Result<TempDir> {
+/// A new folder in `parent` that only this user can enter.
+pub(crate) fn private_in(parent: &std::path::Path, prefix: &str) -> Result<TempDir> {
     // A cleaner of temporary files may have removed the parent of a long-lived process.
     let mut folders = std::fs::DirBuilder::new();
     std::os::unix::fs::DirBuilderExt::mode(&mut folders, 0o700)

@@ -1,16 +1,21 @@
 //! A screen as a value.
 
+mod search;
 mod style;
+mod styled;
 
+pub(crate) use search::compile;
+pub use search::{Match, Needle};
 use serde::{Deserialize, Serialize};
 pub use style::{Color, Style, Underline};
+pub use styled::Span;
 
 use crate::{Position, Size};
 
 /// What a terminal shows at one moment.
 ///
 /// Two screens that look the same are equal, whatever escape sequences painted them.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq)]
 pub struct Screen {
     /// The size in cells.
     pub size: Size,
@@ -53,6 +58,11 @@ impl Default for Cell {
 }
 
 impl Cell {
+    /// Whether the cell shows no character of its own.
+    pub fn is_space(&self) -> bool {
+        self.ch == ' ' && self.marks.is_none()
+    }
+
     /// Appends the cell's text to `text`.
     pub fn push_text(&self, text: &mut String) {
         if self.width > 0 {
@@ -87,13 +97,29 @@ pub enum CursorShape {
     Bar,
 }
 
+impl std::fmt::Debug for Screen {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(&self.styled())
+    }
+}
+
+impl std::fmt::Display for Screen {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(&self.text())
+    }
+}
+
 impl Row {
     /// The row's text, without trailing spaces.
     pub fn text(&self) -> String {
         let mut text = String::with_capacity(self.cells.len());
-        self.cells.iter().for_each(|cell| cell.push_text(&mut text));
-        text.truncate(text.trim_end_matches(' ').len());
+        self.cells[..self.text_width()].iter().for_each(|cell| cell.push_text(&mut text));
         text
+    }
+
+    /// How many cells there are up to the last that is not a space.
+    fn text_width(&self) -> usize {
+        self.cells.iter().rposition(|cell| !cell.is_space()).map_or(0, |last| last + 1)
     }
 }
 

@@ -30,7 +30,7 @@ impl Color {
     /// The default theme's value for a palette entry.
     pub const fn palette(index: u8) -> [u8; 3] {
         const THEME: [u32; 16] = [
-            0x23262e, 0xe5606b, 0x7fc66f, 0xe3bb62, 0x5c9cf0, 0xc57fe0, 0x4fbfcb, 0xc3c8d2,
+            0x23262e, 0xe5606b, 0x7fc66f, 0xe3bb62, 0x4a86e0, 0xc57fe0, 0x4fbfcb, 0xc3c8d2,
             0x666d7c, 0xff8089, 0x9fe48f, 0xffd985, 0x85b9ff, 0xe0a3f5, 0x7adde6, 0xffffff,
         ];
         const CUBE: [u8; 6] = [0, 95, 135, 175, 215, 255];

@@ -1,0 +1,149 @@
+//! Reads the emulator's grid as screens and as text.
+
+use alacritty_terminal::grid::Dimensions;
+use alacritty_terminal::index::Line;
+use alacritty_terminal::term::TermMode;
+use alacritty_terminal::term::cell::{Cell as GridCell, Flags};
+use alacritty_terminal::vte::ansi::{Color as GridColor, CursorShape as GridShape};
+
+use super::{Emulator, MAX_MARKS};
+use crate::{Cell, Color, Cursor, CursorShape, Position, Row, Screen, Style, Underline};
+
+const SPACER: Flags = Flags::WIDE_CHAR_SPACER.union(Flags::LEADING_WIDE_CHAR_SPACER);
+
+/// The text around the cursor.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct CursorLine {
+    /// The cursor's line from its start, across soft wraps, up to the cursor.
+    pub before: String,
+    /// The rest of the cursor's row, without trailing spaces.
+    pub after: String,
+    /// The nearest row above that is not blank.
+    pub above: String,
+    /// Whether the cursor is shown.
+    pub visible: bool,
+}
+
+impl CursorLine {
+    /// Whether nothing was typed after the cursor. Text far to the right is a second prompt.
+    pub fn is_at_end(&self) -> bool {
+        self.after.is_empty() || self.after.starts_with("  ")
+    }
+}
+
+impl Emulator {
+    pub fn screen(&mut self) -> Screen {
+        self.catch_up();
+        let point = self.term.grid().cursor.point;
+        Screen {
+            size: self.size(),
+            rows: (0..self.term.screen_lines() as i32).map(|line| self.row(line)).collect(),
+            cursor: Cursor {
+                position: Position::new(point.column.0 as u16, point.line.0 as u16),
+                visible: self.term.mode().contains(TermMode::SHOW_CURSOR),
+                shape: match self.term.cursor_style().shape {
+                    GridShape::Underline => CursorShape::Underline,
+                    GridShape::Beam => CursorShape::Bar,
+                    _ => CursorShape::Block,
+                },
+            },
+            title: self.title.clone(),
+            alternate: self.is_full_screen(),
+        }
+    }
+
+    /// The rows above the screen, oldest first.
+    pub fn scrollback(&mut self) -> Vec<Row> {
+        self.catch_up();
+        (-(self.term.history_size() as i32)..0).map(|line| self.row(line)).collect()
+    }
+
+    pub fn cursor_line(&mut self) -> CursorLine {
+        self.catch_up();
+        let cursor = &self.term.grid().cursor;
+        let (line, column) = (cursor.point.line.0, cursor.point.column.0);
+        let column = column + usize::from(cursor.input_needs_wrap);
+        let first =
+            (0..line).rev().take_while(|line| self.is_wrapped(*line)).last().unwrap_or(line);
+        let row = self.row(line);
+        let text = |cells: &[Cell]| {
+            cells.iter().fold(String::new(), |mut text, cell| {
+                cell.push_text(&mut text);
+                text
+            })
+        };
+        let mut before: String = (first..line).map(|line| text(&self.row(line).cells)).collect();
+        before += &text(&row.cells[..column]);
+        let mut above = (0..first).rev().map(|line| self.row(line).text());
+        CursorLine {
+            before,
+            after: text(&row.cells[column..]).trim_end().to_owned(),
+            above: above.find(|text| !text.is_empty()).unwrap_or_default(),
+            visible: self.term.mode().contains(TermMode::SHOW_CURSOR),
+        }
+    }
+
+    fn is_wrapped(&self, line: i32) -> bool {
+        self.term.grid()[Line(line)].last().is_some_and(|cell| cell.flags.contains(Flags::WRAPLINE))
+    }
+
+    fn row(&self, line: i32) -> Row {
+        let mut cells: Vec<_> = self.term.grid()[Line(line)][..].iter().map(cell).collect();
+        // Erasing half of a wide character leaves the other half behind.
+        for index in 0..cells.len().saturating_sub(1) {
+            if cells[index].width == 0 && (index == 0 || cells[index - 1].width != 2) {
+                cells[index].width = 1;
+            } else if cells[index].width == 2 && cells[index + 1].width != 0 {
+                cells[index] = Cell { style: cells[index].style.on_blank(), ..Cell::default() };
+            }
+        }
+        Row { cells, wrapped: self.is_wrapped(line) }
+    }
+}
+
+fn cell(cell: &GridCell) -> Cell {
+    let is_blank = matches!(cell.c, ' ' | '\t');
+    if is_blank && cell.flags.is_empty() && cell.extra.is_none() {
+        let style = Style { bg: color(cell.bg), ..Style::default() };
+        return Cell { style, ..Cell::default() };
+    }
+    let has = |flag| cell.flags.contains(flag);
+    let underlines = [
+        (Flags::UNDERLINE, Underline::Single),
+        (Flags::DOUBLE_UNDERLINE, Underline::Double),
+        (Flags::UNDERCURL, Underline::Curly),
+        (Flags::DOTTED_UNDERLINE, Underline::Dotted),
+        (Flags::DASHED_UNDERLINE, Underline::Dashed),
+    ];
+    let underline = underlines.iter().find(|(flag, _)| has(*flag)).map(|(_, kind)| *kind);
+    let style = Style {
+        fg: color(cell.fg),
+        bg: color(cell.bg),
+        bold: has(Flags::BOLD),
+        dim: has(Flags::DIM),
+        italic: has(Flags::ITALIC),
+        inverse: has(Flags::INVERSE),
+        hidden: has(Flags::HIDDEN),
+        strike: has(Flags::STRIKEOUT),
+        underline: underline.unwrap_or_default(),
+        underline_color: underline.and(cell.underline_color()).map(color).unwrap_or_default(),
+    };
+    let marks = cell.zerowidth().filter(|marks| !marks.is_empty());
+    let is_space = is_blank && marks.is_none() && !has(Flags::WIDE_CHAR_SPACER);
+    Cell {
+        ch: if is_blank { ' ' } else { cell.c },
+        marks: marks.map(|marks| marks.iter().take(MAX_MARKS).collect()),
+        width: if cell.flags.intersects(SPACER) { 0 } else { 1 + u8::from(has(Flags::WIDE_CHAR)) },
+        style: if is_space { style.on_blank() } else { style },
+    }
+}
+
+fn color(color: GridColor) -> Color {
+    match color {
+        GridColor::Named(named) => {
+            u8::try_from(named as usize).map_or(Color::Default, Color::Indexed)
+        }
+        GridColor::Indexed(index) => Color::Indexed(index),
+        GridColor::Spec(rgb) => Color::Rgb(rgb.r, rgb.g, rgb.b),
+    }
+}

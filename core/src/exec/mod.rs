@@ -1,0 +1,285 @@
+//! Running one command at a prompt, and telling the truth about how it went.
+
+mod exchange;
+mod integrate;
+mod ready_check;
+mod repl;
+
+use std::time::Duration;
+
+pub(crate) use exchange::Exchange;
+use serde::{Deserialize, Serialize};
+use tokio::time::Instant;
+
+use crate::backend::{Input, Origin};
+use crate::patterns::Dialect;
+use crate::queue::{Action, Answer, Stage};
+use crate::ready::{PROBE_INTERVAL, Prompt, Verdict};
+use crate::session::deadline;
+use crate::shell::{Phase, marked_submission};
+use crate::{DecidedBy, Error, ErrorKind, Result, Session, State, limits};
+
+/// How a command went, as far as that is known.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Outcome {
+    /// What the program is doing now.
+    pub state: State,
+    /// The command's exit code. `None` when it is not known; never an earlier command's.
+    pub exit_code: Option<i32>,
+    /// What the command printed: no echo, prompt or escape sequence, and no wrapping.
+    pub output: String,
+    /// The name of the process in the foreground.
+    pub foreground: Option<String>,
+    /// The program is asking for a password.
+    pub secret: bool,
+    /// The evidence for `state`.
+    pub decided_by: DecidedBy,
+    /// Part of the output is missing: see `dropped`.
+    pub truncated: bool,
+    /// The output offset at which `output` starts.
+    pub offset: u64,
+    /// The output offset at which `output` ends.
+    pub next_offset: u64,
+    /// How many bytes from the start of the output were too old to have been kept.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub dropped: u64,
+    /// A command ended, but nothing told its exit code, so it may have failed.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub code_unknown: bool,
+    /// How many lines of the command were not typed, because the REPL did not come back for them.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub unsent_lines: u64,
+    /// The output is inferred from pictures of the screen.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub approximate: bool,
+    /// The text that was sent went to a password prompt, so it must not be stored or shown.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub sent_secret: bool,
+    /// The screen's text, for a full-screen program and whenever the state is unknown.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub screen: Option<String>,
+    /// A fault in the patterns file.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub warning: Option<String>,
+}
+
+fn is_zero(count: &u64) -> bool {
+    *count == 0
+}
+
+impl Session {
+    /// Runs `command` at the prompt of a shell or REPL, and waits until the prompt is back, the
+    /// program asks for input or ends, or `timeout` passes.
+    ///
+    /// Calls on one session take turns. An error means that the command was not typed, or that
+    /// the shell could not take it; it never runs later.
+    pub async fn exec(&self, command: &str, timeout: Duration) -> Result<Outcome> {
+        self.exec_action(self.0.context.queue.enter(command), command, timeout).await
+    }
+
+    /// Like [`exec`](Self::exec), for an action that is listed already.
+    pub async fn exec_action(
+        &self,
+        mut action: Action,
+        command: &str,
+        timeout: Duration,
+    ) -> Result<Outcome> {
+        action.advance(Stage::ReadyCheck, self.name());
+        let (deadline, command) = (deadline(timeout), checked(command)?);
+        let (_turn, prompt) = self.ready_check(&mut action, deadline).await?;
+        action.advance(Stage::Watching, self.name());
+        let Some(shell) = prompt.marked else {
+            return self.converse(prompt, &command, &mut action, deadline).await;
+        };
+        let submission = marked_submission(shell, &command, self.modes().bracketed_paste);
+        let is_comment =
+            command.lines().map(str::trim).all(|line| line.is_empty() || line.starts_with('#'));
+        let exchange = Exchange { is_comment, ..Exchange::at(Some(prompt), &command) };
+        self.enter(exchange, submission.keys, Some(submission.continues)).await?;
+        let verdict = self.watch(&mut action, deadline).await;
+        if self.record().shell.phase == Phase::Continuation {
+            return Err(self.abandon_incomplete(deadline).await);
+        }
+        self.outcome(verdict)
+    }
+
+    /// Sends `text` and Enter to a program that needs input, and waits like [`exec`](Self::exec).
+    pub async fn reply(&self, text: &str, timeout: Duration) -> Result<Outcome> {
+        self.reply_paced(text, Duration::ZERO, timeout).await
+    }
+
+    /// Like [`reply`](Self::reply), with a pause of `pace` before Enter, for programs that take
+    /// an Enter right after text for part of a paste.
+    pub async fn reply_paced(
+        &self,
+        text: &str,
+        pace: Duration,
+        timeout: Duration,
+    ) -> Result<Outcome> {
+        limits::check_input("the reply", text.len())?;
+        let deadline = deadline(timeout);
+        let verdict =
+            self.settle(Duration::ZERO, deadline.min(self::deadline(limits::QUIET * 5)), |it| {
+                it.state != State::Running
+            });
+        let verdict = verdict.await;
+        self.record().check_alive()?;
+        if verdict.state == State::Ready
+            && verdict.prompt.as_ref().is_some_and(|it| it.dialect == Dialect::Shell)
+        {
+            return Err(Error::refused(
+                "nothing is asking for input: the shell is at its prompt, and would run the reply",
+                "use `exec` to run a command",
+            ));
+        }
+        if verdict.state == State::Running && verdict.decided_by != DecidedBy::Unknown {
+            return Err(Error::refused(
+                format!("{} is working, not asking for input; nothing was sent", verdict.subject()),
+                "use `wait ready`, or `type` to type ahead",
+            )
+            .with_screen(self.screen().text()));
+        }
+        let mut exchange = Exchange::at(verdict.prompt, text);
+        // A REPL's prompt is looked for again when the question inside its command is answered.
+        exchange.prompt =
+            exchange.prompt.or_else(|| self.record().exchange.as_ref()?.prompt.clone());
+        exchange.is_reply = true;
+        let keys = if pace.is_zero() {
+            format!("{text}\r")
+        } else {
+            exchange.typed_from = Some(self.type_text(text).await?);
+            let _keyboard = self.0.keyboard.lock().await;
+            self.pause(pace).await?;
+            "\r".to_owned()
+        };
+        self.enter(exchange, keys, None).await?;
+        self.outcome(self.settle(PROBE_INTERVAL, deadline, |it| it.state != State::Running).await)
+    }
+
+    /// Waits until a prompt is back, and collects the result of the last `exec` or `reply`.
+    ///
+    /// If a command that was left running asks for input, that ends the wait too, with the state
+    /// [`State::NeedsInput`].
+    pub async fn wait_ready(&self, timeout: Duration) -> Result<Outcome> {
+        let left_running = {
+            let record = self.record();
+            record
+                .exchange
+                .as_ref()
+                .is_some_and(|it| it.left_running_at == Some(record.typing.count))
+        };
+        let accept = |it: &Verdict| {
+            it.state == State::Ready || left_running && it.state == State::NeedsInput
+        };
+        let verdict = self.settle(Duration::ZERO, deadline(timeout), accept).await;
+        if accept(&verdict) {
+            return self.outcome(verdict);
+        }
+        if let Err(ended) = { self.record().check_alive() } {
+            let unmet =
+                || Error { kind: ErrorKind::Unmet, ..ended }.with_screen(self.screen().text());
+            return Err(self.failure_at_end().unwrap_or_else(unmet));
+        }
+        Err(self
+            .timed_out(&format!("a prompt; {} is {}", verdict.subject(), verdict.state), timeout))
+    }
+
+    /// Sends `keys` as the start of `exchange`. `marked` is `Some` for a command at a marked prompt,
+    /// and says whether it spans lines.
+    async fn enter(
+        &self,
+        mut exchange: Exchange,
+        keys: String,
+        marked: Option<bool>,
+    ) -> Result<()> {
+        // A long text goes out in pieces, and must not be left half typed if the caller goes away.
+        let is_long = keys.len() > 1024;
+        let session = self.clone();
+        let send = async move {
+            let _keyboard = session.0.keyboard.lock().await;
+            session.pause(Duration::ZERO).await?;
+            let (sent, modes) =
+                session.note_input(keys.as_bytes(), &format!("{}\n", exchange.typed))?;
+            {
+                let mut record = session.record();
+                exchange.begin(sent, modes, &record);
+                record.exchange = Some(exchange);
+                if let Some(continues) = marked {
+                    record.shell.command_entered(continues);
+                    record.typing.dirty = false;
+                }
+            }
+            session.0.control.send(Input { bytes: keys.as_bytes(), origin: Origin::Raw }).await
+        };
+        if is_long { tokio::spawn(send).await.unwrap_or(Ok(())) } else { send.await }
+    }
+
+    /// Waits until the command that was just typed stops running, or a person says that it has.
+    async fn watch(&self, action: &mut Action, deadline: Instant) -> Verdict {
+        tokio::select! {
+            verdict = self.settle(PROBE_INTERVAL, deadline, |it| it.state != State::Running) => verdict,
+            answer = action.answer() => match answer {
+                Answer::Ready => self.ready_by_person(),
+                _ => Verdict::new(State::Running, DecidedBy::Person),
+            },
+        }
+    }
+
+    fn ready_by_person(&self) -> Verdict {
+        let program = self.probe().program;
+        let line = self.record().emulator.cursor_line().before;
+        let prompt =
+            Prompt { pid: program.as_ref().map(|it| it.pid), ..Prompt::new(line, Dialect::Lines) };
+        Verdict {
+            prompt: Some(prompt),
+            foreground: program.map(|mut program| program.names.remove(0)),
+            ..Verdict::new(State::Ready, DecidedBy::Person)
+        }
+    }
+
+    /// Takes the shell back to its prompt after a command that it could not finish reading.
+    async fn abandon_incomplete(&self, deadline: Instant) -> Error {
+        // A signal that comes before the shell is reading again may be lost.
+        self.settle(Duration::ZERO, deadline, |verdict| verdict.state != State::Running).await;
+        let screen = self.screen().text();
+        let ran = self.record().shell.run.started_at.is_some();
+        self.record().shell.phase = Phase::Ended;
+        if self.interrupt().await.is_ok() {
+            let patience = deadline.max(self::deadline(limits::WAIT_TIMEOUT));
+            self.settle(Duration::ZERO, patience, |verdict| verdict.state == State::Ready).await;
+        }
+        self.record().exchange = None;
+        let effect =
+            if ran { "its first lines ran, and the rest was dropped" } else { "it was not run" };
+        Error::new(
+            ErrorKind::Incomplete,
+            format!("the shell finds the command incomplete or malformed; {effect}"),
+            "look for an unclosed quote, bracket, block or here-document",
+        )
+        .with_screen(screen)
+    }
+}
+
+impl Verdict {
+    /// The foreground process, as the subject of a sentence.
+    fn subject(&self) -> &str {
+        self.foreground.as_deref().unwrap_or("the program")
+    }
+}
+
+/// `command` with plain line ends and none at its end, unless a terminal would act on part of it.
+fn checked(command: &str) -> Result<String> {
+    limits::check_input("the command", command.len())?;
+    let command = command.trim_start_matches('\u{feff}').replace("\r\n", "\n");
+    if let Some(control) =
+        command.chars().find(|ch| ch.is_ascii_control() && !matches!(ch, '\n' | '\t'))
+    {
+        return Err(Error::usage(
+            format!(
+                "the command holds the control character {control:?}, which would act as a key"
+            ),
+            r"write it as an escape such as printf '\033', or send keys with `press`",
+        ));
+    }
+    Ok(command.trim_end_matches('\n').to_owned())
+}

@@ -1,0 +1,251 @@
+use std::collections::BTreeMap;
+use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex};
+
+use regex::Regex;
+use serde::{Deserialize, Serialize};
+
+use super::{BUILTIN, Kind, Rules, unversioned};
+use crate::{Error, Result, files, lock};
+
+/// The patterns taught for one process name.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct ProcessPatterns {
+    /// Patterns of its prompts.
+    #[serde(default, alias = "Ready", alias = "READY", skip_serializing_if = "Vec::is_empty")]
+    pub ready: Vec<String>,
+    /// Patterns that show it to be working.
+    #[serde(default, alias = "Busy", alias = "BUSY", skip_serializing_if = "Vec::is_empty")]
+    pub busy: Vec<String>,
+    /// What other tools keep in the same file.
+    #[serde(flatten)]
+    other: serde_json::Map<String, serde_json::Value>,
+}
+
+impl ProcessPatterns {
+    fn of(&mut self, kind: Kind) -> &mut Vec<String> {
+        if kind == Kind::Ready { &mut self.ready } else { &mut self.busy }
+    }
+}
+
+type Table = BTreeMap<String, ProcessPatterns>;
+
+pub struct Compiled {
+    pub ready: Vec<Regex>,
+    pub busy: Vec<Regex>,
+}
+
+/// Taught patterns, kept in a JSON file such as `{"python": {"ready": [">>> "]}}`, or by default
+/// in memory. A change to the file applies at once.
+#[derive(Default)]
+pub struct Patterns {
+    path: Option<PathBuf>,
+    loaded: Mutex<Loaded>,
+}
+
+#[derive(Default)]
+struct Loaded {
+    /// The file's identity, size and time of change when it was read.
+    stamp: Option<[i64; 4]>,
+    table: Table,
+    compiled: Vec<(String, Arc<Compiled>)>,
+    warning: Option<String>,
+}
+
+impl Patterns {
+    /// The patterns in the file at `path`, which need not exist yet.
+    pub fn in_file(path: impl Into<PathBuf>) -> Self {
+        Self { path: Some(path.into()), ..Self::default() }
+    }
+
+    /// The file, if there is one.
+    pub fn path(&self) -> Option<&Path> {
+        self.path.as_deref()
+    }
+
+    /// The taught patterns, by process name.
+    pub fn list(&self) -> Result<BTreeMap<String, ProcessPatterns>> {
+        self.path().map_or_else(|| Ok(lock(&self.loaded).table.clone()), read)
+    }
+
+    /// Teaches a pattern. Returns whether it is new.
+    pub fn add(&self, process: &str, kind: Kind, pattern: &str) -> Result<bool> {
+        kind.compile(pattern)?;
+        if process.is_empty() || pattern.is_empty() {
+            return Err(Error::usage("the process or pattern is empty", "give both"));
+        }
+        self.edit(|table| {
+            let patterns = table.entry(process.to_owned()).or_default().of(kind);
+            let is_new = !patterns.iter().any(|known| known == pattern);
+            patterns.extend(is_new.then(|| pattern.to_owned()));
+            is_new
+        })
+    }
+
+    /// Forgets the patterns of `process`: all, those of one kind, or just one. Returns how many.
+    pub fn remove(
+        &self,
+        process: &str,
+        kind: Option<Kind>,
+        pattern: Option<&str>,
+    ) -> Result<usize> {
+        self.edit(|table| {
+            let Some(patterns) = table.get_mut(process) else { return 0 };
+            let kinds = kind.map_or(vec![Kind::Ready, Kind::Busy], |kind| vec![kind]);
+            let remove = |kind| {
+                patterns
+                    .of(kind)
+                    .extract_if(.., |known| pattern.is_none_or(|it| it == known))
+                    .count()
+            };
+            let removed = kinds.into_iter().map(remove).sum();
+            if *patterns == ProcessPatterns::default() {
+                table.remove(process);
+            }
+            removed
+        })
+    }
+
+    /// What the built-in and taught patterns say of `process` with `line` left of its cursor.
+    pub fn test(&self, process: &str, line: &str) -> Result<Option<Kind>> {
+        self.list()?;
+        let rules = self.rules(&[process.to_owned()], crate::ready::is_relay(process));
+        let ready = rules.recognise(line).is_some_and(|found| found.ready);
+        Ok(rules.is_busy(line).then_some(Kind::Busy).or(ready.then_some(Kind::Ready)))
+    }
+
+    /// The rules for a process that goes by any of `names`. A `relay` may be showing any program.
+    pub(crate) fn rules(&self, names: &[String], relay: bool) -> Rules {
+        let mut loaded = lock(&self.loaded);
+        if let Some(path) = self.path() {
+            let file = path.metadata().ok();
+            let stamp =
+                file.map(|it| [it.ino() as i64, it.size() as i64, it.ctime(), it.ctime_nsec()]);
+            if std::mem::replace(&mut loaded.stamp, stamp) != stamp {
+                // The last good patterns stay in force while someone is editing the file.
+                match read(path) {
+                    Ok(table) => loaded.set(table),
+                    Err(error) => loaded.warning = Some(error.message),
+                }
+            }
+        }
+        let applies = |key: &str| {
+            let mut forms = names.iter().flat_map(|name| [name.as_str(), unversioned(name)]);
+            forms.any(|form| {
+                form.eq_ignore_ascii_case(key)
+                    || key.len() > 15 && form.len() == 15 && key.starts_with(form)
+            }) || names
+                .iter()
+                .any(|name| name.strip_prefix(key).is_some_and(|rest| rest.starts_with('.')))
+        };
+        let taught = loaded.compiled.iter().filter(|(process, _)| applies(process));
+        Rules {
+            builtin: (BUILTIN.iter())
+                .filter(|builtin| relay || builtin.processes.iter().any(|process| applies(process)))
+                .collect(),
+            taught: taught.map(|(_, compiled)| compiled.clone()).collect(),
+            warning: loaded.warning.clone(),
+        }
+    }
+
+    fn edit<T>(&self, change: impl FnOnce(&mut Table) -> T) -> Result<T> {
+        let Some(path) = self.path() else {
+            let mut loaded = lock(&self.loaded);
+            let mut table = std::mem::take(&mut loaded.table);
+            let result = change(&mut table);
+            loaded.set(table);
+            return Ok(result);
+        };
+        // The file itself is replaced on each write, so the lock is on its folder.
+        let folder = path.parent().filter(|it| *it != Path::new("")).unwrap_or(Path::new("."));
+        let _lock = std::fs::create_dir_all(folder)
+            .and_then(|()| std::fs::File::open(folder))
+            .and_then(|folder| folder.lock().map(|()| folder))
+            .map_err(|cause| Error::file("lock", folder, cause))?;
+        let before = read(path)?;
+        let mut table = before.clone();
+        let result = change(&mut table);
+        if table != before {
+            let text = serde_json::to_string_pretty(&table).unwrap_or_default() + "\n";
+            files::write_atomically(path, text.as_bytes())?;
+        }
+        Ok(result)
+    }
+}
+
+impl Loaded {
+    fn set(&mut self, table: Table) {
+        self.warning = None;
+        let mut compile = |kind: Kind, patterns: &[String]| {
+            let compiled = patterns.iter().map(|pattern| kind.compile(pattern));
+            compiled
+                .filter_map(|it| it.map_err(|error| self.warning = Some(error.message)).ok())
+                .collect()
+        };
+        let compiled = table.iter().map(|(process, patterns)| {
+            let (ready, busy) =
+                (compile(Kind::Ready, &patterns.ready), compile(Kind::Busy, &patterns.busy));
+            (process.clone(), Arc::new(Compiled { ready, busy }))
+        });
+        self.compiled = compiled.collect();
+        self.table = table;
+    }
+}
+
+fn read(path: &Path) -> Result<Table> {
+    let text = if path.exists() { files::read_text(path)? } else { String::new() };
+    if text.trim().is_empty() {
+        return Ok(Table::new());
+    }
+    serde_json::from_str(&text).map_err(|cause| {
+        Error::usage(
+            format!("{} does not parse: {cause}", path.display()),
+            r#"mend it by hand; it should read like {"python": {"ready": [">>> "]}}"#,
+        )
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn in_file(content: &str) -> (tempfile::TempDir, Patterns) {
+        let folder = tempfile::tempdir().unwrap();
+        std::fs::write(folder.path().join("patterns.json"), content).unwrap();
+        let patterns = Patterns::in_file(folder.path().join("patterns.json"));
+        (folder, patterns)
+    }
+
+    #[test]
+    fn a_file_from_elsewhere_works_and_keeps_what_we_do_not_know() {
+        let (_folder, patterns) =
+            in_file("\u{feff}{\"Lua\": {\"ready\": [\"^> $\"],\r\n\"note\": 1}}\r\n");
+        assert_eq!(patterns.test("lua5.4", "> ").unwrap(), Some(Kind::Ready));
+        assert_eq!(patterns.test("lua5.4", "x> ").unwrap(), None);
+        assert!(patterns.add("lua", Kind::Busy, ">").unwrap());
+        assert_eq!(patterns.test("lua5.4", "> ").unwrap(), Some(Kind::Busy));
+        assert!(std::fs::read_to_string(patterns.path().unwrap()).unwrap().contains("note"));
+    }
+
+    #[test]
+    fn a_broken_file_is_reported_and_left_alone() {
+        let broken = "{\"a\": {\n\"ready\": [\"x\",]}}";
+        let (_folder, patterns) = in_file(broken);
+        assert!(patterns.add("b", Kind::Ready, "y").unwrap_err().message.contains("line 2"));
+        assert_eq!(std::fs::read_to_string(patterns.path().unwrap()).unwrap(), broken);
+    }
+
+    #[test]
+    fn concurrent_writers_lose_nothing() {
+        let (_folder, patterns) = in_file("");
+        std::thread::scope(|scope| {
+            for writer in 0..16 {
+                let own = Patterns::in_file(patterns.path().unwrap());
+                scope.spawn(move || own.add("repl", Kind::Ready, &format!("p{writer}")).unwrap());
+            }
+        });
+        assert_eq!(patterns.list().unwrap()["repl"].ready.len(), 16);
+        assert_eq!(patterns.remove("repl", None, Some("p3")).unwrap(), 1);
+    }
+}

@@ -1,0 +1,343 @@
+//! The rules that turn evidence into a state. Nothing here touches a process.
+
+use std::time::Duration;
+
+use super::probe::{Activity, Program, Sight, Wait};
+use super::{DecidedBy, LineModes, State};
+use crate::emulator::CursorLine;
+use crate::patterns::{Dialect, Recognised, Rules};
+use crate::shell::{Phase, ShellKind};
+
+/// How long output must have rested before it is believed without the kernel's word.
+const SHORT_REST: Duration = Duration::from_millis(100);
+/// Longer than the step of any spinner.
+const LONG_REST: Duration = Duration::from_millis(300);
+/// How long a reaction that should come at once is waited for.
+const OVERDUE: Duration = Duration::from_secs(1);
+
+/// Everything known about one moment.
+#[derive(Debug, Default)]
+pub struct Evidence {
+    pub sight: Sight,
+    pub phase: Phase,
+    pub shell: Option<ShellKind>,
+    /// The foreground process is the one that the session was opened with.
+    pub is_root: bool,
+    pub line: CursorLine,
+    pub full_screen: bool,
+    /// The program has asked for bracketed pastes, as line editors do while they read.
+    pub bracketed: bool,
+    /// The time since the last output or input.
+    pub rest: Duration,
+    /// A line was entered, and the program has printed nothing since.
+    pub unechoed: bool,
+    /// A line was entered, and the program has not started a new line since.
+    pub unanswered: bool,
+    /// The kernel holds part of a line.
+    pub partial_line: bool,
+    /// The prompt at which the last command was typed.
+    pub last_prompt: Option<Prompt>,
+}
+
+/// A prompt that a program is waiting at.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Prompt {
+    pub text: String,
+    pub pid: Option<u32>,
+    /// The shell that marked it. Otherwise it is known by `dialect`.
+    pub marked: Option<ShellKind>,
+    pub dialect: Dialect,
+    pub continuation: bool,
+    pub bracketed: bool,
+    /// Someone has typed at it without pressing Enter.
+    pub half_typed: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Verdict {
+    pub state: State,
+    pub decided_by: DecidedBy,
+    /// It may change with nothing but time.
+    pub tentative: bool,
+    pub secret: bool,
+    pub prompt: Option<Prompt>,
+    pub program: Option<Program>,
+    pub foreground: Option<String>,
+    /// The foreground is a program whose prompts are known.
+    pub has_patterns: bool,
+    pub warning: Option<String>,
+}
+
+impl Verdict {
+    pub fn new(state: State, decided_by: DecidedBy) -> Self {
+        Self {
+            state,
+            decided_by,
+            tentative: false,
+            secret: false,
+            prompt: None,
+            program: None,
+            foreground: None,
+            has_patterns: false,
+            warning: None,
+        }
+    }
+
+    pub fn too_early(decided_by: DecidedBy) -> Self {
+        Self { tentative: true, ..Self::new(State::Running, decided_by) }
+    }
+
+    pub fn at_marked_prompt(shell: ShellKind, text: String, half_typed: bool) -> Self {
+        let prompt =
+            Prompt { marked: Some(shell), half_typed, ..Prompt::new(text, Dialect::Shell) };
+        let foreground = Some(shell.name().to_owned());
+        Self { prompt: Some(prompt), foreground, ..Self::new(State::Ready, DecidedBy::Shell) }
+    }
+}
+
+impl Prompt {
+    pub fn new(text: String, dialect: Dialect) -> Self {
+        Self {
+            text,
+            pid: None,
+            marked: None,
+            dialect,
+            continuation: false,
+            bracketed: false,
+            half_typed: false,
+        }
+    }
+}
+
+pub fn decide(evidence: &Evidence, rules: &Rules) -> Verdict {
+    let mut verdict = weigh(evidence, rules);
+    verdict.program = evidence.sight.program.clone();
+    let name = verdict.program.as_ref().map(|program| program.names[0].clone());
+    verdict.foreground = verdict.foreground.or(name);
+    verdict.secret = verdict.state == State::NeedsInput
+        && looks_secret(evidence.sight.modes, || evidence.line.clone());
+    verdict.has_patterns = !rules.is_empty();
+    verdict.warning = rules.warning.clone();
+    verdict
+}
+
+fn weigh(evidence: &Evidence, rules: &Rules) -> Verdict {
+    let Evidence { sight, line, rest, .. } = evidence;
+    let wait = match sight.activity {
+        Activity::Working => return Verdict::too_early(DecidedBy::Kernel).firm_after(*rest),
+        Activity::Elsewhere => return Verdict::new(State::Running, DecidedBy::Kernel),
+        Activity::Waiting(wait) if !sight.relayed => Some(wait),
+        _ if *rest < SHORT_REST => return Verdict::too_early(DecidedBy::Unknown),
+        _ => None,
+    };
+    let last_text = if line.before.trim().is_empty() { &line.above } else { &line.before };
+    if rules.is_busy(&format!("{last_text}{}", line.after)) {
+        return Verdict::new(State::Running, DecidedBy::Pattern);
+    }
+    let surely_asks = wait.is_some_and(|wait| wait.sole && !wait.timed);
+    if evidence.unanswered && !surely_asks && *rest < OVERDUE {
+        // An editor on an event loop takes its input first and redraws a moment later.
+        let editing = evidence.last_prompt.as_ref().is_some_and(|prompt| prompt.marked.is_none());
+        if evidence.unechoed
+            || (editing && !evidence.full_screen)
+            || matches!(evidence.phase, Phase::Prompt { .. })
+        {
+            return Verdict::too_early(DecidedBy::Kernel);
+        }
+    }
+    if let Some(verdict) = by_marks(evidence, wait).or_else(|| by_patterns(evidence, rules, wait)) {
+        return verdict;
+    }
+    match wait.map(|wait| rest_before_asking(evidence, wait, !rules.is_empty())) {
+        Some(Some(needed)) if *rest >= needed => Verdict::new(State::NeedsInput, DecidedBy::Kernel),
+        Some(Some(_)) => Verdict::too_early(DecidedBy::Unknown),
+        // No program turns echo off in line mode for long, except to read a password.
+        None if sight.modes.is_some_and(|modes| modes.canonical && !modes.echo)
+            && asks(&line.before) =>
+        {
+            Verdict::new(State::NeedsInput, DecidedBy::Kernel)
+        }
+        _ => Verdict::new(State::Running, DecidedBy::Unknown),
+    }
+}
+
+impl Verdict {
+    /// A program that was just given input is often only busy taking it in.
+    fn firm_after(self, rest: Duration) -> Self {
+        Self { tentative: rest < SHORT_REST, ..self }
+    }
+}
+
+fn by_marks(evidence: &Evidence, wait: Option<Wait>) -> Option<Verdict> {
+    let (shell, line) = (evidence.shell?, &evidence.line);
+    let at = |half_typed| Some(Verdict::at_marked_prompt(shell, line.before.clone(), half_typed));
+    let is_editing = reads_a_command(evidence, wait);
+    match &evidence.phase {
+        Phase::Prompt { text } if shell == ShellKind::Dash => {
+            at(evidence.partial_line).map(|verdict| Verdict {
+                prompt: verdict.prompt.map(|prompt| Prompt { text: text.clone(), ..prompt }),
+                ..verdict
+            })
+        }
+        Phase::Prompt { text } => {
+            let untouched = line.before == *text && line.is_at_end();
+            Some(Verdict::at_marked_prompt(shell, text.clone(), !untouched))
+        }
+        Phase::Continuation => Some(Verdict::new(State::NeedsInput, DecidedBy::Shell)),
+        Phase::Entered if shell != ShellKind::Dash && evidence.rest < OVERDUE => {
+            Some(Verdict::too_early(DecidedBy::Shell))
+        }
+        // The prompt has lost its mark, or was drawn before this process was watching.
+        Phase::Ended | Phase::Unknown
+            if is_editing && evidence.is_root && line.before.ends_with(' ') =>
+        {
+            if evidence.rest < SHORT_REST && evidence.phase == Phase::Ended {
+                return Some(Verdict::too_early(DecidedBy::Shell));
+            }
+            at(false)
+        }
+        _ => None,
+    }
+}
+
+fn by_patterns(evidence: &Evidence, rules: &Rules, wait: Option<Wait>) -> Option<Verdict> {
+    let line = &evidence.line;
+    if !line.is_at_end() || evidence.unanswered && evidence.rest < OVERDUE {
+        return None;
+    }
+    let pid = evidence.sight.program.as_ref().map(|program| program.pid);
+    let last =
+        evidence.last_prompt.as_ref().filter(|last| last.marked.is_none() && last.pid == pid);
+    let found = rules.recognise(&line.before).or_else(|| {
+        // Output that does not end its line pushes the prompt along.
+        let last = last.filter(|last| !last.continuation && last.text.trim().len() > 1)?;
+        let again = Recognised { dialect: last.dialect, ready: true, continuation: false };
+        line.before.ends_with(&last.text).then_some(again)
+    })?;
+    if found.dialect == Dialect::Shell && !reads_a_command(evidence, wait) {
+        return None;
+    }
+    // Beyond the kernel's sight, the editor's return to its paste mode is the best second witness.
+    let same_editor = last.is_some_and(|last| last.bracketed && last.dialect == found.dialect);
+    if wait.is_none()
+        && same_editor
+        && !evidence.bracketed
+        && last.is_some_and(|last| last.text != line.before)
+    {
+        return None;
+    }
+    let prompt = Prompt {
+        pid,
+        continuation: found.continuation,
+        bracketed: evidence.bracketed,
+        half_typed: evidence.partial_line,
+        ..Prompt::new(line.before.clone(), found.dialect)
+    };
+    let state = if found.ready { State::Ready } else { State::NeedsInput };
+    Some(Verdict { prompt: Some(prompt), ..Verdict::new(state, DecidedBy::Pattern) })
+}
+
+/// Whether a shell is reading a command line, as opposed to running `read`.
+fn reads_a_command(evidence: &Evidence, wait: Option<Wait>) -> bool {
+    let Sight { modes, program, relayed, .. } = &evidence.sight;
+    let has_editor = program.as_ref().is_some_and(|program| {
+        !matches!(ShellKind::named(&program.names[0]), None | Some(ShellKind::Dash))
+    });
+    match wait.and_then(|wait| wait.read_size) {
+        _ if *relayed || modes.is_none_or(LineModes::is_raw) => true,
+        _ if has_editor => false,
+        // Without an editor, `read` takes one byte at a time and the prompt takes many.
+        Some(size) => size > 1,
+        None => !(evidence.is_root && matches!(evidence.phase, Phase::Entered | Phase::Running)),
+    }
+}
+
+/// How long the screen must rest before a program that accepts input counts as asking for it, or
+/// `None` if nothing suggests that it does. Event loops accept input all the time.
+fn rest_before_asking(evidence: &Evidence, wait: Wait, is_known_repl: bool) -> Option<Duration> {
+    let line = &evidence.line;
+    let is_raw = evidence.sight.modes.is_some_and(|modes| !modes.canonical);
+    let has_drawn =
+        !(line.before.trim().is_empty() && line.after.is_empty() && line.above.is_empty());
+    let on_question = asks(&line.before);
+    let below_question = line.before.trim().is_empty() && asks(&line.above);
+    let is_menu = is_raw && !line.visible;
+    let signs = [wait.sole, !wait.timed, on_question].into_iter().filter(|sign| *sign).count();
+    if signs >= 2 || wait.sole && is_menu || evidence.full_screen && (has_drawn || !wait.timed) {
+        Some(Duration::ZERO)
+    } else if on_question
+        && (evidence.bracketed || line.before.trim_end().ends_with(['?', ']', ')']))
+    {
+        Some(if is_known_repl { LONG_REST } else { Duration::from_millis(5) })
+    } else if is_menu || !wait.timed && below_question || evidence.full_screen {
+        Some(if wait.timed { LONG_REST } else { SHORT_REST })
+    } else {
+        None
+    }
+}
+
+fn asks(text: &str) -> bool {
+    let lower = text.trim().to_lowercase();
+    lower.ends_with(['?', ':', '>', ']', ')', '$', '#', '›', '❯', '»', '：', '？'])
+        || lower.starts_with("? ")
+        || ["? ", "› ", "press ", "y/n"].iter().any(|sign| lower.contains(sign))
+}
+
+/// Whether what is typed now is a password: the kernel hides it, or the program asks for one by
+/// name and does its own echo.
+pub fn looks_secret(modes: Option<LineModes>, line: impl FnOnce() -> CursorLine) -> bool {
+    match modes {
+        Some(LineModes { echo: true, .. }) => false,
+        Some(LineModes { canonical: true, .. }) => true,
+        _ => {
+            let line = line().before.to_lowercase();
+            let question = line.trim_end_matches(['*', '•', ' ']);
+            let names_one =
+                ["password", "passphrase", "passcode", "secret", "token", "api key", " pin"];
+            question.ends_with([':', '?', '›'])
+                && names_one.iter().any(|word| question.contains(word))
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::patterns::Patterns;
+
+    const RAW: LineModes = LineModes { canonical: false, echo: false };
+    const COOKED: LineModes = LineModes { canonical: true, echo: true };
+    const READING: Wait = Wait { sole: true, timed: false, reading: true, read_size: Some(1) };
+    const EVENT_LOOP: Wait = Wait { sole: false, timed: true, reading: false, read_size: None };
+
+    fn state(name: &str, activity: Activity, modes: LineModes, before: &str) -> (State, DecidedBy) {
+        let (names, relayed) = (vec![name.to_owned()], name == "ssh");
+        let rules = Patterns::default().rules(&names, relayed);
+        let program = Some(Program { pid: 2, names });
+        let evidence = Evidence {
+            sight: Sight { activity, program, modes: Some(modes), relayed, wakeups: 0 },
+            line: CursorLine { before: before.into(), visible: true, ..<_>::default() },
+            rest: Duration::from_secs(5),
+            ..<_>::default()
+        };
+        let verdict = decide(&evidence, &rules);
+        (verdict.state, verdict.decided_by)
+    }
+
+    #[test]
+    fn a_prompt_needs_the_kernels_consent() {
+        assert_eq!(state("bash", Activity::Waiting(READING), RAW, "$ ").0, State::Ready);
+        assert_eq!(state("bash", Activity::Elsewhere, RAW, "$ ").0, State::Running);
+        assert_eq!(state("bash", Activity::Waiting(READING), COOKED, "$ ").0, State::NeedsInput);
+        assert_eq!(state("dash", Activity::Waiting(READING), COOKED, "$ ").0, State::NeedsInput);
+    }
+
+    #[test]
+    fn accepting_input_is_not_asking() {
+        let unknown = (State::Running, DecidedBy::Unknown);
+        assert_eq!(state("node", Activity::Waiting(EVENT_LOOP), RAW, ""), unknown);
+        assert_eq!(state("node", Activity::Waiting(EVENT_LOOP), RAW, "working: "), unknown);
+        assert_eq!(state("ssh", Activity::Waiting(EVENT_LOOP), RAW, "Name? "), unknown);
+        assert_eq!(state("make", Activity::Unknown, COOKED, "Linking: "), unknown);
+    }
+}

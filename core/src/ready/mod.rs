@@ -1,0 +1,63 @@
+//! Whether a program is ready, asking, or working.
+//!
+//! The evidence has layers: a shell's marks, then the kernel's view of the foreground processes,
+//! together with prompt patterns. Silence alone never means finished.
+
+mod assess;
+mod decide;
+mod probe;
+mod tty;
+
+use std::time::Duration;
+
+pub use decide::{Prompt, Verdict, looks_secret};
+pub use probe::is_relay;
+use serde::{Deserialize, Serialize};
+pub use tty::LineModes;
+
+/// The shortest time between two looks at the kernel while a caller waits.
+pub const PROBE_INTERVAL: Duration = Duration::from_millis(1);
+
+/// What a session's program is doing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum State {
+    /// A shell or a known REPL is at its prompt.
+    Ready,
+    /// Something else waits on the terminal: a question, a pager, a TUI, an unknown REPL.
+    NeedsInput,
+    /// It is working, or nothing shows that it is not.
+    Running,
+    /// It has ended.
+    Exited,
+}
+
+/// The evidence that settled a [`State`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum DecidedBy {
+    /// The shell's own marks.
+    Shell,
+    /// The kernel's view of the foreground processes.
+    Kernel,
+    /// A prompt pattern, which the kernel did not contradict.
+    Pattern,
+    /// The program's exit.
+    Exit,
+    /// An answer in the queue.
+    Person,
+    /// There is not enough evidence.
+    Unknown,
+}
+
+impl std::fmt::Display for State {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.pad(["ready", "needs_input", "running", "exited"][*self as usize])
+    }
+}
+
+impl std::fmt::Display for DecidedBy {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.pad(&format!("{self:?}").to_lowercase())
+    }
+}

@@ -1,0 +1,112 @@
+//! Reads which system call a thread is blocked in, and whether that call waits for a terminal.
+
+use std::fs::File;
+use std::io::ErrorKind;
+use std::os::unix::fs::{FileExt, MetadataExt};
+
+use super::Wait;
+use crate::process::table;
+
+/// `/dev/tty`, which is each process's own terminal.
+const OWN_TERMINAL: u64 = 5 << 8;
+/// A thread that watches more descriptors than this is a server, and is not examined.
+const MAX_WATCHED: usize = 256;
+
+pub enum Blocked {
+    No,
+    Terminal(Wait),
+    Elsewhere,
+    /// We may not look, or cannot tell.
+    Hidden,
+}
+
+pub fn blocked_on(pid: u32, thread: u32, device: u64) -> Blocked {
+    let line = match table::read(&format!("/proc/{pid}/task/{thread}/syscall")) {
+        Ok(line) => line,
+        Err(cause) if cause.kind() == ErrorKind::PermissionDenied => return Blocked::Hidden,
+        Err(_) if std::path::Path::new(&format!("/proc/{pid}/task/{thread}")).exists() => {
+            return Blocked::Hidden;
+        }
+        Err(_) => return Blocked::No,
+    };
+    let mut words = line.split_whitespace();
+    let Some(Ok(number @ 0..)) = words.next().map(str::parse::<libc::c_long>) else {
+        return Blocked::No;
+    };
+    let hex = |word: &str| u64::from_str_radix(word.trim_start_matches("0x"), 16).ok();
+    let arguments: Vec<_> = words.filter_map(hex).collect();
+    let [first, second, third, fourth, fifth, ..] = arguments[..] else { return Blocked::Hidden };
+    let has_milliseconds = |timeout: u64| timeout as i32 >= 0;
+
+    let (watched, timed, reading) = match number {
+        libc::SYS_read | libc::SYS_readv => (Some(vec![first]), false, true),
+        // `cat` moves its input this way when its output is a pipe.
+        libc::SYS_splice => (Some(vec![first]), false, true),
+        libc::SYS_pselect6 => (selected(pid, first, second), fifth != 0, false),
+        libc::SYS_ppoll => (polled(pid, first, second), third != 0, false),
+        libc::SYS_epoll_pwait => (epolled(pid, first), has_milliseconds(fourth), false),
+        libc::SYS_epoll_pwait2 => (epolled(pid, first), fourth != 0, false),
+        #[cfg(target_arch = "x86_64")]
+        libc::SYS_select => (selected(pid, first, second), fifth != 0, false),
+        #[cfg(target_arch = "x86_64")]
+        libc::SYS_poll => (polled(pid, first, second), has_milliseconds(third), false),
+        #[cfg(target_arch = "x86_64")]
+        libc::SYS_epoll_wait => (epolled(pid, first), has_milliseconds(fourth), false),
+        // A call resumed after a stop no longer says which it was.
+        libc::SYS_restart_syscall | libc::SYS_io_uring_enter => return Blocked::Hidden,
+        _ => return Blocked::Elsewhere,
+    };
+    let Some(watched) = watched else { return Blocked::Hidden };
+    let is_terminal = |descriptor: &u64| {
+        std::fs::metadata(format!("/proc/{pid}/fd/{descriptor}")).is_ok_and(|file| {
+            file.mode() & libc::S_IFMT == libc::S_IFCHR
+                && [device, OWN_TERMINAL].contains(&file.rdev())
+        })
+    };
+    if !watched.iter().take(MAX_WATCHED).any(is_terminal) {
+        return Blocked::Elsewhere;
+    }
+    let read_size = (number == libc::SYS_read).then_some(third);
+    Blocked::Terminal(Wait { sole: watched.len() == 1 && thread == pid, timed, reading, read_size })
+}
+
+fn memory(pid: u32, address: u64, length: u64) -> Option<Vec<u8>> {
+    let mut bytes = vec![0; if address == 0 { 0 } else { length as usize }];
+    File::open(format!("/proc/{pid}/mem")).ok()?.read_exact_at(&mut bytes, address).ok()?;
+    Some(bytes)
+}
+
+/// The descriptors in the read set of a `select`.
+fn selected(pid: u32, count: u64, set: u64) -> Option<Vec<u64>> {
+    let count = u64::from(count as u32).min(1024);
+    let words = memory(pid, set, count.div_ceil(64) * 8)?;
+    let word = |index: u64| {
+        words.as_chunks().0.get(index as usize).map_or(0, |it| u64::from_ne_bytes(*it))
+    };
+    Some(
+        (0..count)
+            .filter(|descriptor| word(descriptor / 64) >> (descriptor % 64) & 1 == 1)
+            .collect(),
+    )
+}
+
+/// The descriptors that a `poll` wants to read.
+fn polled(pid: u32, list: u64, count: u64) -> Option<Vec<u64>> {
+    let entries = memory(pid, list, count.min(MAX_WATCHED as u64) * 8)?;
+    let wanted = entries.as_chunks().0.iter().filter_map(|&[a, b, c, d, e, f, _, _]| {
+        let readable = i16::from_ne_bytes([e, f]) & (libc::POLLIN | libc::POLLRDNORM) != 0;
+        u64::try_from(i32::from_ne_bytes([a, b, c, d])).ok().filter(|_| readable)
+    });
+    Some(wanted.collect())
+}
+
+/// The descriptors that an epoll instance wants to read.
+fn epolled(pid: u32, instance: u64) -> Option<Vec<u64>> {
+    let listing = table::read(&format!("/proc/{pid}/fdinfo/{instance}")).ok()?;
+    let wanted = listing.lines().filter_map(|line| {
+        let mut words = line.strip_prefix("tfd:")?.split_whitespace();
+        let (descriptor, events) = (words.next()?.parse().ok()?, words.nth(1)?);
+        (u32::from_str_radix(events, 16).ok()? & libc::EPOLLIN as u32 != 0).then_some(descriptor)
+    });
+    Some(wanted.collect())
+}

@@ -1,0 +1,52 @@
+//! What a terminal device tells anyone who may open it.
+
+use std::os::fd::OwnedFd;
+use std::path::Path;
+
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use rustix::fs::{Mode, OFlags};
+use rustix::termios::{LocalModes, tcgetattr};
+
+/// How the kernel treats input before the program reads it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct LineModes {
+    /// Input is held until a line is whole.
+    pub canonical: bool,
+    pub echo: bool,
+}
+
+impl LineModes {
+    pub fn of(tty: &Path) -> Option<Self> {
+        Tty::open(tty)?.modes()
+    }
+
+    /// The program handles each key and its echo itself.
+    pub fn is_raw(self) -> bool {
+        !self.canonical && !self.echo
+    }
+}
+
+/// The program's end of a terminal, opened only for a moment so that it can still hang up.
+pub struct Tty(pub OwnedFd);
+
+impl Tty {
+    pub fn open(path: &Path) -> Option<Self> {
+        let flags = OFlags::RDONLY | OFlags::NOCTTY | OFlags::NONBLOCK | OFlags::CLOEXEC;
+        rustix::fs::open(path, flags, Mode::empty()).ok().map(Self)
+    }
+
+    pub fn modes(&self) -> Option<LineModes> {
+        let modes = tcgetattr(&self.0).ok()?.local_modes;
+        Some(LineModes {
+            canonical: modes.contains(LocalModes::ICANON),
+            echo: modes.contains(LocalModes::ECHO),
+        })
+    }
+
+    /// Whether a read would return input now. Asking also makes the kernel finish delivering what
+    /// was written at the other end, so the answer is never early.
+    pub fn has_input(&self) -> bool {
+        let mut asked = [PollFd::new(&self.0, PollFlags::IN)];
+        poll(&mut asked, Some(&Timespec::default())).is_ok() && asked[0].revents() == PollFlags::IN
+    }
+}

@@ -1,0 +1,203 @@
+use std::time::{Duration, Instant};
+
+use serde::{Deserialize, Serialize};
+
+use super::Session;
+use crate::backend::{Input, Origin};
+use crate::input::{encode_key, encode_mouse, encode_paste};
+use crate::ready::{LineModes, looks_secret};
+use crate::{
+    Error, Gesture, Key, KeyCode, Modifiers, MouseAction, MouseEvent, MouseMode, Result, limits,
+};
+
+/// Longer than programs wait to tell the Escape key from the start of a chord.
+const ESCAPE_GAP: Duration = Duration::from_millis(120);
+
+/// The receipt for an input.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Sent {
+    /// The output offset at which it was sent: the program's reaction lies after this.
+    pub offset: u64,
+    /// It went to a password prompt, so it must not be stored or shown anywhere.
+    pub secret: bool,
+}
+
+impl Session {
+    /// Types `text`. The program reads exactly its bytes; nothing in it names a key.
+    pub async fn type_text(&self, text: &str) -> Result<Sent> {
+        self.type_paced(text, Duration::ZERO).await
+    }
+
+    /// Types `text` with a pause before each character, for programs that take fast typing for a
+    /// paste.
+    pub async fn type_paced(&self, text: &str, pace: Duration) -> Result<Sent> {
+        limits::check_input("the text", text.len())?;
+        let _keyboard = self.0.keyboard.lock().await;
+        let mut first = None;
+        for piece in text.split_inclusive(|_| !pace.is_zero()) {
+            self.pause(pace).await?;
+            let input = Input { bytes: piece.as_bytes(), origin: Origin::Text(piece) };
+            first.get_or_insert(self.deliver(input, piece).await?);
+        }
+        self.receipt(first)
+    }
+
+    /// Pastes `text`, in brackets if the program asked for them.
+    pub async fn paste(&self, text: &str) -> Result<Sent> {
+        limits::check_input("the text", text.len())?;
+        let _keyboard = self.0.keyboard.lock().await;
+        self.pause(Duration::ZERO).await?;
+        let paste = encode_paste(text, self.modes().bracketed_paste);
+        self.deliver(Input { bytes: paste.as_bytes(), origin: Origin::Raw }, text).await
+    }
+
+    /// Sends bytes as they are, such as those of a person's own terminal.
+    pub async fn send_bytes(&self, bytes: &[u8]) -> Result<Sent> {
+        limits::check_input("the input", bytes.len())?;
+        let _keyboard = self.0.keyboard.lock().await;
+        let text = std::str::from_utf8(bytes).unwrap_or_default();
+        self.deliver(Input { bytes, origin: Origin::Raw }, text).await
+    }
+
+    /// Presses the keys named in `keys`, separated by spaces, such as `Ctrl+X Down Enter`.
+    pub async fn press(&self, keys: &str) -> Result<Sent> {
+        let keys = keys.split_whitespace().map(str::parse).collect::<Result<Vec<_>>>()?;
+        self.press_keys(&keys, Duration::ZERO).await
+    }
+
+    /// Presses `keys` in turn, with a pause of `pace` before each.
+    pub async fn press_keys(&self, keys: &[Key], pace: Duration) -> Result<Sent> {
+        let _keyboard = self.0.keyboard.lock().await;
+        let mut first = None;
+        for key in keys {
+            self.pause(pace).await?;
+            first.get_or_insert(self.deliver_key(*key).await?);
+        }
+        self.receipt(first)
+    }
+
+    /// Presses Ctrl+C, without waiting behind other input.
+    pub async fn interrupt(&self) -> Result<Sent> {
+        self.deliver_key(Key::INTERRUPT).await
+    }
+
+    /// Uses the mouse, with `modifiers` held. Refused if the program does not listen to it.
+    pub async fn mouse(&self, gesture: Gesture, modifiers: Modifiers) -> Result<Sent> {
+        let _keyboard = self.0.keyboard.lock().await;
+        self.pause(Duration::ZERO).await?;
+        self.sync().await?;
+        self.record().check_alive()?;
+        let (modes, size) = (self.modes(), self.record().emulator.size());
+        let mut steps = Vec::new();
+        for (action, position) in gesture.steps() {
+            if position.col >= size.cols || position.row >= size.rows {
+                let message = format!("the cell {position} is outside the {size} screen");
+                return Err(Error::usage(message, "give the column, then the row, from 0"));
+            }
+            let needed =
+                if action == MouseAction::Move { MouseMode::Motion } else { MouseMode::Clicks };
+            if modes.mouse < needed {
+                let what = if action == MouseAction::Move { "mouse movement" } else { "the mouse" };
+                return Err(Error::refused(
+                    format!("the program does not listen to {what}; nothing was sent"),
+                    "use `press`, or turn on the program's mouse support",
+                ));
+            }
+            let event = MouseEvent { action, position, modifiers };
+            steps.push((event, encode_mouse(event, modes)?));
+        }
+        let mut first = None;
+        for (event, bytes) in &steps {
+            first.get_or_insert(
+                self.deliver(Input { bytes, origin: Origin::Mouse(*event) }, "").await?,
+            );
+        }
+        self.receipt(first)
+    }
+
+    async fn deliver_key(&self, key: Key) -> Result<Sent> {
+        let encoded = encode_key(key, self.modes());
+        let is_text = matches!(key.code, KeyCode::Char(_) | KeyCode::Enter);
+        let echoed = if is_text && key == Key::plain(key.code) { encoded.as_str() } else { "" };
+        self.deliver(Input { bytes: encoded.as_bytes(), origin: Origin::Key(key) }, echoed).await
+    }
+
+    async fn deliver(&self, input: Input<'_>, echoed: &str) -> Result<Sent> {
+        let (sent, _) = self.note_input(input.bytes, echoed)?;
+        self.0.control.send(input).await?;
+        Ok(sent)
+    }
+
+    /// Checks and records input that the caller, who holds the keyboard, is about to send.
+    pub(crate) fn note_input(
+        &self,
+        bytes: &[u8],
+        echoed: &str,
+    ) -> Result<(Sent, Option<LineModes>)> {
+        let modes = self.0.control.process().and_then(|process| LineModes::of(&process.tty));
+        let mut record = self.record();
+        record.check_alive()?;
+        let offset = record.transcript.end();
+        let secret = !echoed.is_empty() && looks_secret(modes, || record.emulator.cursor_line());
+        let line_mode = modes.is_some_and(|modes| modes.canonical);
+        let echoed = if secret { "" } else { echoed };
+        record.typing.note(bytes, echoed, line_mode, offset)?;
+        if record.typing.submitted_at.is_some() {
+            record.shell.line_entered();
+        }
+        Ok((Sent { offset, secret }, modes))
+    }
+
+    fn receipt(&self, first: Option<Sent>) -> Result<Sent> {
+        let nothing = || {
+            let record = self.record();
+            record.check_alive().map(|()| Sent { offset: record.transcript.end(), secret: false })
+        };
+        first.map_or_else(nothing, Ok)
+    }
+
+    /// Waits out `pace`, and keeps the next input from joining an Escape that was just sent.
+    pub(crate) async fn pause(&self, pace: Duration) -> Result<()> {
+        let escape_at = {
+            let typing = &self.record().typing;
+            typing.at.filter(|_| typing.after_escape)
+        };
+        let gap = if escape_at.is_some() { pace.max(ESCAPE_GAP) } else { pace };
+        if gap.is_zero() {
+            return Ok(());
+        }
+        // The gap is for the program to see, so it starts when the program has the last input.
+        let mut seen = self.await_reading().await?;
+        if pace.is_zero() && !seen.had_to_wait {
+            seen.at = escape_at.unwrap_or(seen.at);
+        }
+        if !(pace.is_zero() && seen.waits_for_more) {
+            tokio::time::sleep(gap.saturating_sub(seen.at.elapsed())).await;
+        }
+        Ok(())
+    }
+
+    async fn await_reading(&self) -> Result<Reading> {
+        const PATIENCE: Duration = Duration::from_secs(2);
+        let started = Instant::now();
+        let mut had_to_wait = false;
+        loop {
+            self.sync().await?;
+            let sight = self.probe();
+            if !sight.activity.is_working() || started.elapsed() > PATIENCE {
+                let waits_for_more = sight.activity.waits_without_timeout();
+                return Ok(Reading { at: Instant::now(), had_to_wait, waits_for_more });
+            }
+            had_to_wait = true;
+            tokio::time::sleep(crate::ready::PROBE_INTERVAL).await;
+        }
+    }
+}
+
+/// The moment at which a program was seen to have taken its input.
+struct Reading {
+    at: Instant,
+    had_to_wait: bool,
+    /// It has no timer running, so it has made up its mind about that input.
+    waits_for_more: bool,
+}

@@ -1,0 +1,175 @@
+//! A running terminal program, and the operations on it that need no notion of a prompt.
+
+mod input;
+mod launch;
+mod output;
+mod pump;
+mod record;
+mod status;
+mod subscription;
+mod typing;
+mod wait;
+mod wait_output;
+
+use std::sync::{Arc, MutexGuard};
+
+pub use input::Sent;
+pub use launch::{Context, OpenOptions, check_name};
+pub use output::{Format, Page};
+pub(crate) use record::{End, Record};
+pub use status::Status;
+pub use subscription::{Subscription, Update};
+use tokio::sync::{Mutex, mpsc, oneshot};
+pub(crate) use wait::deadline;
+pub use wait_output::Printed;
+
+use self::launch::Home;
+use self::record::Observed;
+use crate::backend::{Area, Pixels, TerminalControl};
+use crate::process::Signal;
+use crate::{Modes, Result, Row, Screen, Size};
+
+/// A terminal with a program in it.
+///
+/// Clones share the terminal, and calls on them may overlap. Dropping the last clone ends the
+/// program and all that it started.
+#[derive(Clone)]
+pub struct Session(pub(crate) Arc<Shared>);
+
+pub(crate) struct Shared {
+    pub name: String,
+    pub backend: &'static str,
+    pub control: Box<dyn TerminalControl>,
+    pub observed: Arc<Observed>,
+    pub context: Context,
+    /// Held while input is sent, so that two inputs never mix.
+    pub keyboard: Mutex<()>,
+    /// Held by the `exec` whose turn it is.
+    pub turn: Mutex<()>,
+    /// Asks the pump to take in every event that is waiting.
+    barriers: mpsc::UnboundedSender<oneshot::Sender<()>>,
+    home: Home,
+}
+
+impl Session {
+    /// The session's name.
+    pub fn name(&self) -> &str {
+        &self.0.name
+    }
+
+    /// The name of its backend.
+    pub fn backend(&self) -> &'static str {
+        self.0.backend
+    }
+
+    /// Whether the terminal lives on when this process ends.
+    pub fn outlives_owner(&self) -> bool {
+        self.0.control.outlives_owner()
+    }
+
+    /// Whether the program has ended, or the terminal is lost or closed.
+    pub fn has_ended(&self) -> bool {
+        self.record().end.is_some()
+    }
+
+    /// What is on the screen now.
+    pub fn screen(&self) -> Screen {
+        self.record().emulator.screen()
+    }
+
+    /// The rows that scrolled off the top, oldest first, and the screen below them.
+    pub fn screen_with_scrollback(&self) -> (Vec<Row>, Screen) {
+        let emulator = &mut self.record().emulator;
+        (emulator.scrollback(), emulator.screen())
+    }
+
+    /// The input modes that the program has set.
+    pub fn modes(&self) -> Modes {
+        self.record().emulator.modes()
+    }
+
+    /// What the real terminal shows, on a backend that has one.
+    pub async fn real_pixels(&self, area: Area) -> Result<Option<Pixels>> {
+        self.0.control.screenshot(area).await
+    }
+
+    /// Changes the terminal's size.
+    pub async fn resize(&self, size: Size) -> Result<Sent> {
+        let size = size.checked()?;
+        let offset = {
+            let mut record = self.record();
+            record.check_alive()?;
+            let offset = record.transcript.end();
+            record.typing.note_stimulus(offset);
+            offset
+        };
+        self.0.control.resize(size).await?;
+        self.take_in_events().await;
+        Ok(Sent { offset, secret: false })
+    }
+
+    /// Sends `signal` to the foreground processes.
+    pub async fn signal(&self, signal: Signal) -> Result<Sent> {
+        let offset = {
+            let mut record = self.record();
+            record.check_alive()?;
+            let offset = record.transcript.end();
+            record.typing.note_stimulus(offset);
+            record.typing.dirty = true;
+            offset
+        };
+        self.0.control.signal(signal).await?;
+        Ok(Sent { offset, secret: false })
+    }
+
+    /// Ends the program and all that it started, and returns when they are gone. An adopted
+    /// terminal is only let go.
+    pub async fn close(&self) -> Result<()> {
+        self.record().close();
+        self.0.observed.changed.send_replace(());
+        self.0.control.close().await?;
+        self.0.home.remove();
+        Ok(())
+    }
+
+    /// Returns once all input has reached the program's tty, and all that the program has written
+    /// is in the screen and the transcript.
+    pub async fn sync(&self) -> Result<()> {
+        if !self.has_ended() {
+            let synced = self.0.control.sync().await;
+            self.take_in_events().await;
+            // A terminal that ended meanwhile has nothing left to deliver.
+            if !self.has_ended() {
+                synced?;
+            }
+        }
+        Ok(())
+    }
+
+    async fn take_in_events(&self) {
+        let (done, taken) = oneshot::channel();
+        // Both fail only when the pump has stopped, having taken in everything.
+        _ = self.0.barriers.send(done);
+        _ = taken.await;
+    }
+
+    pub(crate) fn record(&self) -> MutexGuard<'_, Record> {
+        crate::lock(&self.0.observed.record)
+    }
+}
+
+impl Drop for Shared {
+    fn drop(&mut self) {
+        crate::lock(&self.observed.record).close();
+        self.observed.changed.send_replace(());
+        if !self.control.outlives_owner() {
+            self.home.remove();
+        }
+    }
+}
+
+impl std::fmt::Debug for Session {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "Session({} on {})", self.name(), self.backend())
+    }
+}

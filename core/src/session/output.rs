@@ -1,0 +1,100 @@
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use super::Session;
+use crate::stream::{clean, tidy, whole_prefix};
+
+/// The form in which output is read.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Format {
+    /// The text that was printed, with carriage returns applied and no escape sequences.
+    #[default]
+    Clean,
+    /// Clean, and without prompt icons, edge spaces, blank lines and repeated lines.
+    Tidy,
+    /// What the program wrote, escape sequences and all. Invalid UTF-8 becomes U+FFFD.
+    Raw,
+}
+
+/// A stretch of a session's output.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Page {
+    /// The text.
+    pub output: String,
+    /// The offset at which it starts.
+    pub offset: u64,
+    /// The offset at which the next page starts.
+    pub next_offset: u64,
+    /// More output follows already.
+    pub more: bool,
+    /// Some of what was asked for is missing: see `dropped` and `gaps`.
+    pub truncated: bool,
+    /// How many of the bytes asked for are too old to have been kept.
+    pub dropped: u64,
+    /// Offsets in this page at which the program's output went unseen.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub gaps: Vec<u64>,
+    /// The text is inferred from pictures of the screen.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub approximate: bool,
+    /// No more output will ever follow.
+    pub ended: bool,
+}
+
+impl Session {
+    /// The output offset now: the number of bytes that the program has written.
+    pub fn offset(&self) -> u64 {
+        self.record().transcript.end()
+    }
+
+    /// The output from offset `since`, covering at most `limit` of the program's bytes.
+    ///
+    /// A page ends at a line's end where it can. It passes the limit only to take in one character
+    /// or escape sequence, so that paging always moves on.
+    pub fn output(&self, since: u64, limit: Option<usize>, format: Format) -> Page {
+        let limit = limit.unwrap_or(usize::MAX).max(1);
+        let mut reach = limit;
+        let (offset, raw, end, ended, gaps) = loop {
+            let record = self.record();
+            let (end, from) = (record.transcript.end(), since.max(record.transcript.start()));
+            let (offset, mut raw) =
+                record.transcript.read(since..from.saturating_add(reach as u64));
+            if offset + (raw.len() as u64) < end {
+                let whole = &raw[..whole_prefix(&raw)];
+                let line_end =
+                    memchr::memrchr(b'\n', whole).map(|feed| whole_prefix(&whole[..=feed]));
+                raw.truncate(line_end.filter(|end| *end > 0).unwrap_or(whole.len()));
+            }
+            if !raw.is_empty() || offset == end {
+                break (offset, raw, end, record.end.is_some(), record.gaps.clone());
+            }
+            reach = reach.saturating_add(1 + reach / 4);
+        };
+        let next_offset = offset + raw.len() as u64;
+        let gaps: Vec<_> =
+            gaps.into_iter().filter(|gap| (offset..=next_offset).contains(gap)).collect();
+        Page {
+            output: match format {
+                Format::Clean => clean(&raw),
+                Format::Tidy => tidy(&clean(&raw)),
+                Format::Raw => String::from_utf8_lossy(&raw).into_owned(),
+            },
+            offset,
+            next_offset,
+            more: next_offset < end,
+            truncated: offset > since || !gaps.is_empty(),
+            dropped: offset.saturating_sub(since),
+            gaps,
+            approximate: self.0.control.is_approximate(),
+            ended: ended && next_offset == end,
+        }
+    }
+
+    /// Waits until there is output after offset `since`, the session ends, or `timeout` passes.
+    pub async fn await_output(&self, since: u64, timeout: Duration) {
+        // Each way of not getting output shows in the page that the caller reads next.
+        _ = self.wait_for(timeout, String::new, || (self.offset() > since).then_some(())).await;
+    }
+}

@@ -1,0 +1,82 @@
+//! The one task that feeds a backend's events into a session's record.
+
+use std::sync::{Arc, Weak};
+
+use tokio::sync::{mpsc, oneshot};
+
+use super::record::Observed;
+use super::{Session, Shared};
+use crate::backend::{Event, Input, Origin};
+use crate::{Error, lock};
+
+pub struct Pump {
+    pub events: mpsc::Receiver<Event>,
+    pub barriers: mpsc::UnboundedReceiver<oneshot::Sender<()>>,
+    pub observed: Arc<Observed>,
+    pub session: Weak<Shared>,
+}
+
+impl Pump {
+    pub async fn run(mut self) {
+        let mut frame_deadline = None;
+        loop {
+            let frame_overdue = async {
+                match frame_deadline {
+                    Some(deadline) => tokio::time::sleep_until(deadline).await,
+                    None => std::future::pending().await,
+                }
+            };
+            let mut barrier = None;
+            tokio::select! {
+                event = self.events.recv() => self.apply(event.unwrap_or_else(vanished)),
+                asked = self.barriers.recv() => match asked {
+                    Some(done) => barrier = Some(done),
+                    None => return,
+                },
+                () = frame_overdue => lock(&self.observed.record).emulator.show_frame(),
+            }
+            for _ in 0..self.events.len() {
+                if let Ok(event) = self.events.try_recv() {
+                    self.apply(event);
+                }
+            }
+            let mut record = lock(&self.observed.record);
+            frame_deadline = record.emulator.frame_deadline().map(tokio::time::Instant::from_std);
+            let ended = record.end.is_some();
+            if record.emulator.has_answers() && !std::mem::replace(&mut record.answering, true) {
+                tokio::spawn(answer(self.session.clone()));
+            }
+            drop(record);
+            self.observed.changed.send_replace(());
+            barrier.map(|done| done.send(()));
+            if ended {
+                return;
+            }
+        }
+    }
+
+    fn apply(&self, event: Event) {
+        lock(&self.observed.record).apply(event);
+    }
+}
+
+fn vanished() -> Event {
+    Event::Lost(Error::backend("the backend stopped without a word", "open a new session"))
+}
+
+/// Sends answers apart from the pump, which must not wait for a program that is not reading.
+async fn answer(session: Weak<Shared>) {
+    while let Some(session) = session.upgrade().map(Session) {
+        let _keyboard = session.0.keyboard.lock().await;
+        let bytes = {
+            let mut record = session.record();
+            record.answering = record.emulator.has_answers();
+            record.emulator.take_answers()
+        };
+        if bytes.is_empty() {
+            return;
+        }
+        // A program that has ended or stopped reading does not miss them.
+        _ = session.0.control.send(Input { bytes: &bytes, origin: Origin::Raw }).await;
+    }
+}

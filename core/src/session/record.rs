@@ -1,0 +1,206 @@
+//! All that is known about a session, and how each event changes it. No I/O happens here.
+
+use std::collections::VecDeque;
+use std::sync::Mutex;
+use std::time::Instant;
+
+use tokio::sync::watch;
+
+use super::Update;
+use super::typing::Typing;
+use crate::backend::{Event, Exit, Seed};
+use crate::emulator::Emulator;
+use crate::exec::Exchange;
+use crate::shell::{Phase, Tracker};
+use crate::stream::{Filter, Token, Transcript, clean};
+use crate::{Error, ErrorKind, Result, Size, State};
+
+/// How many updates other than output are kept for subscribers that lag.
+const KEPT_NOTES: usize = 1024;
+
+/// The part of a session that watchers share without keeping the terminal alive.
+pub struct Observed {
+    pub record: Mutex<Record>,
+    pub changed: watch::Sender<()>,
+}
+
+#[derive(Clone, Debug)]
+pub enum End {
+    Exited(Exit),
+    Lost(Error),
+    Closed,
+}
+
+pub struct Record {
+    filter: Filter,
+    pub nonce: String,
+    pub emulator: Emulator,
+    pub transcript: Transcript,
+    pub shell: Tracker,
+    pub typing: Typing,
+    pub exchange: Option<Exchange>,
+    pub end: Option<End>,
+    pub opened: Instant,
+    pub last_output: Instant,
+    /// The offset just past the newest line feed.
+    pub last_line_start: u64,
+    pub has_drawn: bool,
+    /// Answers to the program's queries are on their way to it.
+    pub answering: bool,
+    /// The offsets at which output is missing.
+    pub gaps: Vec<u64>,
+    /// Updates other than output, each with the offset at which it happened.
+    pub notes: VecDeque<(u64, Update)>,
+    pub dropped_notes: u64,
+    announced: State,
+}
+
+impl Record {
+    pub fn new(size: Size, answers_queries: bool, nonce: String) -> Self {
+        Self {
+            filter: Filter::new(nonce.clone()),
+            nonce,
+            emulator: Emulator::new(size, answers_queries),
+            transcript: Transcript::default(),
+            shell: Tracker::default(),
+            typing: Typing::default(),
+            exchange: None,
+            end: None,
+            opened: Instant::now(),
+            last_output: Instant::now(),
+            last_line_start: 0,
+            has_drawn: false,
+            answering: false,
+            gaps: Vec::new(),
+            notes: VecDeque::new(),
+            dropped_notes: 0,
+            announced: State::Running,
+        }
+    }
+
+    pub fn apply(&mut self, event: Event) {
+        match event {
+            Event::Output(bytes) => {
+                self.filtered(|filter, mut take| filter.feed(&bytes, &mut take))
+            }
+            Event::Resync(seed) => self.repaint(&seed),
+            Event::Resized(size) => self.resize(size),
+            Event::Exited(exit) => self.finish(End::Exited(exit), Update::Exited(exit)),
+            Event::Lost(error) => self.finish(End::Lost(error.clone()), Update::Lost(error)),
+        }
+    }
+
+    pub fn close(&mut self) {
+        if !matches!(self.notes.back(), Some((_, Update::Closed))) {
+            self.end.get_or_insert(End::Closed);
+            self.note(Update::Closed);
+        }
+    }
+
+    /// Tells subscribers of `state`, if it is news.
+    pub fn announce(&mut self, state: State) {
+        if self.end.is_none() && std::mem::replace(&mut self.announced, state) != state {
+            self.note(Update::State(state));
+        }
+    }
+
+    /// Fails if there is no program left to act on.
+    pub fn check_alive(&self) -> Result<()> {
+        match &self.end {
+            None => Ok(()),
+            Some(End::Lost(error)) => Err(error.clone()),
+            Some(End::Closed) => {
+                Err(Error::new(ErrorKind::NoSession, "the session was closed", "open a new one"))
+            }
+            Some(End::Exited(Exit { code })) => Err(Error::new(
+                ErrorKind::Exited,
+                code.map_or("the program has ended".into(), |code| {
+                    format!("the program has exited with code {code}")
+                }),
+                "read what it left with `screen` or `output`, then `close` the session",
+            )),
+        }
+    }
+
+    /// When the program last printed or was last given something to react to.
+    pub fn last_activity(&self) -> Instant {
+        self.last_output.max(self.typing.at.unwrap_or(self.opened))
+    }
+
+    fn filtered(&mut self, run: impl FnOnce(&mut Filter, &mut dyn FnMut(Token<'_>))) {
+        let mut filter = std::mem::take(&mut self.filter);
+        run(&mut filter, &mut |token| self.take(token));
+        self.filter = filter;
+        self.last_output = Instant::now();
+    }
+
+    fn take(&mut self, token: Token<'_>) {
+        self.emulator.apply(&token);
+        match token {
+            Token::Plain(bytes) => {
+                if let Some(feed) = memchr::memrchr(b'\n', bytes) {
+                    self.last_line_start = self.transcript.end() + feed as u64 + 1;
+                }
+                self.has_drawn = self.has_drawn || !clean(bytes).trim().is_empty();
+                self.transcript.push(bytes);
+            }
+            Token::Control { raw, .. } => self.transcript.push(raw),
+            Token::Mark(mark) => {
+                let prompt = || self.emulator.cursor_line().before;
+                self.shell.observe(mark, self.transcript.end(), prompt);
+                self.shell_moved();
+            }
+        }
+    }
+
+    /// Passes on what the shell's tracker has learnt.
+    pub fn shell_moved(&mut self) {
+        if std::mem::take(&mut self.shell.just_finished)
+            && let Some(exchange) = self.exchange.as_mut().filter(|it| it.run.is_none())
+        {
+            exchange.run = self.shell.last_run.clone();
+        }
+        match self.shell.phase {
+            Phase::Prompt { .. } => self.announce(State::Ready),
+            Phase::Running => self.announce(State::Running),
+            _ => {}
+        }
+    }
+
+    fn repaint(&mut self, seed: &Seed) {
+        self.resize(seed.size);
+        self.emulator.reset(seed.keep_scrollback);
+        Filter::default().feed(&seed.paint, &mut |token| self.emulator.apply(&token));
+        (self.has_drawn, self.last_output) = (true, Instant::now());
+        if seed.gap && self.gaps.last() != Some(&self.transcript.end()) {
+            self.gaps.retain(|gap| *gap >= self.transcript.start());
+            self.gaps.push(self.transcript.end());
+            self.note(Update::Gap);
+        }
+        self.note(Update::Redrawn);
+    }
+
+    fn resize(&mut self, size: Size) {
+        if size != self.emulator.size() && size.checked().is_ok() {
+            self.emulator.resize(size);
+            self.note(Update::Resized(size));
+        }
+    }
+
+    fn finish(&mut self, end: End, update: Update) {
+        if self.end.is_none() {
+            self.filtered(|filter, mut take| filter.finish(&mut take));
+            self.emulator.show_frame();
+            self.end = Some(end);
+            self.note(update);
+        }
+    }
+
+    fn note(&mut self, update: Update) {
+        if self.notes.len() == KEPT_NOTES {
+            self.notes.pop_front();
+            self.dropped_notes += 1;
+        }
+        self.notes.push_back((self.transcript.end(), update));
+    }
+}

@@ -1,0 +1,99 @@
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use super::{End, Session, deadline};
+use crate::{Cursor, DecidedBy, Size, State};
+
+/// How long `status` looks for a settled answer before it says that the program is running.
+const PATIENCE: Duration = Duration::from_millis(350);
+
+/// What a session is doing.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Status {
+    /// The session's name.
+    pub name: String,
+    /// Its backend's name.
+    pub backend: String,
+    /// Whether it is at a prompt, asking, working or over.
+    pub state: State,
+    /// The evidence for `state`.
+    pub decided_by: DecidedBy,
+    /// The program's exit code, once it has exited.
+    pub exit_code: Option<i32>,
+    /// The name of the process in the foreground.
+    pub foreground: Option<String>,
+    /// It is asking for a password.
+    pub secret: bool,
+    /// The working folder.
+    pub cwd: Option<String>,
+    /// The process id of the program that was opened.
+    pub pid: Option<u32>,
+    /// The terminal's size.
+    pub size: Size,
+    /// The cursor.
+    pub cursor: Cursor,
+    /// The window title.
+    pub title: String,
+    /// The output offset.
+    pub offset: u64,
+    /// Output is inferred from pictures of the screen.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub approximate: bool,
+    /// A command with which a person can join the terminal without ttydrive.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub attach: Option<Vec<String>>,
+    /// Why the terminal is gone, if it was lost.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub lost: Option<String>,
+    /// A fault in the patterns file.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub warning: Option<String>,
+}
+
+impl Session {
+    /// What the session is doing.
+    pub async fn status(&self) -> Status {
+        let verdict =
+            self.settle(Duration::ZERO, deadline(PATIENCE), |verdict| !verdict.tentative).await;
+        let process = self.0.control.process();
+        let screen = self.screen();
+        let record = self.record();
+        let own_cwd = record.shell.cwd.clone();
+        let live_cwd = || {
+            let pid = verdict.program.as_ref().map(|program| program.pid);
+            let pid = pid
+                .or(process.as_ref().map(|process| process.pid))
+                .filter(|_| record.end.is_none())?;
+            Some(
+                std::fs::read_link(format!("/proc/{pid}/cwd")).ok()?.to_string_lossy().into_owned(),
+            )
+        };
+        Status {
+            name: self.name().to_owned(),
+            backend: self.backend().to_owned(),
+            state: verdict.state,
+            decided_by: verdict.decided_by,
+            exit_code: if let Some(End::Exited(exit)) = record.end { exit.code } else { None },
+            secret: verdict.secret,
+            cwd: match verdict.decided_by {
+                DecidedBy::Shell => own_cwd.or_else(live_cwd),
+                _ => live_cwd().or(own_cwd),
+            },
+            pid: process.as_ref().map(|process| process.pid),
+            size: screen.size,
+            cursor: screen.cursor,
+            title: screen.title,
+            offset: record.transcript.end(),
+            approximate: self.0.control.is_approximate(),
+            attach: self.0.control.attach_command(),
+            lost: if let Some(End::Lost(error)) = &record.end {
+                Some(error.message.clone())
+            } else {
+                None
+            },
+            foreground: verdict.foreground,
+            warning: verdict.warning,
+        }
+    }
+}

@@ -1,0 +1,78 @@
+//! What has been typed into a session, as far as it bears on echo, readiness and line limits.
+
+use std::time::Instant;
+
+use crate::{Error, ErrorKind, Result};
+
+/// The longest line that the kernel keeps whole for a program that reads lines.
+pub const MAX_LINE: usize = if cfg!(target_os = "linux") { 4095 } else { 1023 };
+/// How much typed text is remembered in order to recognise its echo.
+const MAX_ECHO: usize = 1 << 20;
+
+#[derive(Debug, Default)]
+pub struct Typing {
+    /// The output offset at the last input.
+    pub offset: u64,
+    pub at: Option<Instant>,
+    /// Counts inputs, so that evidence gathered across one can be thrown away.
+    pub count: u64,
+    /// The output offset at the last input that ended a line, until a later input.
+    pub submitted_at: Option<u64>,
+    /// There was input that may be lying on the shell's command line.
+    pub dirty: bool,
+    /// The last byte sent was Escape, which the next could turn into a chord.
+    pub after_escape: bool,
+    /// The length of the unfinished line that the kernel holds.
+    pub held_by_kernel: usize,
+    /// Text whose echo may still be on its way, and the output offset before its first byte.
+    pub echo: String,
+    pub echo_offset: u64,
+}
+
+impl Typing {
+    /// Notes something that the program may react to, though it is no input.
+    pub fn note_stimulus(&mut self, offset: u64) {
+        (self.offset, self.at, self.submitted_at) = (offset, Some(Instant::now()), None);
+        self.count += 1;
+    }
+
+    /// Notes `bytes` as sent, unless the kernel would cut a line of them. `echoed` is the text that
+    /// the terminal may show for them.
+    pub fn note(&mut self, bytes: &[u8], echoed: &str, line_mode: bool, offset: u64) -> Result<()> {
+        self.held_by_kernel = if line_mode { held_after(self.held_by_kernel, bytes)? } else { 0 };
+        if self.echo.is_empty() || self.echo.ends_with('\n') || echoed.is_empty() {
+            self.echo.clear();
+            self.echo_offset = offset;
+        }
+        if self.echo.len() < MAX_ECHO {
+            self.echo += &echoed.replace("\r\n", "\n").replace('\r', "\n");
+        }
+        self.note_stimulus(offset);
+        self.submitted_at = matches!(bytes.last(), Some(b'\r' | b'\n')).then_some(offset);
+        self.after_escape = bytes.last() == Some(&0x1b);
+        self.dirty = true;
+        Ok(())
+    }
+}
+
+fn held_after(mut held: usize, bytes: &[u8]) -> Result<usize> {
+    for byte in bytes {
+        held = match byte {
+            // Enter, and the keys that send, drop or interrupt a line.
+            b'\n' | b'\r' | 0x03 | 0x04 | 0x15 | 0x1a | 0x1c => 0,
+            0x7f => held.saturating_sub(1),
+            _ if held < MAX_LINE => held + 1,
+            _ => {
+                return Err(Error::new(
+                    ErrorKind::Limit,
+                    format!(
+                        "the program reads whole lines, which the kernel cuts at {MAX_LINE} bytes; \
+                         nothing was sent"
+                    ),
+                    "break the line, or pass the text through a file",
+                ));
+            }
+        };
+    }
+    Ok(held)
+}

@@ -1,0 +1,171 @@
+use std::time::Duration;
+
+use tokio::time::{Instant, sleep_until, timeout_at};
+
+use super::{End, Session};
+use crate::backend::Exit;
+use crate::{Error, ErrorKind, Match, Needle, Result, Screen};
+
+/// A check this cheap is made after every piece of output.
+const CHEAP: Duration = Duration::from_micros(100);
+/// Output that pauses this long is worth a check, however dear.
+const LULL: Duration = Duration::from_millis(1);
+
+/// The moment `timeout` from now, for any `timeout`.
+pub fn deadline(timeout: Duration) -> Instant {
+    Instant::now() + timeout.min(Duration::from_secs(1 << 30))
+}
+
+impl Session {
+    /// Waits until `needle` is on the screen.
+    pub async fn wait_text(&self, needle: impl Into<Needle>, timeout: Duration) -> Result<Match> {
+        let needle = needle.into();
+        let goal = || format!("{needle} to appear");
+        self.wait_for(timeout, goal, || self.screen().find(&needle)).await
+    }
+
+    /// Waits until `needle` is not on the screen.
+    pub async fn wait_gone(&self, needle: impl Into<Needle>, timeout: Duration) -> Result<()> {
+        let needle = needle.into();
+        let goal = || format!("{needle} to go");
+        self.wait_for(timeout, goal, || (!self.screen().contains(&needle)).then_some(())).await
+    }
+
+    /// Waits until `accept` likes the screen, and returns that screen. `goal` names what is waited
+    /// for, in the error.
+    pub async fn wait_screen(
+        &self,
+        goal: &str,
+        timeout: Duration,
+        mut accept: impl FnMut(&Screen) -> bool,
+    ) -> Result<Screen> {
+        self.wait_for(timeout, || goal.to_owned(), || Some(self.screen()).filter(&mut accept)).await
+    }
+
+    /// Waits until the program has ended and all its output is in.
+    pub async fn wait_exit(&self, timeout: Duration) -> Result<Exit> {
+        let exit = || match self.record().end {
+            Some(End::Exited(exit)) => Some(exit),
+            _ => None,
+        };
+        self.wait_for(timeout, || "the program to exit".to_owned(), exit).await
+    }
+
+    /// Waits until nothing visible has changed for `quiet`, counted from the last input at the
+    /// earliest. A program that has drawn nothing yet is not idle.
+    pub async fn wait_idle(&self, quiet: Duration, timeout: Duration) -> Result<Screen> {
+        self.wait_idle_as(quiet, timeout, |screen| screen).await
+    }
+
+    /// Like [`wait_idle`](Self::wait_idle), but looks at each screen through `view`, which can
+    /// blank out what never rests, such as a clock. Returns the last view.
+    pub async fn wait_idle_as(
+        &self,
+        quiet: Duration,
+        timeout: Duration,
+        view: impl Fn(Screen) -> Screen,
+    ) -> Result<Screen> {
+        let (deadline, quiet) = (deadline(timeout), deadline(quiet) - Instant::now());
+        let mut changes = self.0.observed.changed.subscribe();
+        let mut since = Instant::from_std(self.record().last_activity());
+        let mut shown = view(self.screen());
+        loop {
+            let due = Instant::now() >= since + quiet;
+            if due {
+                self.sync().await?;
+            }
+            changes.mark_unchanged();
+            let looked = Instant::now();
+            let (ended, painting) = {
+                let record = self.record();
+                since = record.typing.at.map_or(since, |at| since.max(at.into()));
+                (
+                    record.end.is_some(),
+                    !record.has_drawn || record.emulator.frame_deadline().is_some(),
+                )
+            };
+            let screen = view(self.screen());
+            if screen != shown {
+                (shown, since) = (screen, looked);
+            }
+            let mut wake = since + quiet;
+            if ended {
+                return self.failure_at_end().map_or(Ok(shown), Err);
+            } else if painting {
+                wake = deadline;
+            } else if due && looked >= wake {
+                // On a busy machine, a program may not yet have had its turn to react.
+                if looked >= since + quiet * 10 || !self.probe().activity.is_working() {
+                    return Ok(shown);
+                }
+                wake = looked + crate::ready::PROBE_INTERVAL;
+            }
+            if looked >= deadline {
+                return Err(self.timed_out("the screen to rest", timeout));
+            }
+            next_change(&mut changes, looked.elapsed(), wake.min(deadline)).await;
+        }
+    }
+
+    /// Runs `check` now and after output, until it gives a value or never can.
+    pub(crate) async fn wait_for<T>(
+        &self,
+        timeout: Duration,
+        goal: impl Fn() -> String,
+        mut check: impl FnMut() -> Option<T>,
+    ) -> Result<T> {
+        let deadline = deadline(timeout);
+        let mut changes = self.0.observed.changed.subscribe();
+        loop {
+            changes.mark_unchanged();
+            let (looked, alive) = (Instant::now(), self.record().check_alive());
+            if let Some(value) = check() {
+                return Ok(value);
+            }
+            if let Err(ended) = alive {
+                return Err(self.failure_at_end().unwrap_or_else(|| {
+                    let message = format!("{} while waiting for {}", ended.message, goal());
+                    Error::new(ErrorKind::Unmet, message, ended.hint)
+                        .with_screen(self.screen().text())
+                }));
+            }
+            if looked >= deadline {
+                return Err(self.timed_out(&goal(), timeout));
+            }
+            next_change(&mut changes, looked.elapsed(), deadline).await;
+        }
+    }
+
+    /// The error for a session that ended other than by its program's exit.
+    pub(crate) fn failure_at_end(&self) -> Option<Error> {
+        self.record().check_alive().err().filter(|error| error.kind != ErrorKind::Exited)
+    }
+
+    pub(crate) fn timed_out(&self, goal: &str, timeout: Duration) -> Error {
+        Error::new(
+            ErrorKind::Timeout,
+            format!("timed out after {} waiting for {goal}", humantime::format_duration(timeout)),
+            "compare with the screen, or allow more time with --timeout",
+        )
+        .with_screen(self.screen().text())
+    }
+}
+
+/// Waits for output. After a check that `cost` much, it lets a flood run on for a while, so that
+/// checking takes a small share of the time.
+async fn next_change(
+    changes: &mut tokio::sync::watch::Receiver<()>,
+    cost: Duration,
+    until: Instant,
+) {
+    let earliest = until.min(Instant::now() + cost * 20);
+    tokio::select! {
+        _ = changes.changed() => {}
+        () = sleep_until(until) => return,
+    }
+    while cost > CHEAP && Instant::now() < earliest {
+        if timeout_at(Instant::now() + LULL, changes.changed()).await.is_err() {
+            return;
+        }
+    }
+}

@@ -1,0 +1,172 @@
+use std::collections::VecDeque;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use super::Session;
+use crate::shell::Phase;
+use crate::stream::Cleaner;
+use crate::{Needle, Result};
+
+/// How far back into output already searched a regular expression's match may reach.
+const LOOK_BACK: usize = 4096;
+
+/// Text that a wait found in the output.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Printed {
+    /// The text that matched.
+    pub text: String,
+    /// The output offset up to which the wait had read.
+    pub offset: u64,
+}
+
+impl Session {
+    /// Waits until `needle` has been printed since the last input, not counting that input's echo.
+    /// It is found even if it has scrolled away or been erased.
+    pub async fn wait_output(
+        &self,
+        needle: impl Into<Needle>,
+        timeout: Duration,
+    ) -> Result<Printed> {
+        let needle = needle.into();
+        let (mut offset, mut search, typed_at) = {
+            let typing = &self.record().typing;
+            let echo =
+                Some(typing.echo.as_str()).filter(|echo| needle.find_in(echo).next().is_some());
+            let offset = if echo.is_some() { typing.echo_offset } else { typing.offset };
+            (offset, Search::new(echo.unwrap_or_default()), typing.offset)
+        };
+        let check = || {
+            let (start, raw) = {
+                let record = self.record();
+                if !search.echo.is_empty() {
+                    // A shell's marks tell where the echo ends better than its text does.
+                    match record.shell.last_start.filter(|start| *start >= typed_at) {
+                        Some(start) => (offset, search) = (start, Search::new("")),
+                        None if matches!(record.shell.phase, Phase::Prompt { .. }) => return None,
+                        None => {}
+                    }
+                }
+                record.transcript.read(offset..u64::MAX)
+            };
+            offset = start + raw.len() as u64;
+            search.push(&raw, &needle).map(|text| Printed { text, offset })
+        };
+        self.wait_for(timeout, || format!("{needle} to be printed"), check).await
+    }
+}
+
+/// Looks for a needle in output as it arrives, in time proportional to the new part.
+struct Search {
+    cleaner: Cleaner,
+    /// The typed lines whose echo has not been seen.
+    echo: VecDeque<String>,
+    is_first_line: bool,
+    /// The end of the finished lines that were searched before.
+    behind: String,
+    /// How much of the open line was searched before.
+    searched: usize,
+}
+
+impl Search {
+    fn new(echo: &str) -> Self {
+        Self {
+            cleaner: Cleaner::default(),
+            echo: echo.lines().map(|line| line.trim().to_owned()).collect(),
+            is_first_line: true,
+            behind: String::new(),
+            searched: 0,
+        }
+    }
+
+    fn push(&mut self, raw: &[u8], needle: &Needle) -> Option<String> {
+        // Text that a carriage return wipes out was printed too, so look before each that does.
+        let mut start = 0;
+        let wipes = memchr::memchr_iter(b'\r', raw)
+            .filter(|at| !matches!(raw.get(at + 1), Some(b'\n' | b'\r')));
+        wipes.chain([raw.len()]).find_map(|end| {
+            self.cleaner.push(&raw[std::mem::replace(&mut start, end)..end]);
+            self.look(needle)
+        })
+    }
+
+    fn look(&mut self, needle: &Needle) -> Option<String> {
+        let reach = match needle {
+            Needle::Text(text) => text.len(),
+            Needle::Regex(_) => LOOK_BACK,
+        };
+        let lines = self.cleaner.take_lines();
+        let mut lines = lines.as_str();
+        while let (Some(typed), Some((line, rest))) = (self.echo.front(), lines.split_once('\n')) {
+            // An editor redraws a long line in pieces, which no longer read as what was typed.
+            let is_garbled = std::mem::take(&mut self.is_first_line) && typed.len() > 40;
+            let before_echo = line.trim_end().strip_suffix(typed.as_str());
+            if let Some(printed) = before_echo.or(is_garbled.then_some("")) {
+                self.behind += printed;
+                self.echo.pop_front();
+            } else {
+                self.behind += line;
+            }
+            self.behind.push('\n');
+            (lines, self.searched) = (rest, 0);
+        }
+        if !lines.is_empty() {
+            self.behind += lines;
+            self.searched = 0;
+        }
+        let mut open = self.cleaner.open_line();
+        if let Some(typed) = self.echo.front() {
+            let starts = open.char_indices().map(|(at, _)| at);
+            let is_echo = |at: &usize| typed.starts_with(open[*at..].trim());
+            open = &open[..starts.into_iter().find(is_echo).unwrap_or(open.len())];
+        }
+        let searched = std::mem::replace(&mut self.searched, open.len());
+        let skipped = if searched <= open.len() { searched.saturating_sub(reach) } else { 0 };
+        let finished = self.behind.len();
+        // Past the start of a long line, the character before keeps `^` from matching there.
+        let from = if skipped == 0 { 0 } else { finished + 1 };
+        self.behind += if skipped == 0 { "" } else { "\0" };
+        self.behind += &open[boundary(open, skipped)..];
+        let text = &self.behind[from.saturating_sub(1)..];
+        let found = needle.find_in(text).next().map(|range| text[range].to_owned());
+        self.behind.truncate(finished);
+        let cut = boundary(&self.behind, finished.saturating_sub(reach));
+        if cut > 0 {
+            self.behind
+                .replace_range(..cut, if self.behind[..cut].ends_with('\n') { "\n" } else { "\0" });
+        }
+        found
+    }
+}
+
+fn boundary(text: &str, index: usize) -> usize {
+    (0..=index).rev().find(|index| text.is_char_boundary(*index)).unwrap_or(0)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn found_at(echo: &str, needle: Needle, pieces: &[&str]) -> Option<usize> {
+        let mut search = Search::new(echo);
+        pieces.iter().position(|piece| search.push(piece.as_bytes(), &needle).is_some())
+    }
+
+    #[test]
+    fn an_echo_does_not_count() {
+        let pieces = ["echo DONE", "; x\r", "\n", "DO", "NE"];
+        assert_eq!(found_at("echo DONE; x\n", "DONE".into(), &pieces), Some(4));
+        let pieces = ["echo A\r\nA\r\n$ echo B", "\r\n", "B\r\n"];
+        assert_eq!(found_at("echo A\necho B\n", "B".into(), &pieces), Some(2));
+    }
+
+    #[test]
+    fn wiped_text_and_long_lines_are_searched() {
+        assert_eq!(found_at("", "50%".into(), &["10%\r50%\r99%\r\n"]), Some(0));
+        let long = "x".repeat(9000);
+        let pieces = [&long, &long, "nee", "dle"];
+        assert_eq!(found_at("", Needle::regex("^xxneedle").unwrap(), &pieces), None);
+        assert_eq!(found_at("", Needle::regex("xxneedle").unwrap(), &pieces), Some(3));
+        assert_eq!(found_at("", "a\nb".into(), &["zzzzz a\r\n", "b"]), Some(1));
+    }
+}

@@ -1,0 +1,44 @@
+# shellcheck shell=bash disable=SC2016,SC2128,SC2178,SC2179,SC2154
+# Marks bash's prompts and commands. The hooks and the prompt repair each other, so a command
+# that replaces one of them does not end the marks.
+__ttydrive_mark() { builtin printf '\033]133;%s;ttydrive=@NONCE@;%s\007' "$1" "${2-}" >/dev/tty; }
+__ttydrive_first='{ __ttydrive_done && :; } 2>/dev/null'
+__ttydrive_last='{ __ttydrive_prompt && :; } 2>/dev/null'
+__ttydrive_start() { local code=$?; __ttydrive_mark C; return $code; }
+__ttydrive_done() {
+    local code=$?
+    __ttydrive_mark D "$code;${PWD//[[:cntrl:]]/?}"
+    __ttydrive_reported=1 HISTFILE=$__ttydrive_history
+    return $code
+}
+__ttydrive_prompt() {
+    local code=$?
+    [[ ${__ttydrive_reported-} ]] || __ttydrive_mark D "$code;${PWD//[[:cntrl:]]/?}"
+    __ttydrive_reported=
+    __ttydrive_repair
+    return $code
+}
+__ttydrive_repair() {
+    local code=$? hook hooks=()
+    local a='\[\e]133;A;ttydrive=@NONCE@;$?\a\]' b='\[\e]133;B;ttydrive=@NONCE@;bash\a\]'
+    local c='\e]133;C;ttydrive=@NONCE@\a' p='\[\e]133;P;ttydrive=@NONCE@\a\]'
+    HISTFILE=$__ttydrive_history
+    set +H
+    if [[ ${PS1-} != "$a"*"$b" ]]; then PS1=${PS1-}; PS1=${PS1//"$a"/}; PS1=$a${PS1//"$b"/}$b; fi
+    [[ ${PS2-} == *"$p" ]] || PS2=${PS2-}$p
+    if [[ ${PS0-} != *"$c" ]]; then PS0=${PS0-}; PS0=${PS0//"$c"/}$c; fi
+    export -n PS0 PS1 PS2 PROMPT_COMMAND
+    [[ ${PROMPT_COMMAND[*]-} == "$__ttydrive_first"*"$__ttydrive_last" ]] && return $code
+    for hook in ${PROMPT_COMMAND[@]+"${PROMPT_COMMAND[@]}"}; do
+        hook=${hook//"$__ttydrive_first"/:}
+        hooks+=("${hook//"$__ttydrive_last"/:}")
+    done
+    unset PROMPT_COMMAND
+    if ((BASH_VERSINFO[0] * 100 + BASH_VERSINFO[1] >= 501)); then
+        PROMPT_COMMAND=("$__ttydrive_first" "${hooks[@]}" "$__ttydrive_last")
+    else
+        PROMPT_COMMAND=$__ttydrive_first$'\n'${hooks[*]-}$'\n'$__ttydrive_last
+    fi
+    return $code
+}
+__ttydrive_repair

@@ -1,0 +1,105 @@
+//! Gets our marks into a shell as it starts, after the user's own rc files and without editing them.
+
+use std::ffi::OsString;
+use std::path::Path;
+
+use super::ShellKind;
+use crate::backend::SpawnSpec;
+use crate::{Error, Result};
+
+/// The code that makes a running shell print marks that carry `nonce`.
+pub fn script(kind: ShellKind, nonce: &str) -> String {
+    let source = match kind {
+        ShellKind::Bash => include_str!("marks.bash"),
+        ShellKind::Zsh => include_str!("marks.zsh"),
+        ShellKind::Fish => include_str!("marks.fish"),
+        ShellKind::Dash => include_str!("marks.sh"),
+    };
+    let lines = source.lines().map(str::trim).filter(|line| !line.starts_with('#'));
+    lines.flat_map(|line| [line, "\n"]).collect::<String>().replace("@NONCE@", nonce)
+}
+
+/// Changes `spec` so that its shell loads a start-up file, which this writes into `folder`.
+pub fn inject(
+    kind: ShellKind,
+    spec: &mut SpawnSpec,
+    folder: &Path,
+    nonce: &str,
+    hermetic: bool,
+) -> Result<()> {
+    const KEEP_HISTORY: &str = "__ttydrive_history=$HISTFILE\n";
+    let write = |name: &str, text: String| {
+        let path = folder.join(name);
+        std::fs::write(&path, text).map_err(|cause| Error::file("write", &path, cause))?;
+        Ok::<_, Error>(OsString::from(path))
+    };
+    // The user's value of `name` is handed to the start-up file, which puts it back.
+    let divert = |spec: &mut SpawnSpec, name: &str, ours: OsString| {
+        if let Some(theirs) = spec.env.insert(name.into(), ours) {
+            spec.env.insert("TTYDRIVE_USER_VALUE".into(), theirs);
+        }
+        format!(
+            "if [ -n \"${{TTYDRIVE_USER_VALUE+set}}\" ]; then export {name}=\"$TTYDRIVE_USER_VALUE\"; \
+             else unset {name}; fi; unset TTYDRIVE_USER_VALUE\n"
+        )
+    };
+    let marks = script(kind, nonce);
+    let args: Vec<OsString> = match (kind, hermetic) {
+        // Debian's bash reads the system's rc file even when it is given another.
+        (ShellKind::Bash, true) => {
+            let setup = "unset PROMPT_COMMAND TTYDRIVE_INIT; PS1='$ '\n";
+            let init = write("init", format!("{KEEP_HISTORY}{setup}{marks}"))?;
+            spec.env.insert("TTYDRIVE_INIT".into(), init);
+            spec.env.insert("PROMPT_COMMAND".into(), ". \"$TTYDRIVE_INIT\"".into());
+            spec.env.entry("INPUTRC".into()).or_insert("/dev/null".into());
+            vec!["--norc".into(), "--noprofile".into()]
+        }
+        (ShellKind::Bash, false) => {
+            let user = "if [ -r ~/.bashrc ]; then . ~/.bashrc; fi\n";
+            vec!["--rcfile".into(), write("init", format!("{KEEP_HISTORY}{user}{marks}"))?]
+        }
+        (ShellKind::Zsh, true) => {
+            let restore = divert(spec, "ZDOTDIR", folder.into());
+            write(".zshrc", format!("{KEEP_HISTORY}{restore}PS1='$ '\n{marks}"))?;
+            vec!["--no-globalrcs".into()]
+        }
+        (ShellKind::Zsh, false) => {
+            let restore = divert(spec, "ZDOTDIR", folder.into());
+            let user = |file| {
+                let path = format!("\"${{ZDOTDIR-$HOME}}/{file}\"");
+                format!("{restore}if [ -r {path} ]; then . {path}; fi\n")
+            };
+            // zsh looks at ZDOTDIR anew for each file, and the user's first may have changed it.
+            let again =
+                "(( $+ZDOTDIR )) && TTYDRIVE_USER_VALUE=$ZDOTDIR; ZDOTDIR=$__ttydrive_folder\n";
+            let remember = "__ttydrive_folder=$ZDOTDIR\n";
+            write(".zshenv", format!("{KEEP_HISTORY}{remember}{}{again}", user(".zshenv")))?;
+            write(".zshrc", user(".zshrc") + &marks)?;
+            Vec::new()
+        }
+        (ShellKind::Fish, _) => {
+            let mut setup = "set --erase TTYDRIVE_INIT\n".to_owned();
+            if hermetic {
+                setup += "set -g fish_greeting; function fish_prompt; printf '$ '; end\n\
+                          function fish_title; end; set -g fish_autosuggestion_enabled 0\n";
+                // Without this folder, fish starts a job that reads every manual page.
+                let completions = folder.join("home/.local/share/fish/generated_completions");
+                crate::files::private_folder(&completions)?;
+            }
+            spec.env.insert("TTYDRIVE_INIT".into(), write("init", setup + &marks)?);
+            vec!["--init-command".into(), "source $TTYDRIVE_INIT".into()]
+        }
+        (ShellKind::Dash, _) => {
+            let restore = divert(spec, "ENV", folder.join("init").into());
+            let user = if hermetic {
+                "PS1='$ '\n"
+            } else {
+                "if [ -r \"${ENV-}\" ]; then . \"$ENV\"; fi\n"
+            };
+            write("init", format!("{restore}{user}{marks}"))?;
+            Vec::new()
+        }
+    };
+    spec.args = [args, vec!["-i".into()]].concat();
+    Ok(())
+}

@@ -1,0 +1,200 @@
+//! Cuts output into whole characters and sequences, and sorts out those the emulator mishandles.
+
+use std::borrow::Cow;
+
+use super::Mark;
+use super::sequence::{ESC, Extent, measure, parameters, whole_characters};
+use crate::limits::{MAX_CELLS_PER_SIDE, MAX_SEQUENCE};
+
+/// The emulator stacks up thousands of titles, so each must be short.
+const MAX_INTERPRETED: usize = 4096;
+/// The emulator panics when its stack of keyboard modes reaches twice this.
+const KEYBOARD_PUSHES: u32 = 2048;
+
+/// A piece of output. However the output was cut, the pieces join to the same whole.
+#[derive(Debug, PartialEq, Eq)]
+pub enum Token<'a> {
+    /// Text, colours and line erasures: nothing that sets a mode or asks a question.
+    Plain(&'a [u8]),
+    /// Any other sequence: what was written, and what the emulator should get in its place.
+    Control { raw: &'a [u8], interpreted: Cow<'a, [u8]> },
+    /// A shell's mark, which is neither shown nor kept.
+    Mark(Mark),
+}
+
+#[derive(Debug, Default)]
+pub struct Filter {
+    nonce: String,
+    /// The start of a character or sequence whose end has not arrived.
+    held: Vec<u8>,
+    /// The held sequence passed the limit, so only its first and last bytes are here.
+    overlong: bool,
+    keyboard_pushes: u32,
+}
+
+impl Filter {
+    /// A filter that believes the marks which carry `nonce`.
+    pub fn new(nonce: String) -> Self {
+        Self { nonce, ..Self::default() }
+    }
+
+    pub fn feed(&mut self, bytes: &[u8], emit: &mut impl FnMut(Token<'_>)) {
+        let mut held = std::mem::take(&mut self.held);
+        if held.is_empty() {
+            let used = self.split(bytes, 0, emit);
+            held.extend_from_slice(&bytes[used..]);
+        } else {
+            let known = held.len();
+            held.extend_from_slice(bytes);
+            let used = self.split(&held, known, emit);
+            if used > 0 {
+                held = held[used..].to_vec();
+            }
+        }
+        if held.len() > MAX_SEQUENCE {
+            self.overlong = true;
+            held = vec![held[0], held[1], held[held.len() - 1]];
+        }
+        self.held = held;
+    }
+
+    /// Gives up on a character that the end of the output cut off.
+    pub fn finish(&mut self, emit: &mut impl FnMut(Token<'_>)) {
+        let held = std::mem::take(&mut self.held);
+        if held.first().is_some_and(|byte| *byte != ESC) {
+            emit(Token::Plain(&held));
+        }
+    }
+
+    /// Emits all that is whole in `bytes`, and returns its length.
+    fn split(&mut self, bytes: &[u8], known: usize, emit: &mut impl FnMut(Token<'_>)) -> usize {
+        let (mut plain, mut at) = (0, 0);
+        let end = loop {
+            let Some(start) = memchr::memchr(ESC, &bytes[at..]).map(|found| at + found) else {
+                break at + whole_characters(&bytes[at..]);
+            };
+            let extent = measure(&bytes[start..], if start == 0 { known } else { 0 });
+            let (Extent::Whole(length) | Extent::Broken(length)) = extent else { break start };
+            at = start + length;
+            let raw = &bytes[start..at];
+            let whole = extent == Extent::Whole(length);
+            if whole && !self.overlong && is_plain(raw) {
+                continue;
+            }
+            if plain < start {
+                emit(Token::Plain(&bytes[plain..start]));
+            }
+            plain = at;
+            if !std::mem::take(&mut self.overlong) && length <= MAX_SEQUENCE {
+                emit(if whole { self.sort(raw) } else { withheld(raw) });
+            }
+        };
+        if plain < end {
+            emit(Token::Plain(&bytes[plain..end]));
+        }
+        end
+    }
+
+    fn sort<'a>(&mut self, raw: &'a [u8]) -> Token<'a> {
+        let replaced = |with: String| Token::Control { raw, interpreted: with.into_bytes().into() };
+        match raw {
+            [ESC, b']', payload @ ..] => {
+                let payload = payload.strip_suffix(b"\x1b\\").unwrap_or(&raw[2..raw.len() - 1]);
+                if let Some(mark) = Mark::parse(payload, &self.nonce) {
+                    return Token::Mark(mark);
+                }
+                // Links cost memory in every cell, and nothing here shows them.
+                if payload.starts_with(b"8;") || raw.len() > MAX_INTERPRETED {
+                    return withheld(raw);
+                }
+            }
+            [ESC, b'k' | b'P' | b'X' | b'^' | b'_', ..] => return withheld(raw),
+            [ESC, b'[', b'?', .., last @ (b'h' | b'l')]
+                if parameters(raw).any(|mode| matches!(mode, 47 | 1047)) =>
+            {
+                let modes = parameters(raw)
+                    .map(|mode| if matches!(mode, 47 | 1047) { 1049 } else { mode }.to_string());
+                let modes = modes.collect::<Vec<_>>().join(";");
+                return replaced(format!("\x1b[?{modes}{}", char::from(*last)));
+            }
+            [ESC, b'[', .., b'b']
+                if parameters(raw).any(|n| n > usize::from(MAX_CELLS_PER_SIDE)) =>
+            {
+                return replaced(format!("\x1b[{MAX_CELLS_PER_SIDE}b"));
+            }
+            [ESC, b'[', b'>', .., b'u'] => {
+                self.keyboard_pushes += 1;
+                if self.keyboard_pushes.is_multiple_of(KEYBOARD_PUSHES) {
+                    return replaced(format!("\x1b[<9999u{}", String::from_utf8_lossy(raw)));
+                }
+            }
+            _ => {}
+        }
+        Token::Control { raw, interpreted: raw.into() }
+    }
+}
+
+fn withheld(raw: &[u8]) -> Token<'_> {
+    Token::Control { raw, interpreted: Cow::Borrowed(&[]) }
+}
+
+#[inline]
+fn is_plain(sequence: &[u8]) -> bool {
+    let [ESC, b'[', numbers @ .., b'm' | b'K'] = sequence else { return false };
+    numbers.len() <= MAX_INTERPRETED && numbers.iter().all(|byte| matches!(byte, b'0'..=b';'))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn run(chunks: &[&[u8]]) -> (String, Vec<Mark>) {
+        let (mut filter, mut shown, mut marks) = (Filter::new("n0".into()), Vec::new(), Vec::new());
+        for chunk in chunks {
+            filter.feed(chunk, &mut |token| match token {
+                Token::Plain(bytes) => shown.extend(bytes),
+                Token::Control { interpreted, .. } => shown.extend(interpreted.iter()),
+                Token::Mark(mark) => marks.push(mark),
+            });
+        }
+        (String::from_utf8(shown).unwrap(), marks)
+    }
+
+    #[test]
+    fn only_marks_with_the_nonce_count() {
+        let (shown, marks) =
+            run(&[b"\x1b]133;D;0\x07a\x1b]133;D;ttyd", b"rive=n0;7;/a;b\x1b", b"\\"]);
+        assert_eq!(shown, "\x1b]133;D;0\x07a");
+        assert_eq!(marks, [Mark::CommandEnd { code: Some(7), cwd: Some("/a;b".into()) }]);
+    }
+
+    #[test]
+    fn a_mark_survives_an_unfinished_sequence_before_it() {
+        let (shown, marks) = run(&[b"\x1b]0;open\x1b]133;C;ttydrive=n0\x07x"]);
+        assert_eq!((shown.as_str(), marks), ("x", vec![Mark::CommandStart]));
+    }
+
+    #[test]
+    fn an_endless_sequence_is_dropped_and_not_held() {
+        let mut filter = Filter::default();
+        filter.feed(b"\x1bP", &mut |token| panic!("{token:?}"));
+        for _ in 0..40 {
+            filter.feed(&[b'x'; 100_000], &mut |token| panic!("{token:?}"));
+            assert!(filter.held.len() <= MAX_SEQUENCE);
+        }
+        let mut tokens = 0;
+        filter.feed(b"\x1b\\ok", &mut |token| {
+            tokens += 1;
+            assert_eq!(token, Token::Plain(b"ok"));
+        });
+        assert_eq!(tokens, 1);
+    }
+
+    #[test]
+    fn what_the_emulator_lacks_is_rewritten() {
+        assert_eq!(
+            run(&[b"\x1bktitle\x1b\\\x1b[?1;47hx\x1b[60000b"]).0,
+            "\x1b[?1;1049hx\x1b[1000b"
+        );
+    }
+}

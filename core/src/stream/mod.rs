@@ -1,0 +1,13 @@
+//! A program's output as a stream of bytes: splitting it, keeping it, and turning it into text.
+
+mod clean;
+mod filter;
+mod mark;
+mod sequence;
+mod transcript;
+
+pub use clean::{Cleaner, clean, tidy};
+pub use filter::{Filter, Token};
+pub use mark::Mark;
+pub use sequence::whole_prefix;
+pub use transcript::Transcript;

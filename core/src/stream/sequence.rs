@@ -1,0 +1,77 @@
+//! Finds where an escape sequence ends, by the same rules as the emulator's parser.
+
+pub const ESC: u8 = 0x1b;
+const BEL: u8 = 0x07;
+const CAN: u8 = 0x18;
+const SUB: u8 = 0x1a;
+
+/// How far the sequence at the start of some bytes reaches.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Extent {
+    /// It has this length.
+    Whole(usize),
+    /// It was abandoned after this length, and does nothing.
+    Broken(usize),
+    /// Its end has not arrived.
+    Partial,
+}
+
+/// Measures the sequence that starts with the ESC at `bytes[0]`. The first `known` bytes have been
+/// measured before, and were `Partial`.
+#[inline]
+pub fn measure(bytes: &[u8], known: usize) -> Extent {
+    let Some(&kind) = bytes.get(1) else { return Extent::Partial };
+    let first = |from: usize, ends: fn(u8) -> bool| {
+        let from = from.max(known.saturating_sub(1));
+        let stops = |&byte: &u8| ends(byte) || matches!(byte, ESC | CAN | SUB);
+        bytes[from..].iter().position(stops).map(|at| from + at)
+    };
+    let is_string = matches!(kind, b']' | b'k' | b'P' | b'X' | b'^' | b'_');
+    let end = match kind {
+        b'[' => first(2, |byte| matches!(byte, 0x40..=0x7e)),
+        b']' | b'k' => first(2, |byte| byte == BEL),
+        _ if is_string => first(2, |_| false),
+        0x20..=0x7e => first(1, |byte| matches!(byte, 0x30..=0x7e)),
+        _ => return Extent::Broken(1),
+    };
+    let Some(end) = end else { return Extent::Partial };
+    match (bytes[end], bytes.get(end + 1)) {
+        (ESC, None) if is_string => Extent::Partial,
+        (ESC, Some(b'\\')) if is_string => Extent::Whole(end + 2),
+        (ESC, _) => Extent::Broken(end),
+        (CAN | SUB, _) => Extent::Broken(end + 1),
+        _ => Extent::Whole(end + 1),
+    }
+}
+
+/// The length of `text` without a UTF-8 character that is cut off at its end.
+pub fn whole_characters(text: &[u8]) -> usize {
+    let tail = text.len().saturating_sub(3);
+    let Some(lead) = text[tail..].iter().rposition(|byte| byte & 0xc0 != 0x80) else {
+        return text.len();
+    };
+    match std::str::from_utf8(&text[tail + lead..]) {
+        Err(error) if error.error_len().is_none() => tail + lead,
+        _ => text.len(),
+    }
+}
+
+/// The length of `bytes` without a sequence or character that is cut off at its end.
+pub fn whole_prefix(bytes: &[u8]) -> usize {
+    let mut at = 0;
+    while let Some(start) = memchr::memchr(ESC, &bytes[at..]).map(|found| at + found) {
+        match measure(&bytes[start..], 0) {
+            Extent::Whole(length) | Extent::Broken(length) => at = start + length,
+            Extent::Partial => return start,
+        }
+    }
+    at + whole_characters(&bytes[at..])
+}
+
+/// The numbers of a control sequence such as `ESC [ ? 1 ; 2 h`. A missing one is 0.
+pub fn parameters(sequence: &[u8]) -> impl Iterator<Item = usize> {
+    sequence[2..sequence.len() - 1].split(|byte| *byte == b';').map(|digits| {
+        let digits = digits.iter().filter(|byte| byte.is_ascii_digit());
+        digits.fold(0, |number, digit| (number * 10 + usize::from(digit - b'0')).min(65_535))
+    })
+}
