@@ -2,8 +2,11 @@
 
 mod feeder;
 mod fifo;
+mod guest;
 mod launch;
 mod pane;
+mod raw;
+mod recover;
 mod relay;
 mod server;
 mod state;
@@ -16,15 +19,18 @@ use std::sync::Arc;
 use async_trait::async_trait;
 use launch::Launch;
 use pane::Pane;
-use server::{Home, Server};
+pub use raw::RawOutput;
+use server::{HIDDEN, Home, Server};
 use state::State;
 use tokio::sync::{Mutex, OnceCell};
-use ttydrive_core::Result;
-use ttydrive_core::backend::{Capabilities, Connection, SpawnSpec, TerminalBackend};
+use ttydrive_core::backend::{
+    Capabilities, Connection, Recovered, SpawnSpec, Target, TerminalBackend,
+};
 use ttydrive_core::process::random_hex;
+use ttydrive_core::{Error, ErrorKind, Result};
 
 use crate::client::{
-    Command, NewSession, PaneInfo, SessionName, SystemExecutor, TmuxError, TmuxResult,
+    Command, NewSession, PaneInfo, SessionName, SystemExecutor, TmuxClient, TmuxError, TmuxResult,
 };
 
 /// Runs each program in a session of a tmux server that it starts itself, on first use.
@@ -34,14 +40,16 @@ pub struct TmuxBackend {
     executor: SystemExecutor,
     home: OnceCell<Arc<Home>>,
     server: Mutex<Option<Arc<Server>>>,
+    /// The connections to sessions from raw commands, until `recover` hands them over.
+    found: Mutex<Vec<Recovered>>,
 }
 
 impl TmuxBackend {
     /// A backend whose server and programs end once it and its connections are dropped, or when
     /// this process ends in any way.
     pub fn private() -> Self {
-        let (executor, home, server) = Default::default();
-        Self { lasting: None, executor, home, server }
+        let (executor, home, server, found) = Default::default();
+        Self { lasting: None, executor, home, server, found }
     }
 
     /// A backend whose sessions outlive this process. The socket and each session's files are kept
@@ -56,6 +64,31 @@ impl TmuxBackend {
     #[must_use]
     pub fn with_program(self, program: impl Into<PathBuf>) -> Self {
         Self { executor: SystemExecutor::new(program), ..self }
+    }
+
+    /// Whether the server has the session that [`Recovered::name`] would call `name`.
+    pub async fn has_session(&self, name: &str) -> Result<bool> {
+        Ok(self.visible_panes().await?.iter().any(|pane| recover::name_of(pane) == name))
+    }
+
+    /// The panes outside the hidden session. No server is started for them.
+    async fn visible_panes(&self) -> Result<Vec<PaneInfo>> {
+        let Some(server) = self.running_server().await? else { return Ok(Vec::new()) };
+        let mut panes = match async { server.client().await?.list_panes().await }.await {
+            // A raw command may have cut the connection just now.
+            Err(TmuxError::Disconnected) => server.home.plain.list_panes().await?,
+            listed => crate::client::present(listed)?.unwrap_or_default(),
+        };
+        panes.retain(|pane| !pane.session.starts_with(HIDDEN));
+        Ok(panes)
+    }
+
+    async fn running_server(&self) -> Result<Option<Arc<Server>>> {
+        let folder = self.home.get().map(|home| &home.folder).or(self.lasting.as_ref());
+        if !folder.is_some_and(|folder| server::is_listening(folder)) {
+            return Ok(None);
+        }
+        self.server().await.map(Some)
     }
 
     async fn home(&self) -> Result<&Arc<Home>> {
@@ -99,7 +132,7 @@ impl TerminalBackend for TmuxBackend {
     }
 
     fn capabilities(&self) -> Capabilities {
-        Capabilities { answers_queries: true, ..Capabilities::default() }
+        Capabilities { answers_queries: true, adopts: true, real_pixels: false }
     }
 
     async fn spawn(&self, spec: SpawnSpec) -> Result<Connection> {
@@ -115,11 +148,33 @@ impl TerminalBackend for TmuxBackend {
         let created = new_session(&server, &spec.name, &session).await;
         let info = created.inspect_err(|_| state.remove())?;
         let undo = Command::new(["kill-session", "-t", &info.session_id]);
-        let connected = async { Pane::new(server.clone(), info, state, family)?.connect().await };
+        let connected =
+            async { Pane::new(server.clone(), info, state, family)?.connect(false).await };
         let connected = connected.await;
         if connected.is_err() {
             _ = server.client().await?.run(&[undo]).await;
         }
         connected
+    }
+
+    async fn adopt(&self, target: &Target) -> Result<Connection> {
+        let client =
+            TmuxClient::with_executor(target.socket.clone(), Arc::new(self.executor.clone()));
+        let Some(info) = client.find_pane(&target.pane).await? else {
+            client.check_server().await?;
+            let message = format!("that tmux server has no pane {:?}", target.pane);
+            return Err(Error::new(ErrorKind::NoSession, message, "list its panes with `ls`"));
+        };
+        guest::connect(client, info, None).await
+    }
+
+    async fn recover(&self) -> Result<Vec<Recovered>> {
+        let mut found = self.found.lock().await;
+        match self.running_server().await? {
+            Some(server) => found.extend(recover::connect_all(&server, Vec::new()).await?),
+            // What a dead server's panes left is cleared away when the next server is searched.
+            None => found.clear(),
+        }
+        Ok(std::mem::take(&mut found))
     }
 }

@@ -4,22 +4,22 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use async_trait::async_trait;
-use tokio::sync::{mpsc, oneshot};
+use tokio::sync::mpsc;
 use ttydrive_core::backend::{
     Connection, EVENT_CAPACITY, Event, Exit, Input, Process, TerminalControl,
 };
-use ttydrive_core::limits::TRANSCRIPT_BYTES;
 use ttydrive_core::process::{Family, Signal, signal_foreground};
 use ttydrive_core::{Error, Result, Size};
 
 use super::feeder::Feeder;
 use super::fifo::Fifo;
-use super::relay::{Relay, Request};
-use super::server::{START, Server, socket_in};
+use super::relay::{Relay, Request, Requests, SYNC_LIMIT};
+use super::server::{START, Server};
 use super::state::State;
 use super::tap::{PendingTap, process_state};
 use super::tty::Tty;
 use crate::client::{Command, PaneId, PaneInfo, TmuxResult, present, size_flags, to_line};
+use crate::observe::{Depth, Snapshot};
 
 /// A pane that runs `wrapper.sh`.
 pub struct Pane {
@@ -35,7 +35,7 @@ struct PaneControl {
     pane: Arc<Pane>,
     pid: u32,
     feeder: Feeder,
-    requests: mpsc::UnboundedSender<Request>,
+    requests: Requests,
 }
 
 fn failed(action: &str, cause: impl std::fmt::Display) -> Error {
@@ -79,24 +79,38 @@ impl Pane {
         Ok(Self { server, info, state, family, tty, closed: false.into() })
     }
 
-    /// Taps the output, and then lets the program start.
-    pub async fn connect(self) -> Result<Connection> {
-        let (home, id, size) = (&self.server.home, self.info.id, self.info.size);
+    /// Taps the output, and then lets the program start if it has not yet.
+    ///
+    /// With `resync`, the first event draws what the pane already holds.
+    pub async fn connect(self, resync: bool) -> Result<Connection> {
+        let (home, id, size) =
+            (&self.server.home, self.info.id, self.state.size.unwrap_or(self.info.size));
         let bell = self.state.bell().map_err(|cause| failed("reach the pane", cause))?;
         let tap = PendingTap::new(&home.folder)?;
         let mut commands = Vec::from(pin_size(id, size)?);
-        commands.push(tap.command(id, &home.helpers));
-        self.server.client().await?.run(&commands).await?;
+        let open = tap.command(id, &home.helpers);
+        let client = self.server.client().await?;
+        let (sender, events) = mpsc::channel(EVENT_CAPACITY);
+        let mut pending = Vec::new();
+        if resync {
+            client.run(&commands).await?;
+            let snapshot = Snapshot::take(&client, id, Depth::Drawn, Some(open)).await?;
+            let has_run = self.state.pid().is_some();
+            _ = sender.try_send(Event::Resync(snapshot.seed(false, has_run)));
+            pending = snapshot.pending.into();
+        } else {
+            commands.push(open);
+            client.run(&commands).await?;
+        }
         self.tty.resize(size).map_err(|cause| failed("resize the terminal", cause))?;
         let (tap, pid) = tokio::join!(tap.started(START), self.start(&bell));
         let (tap, early) = tap.ok_or_else(|| failed("read the pane", "`cat` did not start"))?;
         let pid = pid?;
 
-        let (sender, events) = mpsc::channel(EVENT_CAPACITY);
-        let mut relay = Relay::new(tap, early, sender);
+        let mut relay = Relay::new(tap, [pending, early].concat(), sender);
         // Nothing would release the brake of a lasting pane if this process died.
         relay.brake = (!home.is_lasting()).then(|| self.tty.clone());
-        let (requests, receiver) = mpsc::unbounded_channel();
+        let (requests, receiver) = Requests::channel();
         let pane = Arc::new(self);
         tokio::spawn(pane.clone().run(relay, bell, receiver));
         let control = Box::new(PaneControl { pane, pid, feeder: Feeder::default(), requests });
@@ -156,7 +170,7 @@ impl Pane {
 
     async fn serve(&self, relay: &mut Relay, resize: Option<Size>) -> Result<()> {
         let client = self.server.client().await?;
-        relay.settle(&client, TRANSCRIPT_BYTES / 8).await?;
+        relay.settle(&client, SYNC_LIMIT).await?;
         let Some(size) = resize else { return Ok(()) };
         client.run(&pin_size(self.info.id, size)?).await?;
         _ = relay.events.send(Event::Resized(size)).await;
@@ -185,29 +199,20 @@ impl Pane {
     }
 }
 
-impl PaneControl {
-    async fn ask(&self, resize: Option<Size>) -> Result<()> {
-        let (done, answer) = oneshot::channel();
-        // The relay stops after the program's last byte, which leaves nothing to do.
-        _ = self.requests.send(Request { resize, done });
-        answer.await.unwrap_or(Ok(()))
-    }
-}
-
 #[async_trait]
 impl TerminalControl for PaneControl {
     async fn send(&self, input: Input<'_>) -> Result<()> {
         let Pane { server, info, tty, .. } = &*self.pane;
-        let has_ended = || self.requests.is_closed();
+        let has_ended = || self.requests.has_ended();
         self.feeder.send(server.client(), info.id, Some(tty), input.bytes, has_ended).await
     }
 
     async fn resize(&self, size: Size) -> Result<()> {
-        self.ask(Some(size)).await
+        self.requests.ask(Some(size)).await
     }
 
     async fn sync(&self) -> Result<()> {
-        self.ask(None).await
+        self.requests.ask(None).await
     }
 
     fn process(&self) -> Option<Process> {
@@ -217,7 +222,7 @@ impl TerminalControl for PaneControl {
     async fn signal(&self, signal: Signal) -> Result<()> {
         use rustix::process::{Pid, Signal as Raw, kill_process_group};
 
-        if self.requests.is_closed() {
+        if self.requests.has_ended() {
             return Err(crate::client::TmuxError::DeadPane.into());
         }
         if process_state(self.pid) != Some(b'T') {
@@ -242,10 +247,7 @@ impl TerminalControl for PaneControl {
     }
 
     fn attach_command(&self) -> Option<Vec<String>> {
-        let home = &self.pane.server.home;
-        let (program, socket) = (home.program.to_str()?, socket_in(&home.folder));
-        let session = format!("={}", self.pane.info.session);
-        Some([program, "-S", socket.to_str()?, "attach", "-t", &session].map(String::from).into())
+        self.pane.server.home.plain.attach_command(&self.pane.info.session)
     }
 
     async fn close(&self) -> Result<()> {

@@ -14,7 +14,7 @@ use ttydrive_core::{Color, Error, Result};
 
 use super::launch::{Environment, TERM};
 use super::state::Claims;
-use crate::client::{Command, SystemExecutor, TmuxClient, TmuxError};
+use crate::client::{Command, SystemExecutor, TmuxClient, TmuxError, present};
 
 /// Starts the name of the session that the control connection needs. No user's name can.
 pub const HIDDEN: &str = "~ttydrive";
@@ -33,7 +33,7 @@ pub struct Home {
     /// The processes that end with the backend: all of them, unless the server is lasting.
     pub helpers: Arc<Family>,
     pub claims: Claims,
-    pub program: PathBuf,
+    program: PathBuf,
     scratch: Option<TempDir>,
 }
 
@@ -97,18 +97,33 @@ impl Home {
         Ok(())
     }
 
+    /// Ends the hidden sessions of earlier connections. Left to end by themselves, they could fire
+    /// a notification just as the next control client connects, which crashes the server.
+    async fn clear_hidden(&self) -> Result<(), TmuxError> {
+        for session in self.plain.list_sessions().await? {
+            if session.name.starts_with(HIDDEN) {
+                present(
+                    self.plain.run(&[Command::new(["kill-session", "-t", &session.id])]).await,
+                )?;
+                present(self.plain.barrier().await)?;
+            }
+        }
+        Ok(())
+    }
+
     /// Connects in control mode. Returns the server's process id too.
     async fn connect(&self) -> Result<(TmuxClient, String), TmuxError> {
         let name = format!("{HIDDEN}-{}", random_hex::<4>());
-        let set = |option, value| Command::new(["set-option", "-t", &name, option, value]);
-        let hold = ["/bin/sh", "-c", "while read -r _; do :; done"];
-        let attach = [
-            Command::new(["new-session", "-E", "-f", "no-output,ignore-size", "-s", &name])
-                .args(hold),
-            set("destroy-unattached", "on"),
-            set("detach-on-destroy", "on"),
-            set("status", "off"),
-        ];
+        // The session ends with its shell, which is one of our helpers. With `destroy-unattached`
+        // in its place, the server can crash while the control client leaves.
+        let helper = format!("{}={}", Family::VARIABLE, self.helpers.marker());
+        let attach =
+            [
+                Command::new(["new-session", "-E", "-f", "no-output,ignore-size", "-s", &name])
+                    .args(["-e", &helper, "/bin/sh", "-c", "while read -r _; do :; done"]),
+                Command::new(["set-option", "-t", &name, "detach-on-destroy", "on"]),
+                Command::new(["set-option", "-t", &name, "status", "off"]),
+            ];
         let (client, _) = self.plain.connect(&attach, Some(self.environment(true))).await?;
         let hex = |[red, green, blue]: [u8; 3]| Color::Rgb(red, green, blue);
         let options = [
@@ -145,7 +160,7 @@ impl Drop for Home {
     }
 }
 
-pub fn socket_in(folder: &Path) -> PathBuf {
+fn socket_in(folder: &Path) -> PathBuf {
     folder.join("tmux.sock")
 }
 
@@ -163,18 +178,27 @@ pub struct Server {
 impl Server {
     /// Connects to the server in `home`, which is started if need be.
     pub async fn open(home: Arc<Home>) -> Result<Self> {
-        let found = if is_listening(&home.folder) { Some(home.connect().await) } else { None };
-        let (client, pid) = match found {
-            // A server with no sessions may have been on its way out.
-            None | Some(Err(TmuxError::Disconnected)) => {
-                if !is_listening(&home.folder) {
-                    home.start_server().await?;
-                }
-                home.connect().await?
+        if is_listening(&home.folder) {
+            home.clear_hidden().await?;
+        }
+        let mut attempts = 0;
+        let (client, pid) = loop {
+            if !is_listening(&home.folder) {
+                home.start_server().await?;
             }
-            Some(connected) => connected?,
+            attempts += 1;
+            match home.connect().await {
+                // A server with no sessions may have been on its way out.
+                Err(TmuxError::Disconnected) if attempts < 3 => {}
+                connected => break connected?,
+            }
         };
         Ok(Self { home, pid, client: Mutex::new(client) })
+    }
+
+    /// Sets one of this run's ids apart from the same id in another run.
+    pub fn key(&self, id: &str) -> String {
+        format!("{id} {}", self.pid)
     }
 
     /// The control connection, made anew if someone has detached it.
@@ -186,6 +210,7 @@ impl Server {
             if self.home.plain.run(&[ask]).await? != self.pid {
                 return Err(TmuxError::NoServer("the server has ended".into()));
             }
+            self.home.clear_hidden().await?;
             *client = self.home.connect().await?.0;
         }
         Ok(client.clone())

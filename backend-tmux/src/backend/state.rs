@@ -8,7 +8,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use ttydrive_core::backend::Exit;
 use ttydrive_core::process::{Family, random_hex};
-use ttydrive_core::{Error, Result};
+use ttydrive_core::{Error, Result, Size};
 
 use super::fifo::Fifo;
 use super::launch::Launch;
@@ -41,6 +41,8 @@ impl Drop for Claim {
 pub struct State {
     folder: PathBuf,
     claim: Claim,
+    /// The size that a new pane is to get, since tmux does not always give the one asked for.
+    pub size: Option<Size>,
 }
 
 impl State {
@@ -70,13 +72,30 @@ impl State {
 
     /// The folder `id` in `parent`, unless its pane has a connection.
     pub fn claim(parent: &Path, claims: &Claims, id: &str) -> Option<Self> {
-        Some(Self { folder: parent.join(id), claim: claims.claim(id)? })
+        Some(Self { folder: parent.join(id), claim: claims.claim(id)?, size: None })
     }
 
     /// The command for the pane. Its last word is the id, which tmux remembers with the pane.
     pub fn command(&self) -> Vec<OsString> {
         let parent = self.folder.parent().expect("the folder was joined to one");
-        vec!["/bin/sh".into(), self.file("wrapper").into(), parent.into(), (&self.claim.1).into()]
+        vec!["/bin/sh".into(), self.file("wrapper").into(), parent.into(), self.id().into()]
+    }
+
+    pub fn id(&self) -> &str {
+        &self.claim.1
+    }
+
+    /// The id in a pane's start command, if that is a [`command`](Self::command).
+    pub fn id_in(start_command: &str) -> Option<&str> {
+        let (start, id) = start_command.rsplit_once(' ')?;
+        start.contains(&format!("/{id}/wrapper")).then_some(id)
+    }
+
+    /// The program's family, and the label that it was started with.
+    pub fn label(&self) -> Option<(Family, String)> {
+        let text = self.read("label")?;
+        let (marker, label) = text.split_once('\n')?;
+        Some((Family::lasting(marker.to_owned()), label.to_owned()))
     }
 
     /// Opens the pipe that gets a line when the program starts or ends.

@@ -1,12 +1,14 @@
 //! A pane's terminal device, seen from the program's side. It tells what tmux does not.
 
 use std::io;
-use std::os::fd::OwnedFd;
+use std::os::fd::{AsFd, OwnedFd};
 use std::path::Path;
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::fs::{Mode, OFlags};
 use rustix::termios::{self, Action, Winsize};
+use tokio::io::Interest;
+use tokio::io::unix::AsyncFd;
 use ttydrive_core::Size;
 
 pub struct Tty(OwnedFd);
@@ -28,6 +30,19 @@ impl Tty {
         let (ws_xpixel, ws_ypixel) = (size.cols * 16, size.rows * 32);
         let size = Winsize { ws_col: size.cols, ws_row: size.rows, ws_xpixel, ws_ypixel };
         Ok(termios::tcsetwinsize(&self.0, size)?)
+    }
+
+    pub fn size(&self) -> Option<Size> {
+        termios::tcgetwinsize(&self.0).ok().map(|size| Size::new(size.ws_col, size.ws_row))
+    }
+
+    /// Returns once tmux has closed the terminal.
+    pub async fn hangup(&self) {
+        // SAFETY: the descriptor is borrowed, so it stays open for as long as it is registered.
+        match unsafe { AsyncFd::register_with_interest(self.0.as_fd(), Interest::ERROR) } {
+            Ok(device) => _ = device.ready(Interest::ERROR).await,
+            Err(_) => std::future::pending().await,
+        }
     }
 
     /// Whether input is waiting for the program to read it.

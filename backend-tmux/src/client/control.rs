@@ -9,6 +9,9 @@ use ttydrive_core::process::random_hex;
 use super::protocol::{Message, Parser};
 use super::{Notification, Pipes, TmuxError, TmuxResult};
 
+/// With a token after it, this follows each request and marks the end of its reply.
+pub(super) const PRINT_TOKEN: &str = "display-message -p ";
+
 type Answer = oneshot::Sender<TmuxResult<Vec<u8>>>;
 
 /// The connection ends when the last clone is dropped.
@@ -43,7 +46,7 @@ async fn converse(
 ) -> std::io::Result<()> {
     let Pipes { mut stdin, mut stdout, guard: _guard } = pipes;
     let token = random_hex::<8>();
-    let print_token = format!("display-message -p {token}\n");
+    let print_token = format!("{PRINT_TOKEN}{token}\n");
     let mut parser = Parser::new(token);
     let mut waiting = VecDeque::<Answer>::new();
     let mut buffer = vec![0; 32 << 10];

@@ -22,6 +22,11 @@ pub trait Executor: Send + Sync {
 
     /// Starts a server that stays in the foreground, and that may outlive this process.
     fn serve(&self, invocation: Invocation) -> io::Result<()>;
+
+    /// The executable, as a person would name it.
+    fn program(&self) -> PathBuf {
+        "tmux".into()
+    }
 }
 
 /// One start of tmux.
@@ -136,5 +141,9 @@ impl Executor for SystemExecutor {
         let mut server = command.spawn()?;
         tokio::spawn(async move { server.wait().await });
         Ok(())
+    }
+
+    fn program(&self) -> PathBuf {
+        self.program.clone()
     }
 }

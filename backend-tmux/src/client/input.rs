@@ -7,8 +7,10 @@ use std::os::unix::ffi::OsStrExt;
 use std::sync::{Arc, Mutex, PoisonError, Weak};
 
 use tokio::sync::OwnedMutexGuard;
+use ttydrive_core::Key;
 use ttydrive_core::process::random_hex;
 
+use super::keys::key_name;
 use super::{Command, Feature, PaneId, TmuxClient, TmuxError, TmuxResult, format_literal, to_line};
 
 /// Past this many bytes, tmux reads a file faster than it parses a command.
@@ -45,6 +47,25 @@ impl TmuxClient {
         let _turn = self.turns.take(pane).await;
         self.paste(pane, text.as_ref()).await?;
         self.paste(pane, b"\r").await
+    }
+
+    /// Presses `keys` in `pane`, which tmux encodes for the modes that the program has set.
+    ///
+    /// The pane leaves copy mode first. One under `synchronize-panes` is refused.
+    pub async fn send_keys(&self, pane: PaneId, keys: &[Key]) -> TmuxResult<()> {
+        let _turn = self.turns.take(pane).await;
+        let press = pane.command("send-keys").arg("--").args(keys.iter().copied().map(key_name));
+        let press = to_line(&[pane.command("copy-mode").arg("-q"), press]);
+        let obstacle = "#{?pane_dead,dead,#{?pane_synchronized,shared,}}";
+        let report = to_line(&[pane.command("display-message").args(["-p", obstacle])]);
+        let guarded = pane.command("if-shell").args(["-F", obstacle, &report, &press]);
+        match self.run(&[guarded]).await?.trim() {
+            "dead" => Err(TmuxError::DeadPane),
+            "shared" => Err(TmuxError::Invalid(
+                "synchronize-panes would copy the keys to other panes".into(),
+            )),
+            _ => Ok(()),
+        }
     }
 
     async fn paste(&self, pane: PaneId, bytes: &[u8]) -> TmuxResult<()> {

@@ -111,6 +111,11 @@ impl TmuxClient {
         self.list(Command::new(["list-panes", "-a", "-F", PANE_FORMAT]), PaneInfo::parse).await
     }
 
+    /// Fails unless a server answers on the socket.
+    pub async fn check_server(&self) -> TmuxResult<()> {
+        self.run(&[Command::new(["list-sessions", "-F", ""])]).await.map(drop)
+    }
+
     /// The pane with this id, with its exit status if it is dead.
     pub async fn pane(&self, pane: PaneId) -> TmuxResult<Option<PaneInfo>> {
         self.find_pane(&pane.to_string()).await
@@ -118,7 +123,8 @@ impl TmuxClient {
 
     /// The pane that `target` means, such as `%3`, `work` or `work:1.0`. Names must match whole.
     pub async fn find_pane(&self, target: &str) -> TmuxResult<Option<PaneInfo>> {
-        let (session, place) = target.split_once(':').unwrap_or((target, ""));
+        let (session, place) = target.split_at(target.find([':', '.']).unwrap_or(target.len()));
+        let place = place.strip_prefix(':').unwrap_or(place);
         let session = session.strip_prefix('=').unwrap_or(session);
         let exact = |name: &str| match name.chars().next() {
             None | Some('%' | '@' | '$' | '=' | '.') => name.to_owned(),

@@ -4,7 +4,9 @@ mod command;
 mod control;
 mod error;
 mod executor;
+mod fake;
 mod input;
+mod keys;
 mod listing;
 mod name;
 mod protocol;
@@ -22,6 +24,7 @@ use control::Control;
 pub(crate) use error::present;
 pub use error::{TmuxError, TmuxResult};
 pub use executor::{Executor, Finished, Invocation, Pipes, SystemExecutor};
+pub use fake::FakeExecutor;
 pub use listing::{PaneInfo, SessionInfo};
 pub use name::{PaneId, SessionName};
 pub use protocol::Notification;
@@ -91,26 +94,45 @@ impl TmuxClient {
         commands: &[Command],
         stdin: Vec<u8>,
     ) -> TmuxResult<String> {
-        command::check(commands)?;
         let output = if let Some(control) = &self.control {
+            command::check(commands)?;
             self.in_time(control.request(to_line(commands))).await??
         } else if commands.is_empty() {
             // With no command, tmux would open a session.
             Vec::new()
         } else {
             self.version().await?;
-            let mut invocation = self.invocation(flag)?;
-            let (arguments, stdin) = match to_arguments(commands) {
-                Some(arguments) => (arguments, stdin),
-                None => {
-                    let arguments = ["start-server", ";", "source-file", "-"].map(OsString::from);
-                    (arguments.into(), (to_line(commands) + "\n").into_bytes())
-                }
-            };
-            invocation.args.extend(arguments);
-            printed(self.execute(Invocation { stdin, ..invocation }).await?)?
+            printed(self.execute(self.prepare(flag, commands, stdin)?).await?)?
         };
         Ok(String::from_utf8_lossy(&output).into_owned())
+    }
+
+    /// The short-lived client that runs `commands`.
+    pub(crate) fn prepare(
+        &self,
+        flag: &str,
+        commands: &[Command],
+        stdin: Vec<u8>,
+    ) -> TmuxResult<Invocation> {
+        command::check(commands)?;
+        let mut invocation = self.invocation(flag)?;
+        let (arguments, stdin) = match to_arguments(commands) {
+            Some(arguments) => (arguments, stdin),
+            None => {
+                let arguments = ["start-server", ";", "source-file", "-"].map(OsString::from);
+                (arguments.into(), (to_line(commands) + "\n").into_bytes())
+            }
+        };
+        invocation.args.extend(arguments);
+        Ok(Invocation { stdin, ..invocation })
+    }
+
+    /// The command with which a person attaches to `session`.
+    pub(crate) fn attach_command(&self, session: &str) -> Option<Vec<String>> {
+        let socket = self.invocation("").ok()?.args.into_iter().take(2);
+        let attach = ["attach", "-t", &format!("={session}")].map(OsString::from);
+        let words = [self.executor.program().into()].into_iter().chain(socket).chain(attach);
+        words.map(|word| word.into_string().ok()).collect()
     }
 
     /// Attaches to `session` in control mode, leaving its size and environment alone.
@@ -172,7 +194,7 @@ impl TmuxClient {
     }
 
     /// The arguments that every start of tmux begins with, and one more `flag`.
-    pub(crate) fn invocation(&self, flag: &str) -> TmuxResult<Invocation> {
+    fn invocation(&self, flag: &str) -> TmuxResult<Invocation> {
         let (option, socket) = match &self.socket {
             Socket::Path(path) => ("-S", path.as_os_str()),
             Socket::Name(name) => ("-L", name.as_ref()),

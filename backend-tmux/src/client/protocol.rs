@@ -133,3 +133,58 @@ fn unescape(mut text: &[u8]) -> Bytes {
     }
     bytes.into()
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    const TOKEN: &str = "0123456789abcdef";
+
+    /// A request's blocks, with a hook's block and a pane's output among them.
+    fn exchange(number: usize, text: &str, fails: bool, output: &[u8]) -> Vec<u8> {
+        let end = if fails { "error" } else { "end" };
+        let mut bytes =
+            format!("%begin 7 {number} 1\n{text}%{end} 7 {number} 1\n%output %3 ").into_bytes();
+        for &byte in output {
+            let is_escaped = byte < b' ' || byte == b'\\';
+            bytes.extend(if is_escaped {
+                format!("\\{byte:03o}").into_bytes()
+            } else {
+                vec![byte]
+            });
+        }
+        let rest =
+            format!("\n%begin 7 98 0\n%exit\n%end 7 98 0\n%begin 7 99 1\n{TOKEN}\n%end 7 99 1\n");
+        [bytes, rest.into_bytes()].concat()
+    }
+
+    proptest! {
+        #![proptest_config(crate::seeded())]
+
+        #[test]
+        fn text_that_imitates_the_protocol_stays_text_however_it_is_cut(
+            requests in prop::collection::vec(
+                (
+                    "((%(begin|end|error) 7 (0|1|2|98|99) [01]|%output %3 x|%exit|[a-z]{0,3})\n){0,6}",
+                    any::<bool>(),
+                    any::<Vec<u8>>(),
+                ),
+                1..4,
+            ),
+            chunk in 1..80usize,
+        ) {
+            let (mut stream, mut expected) = (Vec::new(), Vec::new());
+            for (number, (text, fails, output)) in requests.into_iter().enumerate() {
+                stream.extend(exchange(number, &text, fails, &output));
+                let reply = if fails { Err(TmuxError::from_message(&text)) } else { Ok(text.into()) };
+                expected.push(Message::Notification(Notification::Output(PaneId(3), output.into())));
+                expected.push(Message::Reply(reply));
+            }
+            let mut parser = Parser::new(TOKEN.into());
+            let messages: Vec<_> = stream.chunks(chunk).flat_map(|bytes| parser.feed(bytes)).collect();
+            prop_assert_eq!(messages, expected);
+        }
+    }
+}

@@ -6,7 +6,7 @@ use ttydrive_core::backend::{Event, SpawnSpec, TerminalBackend};
 use ttydrive_core::process::scratch_folder;
 use ttydrive_core::{ErrorKind, Size};
 
-use crate::support::{Terminal, eventually, executable, spec, state_of, tmux};
+use crate::support::{Lasting, Terminal, eventually, executable, spec, state_of, tmux};
 
 #[tokio::test]
 async fn no_byte_is_lost_at_the_start_or_the_end() {
@@ -21,8 +21,8 @@ async fn no_byte_is_lost_at_the_start_or_the_end() {
 
 #[tokio::test]
 async fn the_program_gets_exactly_its_environment_and_folder() {
-    let scratch = scratch_folder().unwrap();
-    let folder = scratch.path().join("a b'#[x]#{pid}%d=;");
+    let lasting = Lasting::named("a b'#[x]#{pid}%d=;");
+    let folder = &lasting.folder;
     let backend = TmuxBackend::lasting(folder.clone());
     let odd = OsString::from_vec(b"'$x\\ #(id)\xff".to_vec());
     let env = [("a.b'\\", odd), ("EMPTY", "".into()), ("OPTIND", "x".into()), ("-x", "1".into())];
@@ -146,10 +146,14 @@ async fn sync_brings_all_that_was_written() {
 
 #[tokio::test]
 async fn colour_queries_get_one_answer_each() {
-    let script = r"stty raw -echo; printf '\033]11;?\007\033]10;?\007\033[5n'; head -c 52 | tr '\033\007' EB";
-    let backend = TmuxBackend::private();
-    let mut terminal = Terminal::run(&backend, script).await;
-    terminal.shows("E]11;rgb:1616/1818/1d1dBE]10;rgb:d8d8/dcdc/e4e4BE[0n").await;
+    let script = r"stty raw -echo; printf '\033]11;?\007\033]10;?\007\033[5n'; exec cat -v";
+    let mut terminal = Terminal::run(&TmuxBackend::private(), script).await;
+    terminal.shows("^[[0n").await;
+    // tmux 3.2 gives two digits for each colour, and later releases four.
+    let text = ["16", "18", "1d", "d8", "dc", "e4"]
+        .iter()
+        .fold(terminal.text(), |text, digits| text.replace(&digits.repeat(2), digits));
+    assert!(text.ends_with("[5n^[]11;rgb:16/18/1d^G^[]10;rgb:d8/dc/e4^G^[[0n"), "{text:?}");
 }
 
 #[tokio::test]

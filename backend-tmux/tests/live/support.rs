@@ -1,9 +1,11 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use ttydrive_backend_tmux::{Command, Socket, TmuxClient};
+use tempfile::TempDir;
+use ttydrive_backend_tmux::{Command, NewSession, PaneInfo, Socket, SystemExecutor, TmuxClient};
 use ttydrive_core::Size;
-use ttydrive_core::backend::{Connection, Event, Input, Origin, SpawnSpec, TerminalBackend};
+use ttydrive_core::backend::{Connection, Event, Input, Origin, Seed, SpawnSpec, TerminalBackend};
+use ttydrive_core::process::{Family, scratch_folder};
 
 pub const PATIENCE: Duration = Duration::from_secs(20);
 
@@ -83,6 +85,15 @@ impl Terminal {
         self.connection.control.signal(name.parse().unwrap()).await.unwrap();
     }
 
+    /// The first event, which must draw the terminal, and its paint as text.
+    pub async fn seed(&mut self) -> (Seed, String) {
+        let Some(Event::Resync(seed)) = self.connection.events.recv().await else {
+            panic!("no seed")
+        };
+        let paint = String::from_utf8_lossy(&seed.paint).into_owned();
+        (seed, paint)
+    }
+
     pub fn pid(&self) -> u32 {
         self.connection.control.process().unwrap().pid
     }
@@ -118,4 +129,62 @@ pub fn executable(path: &Path, content: &str) {
     let mut shell = std::process::Command::new("/bin/sh");
     shell.args(["-c", r#"printf %s "$1" >"$0" && chmod +x "$0""#]).arg(path).arg(content);
     assert!(shell.status().unwrap().success());
+}
+
+/// A lasting backend's folder, whose server is ended even if the test fails.
+pub struct Lasting {
+    pub folder: PathBuf,
+    _scratch: TempDir,
+}
+
+impl Lasting {
+    pub fn named(name: &str) -> Self {
+        let scratch = scratch_folder().unwrap();
+        Self { folder: scratch.path().join(name), _scratch: scratch }
+    }
+}
+
+impl Drop for Lasting {
+    fn drop(&mut self) {
+        let mut tmux = std::process::Command::new(SystemExecutor::default().locate().unwrap());
+        _ = tmux.arg("-S").arg(self.folder.join("tmux.sock")).arg("kill-server").output();
+    }
+}
+
+/// A server such as a person runs, with the session `keep` to hold it open.
+pub struct Decoy {
+    pub client: TmuxClient,
+    pub socket: Socket,
+    pub folder: TempDir,
+    family: Family,
+}
+
+impl Decoy {
+    pub fn start() -> Self {
+        let (folder, family) = (scratch_folder().unwrap(), Family::watched().unwrap());
+        let path = folder.path().join("socket");
+        let mut tmux = std::process::Command::new(SystemExecutor::default().locate().unwrap());
+        tmux.env(Family::VARIABLE, family.marker()).env_remove("TMUX").arg("-S").arg(&path);
+        tmux.args(["-f", "/dev/null", "new-session", "-d", "-s", "keep", "cat", "-"]);
+        assert!(tmux.status().unwrap().success());
+        let socket = Socket::Path(path);
+        Self { client: TmuxClient::new(socket.clone()), socket, folder, family }
+    }
+
+    pub async fn run(&self, name: &str, script: &str) -> PaneInfo {
+        let command = ["/bin/sh", "-c", script].map(Into::into).into();
+        let session = NewSession { command, size: Some(Size::new(40, 10)), ..Default::default() };
+        self.client.new_session(&name.parse().unwrap(), &session).await.unwrap()
+    }
+
+    pub async fn shows(&self, pane: &PaneInfo, text: &str) {
+        let capture = async || self.client.capture(pane.id, Default::default()).await.unwrap();
+        eventually(text, async || capture().await.contains(text)).await;
+    }
+}
+
+impl Drop for Decoy {
+    fn drop(&mut self) {
+        self.family.end();
+    }
 }
