@@ -4,9 +4,7 @@ use std::time::Duration;
 
 use async_trait::async_trait;
 use tokio::sync::{mpsc, oneshot};
-use ttydrive_core::backend::{
-    Connection, EVENT_CAPACITY, Input, Process, SpawnSpec, TerminalControl,
-};
+use ttydrive_core::backend::{Connection, Input, Process, SpawnSpec, TerminalControl};
 use ttydrive_core::process::Family;
 use ttydrive_core::{Error, ErrorKind, Result, Size};
 
@@ -25,7 +23,7 @@ struct PtyControl {
     closed: AtomicBool,
 }
 
-pub fn connect(spec: &SpawnSpec) -> Result<Connection> {
+pub fn connect(spec: &SpawnSpec, capacity: usize) -> Result<Connection> {
     let mut family = Family::watched()?;
     let pty = Arc::new(Pty::open(spec.size).map_err(|cause| failed("open a terminal", cause))?);
     let child = launch(spec, &pty, &family).map_err(|cause| {
@@ -35,7 +33,7 @@ pub fn connect(spec: &SpawnSpec) -> Result<Connection> {
     let pid = child.id().expect("a child has an id until it is awaited");
     family.set_leader(pid).inspect_err(|_| family.end())?;
     let family = Arc::new(family);
-    let (sender, events) = mpsc::channel(EVENT_CAPACITY);
+    let (sender, events) = mpsc::channel(capacity);
     let (requests, receiver) = mpsc::unbounded_channel();
     let reader = Reader {
         pty: pty.clone(),

@@ -42,7 +42,9 @@ impl Pty {
         modes.input_modes |= InputModes::IUTF8;
         termios::tcsetattr(&slave, OptionalActions::Now, &modes)?;
         rustix::io::ioctl_fionbio(&master, true)?;
-        let pty = Self { master: AsyncFd::new(master)?, slave, path };
+        // SAFETY: the descriptor is owned by the `AsyncFd`, and nothing replaces or closes it.
+        let master = unsafe { AsyncFd::register(master) }?;
+        let pty = Self { master, slave, path };
         pty.resize(size)?;
         Ok(pty)
     }

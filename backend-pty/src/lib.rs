@@ -8,11 +8,20 @@ mod reader;
 use async_trait::async_trait;
 pub use device::Pty;
 use ttydrive_core::Result;
-use ttydrive_core::backend::{Capabilities, Connection, SpawnSpec, TerminalBackend};
+use ttydrive_core::backend::{
+    Capabilities, Connection, EVENT_CAPACITY, SpawnSpec, TerminalBackend,
+};
 
 /// Runs each program on a pseudo-terminal that this process holds. Its sessions end with it.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct PtyBackend;
+
+impl PtyBackend {
+    /// Starts a program that is made to wait once `capacity` events are unread.
+    pub fn spawn_paced(&self, spec: &SpawnSpec, capacity: usize) -> Result<Connection> {
+        control::connect(spec, capacity)
+    }
+}
 
 #[async_trait]
 impl TerminalBackend for PtyBackend {
@@ -25,6 +34,6 @@ impl TerminalBackend for PtyBackend {
     }
 
     async fn spawn(&self, spec: SpawnSpec) -> Result<Connection> {
-        control::connect(&spec)
+        self.spawn_paced(&spec, EVENT_CAPACITY)
     }
 }

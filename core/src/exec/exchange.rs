@@ -196,7 +196,11 @@ impl Session {
             raw.truncate(start);
             unmarked = None;
         }
+        let is_still_editing = exchange.bracketed
+            && verdict.prompt.as_ref().is_some_and(|prompt| prompt.continuation)
+            && memmem::find(&raw, EDITOR_ENDS).is_none();
         let (skipped, mut output) = match marked_start {
+            None if is_still_editing => (raw.len(), String::new()),
             None if kept_from == from => exchange.after_echo(&raw),
             _ => (0, exchange.text(&raw)),
         };

@@ -36,9 +36,10 @@ impl Session {
                 },
             }
         };
+        let started = Instant::now();
         let verdict = tokio::select! {
             biased;
-            verdict = self.settle(Duration::ZERO, deadline, |verdict| !self.prompt_may_come(verdict)) => verdict,
+            verdict = self.settle(Duration::ZERO, deadline, |verdict| !self.prompt_may_come(verdict, started.elapsed())) => verdict,
             answer = action.answer() => self.by_answer(answer)?,
         };
         self.record().check_alive()?;
@@ -62,18 +63,18 @@ impl Session {
         }
     }
 
-    fn prompt_may_come(&self, verdict: &Verdict) -> bool {
+    fn prompt_may_come(&self, verdict: &Verdict, waited: Duration) -> bool {
         let record = self.record();
-        let by_exec = record.exchange.as_ref().is_some_and(|it| it.inputs == record.typing.count);
+        let last_command = record.exchange.as_ref().filter(|it| it.inputs == record.typing.count);
+        let is_known = verdict.has_patterns && verdict.decided_by != DecidedBy::Unknown;
         verdict.state == State::Running
-            && match record.typing.at {
-                None => {
-                    verdict.has_patterns && verdict.decided_by != DecidedBy::Unknown
-                        || record.opened.elapsed() < STARTING
-                }
-                Some(at) => {
-                    verdict.tentative && at.elapsed() < STARTING && !by_exec
-                        || !by_exec && at.elapsed() < AFTER_INPUT
+            && match (record.typing.at, last_command) {
+                (None, _) => is_known || record.opened.elapsed() < STARTING,
+                // A program that has shown its prompt may still be tidying up.
+                (_, Some(command)) if command.collected => waited < STARTING,
+                (_, Some(_)) => verdict.tentative && waited < AFTER_INPUT,
+                (Some(at), None) => {
+                    at.elapsed() < AFTER_INPUT || verdict.tentative && waited < STARTING
                 }
             }
     }

@@ -60,6 +60,13 @@ pub struct OpenOptions {
     pub display: DisplaySpec,
 }
 
+impl OpenOptions {
+    /// Finds the faults that can be found without starting anything.
+    pub fn check(&self) -> Result<()> {
+        resolve("check", self.clone()).map(drop)
+    }
+}
+
 /// A session's own folder, if it needs one.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Home(Option<PathBuf>);

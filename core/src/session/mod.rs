@@ -72,6 +72,16 @@ impl Session {
         self.record().end.is_some()
     }
 
+    /// Whether the terminal went away without the program being seen to exit.
+    pub fn is_lost(&self) -> bool {
+        matches!(self.record().end, Some(End::Lost(_)))
+    }
+
+    /// A command with which a person can join the terminal without ttydrive, if there is one.
+    pub fn attach_command(&self) -> Option<Vec<String>> {
+        self.0.control.attach_command()
+    }
+
     /// What is on the screen now.
     pub fn screen(&self) -> Screen {
         self.record().emulator.screen()
@@ -90,6 +100,9 @@ impl Session {
 
     /// What the real terminal shows, on a backend that has one.
     pub async fn real_pixels(&self, area: Area) -> Result<Option<Pixels>> {
+        // xterm shows a synchronized frame while it is still being painted.
+        let is_whole = || self.record().emulator.frame_deadline().is_none().then_some(());
+        _ = self.wait_for(crate::limits::WAIT_TIMEOUT, String::new, is_whole).await;
         self.0.control.screenshot(area).await
     }
 
@@ -146,6 +159,11 @@ impl Session {
         Ok(())
     }
 
+    /// Brings the screen of a polled terminal up to date. Any other is so already.
+    pub async fn refresh(&self) -> Result<()> {
+        if self.0.control.is_approximate() { self.sync().await } else { Ok(()) }
+    }
+
     async fn take_in_events(&self) {
         let (done, taken) = oneshot::channel();
         // Both fail only when the pump has stopped, having taken in everything.
@@ -165,6 +183,13 @@ impl Drop for Shared {
         if !self.control.outlives_owner() {
             self.home.remove();
         }
+    }
+}
+
+/// Clones of one session are equal.
+impl PartialEq for Session {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
     }
 }
 

@@ -3,7 +3,8 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::{End, Session, deadline};
-use crate::{Cursor, DecidedBy, Size, State};
+use crate::patterns::unversioned;
+use crate::{Cursor, DecidedBy, Error, Result, Size, State};
 
 /// How long `status` looks for a settled answer before it says that the program is running.
 const PATIENCE: Duration = Duration::from_millis(350);
@@ -54,8 +55,28 @@ pub struct Status {
 impl Session {
     /// What the session is doing.
     pub async fn status(&self) -> Status {
+        self.status_within(PATIENCE).await
+    }
+
+    /// Like [`status`](Self::status), but a program that may be about to settle counts as running.
+    pub async fn glance(&self) -> Status {
+        self.status_within(Duration::ZERO).await
+    }
+
+    /// The name that patterns for the foreground program go under, and the cursor's line up to the
+    /// cursor.
+    pub async fn prompt_line(&self) -> Result<(String, String)> {
+        self.settle(Duration::ZERO, deadline(PATIENCE), |verdict| !verdict.tentative).await;
+        self.record().check_alive()?;
+        let program = self.probe().program.ok_or_else(|| {
+            Error::refused("the foreground program is not known", "name it with `patterns add`")
+        })?;
+        Ok((unversioned(&program.names[0]).to_owned(), self.record().emulator.cursor_line().before))
+    }
+
+    async fn status_within(&self, patience: Duration) -> Status {
         let verdict =
-            self.settle(Duration::ZERO, deadline(PATIENCE), |verdict| !verdict.tentative).await;
+            self.settle(Duration::ZERO, deadline(patience), |verdict| !verdict.tentative).await;
         let process = self.0.control.process();
         let screen = self.screen();
         let record = self.record();
@@ -86,7 +107,7 @@ impl Session {
             title: screen.title,
             offset: record.transcript.end(),
             approximate: self.0.control.is_approximate(),
-            attach: self.0.control.attach_command(),
+            attach: self.attach_command(),
             lost: if let Some(End::Lost(error)) = &record.end {
                 Some(error.message.clone())
             } else {

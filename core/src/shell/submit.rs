@@ -27,6 +27,11 @@ pub fn marked_submission(kind: ShellKind, command: &str, bracketed: bool) -> Sub
         ShellKind::Dash => mentions(&["PS1", "PS2", "deactivate"]) || sources_a_file(command),
     };
     let keys = match kind {
+        // fish drops the tabs of a paste.
+        ShellKind::Fish if command.contains('\t') => {
+            let quoted = command.replace('\\', r"\\").replace('\'', r"\'").replace('\t', r"'\t'");
+            encode_paste(&format!("eval '{quoted}'"), true) + "\n"
+        }
         // These two take a paste even before they have said so.
         ShellKind::Fish => encode_paste(command, true) + "\n",
         ShellKind::Zsh if !may_end_marks => encode_paste(command, true) + "\r",

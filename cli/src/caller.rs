@@ -1,0 +1,96 @@
+use std::ffi::OsString;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use serde::Deserialize;
+use ttydrive::{Backend, Error, Result, files, limits};
+
+use crate::folders;
+use crate::values::OsText;
+
+/// What a request takes from whoever makes it, because the daemon has none of it.
+#[derive(Clone, Debug, Default)]
+pub struct Caller {
+    /// What relative paths start from, if not the working folder.
+    pub folder: Option<PathBuf>,
+    /// Whether a lone `-` stands for standard input.
+    pub reads_stdin: bool,
+    /// Whether every session is hermetic.
+    pub hermetic: bool,
+    /// The backend for sessions that name none, ahead of the environment and the config file.
+    pub backend: Option<Backend>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Config {
+    #[serde(alias = "Backend", alias = "BACKEND")]
+    backend: Option<Backend>,
+}
+
+impl Caller {
+    /// Someone who typed `words` on the command line.
+    pub fn of_process(words: &[OsString]) -> Self {
+        let literal_hyphen = words.iter().skip_while(|word| *word != "--").any(|word| word == "-");
+        Self { reads_stdin: !literal_hyphen, ..Self::default() }
+    }
+
+    /// Makes `path` absolute.
+    pub fn resolve(&self, path: &mut PathBuf) -> Result<()> {
+        let joined =
+            Path::new(".").join(self.folder.as_deref().unwrap_or(Path::new(""))).join(&path);
+        *path = std::path::absolute(joined).map_err(|cause| Error::file("find", path, cause))?;
+        Ok(())
+    }
+
+    /// Replaces a lone `-` with standard input. Returns whether it did.
+    pub fn expand(&self, text: &mut String) -> Result<bool> {
+        let from_stdin = self.reads_stdin && text == "-";
+        if from_stdin {
+            let mut bytes = Vec::new();
+            let read = std::io::stdin().take(limits::MAX_INPUT as u64 + 1).read_to_end(&mut bytes);
+            read.map_err(|cause| Error::file("read", Path::new("standard input"), cause))?;
+            limits::check_input("standard input", bytes.len())?;
+            *text = String::from_utf8(bytes).map_err(|cause| {
+                Error::usage(
+                    format!("standard input is not UTF-8: {cause}"),
+                    "pass binary data in a file",
+                )
+            })?;
+        }
+        Ok(from_stdin)
+    }
+
+    /// Like [`expand`](Self::expand), for one line: the line end that `echo` adds is not meant.
+    pub fn expand_line(&self, text: &mut String) -> Result<()> {
+        if self.expand(text)? {
+            let line = text.strip_suffix('\n').map(|line| line.strip_suffix('\r').unwrap_or(line));
+            text.truncate(line.unwrap_or(text).len());
+        }
+        Ok(())
+    }
+
+    pub fn environment(&self) -> Vec<(OsText, OsText)> {
+        std::env::vars_os().map(|(name, value)| (OsText(name), OsText(value))).collect()
+    }
+
+    /// The backend for a session that names none.
+    pub fn default_backend(&self) -> Result<Backend> {
+        if let Some(backend) = self.backend.map_or_else(Backend::from_env, |it| Ok(Some(it)))? {
+            return Ok(backend);
+        }
+        let path = folders::config_file();
+        if !path.exists() {
+            return Ok(Backend::default());
+        }
+        let text = files::read_text(&path)?;
+        let config: Config = toml::from_str(&text).map_err(|cause| {
+            let line = 1 + text[..cause.span().map_or(0, |span| span.start)].matches('\n').count();
+            Error::usage(
+                format!("{}:{line}: {}", path.display(), cause.message()),
+                "it should read like: backend = \"tmux\"",
+            )
+        })?;
+        Ok(config.backend.unwrap_or_default())
+    }
+}

@@ -1,0 +1,87 @@
+use serde_json::json;
+use ttydrive::Result;
+
+use super::LocalCommand;
+use crate::args::Globals;
+use crate::daemon::{self, Client, DaemonStatus, Stopped};
+use crate::operation::read_result;
+use crate::report::{self, Printed};
+
+/// Start, stop or inspect the daemon that keeps sessions between commands
+///
+/// It starts by itself when it is needed, and exits after a minute with no session. Stopping it
+/// leaves tmux sessions running, and the next daemon takes them up.
+#[derive(clap::Args)]
+pub struct Daemon {
+    action: Action,
+    /// With stop: end the sessions that cannot outlive the daemon
+    #[arg(long)]
+    force: bool,
+    /// With status: show the queue, and the evidence for each session's state
+    #[arg(long, short)]
+    verbose: bool,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Action {
+    Start,
+    Stop,
+    Status,
+    /// What `start` runs in the background
+    #[value(hide = true)]
+    Serve,
+}
+
+impl LocalCommand for Daemon {
+    const NAME: &str = "daemon";
+    const EXAMPLE: &str = "ttydrive daemon status --verbose\nttydrive daemon stop --force";
+
+    fn run(self, globals: &Globals) -> Result<u8> {
+        let client = match self.action {
+            Action::Serve => return daemon::serve().map(|()| 0),
+            Action::Start => Some(Client::connect()?),
+            Action::Stop | Action::Status => Client::if_running()?,
+        };
+        let (result, text) = match (self.action, client) {
+            (Action::Stop, None) => {
+                (json!(Stopped::default()), "the daemon is not running".to_owned())
+            }
+            (Action::Stop, Some(mut client)) => {
+                let stopped = client.call(daemon::STOP, json!({ "force": self.force }), None)?;
+                client.await_exit();
+                (stopped, String::new())
+            }
+            (_, None) => (json!(DaemonStatus::default()), "the daemon is not running".to_owned()),
+            (_, Some(mut client)) => {
+                let status =
+                    client.call(daemon::STATUS, json!({ "verbose": self.verbose }), None)?;
+                (status.clone(), describe(&read_result(status)?))
+            }
+        };
+        Ok(if globals.json { Printed::json(&result) } else { Printed::lines(text) }.emit())
+    }
+}
+
+fn describe(status: &DaemonStatus) -> String {
+    let uptime = humantime::format_duration(std::time::Duration::from_secs(status.uptime_seconds));
+    let rows = [
+        ("pid", status.pid.unwrap_or_default().to_string()),
+        ("version", status.version.clone().unwrap_or_default()),
+        ("socket", status.socket.clone().unwrap_or_default()),
+        ("uptime", uptime.to_string()),
+        ("sessions", status.sessions.to_string()),
+    ];
+    let mut text = report::table(&rows.map(|(name, value)| vec![name.to_owned(), value]));
+    if let Some(details) = &status.details {
+        for session in &details.sessions {
+            text += &format!("\nsession {} on {}\n", session.name, session.backend);
+            text.extend(
+                report::printable(&session.evidence).lines().map(|line| format!("  {line}\n")),
+            );
+        }
+        text +=
+            if details.companion { "\nqueue, with a companion attending\n" } else { "\nqueue\n" };
+        text += &crate::verbs::queue::table(&details.queue);
+    }
+    text
+}

@@ -1,0 +1,31 @@
+//! The verbs that run in the caller's own process.
+
+mod daemon;
+mod run;
+
+use ttydrive::Result;
+
+use crate::args::{self, Globals, Invocation, Verb};
+
+pub const ALL: &[Verb] = &[listed::<run::Run>(), listed::<daemon::Daemon>()];
+
+pub trait LocalCommand: clap::Args + 'static {
+    const NAME: &str;
+    const EXAMPLE: &str;
+
+    /// Does the work, prints the result and returns the exit code.
+    fn run(self, globals: &Globals) -> Result<u8>;
+}
+
+const fn listed<C: LocalCommand>() -> Verb {
+    Verb {
+        name: C::NAME,
+        arguments: C::augment_args,
+        example: C::EXAMPLE,
+        parse: |matches, _| {
+            let command =
+                C::from_arg_matches(matches).map_err(|error| args::usage(&error, None))?;
+            Ok(Invocation::Local(Box::new(|globals| command.run(globals))))
+        },
+    }
+}

@@ -1,0 +1,89 @@
+//! JSON-RPC 2.0, one message a line.
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value, json};
+use ttydrive::{Error, ErrorKind, Result, limits};
+
+pub const VERSION: &str = env!("CARGO_PKG_VERSION");
+/// Room for the largest input with every byte escaped, and the rest of its request.
+pub const MAX_LINE: usize = 6 * limits::MAX_INPUT + (1 << 20);
+
+pub const PARSE_ERROR: i32 = -32700;
+pub const INVALID_REQUEST: i32 = -32600;
+pub const NO_METHOD: i32 = -32601;
+pub const INVALID_PARAMS: i32 = -32602;
+pub const FAILED: i32 = -32000;
+/// The daemon is going away and did not act. The client starts another and asks again.
+pub const RETIRING: i32 = -32001;
+
+#[derive(Deserialize)]
+pub struct Request {
+    pub id: Option<Value>,
+    pub method: String,
+    #[serde(default)]
+    pub params: Map<String, Value>,
+    /// The client's version, which our own clients send.
+    pub version: Option<String>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Fault {
+    pub code: i32,
+    pub message: String,
+    pub data: Error,
+}
+
+impl Fault {
+    pub fn new(code: i32, error: Error) -> Box<Self> {
+        Box::new(Self { code, message: error.message.clone(), data: error })
+    }
+}
+
+pub type Answer = std::result::Result<Value, Box<Fault>>;
+
+pub fn request_line(method: &str, mut params: Value, session: Option<&str>) -> Vec<u8> {
+    if let (Some(params), Some(session)) = (params.as_object_mut(), session) {
+        params.insert("session".into(), session.into());
+    }
+    line([
+        ("id", 1.into()),
+        ("version", VERSION.into()),
+        ("method", method.into()),
+        ("params", params),
+    ])
+}
+
+pub fn response_line(id: Value, answer: Answer) -> Vec<u8> {
+    line([
+        ("id", id),
+        answer.map_or_else(|fault| ("error", json!(fault)), |result| ("result", result)),
+    ])
+}
+
+fn line<const N: usize>(members: [(&str, Value); N]) -> Vec<u8> {
+    let members = [("jsonrpc", "2.0".into())].into_iter().chain(members);
+    let message: Map<_, _> = members.map(|(name, value)| (name.to_owned(), value)).collect();
+    let mut line = serde_json::to_vec(&message).unwrap_or_default();
+    line.push(b'\n');
+    line
+}
+
+/// The result in a response, or `None` if the request should go to a new daemon.
+pub fn read_response(line: &[u8]) -> Result<Option<Value>> {
+    #[derive(Deserialize)]
+    struct Response {
+        #[serde(default)]
+        result: Value,
+        error: Option<Fault>,
+    }
+    match serde_json::from_slice(line) {
+        Ok(Response { error: Some(fault), .. }) if fault.code == RETIRING => Ok(None),
+        Ok(Response { error: Some(fault), .. }) => Err(fault.data),
+        Ok(Response { result, .. }) => Ok(Some(result)),
+        Err(_) => Err(Error::new(
+            ErrorKind::Daemon,
+            "the daemon went away during the call, which may or may not have taken effect",
+            "see what is left with `ls`",
+        )),
+    }
+}

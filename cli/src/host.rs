@@ -1,0 +1,103 @@
+//! The place where operations run: the daemon, or the process of a script.
+
+use std::any::{Any, TypeId};
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use serde_json::Value;
+use tokio::runtime::Runtime;
+use tokio::sync::watch;
+use ttydrive::{Driver, Error, Result, Session};
+
+use crate::verbs;
+
+pub const DEFAULT_SESSION: &str = "default";
+
+pub struct Host {
+    pub driver: Arc<Driver>,
+    shared: Mutex<HashMap<TypeId, Arc<dyn Any + Send + Sync>>>,
+    /// Each receiver is a reason to stay up.
+    holds: watch::Sender<()>,
+}
+
+/// Keeps the daemon from exiting for want of work.
+pub struct Hold(#[allow(dead_code)] watch::Receiver<()>);
+
+impl Host {
+    pub fn new(driver: Driver) -> Arc<Self> {
+        Arc::new(Self {
+            driver: Arc::new(driver),
+            shared: Mutex::default(),
+            holds: watch::Sender::new(()),
+        })
+    }
+
+    /// Runs the operation named `verb`.
+    pub async fn run(
+        self: &Arc<Self>,
+        verb: &str,
+        params: Value,
+        session: Option<String>,
+    ) -> Result<Value> {
+        let operation =
+            verbs::ALL.iter().find(|operation| operation.verb.name == verb).ok_or_else(|| {
+                Error::usage(
+                    format!("unknown method {verb:?}"),
+                    "the methods are the verbs of `ttydrive --help`",
+                )
+            })?;
+        (operation.run)(params, Call { host: self.clone(), session }).await
+    }
+
+    /// This host's one `T`, for an operation that remembers something between calls.
+    pub fn shared<T: Default + Send + Sync + 'static>(&self) -> Arc<T> {
+        let mut shared = lock(&self.shared);
+        let value = shared.entry(TypeId::of::<T>()).or_insert_with(|| Arc::new(T::default()));
+        value.clone().downcast().expect("each value is stored under its own type")
+    }
+
+    pub fn hold(&self) -> Hold {
+        Hold(self.holds.subscribe())
+    }
+
+    /// Waits until nothing holds it.
+    pub async fn released(&self) {
+        self.holds.closed().await;
+    }
+
+    pub fn holds(&self) -> usize {
+        self.holds.receiver_count()
+    }
+}
+
+/// One request's view of the host.
+#[derive(Clone)]
+pub struct Call {
+    pub host: Arc<Host>,
+    /// The session that the caller named, if any.
+    pub session: Option<String>,
+}
+
+impl Call {
+    pub fn name(&self) -> &str {
+        self.session.as_deref().unwrap_or(DEFAULT_SESSION)
+    }
+
+    pub fn session(&self) -> Result<Session> {
+        self.host.driver.session(self.name())
+    }
+}
+
+pub fn runtime() -> Result<Runtime> {
+    Runtime::new().map_err(|cause| {
+        Error::backend(
+            format!("cannot start threads: {cause}"),
+            "check the limits on processes and open files",
+        )
+    })
+}
+
+/// Locks a mutex whose data stays usable even if a thread panicked while holding it.
+pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

@@ -1,0 +1,66 @@
+use std::ffi::OsString;
+use std::path::Path;
+
+use ttydrive::{Error, Result, files};
+
+use super::{Line, Script};
+use crate::args::{self, Invocation};
+use crate::caller::Caller;
+
+impl Script {
+    /// Reads the script at `path` and checks every line. Paths in it start from its folder.
+    pub fn load(path: &Path, caller: Caller) -> Result<Self> {
+        let caller = Caller { folder: path.parent().map(Path::to_owned), ..caller };
+        let text = files::read_text(path)?.replace("\r\n", "\n");
+        let lines = (1..).zip(text.split(['\n', '\r'])).filter_map(|(number, text)| {
+            let located = |error: Error| Error {
+                message: format!("{}:{number}: {}", path.display(), error.message),
+                ..error
+            };
+            Line::parse(number, text, &caller).map_err(located).transpose()
+        });
+        Ok(Self { path: path.to_owned(), lines: lines.collect::<Result<_>>()? })
+    }
+}
+
+impl Line {
+    /// `None` for a line with no command.
+    pub fn parse(number: usize, text: &str, caller: &Caller) -> Result<Option<Self>> {
+        let text = text.trim();
+        let command = text.strip_prefix('!').unwrap_or(text);
+        let words = shlex::split(command).ok_or_else(|| {
+            Error::usage(
+                "a quote is not closed, or the line ends in a backslash",
+                "keep each command on one line",
+            )
+        })?;
+        if words.is_empty() {
+            return Ok(None);
+        }
+        let mut words: Vec<_> = words.into_iter().map(OsString::from).collect();
+        let verb = args::verb_in(&words).unwrap_or_default().to_owned();
+        if verb == "ttydrive" {
+            return Err(Error::usage(
+                "a line starts with `ttydrive`",
+                "leave that word out in a script",
+            ));
+        }
+        if let Some(word) = words.iter_mut().find(|word| **word == *verb) {
+            word.make_ascii_lowercase();
+        }
+        let (globals, Invocation::Operation(request)) = args::parse(&words, caller)? else {
+            return Err(Error::usage(
+                format!("`{command}` cannot be used in a script"),
+                "run it from a shell",
+            ));
+        };
+        let types_text = matches!(request.verb(), "type" | "paste" | "reply");
+        Ok(Some(Self {
+            number,
+            shown: if types_text { format!("{} …", request.verb()) } else { text.to_owned() },
+            must_fail: command.len() < text.len(),
+            session: globals.session,
+            request,
+        }))
+    }
+}

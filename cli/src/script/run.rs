@@ -1,0 +1,118 @@
+use std::sync::Arc;
+
+use serde_json::Value;
+use ttydrive::{Error, ErrorKind, Outcome, State};
+
+use super::{Line, Script};
+use crate::host::{DEFAULT_SESSION, Host};
+use crate::report::Printed;
+
+/// A line that has given a result, whether or not the script can go on from it.
+pub struct Step<'a> {
+    pub line: &'a Line,
+    pub result: Value,
+    pub printed: Printed,
+}
+
+/// Why a script stopped.
+pub struct Failure {
+    /// It names the file and the line.
+    pub error: Error,
+}
+
+/// How a line ended.
+enum Ending {
+    Passed,
+    /// By an unmet wait or assertion, or the command's own code: what `!` expects.
+    Failed(Error),
+    /// The command asks a question, which is fine either way if the script goes on to answer it.
+    Asks(Error),
+    /// In a way that tells nothing about the program.
+    Broke(Error),
+}
+
+impl Script {
+    /// Runs the lines in turn, and tells `observe` of each that gives a result.
+    pub async fn run(
+        &self,
+        host: &Arc<Host>,
+        mut observe: impl FnMut(Step<'_>),
+    ) -> Result<(), Failure> {
+        for (index, line) in self.lines.iter().enumerate() {
+            let error = match (line.run(host, &mut observe).await, line.must_fail) {
+                (Ending::Passed, false) | (Ending::Failed(_), true) => continue,
+                (Ending::Asks(_), _) if index + 1 < self.lines.len() => continue,
+                (Ending::Passed, true) => unmet(
+                    "it succeeded, and `!` says that it must fail",
+                    "remove the `!`, or mend the program",
+                ),
+                (Ending::Failed(error) | Ending::Asks(error) | Ending::Broke(error), _) => error,
+            };
+            let session = host.driver.session(line.session.as_deref().unwrap_or(DEFAULT_SESSION));
+            let screen = error.screen.or_else(|| Some(session.ok()?.screen().text()));
+            let message = format!(
+                "{}:{}: {}\n{}",
+                self.path.display(),
+                line.number,
+                line.shown,
+                error.message
+            );
+            return Err(Failure { error: Error { message, screen, ..error } });
+        }
+        Ok(())
+    }
+}
+
+impl Line {
+    async fn run(&self, host: &Arc<Host>, observe: &mut impl FnMut(Step<'_>)) -> Ending {
+        let verb = self.request.verb();
+        let finished = async {
+            let result = host.run(verb, self.request.params()?, self.session.clone()).await?;
+            Ok::<_, Error>((self.request.print(result.clone(), false)?, result))
+        };
+        let is_command = matches!(verb, "exec" | "reply");
+        let (printed, result) = match finished.await {
+            Ok(finished) => finished,
+            Err(error)
+                if matches!(error.kind, ErrorKind::Timeout | ErrorKind::Unmet) && !is_command =>
+            {
+                return Ending::Failed(error);
+            }
+            Err(error) => return Ending::Broke(error),
+        };
+        let outcome = serde::Deserialize::deserialize(&result).ok().filter(|_| is_command);
+        let ending = match outcome {
+            _ if printed.code == 0 => Ending::Passed,
+            Some(Outcome { exit_code: Some(code), .. }) => Ending::Failed(unmet(
+                &format!("the command exited with code {code}"),
+                "if that is expected, start the line with `!`",
+            )),
+            Some(Outcome { state: State::NeedsInput, .. }) => Ending::Asks(unmet(
+                "the command is asking for input",
+                "answer it with `reply` or `press`",
+            )),
+            Some(Outcome { state: State::Running, .. }) => Ending::Broke(Error::new(
+                ErrorKind::Timeout,
+                "the command was still running when its time was up",
+                "allow more with --timeout, or start it with `type --enter`",
+            )),
+            Some(_) => Ending::Broke(unmet(
+                "the command's exit code is unknown",
+                "run `integrate` in this shell first",
+            )),
+            None => Ending::Failed(unmet(
+                printed.stderr.trim_start_matches("ttydrive: ").trim_end(),
+                "",
+            )),
+        };
+        // What a failure has to say is said once, in the error.
+        let stderr =
+            if matches!(ending, Ending::Passed) { printed.stderr.clone() } else { String::new() };
+        observe(Step { line: self, result, printed: Printed { stderr, ..printed } });
+        ending
+    }
+}
+
+fn unmet(message: &str, hint: &str) -> Error {
+    Error::new(ErrorKind::Unmet, message, hint)
+}

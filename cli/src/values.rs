@@ -1,0 +1,96 @@
+//! Argument types that read the same on the command line and in JSON.
+
+use std::ffi::OsString;
+use std::os::unix::ffi::OsStringExt;
+use std::str::FromStr;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+use ttydrive::{Error, Result};
+
+/// A length of time, written `500ms`, `30s` or `2m`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(into = "String", try_from = "String")]
+pub struct Span(pub Duration);
+
+impl Span {
+    pub fn or(span: Option<Self>, default: Duration) -> Duration {
+        span.map_or(default, |span| span.0)
+    }
+}
+
+impl FromStr for Span {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        // A capital M would be months.
+        humantime::parse_duration(&text.to_lowercase()).map(Self).map_err(|_| {
+            Error::usage(
+                format!("{text:?} is not a duration"),
+                "give a unit, as in 500ms, 30s or 2m",
+            )
+        })
+    }
+}
+
+impl From<Span> for String {
+    fn from(span: Span) -> Self {
+        humantime::format_duration(span.0).to_string()
+    }
+}
+
+impl TryFrom<String> for Span {
+    type Error = Error;
+
+    fn try_from(text: String) -> Result<Self> {
+        text.parse()
+    }
+}
+
+/// An argument or environment value: in JSON a string, or a list of bytes if it is not UTF-8.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(into = "Encoded", from = "Encoded")]
+pub struct OsText(pub OsString);
+
+#[derive(Serialize, Deserialize)]
+#[serde(untagged)]
+enum Encoded {
+    Text(String),
+    Bytes(Vec<u8>),
+}
+
+impl From<OsString> for OsText {
+    fn from(text: OsString) -> Self {
+        Self(text)
+    }
+}
+
+impl From<OsText> for Encoded {
+    fn from(text: OsText) -> Self {
+        text.0.into_string().map_or_else(|raw| Self::Bytes(raw.into_vec()), Self::Text)
+    }
+}
+
+impl From<Encoded> for OsText {
+    fn from(encoded: Encoded) -> Self {
+        Self(match encoded {
+            Encoded::Text(text) => text.into(),
+            Encoded::Bytes(bytes) => OsString::from_vec(bytes),
+        })
+    }
+}
+
+/// An environment as the library takes it.
+pub fn environment(pairs: Vec<(OsText, OsText)>) -> std::collections::BTreeMap<OsString, OsString> {
+    pairs.into_iter().map(|(name, value)| (name.0, value.0)).collect()
+}
+
+/// Reads a string as a list of one.
+pub fn one_or_many<'de, D: serde::Deserializer<'de>>(
+    from: D,
+) -> std::result::Result<Vec<String>, D::Error> {
+    match serde_json::Value::deserialize(from)? {
+        serde_json::Value::String(one) => Ok(vec![one]),
+        many => serde_json::from_value(many).map_err(serde::de::Error::custom),
+    }
+}

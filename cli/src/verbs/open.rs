@@ -1,0 +1,122 @@
+use serde::{Deserialize, Serialize};
+use std::ffi::OsString;
+use std::os::unix::ffi::OsStrExt;
+use std::path::PathBuf;
+use ttydrive::backend::DisplaySpec;
+use ttydrive::{Backend, Error, OpenOptions, Result, Size, Status};
+
+use crate::caller::Caller;
+use crate::host::Call;
+use crate::operation::Operation;
+use crate::report::Printed;
+use crate::values::{OsText, environment};
+
+/// Start a shell, or a program, in a new session
+///
+/// The session gets your folder and environment. For a shell, this returns when it is ready.
+#[derive(Clone, Default, clap::Args, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Open {
+    /// pty, tmux or xvfb [default: $TTYDRIVE_BACKEND, the config file, or pty]
+    #[arg(long)]
+    pub backend: Option<Backend>,
+    /// Columns by rows [default: 80x24]
+    #[arg(long)]
+    pub size: Option<Size>,
+    /// The working folder
+    #[arg(long, value_name = "FOLDER")]
+    pub cwd: Option<PathBuf>,
+    /// Set an environment variable
+    #[arg(long, value_name = "NAME=VALUE", value_parser = clap::value_parser!(OsText))]
+    pub env: Vec<OsText>,
+    /// The shell, such as zsh [default: $SHELL, or bash when hermetic]
+    #[arg(long, conflicts_with = "command")]
+    pub shell: Option<String>,
+    /// No rc files; a fixed prompt, locale and time zone; an empty home; only PATH inherited
+    #[arg(long)]
+    pub hermetic: bool,
+    /// Close a session of the same name first
+    #[arg(long)]
+    pub replace: bool,
+    /// xvfb: the display's size in pixels, which the terminal fills
+    #[arg(long, alias = "display-size", value_name = "WIDTHxHEIGHT", value_parser = pixels, conflicts_with = "size")]
+    pub display: Option<(u16, u16)>,
+    /// xvfb: the font family
+    #[arg(long)]
+    pub font: Option<String>,
+    /// xvfb: the font's size in points
+    #[arg(long, value_name = "POINTS")]
+    pub font_size: Option<f32>,
+    /// A program and its arguments, run with no shell between
+    #[arg(value_name = "PROGRAM", value_parser = clap::value_parser!(OsText))]
+    pub command: Vec<OsText>,
+    /// The caller's environment.
+    #[arg(skip)]
+    pub inherited: Option<Vec<(OsText, OsText)>>,
+}
+
+fn pixels(text: &str) -> Result<(u16, u16)> {
+    let sides = text
+        .split_once(['x', 'X'])
+        .and_then(|(width, height)| width.parse().ok().zip(height.parse().ok()));
+    sides.ok_or_else(|| {
+        Error::usage(format!("{text:?} is not a display size"), "write pixels, such as 1920x1080")
+    })
+}
+
+impl Open {
+    fn variables(&self) -> Result<Vec<(OsString, OsString)>> {
+        let split = |OsText(setting): &OsText| {
+            let mut parts =
+                setting.as_bytes().splitn(2, |byte| *byte == b'=').map(std::ffi::OsStr::from_bytes);
+            let pair =
+                parts.next().zip(parts.next()).map(|(name, value)| (name.into(), value.into()));
+            pair.ok_or_else(|| {
+                Error::usage(format!("--env {setting:?} has no `=`"), "write NAME=VALUE")
+            })
+        };
+        self.env.iter().map(split).collect()
+    }
+}
+
+impl Operation for Open {
+    const NAME: &str = "open";
+    const EXAMPLE: &str = "ttydrive open\nttydrive open -s edit --size 100x30 -- vim notes.txt";
+    type Output = Status;
+
+    fn prepare(&mut self, caller: &Caller) -> Result<()> {
+        self.variables()?;
+        caller.resolve(self.cwd.get_or_insert_default())?;
+        self.backend = Some(self.backend.map_or_else(|| caller.default_backend(), Ok)?);
+        self.hermetic |= caller.hermetic;
+        self.inherited = Some(caller.environment());
+        Ok(())
+    }
+
+    async fn run(self, call: Call) -> Result<Status> {
+        let options = OpenOptions {
+            env: self.variables()?.into_iter().collect(),
+            command: self.command.into_iter().map(|word| word.0).collect(),
+            shell: self.shell.map(Into::into),
+            size: self.size.unwrap_or_default(),
+            cwd: self.cwd,
+            inherited: self.inherited.map(environment),
+            hermetic: self.hermetic,
+            display: DisplaySpec {
+                pixels: self.display,
+                font: self.font,
+                font_size: self.font_size,
+            },
+        };
+        let (name, backend) = (call.name(), self.backend.unwrap_or_default());
+        Ok(call.host.driver.open(name, backend, options, self.replace).await?.glance().await)
+    }
+
+    fn print(&self, status: Status) -> Printed {
+        if self.command.is_empty() && status.state != ttydrive::State::Ready {
+            return Printed::default()
+                .note(format!("the shell is {}, not at a prompt; see `screen`", status.state));
+        }
+        Printed::default()
+    }
+}

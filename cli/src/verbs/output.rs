@@ -1,0 +1,70 @@
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use std::time::Duration;
+use ttydrive::{Format, Page, Result};
+
+use crate::host::Call;
+use crate::operation::Operation;
+use crate::report::Printed;
+
+/// Print what the program has written, as text without wrapping
+///
+/// The newest 32 MiB are kept. Offsets count the program's own bytes, and come from `--json`
+/// results.
+#[derive(Clone, Default, clap::Args, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Output {
+    /// Start at this offset
+    #[arg(long, value_name = "OFFSET", default_value_t)]
+    pub since: u64,
+    /// Cover at most this many of the program's bytes, and say where the next page starts
+    #[arg(long, value_name = "BYTES")]
+    pub limit: Option<usize>,
+    /// Keep printing until the program ends
+    #[arg(long, short)]
+    pub follow: bool,
+    /// Keep escape sequences and carriage returns
+    #[arg(long)]
+    pub raw: bool,
+    /// Also drop prompt icons, edge spaces, blank lines and repeated lines
+    #[arg(long, conflicts_with = "raw")]
+    pub tidy: bool,
+}
+
+impl Operation for Output {
+    const NAME: &str = "output";
+    const EXAMPLE: &str = "ttydrive output --since 1042 --limit 4096\nttydrive output --follow";
+    type Output = Page;
+
+    async fn run(self, call: Call) -> Result<Page> {
+        let session = call.session()?;
+        session.refresh().await?;
+        if self.follow {
+            session.await_output(self.since, Duration::MAX).await;
+        }
+        let format = if self.raw {
+            Format::Raw
+        } else if self.tidy {
+            Format::Tidy
+        } else {
+            Format::Clean
+        };
+        Ok(session.output(self.since, self.limit, format))
+    }
+
+    fn print(&self, page: Page) -> Printed {
+        let remarks = [
+            (page.dropped > 0).then(|| format!("{} older bytes are no longer kept", page.dropped)),
+            page.gaps.first().map(|gap| format!("some output went unseen at offset {gap}")),
+            (page.more && !self.follow)
+                .then(|| format!("more follows: --since {}", page.next_offset)),
+        ];
+        remarks.into_iter().flatten().fold(Printed::text(page.output), Printed::note)
+    }
+
+    fn follow_up(&self, page: &Value) -> Option<Self> {
+        let since =
+            page["next_offset"].as_u64().filter(|_| self.follow && page["ended"] == false)?;
+        Some(Self { since, ..*self })
+    }
+}

@@ -1,0 +1,71 @@
+//! The daemon's protocol and life.
+
+use std::io::{BufRead, BufReader, Write};
+use std::os::unix::fs::PermissionsExt;
+use std::os::unix::net::UnixStream;
+
+use serde_json::{Value, json};
+use ttydrive::Backend;
+
+use crate::lab::{Cli, Lab, eventually, is_running};
+
+fn connect(cli: &Cli) -> impl FnMut(&str) -> Value + use<> {
+    let socket = cli.json("daemon start")["socket"].as_str().unwrap().to_owned();
+    let mut stream = BufReader::new(UnixStream::connect(socket).unwrap());
+    move |request| {
+        writeln!(stream.get_mut(), "{request}").unwrap();
+        let mut response = String::new();
+        stream.read_line(&mut response).unwrap();
+        serde_json::from_str(&response).unwrap()
+    }
+}
+
+#[test]
+fn it_speaks_json_rpc_and_survives_nonsense() {
+    let lab = Lab::new(Backend::Pty);
+    let cli = lab.cli();
+    cli.ok("open -s a --hermetic");
+    let mut ask = connect(&cli);
+    for (request, code) in [
+        ("{oops", -32700),
+        (r#"{"id":1}"#, -32600),
+        (r#"{"id":1,"method":"fly"}"#, -32601),
+        (r#"{"id":1,"method":"press","params":{"session":"a","keys":["Entr"]}}"#, -32602),
+        (
+            r#"{"id":1,"method":"resize","params":{"session":"a","size":{"cols":0,"rows":0}}}"#,
+            -32000,
+        ),
+    ] {
+        assert_eq!(ask(request)["error"]["code"], code, "{request}");
+    }
+    let response = ask(
+        r#"{"jsonrpc":"2.0","id":"x","method":"exec","params":{"session":"a","command":"echo hi"}}"#,
+    );
+    assert_eq!((&response["id"], &response["result"]["output"]), (&json!("x"), &json!("hi\n")));
+    let mode = cli.state.path().join("run").metadata().unwrap().permissions().mode();
+    assert_eq!(mode & 0o777, 0o700);
+}
+
+#[test]
+fn a_newer_client_replaces_it_only_when_that_ends_nothing() {
+    let lab = Lab::new(Backend::Pty);
+    let cli = lab.cli();
+    cli.ok("open -s kept -- cat");
+    let (mut ask, pid) = (connect(&cli), cli.daemon_pid());
+    let newer = r#"{"id":1,"method":"ls","version":"99.0.0"}"#;
+    assert!(ask(newer)["error"]["data"]["hint"].as_str().unwrap().contains("kept"));
+    cli.ok("close --all");
+    assert_eq!(ask(r#"{"id":1,"method":"ls","version":"0.0.1"}"#)["error"]["code"], -32000);
+    assert_eq!(ask(newer)["error"]["code"], -32001);
+    eventually("it has gone", || !is_running(pid));
+    assert_eq!(cli.json("daemon status")["running"], false);
+}
+
+#[test]
+fn a_long_folder_with_spaces_works() {
+    let lab = Lab::new(if cfg!(feature = "tmux") { Backend::Tmux } else { Backend::Pty });
+    let mut cli = lab.cli();
+    cli.set("TTYDRIVE_DIR", cli.state.path().join("it's a long name ".repeat(9)));
+    cli.ok("open --hermetic");
+    assert_eq!(cli.ok("exec 'echo hi'"), "hi\n");
+}

@@ -1,0 +1,15 @@
+//! The conformance suite, in which each case is written once and runs on every backend, and the
+//! end-to-end tests of the command line. All of them drive real programs.
+
+#[macro_use]
+mod lab;
+
+mod cli;
+mod daemon;
+mod exec;
+mod input;
+mod leaks;
+mod programs;
+mod readiness;
+mod screen;
+mod scripts;

@@ -1,0 +1,266 @@
+//! REPLs, the kernel probe, taught patterns and the queue.
+
+use std::time::Duration;
+
+use ttydrive::{DecidedBy, Result, Session, State};
+
+use crate::lab::{Lab, PATIENCE, Ran, eventually};
+
+conformance!(
+    python_replies_are_exact,
+    built_in_repls_need_no_teaching,
+    a_repl_may_be_the_program,
+    quiet_programs_are_not_asking,
+    questions_of_every_kind_are_noticed,
+    behind_a_relay_only_a_prompt_counts,
+    a_reduced_view_is_never_wrong,
+    a_prompt_is_taught_once,
+    a_person_settles_the_queue,
+    a_dropped_command_never_runs,
+);
+
+/// A REPL that no pattern knows.
+pub const CALC: &str =
+    "import itertools\nfor n in itertools.count(1): print(eval(input(f'calc[{n}]~ ')))";
+
+async fn converse(session: &Session, turns: &[(&str, &str)]) -> Result<()> {
+    for (command, reply) in turns {
+        let outcome = session.exec(command, PATIENCE).await?;
+        let got = (outcome.state, &*outcome.output, outcome.exit_code, outcome.code_unknown);
+        assert_eq!(got, (State::Ready, *reply, None, false), "{command}\n{}", session.screen());
+    }
+    Ok(())
+}
+
+async fn python_replies_are_exact(lab: Lab) -> Result<()> {
+    let shell = lab.shell().await?;
+    let long = format!("len('{}')", "x".repeat(300));
+    let turns = [
+        ("python3 -q", ""),
+        ("import time\ndef f():\n    time.sleep(0.5)\n\n    return 'a\tb'\nprint(1)", "1\n"),
+        ("print(f())", "a\tb\n"),
+        ("for i in range(2): print(i)", "0\n1\n"),
+        ("print('>>> ', end='', flush=True); time.sleep(0.3); print('late')", ">>> late\n"),
+        ("print('open', end='')", "open"),
+        (&long, "300\n"),
+    ];
+    converse(&shell, &turns).await?;
+    assert_eq!(shell.exec("input('Who? ') * 2", PATIENCE).await?.state, State::NeedsInput);
+    assert_eq!(shell.reply("ab", PATIENCE).await?.output, "'abab'\n");
+    assert_eq!(shell.exec("exit(6)", PATIENCE).await?.exit_code, Some(6));
+    Ok(())
+}
+
+async fn built_in_repls_need_no_teaching(lab: Lab) -> Result<()> {
+    lab.write("a.py", "x = 41\n");
+    let repls: [(&str, &[(&str, &str)]); 7] = [
+        (
+            "python3 -m pdb a.py",
+            &[("p 6 * 7", "42\n"), ("p __import__('time').sleep(0.3)", "None\n")],
+        ),
+        (
+            "gdb -q",
+            &[
+                ("print 6 * 7", "$1 = 42\n"),
+                ("shell sleep 0.3; echo late\nprint 1", "late\n$2 = 1\n"),
+            ],
+        ),
+        ("lldb", &[("settings show auto-confirm", "auto-confirm (boolean) = false\n")]),
+        ("sqlite3", &[("select 6\n* 7;", "42\n"), ("select 'a\tb';", "a\tb\n")]),
+        (
+            "node",
+            &[
+                ("await new Promise(r => setTimeout(r, 600, 42))", "42\n"),
+                ("[1,\n2].length", "2\n"),
+            ],
+        ),
+        (
+            "ipython3",
+            &[
+                ("6 * 7", "Out[1]: 42\n"),
+                ("def f():\n    return 1", ""),
+                ("import time; time.sleep(0.3); print(f())", "1\n"),
+            ],
+        ),
+        ("irb", &[("6 * 7", "=> 42\n"), ("def f\nsleep 0.3\n1\nend\nf", "=> :f\n=> 1\n")]),
+    ];
+    for (command, turns) in repls {
+        let shell = lab.shell().await?;
+        let started = shell.exec(command, PATIENCE).await?;
+        assert_eq!(
+            (started.state, started.decided_by),
+            (State::Ready, DecidedBy::Pattern),
+            "{started:?}"
+        );
+        converse(&shell, turns).await?;
+    }
+    Ok(())
+}
+
+async fn a_repl_may_be_the_program(lab: Lab) -> Result<()> {
+    converse(&lab.run(&["python3"]).await?, &[("6 * 7", "42\n")]).await
+}
+
+async fn quiet_programs_are_not_asking(lab: Lab) -> Result<()> {
+    let shell = lab.shell().await?;
+    for command in [
+        "printf 'Go on? '; sleep 0.5",
+        "sleep 0.5 | less -F",
+        "python3 -c 'import socket; a, b = socket.socketpair(); a.settimeout(0.5); a.recv(1)' 2>/dev/null",
+        "python3 -c 'import os, threading, time; threading.Thread(target=os.read, args=(0, 1), daemon=True).start(); time.sleep(0.5)'",
+        "node -e 'process.stdin.resume(); process.stdout.write(\"working: \"); setTimeout(process.exit, 600)'",
+        "script -qc 'printf \"Name: \"; sleep 0.5' /dev/null",
+    ] {
+        assert_eq!(shell.exec(command, PATIENCE).await?.state, State::Ready, "{command}");
+    }
+    Ok(())
+}
+
+async fn questions_of_every_kind_are_noticed(lab: Lab) -> Result<()> {
+    for (command, foreground) in [
+        ("cat", "cat"),
+        ("cat | wc", "cat"),
+        ("read -t 100 -p 'Sure? '", "bash"),
+        ("read -p '$ '", "bash"),
+        ("vim", "vim"),
+        ("htop", "htop"),
+        ("top", "top"),
+        ("dialog --msgbox hi 5 20", "dialog"),
+        ("script -qc 'rm -i a.py' /dev/null", "rm"),
+        (
+            "node -e 'readline.createInterface(process.stdin, process.stdout).question(\"Name? \", process.exit)'",
+            "node",
+        ),
+    ] {
+        lab.write("a.py", "");
+        let outcome = lab.shell().await?.exec(command, PATIENCE).await?;
+        assert_eq!(
+            (outcome.state, outcome.foreground.as_deref()),
+            (State::NeedsInput, Some(foreground)),
+            "{command}"
+        );
+    }
+    Ok(())
+}
+
+async fn behind_a_relay_only_a_prompt_counts(lab: Lab) -> Result<()> {
+    // The far shell is detached, so that the kernel shows only a relay by the name of `ssh`.
+    let relay = "#!/usr/bin/python3\nimport os, pty\nnear, far = pty.openpty()\n\
+        if not os.fork():\n if not os.fork(): os.login_tty(far); os.execlp('bash', 'bash', '--norc')\n os._exit(0)\n\
+        os.close(far)\nimport tty; tty.setraw(0)\npty._copy(near)";
+    let ssh = lab.write("ssh", relay);
+    std::fs::set_permissions(&ssh, std::os::unix::fs::PermissionsExt::from_mode(0o755)).unwrap();
+    let shell = lab.shell().await?;
+    assert_eq!(shell.exec("./ssh", PATIENCE).await?.state, State::Ready);
+    let outcome = shell.exec("printf '$ '; sleep 0.5; echo far", PATIENCE).await?;
+    assert_eq!((&*outcome.output, outcome.code_unknown), ("$ far\n", true));
+    let unsure = shell.exec("read -p 'Name: '", Duration::from_millis(500)).await?;
+    assert_eq!((unsure.state, unsure.decided_by), (State::Running, DecidedBy::Unknown));
+    assert!(unsure.screen.is_some());
+    assert_eq!(shell.reply("Ada", PATIENCE).await?.state, State::Ready);
+    assert_eq!(shell.integrate(PATIENCE).await?, "bash");
+    crate::exec::gives(&shell, "echo hi; (exit 3)", "hi\n", 3).await
+}
+
+async fn a_reduced_view_is_never_wrong(lab: Lab) -> Result<()> {
+    // A process that is not dumpable hides its system calls from all who lack CAP_SYS_PTRACE.
+    let cli = lab.cli();
+    let start = cli.command("daemon start");
+    let mut unprivileged = std::process::Command::new("setpriv");
+    unprivileged.args(rustix::process::geteuid().is_root().then_some("--bounding-set=-sys_ptrace"));
+    unprivileged.arg(start.get_program()).args(start.get_args());
+    assert!(
+        unprivileged
+            .envs(start.get_envs().map(|(name, value)| (name, value.unwrap())))
+            .output()
+            .unwrap()
+            .status
+            .success()
+    );
+    cli.ok("open --hermetic");
+    let hidden = |code: &str| {
+        cli.json(&format!("exec \"python3 -c 'import ctypes, getpass, time; ctypes.CDLL(None).prctl(4, 0); {code}'\""))
+    };
+    assert_eq!(hidden("print(end=chr(63), flush=True); time.sleep(0.5)")["state"], "ready");
+    assert_eq!(hidden("getpass.getpass()")["secret"], true);
+    assert!(cli.ok("daemon status --verbose").contains("read_size: None"));
+    assert_eq!(cli.json("reply x")["exit_code"], 0);
+    Ok(())
+}
+
+async fn a_prompt_is_taught_once(lab: Lab) -> Result<()> {
+    let cli = lab.cli();
+    lab.write("calc.py", CALC);
+    cli.ok("open --hermetic");
+    cli.fails("exec 'python3 calc.py'", 123, "needs input");
+    cli.fails("exec 1+1", 125, "patterns learn");
+    assert_eq!(cli.ok("patterns learn"), "python ready 'calc\\[\\d+\\]~ '\n");
+    assert_eq!([cli.ok("exec 1+1"), cli.ok("exec 2+2")], ["2\n", "4\n"]);
+
+    let file = cli.state.path().join("patterns.json");
+    std::fs::write(&file, r#"{"python": {"ready": ["calc.*"], "busy": ["\\[3\\]"]}}"#).unwrap();
+    assert_eq!(cli.json("status")["state"], "running");
+    std::fs::write(&file, "{\n\"python\": oops").unwrap();
+    cli.fails("patterns add lua ready '> '", 2, "line 2");
+    assert!(cli.json("status")["warning"].as_str().unwrap().contains("line 2"));
+    Ok(())
+}
+
+async fn a_person_settles_the_queue(lab: Lab) -> Result<()> {
+    let cli = lab.cli();
+    lab.write("calc.py", CALC);
+    cli.ok("open -s calc --hermetic -- python3 calc.py");
+    cli.ok("wait text -s calc calc --timeout 40s");
+    let mut attendant = cli.spawn("queue attend");
+    eventually("someone attends", || {
+        cli.json("daemon status --verbose")["details"]["companion"] == true
+    });
+    let answer = |question: &str, answer: &str| {
+        let mut id = None;
+        eventually(question, || {
+            let actions = cli.json("queue list")["actions"].as_array().unwrap().clone();
+            id = actions
+                .iter()
+                .find(|it| it["question"]["ask"] == question)
+                .map(|it| it["id"].clone());
+            id.is_some()
+        });
+        cli.ok(&format!("queue answer {} {answer}", id.unwrap()));
+    };
+    let call = cli.spawn("exec -s calc 1/0");
+    answer("ready", "busy");
+    assert_eq!(Ran::of(call).code, 125);
+    let call = cli.spawn("exec 6*7");
+    answer("session", "calc");
+    answer("ready", "ready");
+    assert!(Ran::of(call).stdout.starts_with("42\n"));
+    attendant.kill().and_then(|()| attendant.wait()).unwrap();
+    Ok(())
+}
+
+async fn a_dropped_command_never_runs(lab: Lab) -> Result<()> {
+    let cli = lab.cli();
+    let stages = || {
+        let actions = cli.json("queue list")["actions"].as_array().unwrap().clone();
+        actions.iter().map(|it| it["stage"].as_str().unwrap().to_owned()).collect::<Vec<_>>()
+    };
+    cli.ok("open --hermetic");
+    let mut first = cli.spawn("exec 'until [ -e go ]; do sleep 0.02; done; echo first'");
+    eventually("it runs", || stages() == ["watching"]);
+    cli.fails("exec --timeout 50ms 'touch late'", 125, "not typed");
+    let mut abandoned = cli.spawn("exec 'touch late'");
+    eventually("it queues", || stages() == ["watching", "completed", "ready_check"]);
+    for caller in [&mut abandoned, &mut first] {
+        caller.kill().and_then(|()| caller.wait()).unwrap();
+    }
+    eventually("both are dropped", || stages() == ["completed"; 3]);
+    lab.write("go", "");
+    assert_eq!(cli.ok("wait ready --timeout 40s"), "first\n");
+    cli.ok("exec 'test ! -e late'");
+
+    cli.fails("exec 'read -s'", 123, "password");
+    cli.fails("exec hunter2", 125, "password");
+    cli.run_with_input("reply -", b"hunter2\n");
+    assert!(!(cli.ok("daemon status --verbose") + &cli.ok("output --raw")).contains("hunter2"));
+    Ok(())
+}

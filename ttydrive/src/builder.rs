@@ -1,0 +1,102 @@
+use std::ffi::OsString;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use crate::backend::{DisplaySpec, TerminalBackend};
+use crate::patterns::Patterns;
+use crate::{Backend, Context, OpenOptions, Result, Session, Size};
+
+/// Prepares to open an interactive shell, ready for [`Session::exec`].
+pub fn shell() -> Builder {
+    Builder::default()
+}
+
+/// Prepares to run a program with its arguments, with no shell between.
+///
+/// ```
+/// # #[tokio::main] async fn main() -> ttydrive::Result<()> {
+/// let session = ttydrive::command(["sh", "-c", "echo $NAME; exit 3"]).env("NAME", "x").open().await?;
+/// assert_eq!(session.wait_exit(ttydrive::limits::WAIT_TIMEOUT).await?.code, Some(3));
+/// assert_eq!(session.screen().text(), "x");
+/// # Ok(()) }
+/// ```
+pub fn command(words: impl IntoIterator<Item = impl Into<OsString>>) -> Builder {
+    let mut builder = shell();
+    builder.options.command = words.into_iter().map(Into::into).collect();
+    builder
+}
+
+/// The settings of a session to open. See [`shell`] and [`command`].
+#[derive(Clone, Default)]
+#[must_use]
+pub struct Builder {
+    options: OpenOptions,
+    backend: Option<Backend>,
+    own_backend: Option<Arc<dyn TerminalBackend>>,
+    context: Context,
+}
+
+impl Builder {
+    /// Chooses the backend. By default it is `TTYDRIVE_BACKEND`, or else [`Backend::Pty`].
+    pub fn backend(self, backend: Backend) -> Self {
+        Self { backend: Some(backend), own_backend: None, ..self }
+    }
+
+    /// Uses a backend of your own, or one instance of ours for many sessions.
+    pub fn on(self, backend: Arc<dyn TerminalBackend>) -> Self {
+        Self { own_backend: Some(backend), ..self }
+    }
+
+    /// Chooses the shell, such as `zsh`.
+    pub fn shell(mut self, shell: impl Into<OsString>) -> Self {
+        self.options.shell = Some(shell.into());
+        self
+    }
+
+    /// Sets the size. By default it is 80 by 24.
+    pub fn size(mut self, cols: u16, rows: u16) -> Self {
+        self.options.size = Size::new(cols, rows);
+        self
+    }
+
+    /// Sets the working folder.
+    pub fn cwd(mut self, folder: impl Into<PathBuf>) -> Self {
+        self.options.cwd = Some(folder.into());
+        self
+    }
+
+    /// Sets an environment variable.
+    pub fn env(mut self, name: impl Into<OsString>, value: impl Into<OsString>) -> Self {
+        self.options.env.insert(name.into(), value.into());
+        self
+    }
+
+    /// Shuts out the user's settings: see [`OpenOptions::hermetic`].
+    pub fn hermetic(mut self, hermetic: bool) -> Self {
+        self.options.hermetic = hermetic;
+        self
+    }
+
+    /// Sets the display size and font of [`Backend::Xvfb`].
+    pub fn display(mut self, display: DisplaySpec) -> Self {
+        self.options.display = display;
+        self
+    }
+
+    /// Uses these prompt patterns besides the built-in ones.
+    pub fn patterns(mut self, patterns: Arc<Patterns>) -> Self {
+        self.context.patterns = patterns;
+        self
+    }
+
+    /// Starts the session. For a shell, it returns once the shell is ready.
+    pub async fn open(self) -> Result<Session> {
+        let backend = match (self.own_backend, self.backend) {
+            (Some(backend), _) => backend,
+            (None, Some(backend)) => backend.start()?,
+            (None, None) => Backend::from_env()?.unwrap_or_default().start()?,
+        };
+        let name = format!("session-{}", crate::process::random_hex::<4>());
+        Session::open(&*backend, &name, self.options, self.context).await
+    }
+}

@@ -1,0 +1,84 @@
+use std::path::Path;
+
+use crate::backend::Area;
+use crate::render::{self, RenderOptions, Rendered};
+use crate::{Error, Result, Session, files};
+
+/// How to picture a session.
+#[derive(Clone, Debug, Default)]
+pub struct CaptureOptions {
+    /// The theme and font size, where ttydrive draws the picture.
+    pub render: RenderOptions,
+    /// The part of the display, where a real terminal draws it.
+    pub area: Area,
+}
+
+/// An encoded picture.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Picture {
+    /// The content of the file.
+    pub bytes: Vec<u8>,
+    /// The characters that no bundled font has, and that were drawn as placeholders.
+    pub missing: Vec<char>,
+}
+
+/// Pictures of a [`Session`].
+pub trait Capture {
+    /// xterm's own pixels on the xvfb backend, and otherwise the screen drawn with bundled fonts.
+    fn pixels(&self, options: &CaptureOptions) -> impl Future<Output = Result<Rendered>> + Send;
+
+    /// [`pixels`](Self::pixels) as a PNG.
+    fn png(&self, options: &CaptureOptions) -> impl Future<Output = Result<Picture>> + Send;
+
+    /// Writes a `.png` or `.svg` file. An SVG is always drawn by ttydrive.
+    fn screenshot(
+        &self,
+        path: impl AsRef<Path> + Send,
+        options: &CaptureOptions,
+    ) -> impl Future<Output = Result<Picture>> + Send;
+}
+
+impl Capture for Session {
+    async fn pixels(&self, options: &CaptureOptions) -> Result<Rendered> {
+        self.refresh().await?;
+        match self.real_pixels(options.area).await? {
+            Some(_) if options.render != RenderOptions::default() => Err(Error::usage(
+                "xterm draws this PNG, so a theme or font size cannot be chosen now",
+                "give the font size to `open`, or save an SVG",
+            )),
+            Some(pixels) => Ok(Rendered { pixels, missing: Vec::new() }),
+            None if options.area == Area::Display => Err(Error::usage(
+                format!("the {} backend has no display", self.backend()),
+                "use the xvfb backend, or capture only the terminal",
+            )),
+            None => render::render(&self.screen(), &options.render),
+        }
+    }
+
+    async fn png(&self, options: &CaptureOptions) -> Result<Picture> {
+        let Rendered { pixels, missing } = self.pixels(options).await?;
+        Ok(Picture { bytes: render::encode_png(&pixels), missing })
+    }
+
+    async fn screenshot(
+        &self,
+        path: impl AsRef<Path> + Send,
+        options: &CaptureOptions,
+    ) -> Result<Picture> {
+        let path = path.as_ref();
+        let picture = match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+            Some("png") => self.png(options).await?,
+            Some("svg") => {
+                let screen = self.screen();
+                let bytes = render::svg(&screen, &options.render)?.into_bytes();
+                Picture { bytes, missing: render::render(&screen, &options.render)?.missing }
+            }
+            _ => {
+                let message = format!("cannot tell the format of {}", path.display());
+                return Err(Error::usage(message, "end the name in .png or .svg"));
+            }
+        };
+        files::write_atomically(path, &picture.bytes)?;
+        Ok(picture)
+    }
+}

@@ -1,0 +1,35 @@
+//! Drives real terminal programs, and knows whether each is ready, asking, working or gone.
+//!
+//! ```
+//! use std::time::Duration;
+//! use ttydrive::Capture;
+//!
+//! # #[tokio::main] async fn main() -> ttydrive::Result<()> {
+//! let shell = ttydrive::shell().hermetic(true).open().await?;
+//! let outcome = shell.exec("echo hi; false", Duration::from_secs(5)).await?;
+//! assert_eq!((outcome.output.as_str(), outcome.exit_code), ("hi\n", Some(1)));
+//!
+//! let png = shell.png(&Default::default()).await?;
+//! assert!(png.bytes.starts_with(b"\x89PNG"));
+//! # Ok(()) }
+//! ```
+//!
+//! [`shell`] and [`command`] start a [`Session`], which has every operation. A [`Driver`] keeps
+//! many sessions by name. Everything runs in this process.
+
+mod backends;
+mod builder;
+mod capture;
+mod driver;
+mod remains;
+
+pub use backends::Backend;
+pub use builder::{Builder, command, shell};
+pub use capture::{Capture, CaptureOptions, Picture};
+pub use driver::Driver;
+/// The tmux client, and the backend on top of it.
+#[cfg(feature = "tmux")]
+pub use ttydrive_backend_tmux as tmux;
+pub use ttydrive_core::*;
+/// Screens as PNG, SVG and GIF.
+pub use ttydrive_render as render;
