@@ -40,7 +40,7 @@ impl Host {
         session: Option<String>,
     ) -> Result<Value> {
         let operation =
-            verbs::ALL.iter().find(|operation| operation.verb.name == verb).ok_or_else(|| {
+            verbs::all().find(|operation| operation.verb.name == verb).ok_or_else(|| {
                 Error::usage(
                     format!("unknown method {verb:?}"),
                     "the methods are the verbs of `ttydrive --help`",

@@ -4,6 +4,7 @@
 //! The command line, scripts and the daemon only carry requests there. `commands` holds what runs
 //! in the caller's own process.
 
+mod agents;
 mod args;
 mod caller;
 mod commands;
@@ -11,8 +12,10 @@ mod daemon;
 mod folders;
 mod host;
 mod operation;
+mod people;
 mod report;
 mod script;
+mod testing;
 mod values;
 mod verbs;
 

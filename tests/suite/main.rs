@@ -4,12 +4,19 @@
 #[macro_use]
 mod lab;
 
+mod agents;
 mod cli;
 mod daemon;
 mod exec;
 mod input;
 mod leaks;
+mod people;
 mod programs;
 mod readiness;
 mod screen;
 mod scripts;
+mod snapshots;
+#[cfg(feature = "tmux")]
+mod tmux;
+#[cfg(feature = "xvfb")]
+mod xterm;

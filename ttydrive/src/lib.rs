@@ -33,3 +33,6 @@ pub use ttydrive_backend_tmux as tmux;
 pub use ttydrive_core::*;
 /// Screens as PNG, SVG and GIF.
 pub use ttydrive_render as render;
+/// Publishing and subscribing over ZeroMQ.
+#[cfg(feature = "zmq")]
+pub use ttydrive_transport_zmq as zmq;

@@ -7,7 +7,13 @@ use ttydrive::Result;
 
 use crate::args::{self, Globals, Invocation, Verb};
 
-pub const ALL: &[Verb] = &[listed::<run::Run>(), listed::<daemon::Daemon>()];
+pub fn all() -> impl Iterator<Item = &'static Verb> {
+    [ALL, crate::testing::COMMANDS, crate::people::COMMANDS, crate::agents::COMMANDS]
+        .into_iter()
+        .flatten()
+}
+
+const ALL: &[Verb] = &[listed::<run::Run>(), listed::<daemon::Daemon>()];
 
 pub trait LocalCommand: clap::Args + 'static {
     const NAME: &str;
@@ -17,7 +23,7 @@ pub trait LocalCommand: clap::Args + 'static {
     fn run(self, globals: &Globals) -> Result<u8>;
 }
 
-const fn listed<C: LocalCommand>() -> Verb {
+pub const fn listed<C: LocalCommand>() -> Verb {
     Verb {
         name: C::NAME,
         arguments: C::augment_args,

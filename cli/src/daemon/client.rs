@@ -60,6 +60,11 @@ impl Client {
         Err(failure("reach the daemon", "it keeps stopping"))
     }
 
+    /// The connection itself, for a caller that speaks the [`protocol`] without blocking.
+    pub fn into_stream(self) -> UnixStream {
+        self.0.into_inner()
+    }
+
     /// Waits until the daemon has closed this connection by exiting.
     pub fn await_exit(mut self) {
         _ = std::io::copy(&mut self.0, &mut std::io::sink());

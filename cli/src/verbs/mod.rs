@@ -25,7 +25,13 @@ pub mod wait;
 use crate::operation::Listed;
 
 /// In the order of the help.
-pub const ALL: &[Listed] = &[
+pub fn all() -> impl Iterator<Item = &'static Listed> {
+    [ALL, crate::testing::OPERATIONS, crate::people::OPERATIONS, crate::agents::OPERATIONS]
+        .into_iter()
+        .flatten()
+}
+
+const ALL: &[Listed] = &[
     Listed::of::<open::Open>(),
     Listed::of::<exec::Exec>(),
     Listed::of::<reply::Reply>(),

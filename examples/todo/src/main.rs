@@ -1,0 +1,3 @@
+//! A small ratatui app.
+
+fn main() {}

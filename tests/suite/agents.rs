@@ -1,0 +1,1 @@
+//! The MCP server, the guide and ZMQ.

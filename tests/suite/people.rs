@@ -1,0 +1,1 @@
+//! Attach, the companion, the REPL and recordings.

@@ -1,0 +1,1 @@
+//! Publishes and subscribes to output, frames and events over ZeroMQ.
