@@ -12,7 +12,7 @@ use ttydrive_core::{Error, ErrorKind, Result};
 use super::tty::Tty;
 use crate::client::{PaneId, TmuxClient, TmuxError, TmuxResult};
 
-/// How much input a terminal holds, at the least.
+/// How much input a terminal holds, at the least, beyond a short queue.
 const WINDOW: usize = 8 << 10;
 /// How long a program may take no input at all before a send gives up.
 const STALL: Duration = Duration::from_secs(10);
@@ -49,7 +49,9 @@ impl Feeder {
                 if has_ended() {
                     return Err(ended());
                 }
-                if !tty.is_some_and(Tty::has_unread_input) {
+                let queued = tty.map_or(0, Tty::unread_input);
+                // A short queue that stays so is all there is, and leaves room enough.
+                if queued == 0 || (queued < WINDOW / 4 && since.elapsed().as_millis() > 1) {
                     *unread = 0;
                 }
                 if *unread + chunk.len() <= WINDOW {

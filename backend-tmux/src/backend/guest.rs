@@ -61,7 +61,7 @@ pub async fn connect(
 ) -> Result<Connection> {
     let (scratch, copier) = (scratch_folder()?, Arc::new(Family::watched()?));
     let tap = PendingTap::new(scratch.path())?;
-    let open = to_line(&[tap.command(info.id, &copier)]);
+    let open = to_line(&[tap.command(info.id, &copier, true)]);
     let is_taken = "#{||:#{pane_pipe},#{pane_dead}}";
     let open_if_free = info.id.command("if-shell").args(["-F", is_taken, "", &open]);
     let first = Snapshot::take(&client, info.id, Depth::Drawn, Some(open_if_free)).await?;
@@ -235,7 +235,7 @@ impl TerminalControl for GuestControl {
     }
 
     fn attach_command(&self) -> Option<Vec<String>> {
-        self.guest.client.attach_command(&self.guest.info.session)
+        self.ownership.as_ref()?.home.plain.attach_command(&self.guest.info.session)
     }
 
     async fn close(&self) -> Result<()> {

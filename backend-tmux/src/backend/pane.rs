@@ -88,7 +88,7 @@ impl Pane {
         let bell = self.state.bell().map_err(|cause| failed("reach the pane", cause))?;
         let tap = PendingTap::new(&home.folder)?;
         let mut commands = Vec::from(pin_size(id, size)?);
-        let open = tap.command(id, &home.helpers);
+        let open = tap.command(id, &home.helpers, false);
         let client = self.server.client().await?;
         let (sender, events) = mpsc::channel(EVENT_CAPACITY);
         let mut pending = Vec::new();

@@ -78,7 +78,8 @@ impl State {
     /// The command for the pane. Its last word is the id, which tmux remembers with the pane.
     pub fn command(&self) -> Vec<OsString> {
         let parent = self.folder.parent().expect("the folder was joined to one");
-        vec!["/bin/sh".into(), self.file("wrapper").into(), parent.into(), self.id().into()]
+        let (wrapper, id) = (self.file("wrapper").into(), self.id().into());
+        vec!["/bin/sh".into(), "-m".into(), wrapper, parent.into(), id]
     }
 
     pub fn id(&self) -> &str {

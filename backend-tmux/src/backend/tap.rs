@@ -39,13 +39,16 @@ impl PendingTap {
     }
 
     /// The command that starts the flow. The copier joins `family`.
-    pub fn command(&self, pane: PaneId, family: &Family) -> Command {
+    ///
+    /// tmux notices that the copier has gone at the next output, or at once if it is `watched`,
+    /// which costs time in each turn of the server's loop.
+    pub fn command(&self, pane: PaneId, family: &Family, watched: bool) -> Command {
         let copy = format!("; echo $$; {}={} exec cat", Family::VARIABLE, family.marker());
         let line = [b"exec >", &quote(&self.path)[..], copy.as_bytes()].concat();
         // The line also passes through `strftime`.
         let line = line.split(|byte| *byte == b'%').collect::<Vec<_>>().join(&b"%%"[..]);
-        // Nothing is ever input, but with -I tmux notices at once when the copier has gone.
-        pane.command("pipe-pane").arg("-IO").arg(format_literal(OsStr::from_bytes(&line)))
+        let flags = if watched { "-IO" } else { "-O" };
+        pane.command("pipe-pane").arg(flags).arg(format_literal(OsStr::from_bytes(&line)))
     }
 
     /// Waits for the copier to introduce itself. Returns the output that followed, too.

@@ -45,11 +45,11 @@ impl Tty {
         }
     }
 
-    /// Whether input is waiting for the program to read it.
-    pub fn has_unread_input(&self) -> bool {
-        let mut device = [PollFd::new(&self.0, PollFlags::IN)];
-        poll(&mut device, Some(&Timespec::default())).is_ok()
-            && device[0].revents() == PollFlags::IN
+    /// How much input the program could read now. The kernel counts up to 4 KiB.
+    pub fn unread_input(&self) -> usize {
+        // Unlike the count, a poll first waits for input that is on its way through the kernel.
+        _ = poll(&mut [PollFd::new(&self.0, PollFlags::IN)], Some(&Timespec::default()));
+        rustix::io::ioctl_fionread(&self.0).map_or(0, |count| count as usize)
     }
 
     /// Makes the program's writes wait, or lets them go on.

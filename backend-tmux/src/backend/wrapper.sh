@@ -7,8 +7,8 @@ state=$1/$2
 exec 3<>"$state/bell" 4<>"$state/gate"
 read -r _ <&4
 trap : INT QUIT TERM USR1 USR2 ALRM CHLD
-# A job has a process group of its own, so signals for the foreground spare this shell.
-set -m
+# Under -m a job has a process group of its own, so signals for the foreground spare this shell.
+# The flag comes from the command line, since bash keeps hold of the terminal only then.
 exec 5>&2 2>/dev/null
 /bin/sh "$state/launch" "$state"
 code=$?
@@ -17,6 +17,9 @@ while [ "$code" -gt 128 ] && jobs %1 >/dev/null; do
     [ "$(kill -l "$code")" = STOP ] && read -r _ <&4
     fg %1 >/dev/null
     code=$?
+    # bash cannot resume a job that has been killed meanwhile, but it still knows the code.
+    [ "$code" = 1 ] && read -r pid <"$state/pid" && wait "$pid"
+    [ "$?" = 137 ] && code=137
 done
 echo "$code" >"$state/exit"
 echo >&3

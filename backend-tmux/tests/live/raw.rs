@@ -54,7 +54,8 @@ async fn the_hidden_session_is_neither_listed_nor_aimed_at() {
     terminal.shows("b\r\nb\r\n").await;
 
     raw(&backend, "new -d -s second cat ; send-keys c Enter").await;
-    only_new(&backend).await.shows("c\r\n").await;
+    let mut second = only_new(&backend).await;
+    second.shows("c\r\n").await;
     raw(&backend, "kill-session").await;
     assert!(backend.has_session("dev").await.unwrap());
     raw(&backend, "kill-session").await;
