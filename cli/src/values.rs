@@ -80,6 +80,12 @@ impl From<Encoded> for OsText {
     }
 }
 
+/// Parses a font size. JSON has no infinity, so one would reach the daemon as no size at all.
+pub fn font_size(text: &str) -> Result<f32> {
+    let size = text.parse().ok().filter(|size: &f32| size.is_finite());
+    size.ok_or_else(|| Error::usage(format!("{text:?} is not a font size"), "give a number"))
+}
+
 /// An environment as the library takes it.
 pub fn environment(pairs: Vec<(OsText, OsText)>) -> std::collections::BTreeMap<OsString, OsString> {
     pairs.into_iter().map(|(name, value)| (name.0, value.0)).collect()

@@ -39,7 +39,7 @@ async fn a_click_by_label_chooses_a_button(lab: Lab) -> Result<()> {
     let dialog =
         lab.run(&["dialog", "--no-label", "Refuse", "--yesno", "Well?", "7", "40"]).await?;
     let label = dialog.wait_text("Refuse", PATIENCE).await?;
-    dialog.mouse(Gesture::click(label.end), Modifiers::default()).await?;
+    dialog.mouse(Gesture::click(label.start), Modifiers::default()).await?;
     assert_eq!(dialog.wait_exit(PATIENCE).await?.code, Some(1));
     Ok(())
 }

@@ -24,7 +24,7 @@ pub struct Screenshot {
     #[arg(long)]
     pub theme: Option<Theme>,
     /// In pixels [default: 15]
-    #[arg(long, value_name = "SIZE")]
+    #[arg(long, value_name = "SIZE", value_parser = crate::values::font_size)]
     pub font_size: Option<f32>,
     /// xvfb: the whole display, not only the terminal's window
     #[arg(long, alias = "full")]

@@ -1,14 +1,16 @@
 //! Running one command at a prompt, and telling the truth about how it went.
 
+mod cut;
 mod exchange;
 mod integrate;
+mod outcome;
 mod ready_check;
 mod repl;
 
 use std::time::Duration;
 
 pub(crate) use exchange::Exchange;
-use serde::{Deserialize, Serialize};
+pub use outcome::Outcome;
 use tokio::time::Instant;
 
 use crate::backend::{Input, Origin};
@@ -18,54 +20,6 @@ use crate::ready::{PROBE_INTERVAL, Prompt, Verdict};
 use crate::session::deadline;
 use crate::shell::{Phase, marked_submission};
 use crate::{DecidedBy, Error, ErrorKind, Result, Session, State, limits};
-
-/// How a command went, as far as that is known.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Outcome {
-    /// What the program is doing now.
-    pub state: State,
-    /// The command's exit code. `None` when it is not known; never an earlier command's.
-    pub exit_code: Option<i32>,
-    /// What the command printed: no echo, prompt or escape sequence, and no wrapping.
-    pub output: String,
-    /// The name of the process in the foreground.
-    pub foreground: Option<String>,
-    /// The program is asking for a password.
-    pub secret: bool,
-    /// The evidence for `state`.
-    pub decided_by: DecidedBy,
-    /// Part of the output is missing: see `dropped`.
-    pub truncated: bool,
-    /// The output offset at which `output` starts.
-    pub offset: u64,
-    /// The output offset at which `output` ends.
-    pub next_offset: u64,
-    /// How many bytes from the start of the output were too old to have been kept.
-    #[serde(default, skip_serializing_if = "is_zero")]
-    pub dropped: u64,
-    /// A command ended, but nothing told its exit code, so it may have failed.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    pub code_unknown: bool,
-    /// How many lines of the command were not typed, because the REPL did not come back for them.
-    #[serde(default, skip_serializing_if = "is_zero")]
-    pub unsent_lines: u64,
-    /// The output is inferred from pictures of the screen.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    pub approximate: bool,
-    /// The text that was sent went to a password prompt, so it must not be stored or shown.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    pub sent_secret: bool,
-    /// The screen's text, for a full-screen program and whenever the state is unknown.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub screen: Option<String>,
-    /// A fault in the patterns file.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub warning: Option<String>,
-}
-
-fn is_zero(count: &u64) -> bool {
-    *count == 0
-}
 
 impl Session {
     /// Runs `command` at the prompt of a shell or REPL, and waits until the prompt is back, the

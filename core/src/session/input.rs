@@ -108,6 +108,10 @@ impl Session {
         }
         let mut first = None;
         for (event, bytes) in &steps {
+            if first.is_some() {
+                // ncurses keeps only the last of the mouse events that it reads together.
+                self.await_reading().await?;
+            }
             first.get_or_insert(
                 self.deliver(Input { bytes, origin: Origin::Mouse(*event) }, "").await?,
             );

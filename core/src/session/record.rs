@@ -12,7 +12,7 @@ use crate::backend::{Event, Exit, Seed};
 use crate::emulator::Emulator;
 use crate::exec::Exchange;
 use crate::shell::{Phase, Tracker};
-use crate::stream::{Filter, Token, Transcript, clean};
+use crate::stream::{Filter, Token, Transcript, clean, is_cursor_down};
 use crate::{Error, ErrorKind, Result, Size, State};
 
 /// How many updates other than output are kept for subscribers that lag.
@@ -144,7 +144,12 @@ impl Record {
                 self.has_drawn = self.has_drawn || !clean(bytes).trim().is_empty();
                 self.transcript.push(bytes);
             }
-            Token::Control { raw, .. } => self.transcript.push(raw),
+            Token::Control { raw, .. } => {
+                self.transcript.push(raw);
+                if is_cursor_down(raw) {
+                    self.last_line_start = self.transcript.end();
+                }
+            }
             Token::Mark(mark) => {
                 let prompt = || self.emulator.cursor_line().before;
                 self.shell.observe(mark, self.transcript.end(), prompt);

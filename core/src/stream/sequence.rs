@@ -75,3 +75,19 @@ pub fn parameters(sequence: &[u8]) -> impl Iterator<Item = usize> {
         digits.fold(0, |number, digit| (number * 10 + usize::from(digit - b'0')).min(65_535))
     })
 }
+
+/// Whether `sequence` moves the cursor down, which is how some editors end a line.
+pub fn is_cursor_down(sequence: &[u8]) -> bool {
+    matches!(sequence, [ESC, b'[', .., b'B'])
+}
+
+/// The index just past each line feed or downward move in `raw`.
+pub fn line_ends(raw: &[u8]) -> impl Iterator<Item = usize> {
+    memchr::memchr2_iter(b'\n', ESC, raw).filter_map(|at| match raw[at] {
+        ESC => match measure(&raw[at..], 0) {
+            Extent::Whole(length) if is_cursor_down(&raw[at..at + length]) => Some(at + length),
+            _ => None,
+        },
+        _ => Some(at + 1),
+    })
+}

@@ -1,0 +1,129 @@
+//! Finds a reply between the echo of its command and the next prompt, where no marks bound it.
+
+use std::sync::LazyLock;
+
+use memchr::memmem;
+use regex::bytes::Regex;
+
+use super::Exchange;
+use crate::patterns::Dialect;
+use crate::ready::Prompt;
+use crate::stream::{Cleaner, clean, line_ends};
+
+/// Line editors turn bracketed paste on while they read, which bounds echo and prompt exactly.
+const EDITOR_STARTS: &[u8] = b"\x1b[?2004h";
+const EDITOR_ENDS: &[u8] = b"\x1b[?2004l";
+/// How many lines of an editor's redrawing are searched for the echo.
+const MAX_REDRAWN: usize = 2000;
+
+impl Exchange {
+    /// The text of `raw`, and how many bytes were skipped at its start. `raw` starts with the echo
+    /// if `has_echo`, and ends with `prompt` if there is one.
+    pub(super) fn cut(
+        &self,
+        raw: &[u8],
+        has_echo: bool,
+        prompt: Option<&Prompt>,
+    ) -> (usize, String) {
+        let prompt_start = prompt.and_then(|prompt| prompt_start(raw, prompt));
+        let raw = &raw[..prompt_start.unwrap_or(raw.len())];
+        let is_unfinished = if self.bracketed {
+            memmem::find(raw, EDITOR_ENDS).is_none()
+        } else {
+            !raw.contains(&b'\n')
+        };
+        if is_unfinished && prompt.is_some_and(|prompt| prompt.continuation) {
+            return (raw.len(), String::new());
+        }
+        let start = if has_echo { self.echo_length(raw) } else { 0 };
+        let mut text = self.text(&raw[start..]);
+        if let Some(prompt) = prompt {
+            if prompt_start.is_none() {
+                self.remove_prompt(&mut text, prompt);
+            }
+            // IPython sets its prompts apart with a blank line.
+            if prompt.dialect == Dialect::Pasted && (text == "\n" || text.ends_with("\n\n")) {
+                text.pop();
+            }
+        }
+        (start, text)
+    }
+
+    fn echo_length(&self, raw: &[u8]) -> usize {
+        let line_end =
+            |from: usize| line_ends(&raw[from..]).next().map_or(raw.len(), |end| from + end);
+        if let Some(at) =
+            memmem::find(raw, EDITOR_ENDS).filter(|_| self.bracketed && !self.full_screen)
+        {
+            // Some editors end the line before they switch modes, and some after.
+            let ends_later = !self.text(&raw[..at]).ends_with('\n')
+                && self.text(&raw[at..line_end(at)]).trim().is_empty();
+            return if ends_later { line_end(at) } else { at + EDITOR_ENDS.len() };
+        }
+        let may_echo = self.modes.is_none_or(|modes| modes.echo || !modes.canonical);
+        if !self.is_reply && may_echo {
+            return self.redrawn_echo_length(raw).unwrap_or_else(|| line_end(0));
+        }
+        let (first, typed) =
+            (self.text(&raw[..line_end(0)]), self.typed.lines().next().unwrap_or_default().trim());
+        let is_echo = first.trim_matches(['*', ' ', '\n']).is_empty()
+            || may_echo && !typed.is_empty() && first.trim_end().ends_with(typed);
+        if is_echo && first.ends_with('\n') {
+            line_end(0)
+        } else if self.modes.is_some_and(|modes| modes.echo) && raw.starts_with(typed.as_bytes()) {
+            typed.len()
+        } else {
+            0
+        }
+    }
+
+    /// For an editor that draws the prompt and the whole statement again for each key.
+    fn redrawn_echo_length(&self, raw: &[u8]) -> Option<usize> {
+        let prompt = self.prompt.as_ref().filter(|prompt| prompt.dialect == Dialect::Lines)?;
+        let lead = prompt.text.get(..4)?;
+        let mut start = 0;
+        let is_echo = |end: &usize| {
+            let line = clean(&raw[std::mem::replace(&mut start, *end)..*end]);
+            let line = line.trim_end().lines().last().unwrap_or_default();
+            line.starts_with(lead) && line.ends_with(self.typed.trim())
+        };
+        line_ends(raw).take(MAX_REDRAWN).filter(is_echo).last()
+    }
+
+    /// Takes `prompt` off the end of `text`, sparing output that ran into it.
+    fn remove_prompt(&self, text: &mut String, prompt: &Prompt) {
+        let line_start = text.rfind('\n').map_or(0, |feed| feed + 1);
+        let earlier = self.prompt.as_ref().map_or("", |earlier| earlier.text.trim_end());
+        let mut known =
+            [earlier, ">>>", "(Pdb)", "(gdb)", "(lldb)"].into_iter().filter(|it| !it.is_empty());
+        let before = known.find_map(|it| text[line_start..].trim_end().strip_suffix(it));
+        let kept = before.filter(|before| before.len() < prompt.text.len()).map_or(0, str::len);
+        text.truncate(line_start + kept);
+    }
+
+    fn text(&self, raw: &[u8]) -> String {
+        let mut cleaner = Cleaner::without_full_screen(self.full_screen);
+        cleaner.push(raw);
+        cleaner.finish()
+    }
+}
+
+/// Where the prompt that ends `raw` starts, if its editor or shell gave that away.
+fn prompt_start(raw: &[u8], prompt: &Prompt) -> Option<usize> {
+    // zsh and fish write a sign and a row of spaces to get the prompt onto a line of its own.
+    static FILLER: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"(\x1b\[[0-9;]*m)+[%#⏎](\x1b[\[(][0-9;]*[mB])* {8,}\r").expect("it is valid")
+    });
+    let editor_end = memmem::rfind(raw, EDITOR_ENDS).unwrap_or(0);
+    let editor = memmem::find(&raw[editor_end..], EDITOR_STARTS).filter(|_| prompt.bracketed);
+    let tail = raw.len().saturating_sub(8192);
+    let filler =
+        (prompt.dialect == Dialect::Shell).then(|| FILLER.find_iter(&raw[tail..]).last()).flatten();
+    let start = editor
+        .map(|at| editor_end + at)
+        .into_iter()
+        .chain(filler.map(|it| tail + it.start()))
+        .min()?;
+    // Some editors switch modes only after they have drawn their prompt.
+    (!clean(&raw[start..]).trim().is_empty()).then_some(start)
+}

@@ -1,0 +1,142 @@
+use serde::{Deserialize, Serialize};
+
+use super::Exchange;
+use crate::patterns::Dialect;
+use crate::ready::Verdict;
+use crate::session::{End, Record};
+use crate::shell::ShellKind;
+use crate::{DecidedBy, Result, Session, State};
+
+/// How a command went, as far as that is known.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Outcome {
+    /// What the program is doing now.
+    pub state: State,
+    /// The command's exit code. `None` when it is not known; never an earlier command's.
+    pub exit_code: Option<i32>,
+    /// What the command printed: no echo, prompt or escape sequence, and no wrapping.
+    pub output: String,
+    /// The name of the process in the foreground.
+    pub foreground: Option<String>,
+    /// The program is asking for a password.
+    pub secret: bool,
+    /// The evidence for `state`.
+    pub decided_by: DecidedBy,
+    /// Part of the output is missing: see `dropped`.
+    pub truncated: bool,
+    /// The output offset at which `output` starts.
+    pub offset: u64,
+    /// The output offset at which `output` ends.
+    pub next_offset: u64,
+    /// How many bytes from the start of the output were too old to have been kept.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub dropped: u64,
+    /// A command ended, but nothing told its exit code, so it may have failed.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub code_unknown: bool,
+    /// How many lines of the command were not typed, because the REPL did not come back for them.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub unsent_lines: u64,
+    /// The output is inferred from pictures of the screen.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub approximate: bool,
+    /// The text that was sent went to a password prompt, so it must not be stored or shown.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub sent_secret: bool,
+    /// The screen's text, for a full-screen program and whenever the state is unknown.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub screen: Option<String>,
+    /// A fault in the patterns file.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub warning: Option<String>,
+}
+
+fn is_zero(count: &u64) -> bool {
+    *count == 0
+}
+
+impl Session {
+    /// The result of the last exchange, given the verdict on where the program stands.
+    pub(super) fn outcome(&self, verdict: Verdict) -> Result<Outcome> {
+        if let Some(failure) = self.failure_at_end() {
+            return Err(failure);
+        }
+        let mut record = self.record();
+        let exchange = collect(&mut record, verdict.state);
+        let run = exchange.run.clone().unwrap_or_else(|| record.shell.run.clone());
+        let marked_start = run.started_at.filter(|start| *start >= exchange.sent.offset);
+        let from = marked_start.unwrap_or(exchange.sent.offset);
+        let to = run.ended_at.filter(|end| *end >= from).unwrap_or(record.transcript.end());
+        let (kept_from, raw) = record.transcript.read(from..to);
+        let has_gap = record.gaps.iter().any(|gap| *gap > from && *gap <= to);
+        let shows_screen = matches!(verdict.state, State::NeedsInput | State::Running)
+            && (record.emulator.is_full_screen()
+                || !record.emulator.cursor_line().visible
+                || verdict.decided_by == DecidedBy::Unknown);
+        let screen = shows_screen.then(|| record.emulator.screen().text());
+        let exit_code = exit_code(&record, &exchange, verdict.state);
+        // Cleaning a long output takes a while, in which the program must not be held up.
+        drop(record);
+
+        let has_echo = marked_start.is_none() && kept_from == from;
+        let prompt =
+            verdict.prompt.as_ref().filter(|it| it.marked.is_none() && run.ended_at.is_none());
+        let (skipped, output) = exchange.cut(&raw, has_echo, prompt);
+        Ok(Outcome {
+            state: verdict.state,
+            exit_code,
+            output,
+            secret: verdict.secret,
+            decided_by: verdict.decided_by,
+            truncated: kept_from > from || has_gap,
+            offset: kept_from + skipped as u64,
+            next_offset: kept_from + raw.len() as u64,
+            dropped: kept_from - from,
+            code_unknown: exit_code.is_none() && self.command_has_ended(&exchange, &verdict),
+            unsent_lines: 0,
+            approximate: self.0.control.is_approximate(),
+            sent_secret: exchange.sent.secret,
+            screen,
+            foreground: verdict.foreground,
+            warning: verdict.warning,
+        })
+    }
+
+    /// Whether something that has an exit code is over, as opposed to a REPL having replied.
+    fn command_has_ended(&self, exchange: &Exchange, verdict: &Verdict) -> bool {
+        let (Some(before), Some(now)) = (&exchange.prompt, &verdict.prompt) else {
+            return verdict.state == State::Exited;
+        };
+        // The prompt of a shell that the command itself started is no sign of its end.
+        let typed_into = before.pid.or_else(|| Some(self.0.control.process()?.pid));
+        let is_nested = now.marked.is_none()
+            && typed_into.is_some_and(|pid| Some(pid) != now.pid && crate::process::is_alive(pid));
+        verdict.state == State::Ready && now.dialect == Dialect::Shell && !is_nested
+    }
+}
+
+/// The exchange to report on, noting that its caller now hears of `state`.
+fn collect(record: &mut Record, state: State) -> Exchange {
+    let inputs = record.typing.count;
+    match &mut record.exchange {
+        Some(exchange) if !exchange.collected || exchange.inputs == inputs => {
+            exchange.left_running_at = (state == State::Running).then_some(inputs);
+            exchange.collected = matches!(state, State::Ready | State::Exited);
+            exchange.clone()
+        }
+        _ => Exchange::by_hand(record),
+    }
+}
+
+fn exit_code(record: &Record, exchange: &Exchange, state: State) -> Option<i32> {
+    if let (Some(End::Exited(exit)), State::Exited) = (&record.end, state) {
+        return exit.code;
+    }
+    let run = exchange.run.as_ref().filter(|_| state == State::Ready)?;
+    match record.shell.kind {
+        _ if exchange.is_comment => Some(0),
+        // These keep an older code when they reject a line.
+        Some(ShellKind::Zsh | ShellKind::Fish) if run.started_at.is_none() => None,
+        _ => run.code,
+    }
+}
