@@ -7,8 +7,7 @@ use tokio::sync::{Mutex, mpsc, oneshot};
 use tokio::task::AbortHandle;
 use ttydrive_backend_pty::PtyBackend;
 use ttydrive_core::backend::{
-    Area, Connection, EVENT_CAPACITY, Input, Origin, Pixels, Process, SpawnSpec, TerminalBackend,
-    TerminalControl,
+    Area, Connection, EVENT_CAPACITY, Input, Origin, Pixels, Process, SpawnSpec, TerminalControl,
 };
 use ttydrive_core::{Result, Size};
 
@@ -59,7 +58,8 @@ async fn connect_on(
     let mut xterm = Xterm::new(parts, answers.clone());
     xterm.set_extent(extent).await?;
 
-    let inner = PtyBackend.spawn(SpawnSpec { size, ..spec }).await?;
+    // Keys wait for the output before them, so little of it may queue up ahead of xterm.
+    let inner = PtyBackend.spawn_paced(&SpawnSpec { size, ..spec }, 1)?;
     let program = Arc::new(Program::new(inner.control));
     let (sender, events) = mpsc::channel(EVENT_CAPACITY);
     let (requests, receiver) = mpsc::unbounded_channel();

@@ -21,8 +21,8 @@ const SOURCES: &str = r#"
 <cachedir>~/font-cache</cachedir>
 <cachedir>/var/cache/fontconfig</cachedir>"#;
 
-/// DejaVu's slanted styles are a package of their own, so they are never used: upright ones are
-/// slanted instead, which looks the same with that package and without.
+/// A font with no slanted or bold style is slanted or thickened. DejaVu's slanted styles are a
+/// package of their own, so they are never used: the picture is the same with it and without.
 const RENDERING: &str = r#"
 <selectfont><rejectfont><pattern/><glob>*/DejaVu*Oblique*</glob></rejectfont></selectfont>
 <match>
@@ -37,6 +37,19 @@ const RENDERING: &str = r#"
     <matrix><double>1</double><double>0.2</double><double>0</double><double>1</double></matrix>
   </edit>
   <edit name="slant"><const>oblique</const></edit>
+</match>
+<match target="font">
+  <test name="weight" compare="less_eq"><const>medium</const></test>
+  <test target="pattern" name="weight" compare="more_eq"><const>bold</const></test>
+  <edit name="embolden"><bool>true</bool></edit>
+  <edit name="weight"><const>bold</const></edit>
+</match>"#;
+
+/// xterm's cells are as wide as the widest Latin-1 glyph, and Unifont's soft hyphen is two wide.
+const NARROW_CELLS: &str = r#"
+<match target="font">
+  <test name="spacing"><const>dual</const></test>
+  <edit name="charset"><minus><name>charset</name><charset><int>173</int></charset></minus></edit>
 </match>"#;
 
 /// The fonts that one xterm draws with.
@@ -150,7 +163,7 @@ fn config_for(fonts: &[&Installed]) -> String {
         );
     }
     format!(
-        r#"<fontconfig>{SOURCES}{RENDERING}
+        r#"<fontconfig>{SOURCES}{RENDERING}{NARROW_CELLS}
 <selectfont><acceptfont>{accepted}</acceptfont></selectfont>
 <match><edit name="family" mode="assign_replace" binding="strong">{names}</edit></match>
 </fontconfig>"#
