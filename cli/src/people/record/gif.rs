@@ -1,0 +1,69 @@
+//! Recordings as animated GIF files, drawn from the session's screen while it runs.
+
+use std::fs::File;
+use std::io::BufWriter;
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use ttydrive::render::{GifWriter, RenderOptions};
+use ttydrive::{Result, Screen, Session, Subscription, Update};
+
+use crate::people::recorder::{self, Format, Recorder};
+
+/// Changes that come closer together than this share a frame.
+const FRAME: Duration = Duration::from_millis(30);
+/// A program needs about this long to finish the screen that it has begun to paint.
+const PAINTING: Duration = Duration::from_millis(5);
+/// The last screen stays at least this long before the GIF starts over.
+const LAST_FRAME: Duration = Duration::from_secs(1);
+
+pub fn start(
+    session: &Session,
+    path: &Path,
+    options: &RenderOptions,
+    max_pause: Option<Duration>,
+) -> Result<Recorder> {
+    let (updates, screen) = session.subscribe_with_screen();
+    // Options that cannot work must not cost the file that is there.
+    GifWriter::new(std::io::sink(), screen.size, options)?;
+    let writer = GifWriter::new(BufWriter::new(recorder::create(path)?), screen.size, options)?;
+    let gif = Gif { writer, screen, shown_at: Duration::ZERO, looked: Instant::now() };
+    Ok(Recorder::start(gif, updates, path, max_pause))
+}
+
+struct Gif {
+    writer: GifWriter<BufWriter<File>>,
+    /// The newest screen, whose frame lasts until the next.
+    screen: Screen,
+    shown_at: Duration,
+    looked: Instant,
+}
+
+impl Gif {
+    fn show(&mut self, time: Duration, screen: Screen) -> Result<()> {
+        if screen != self.screen {
+            self.writer.frame(&self.screen, time - self.shown_at)?;
+            (self.screen, self.shown_at) = (screen, time);
+        }
+        Ok(())
+    }
+}
+
+impl Format for Gif {
+    fn update(&mut self, _: Duration, _: Update) -> Result<()> {
+        Ok(())
+    }
+
+    fn catch_up(&mut self, time: Duration, updates: &mut Subscription) -> Result<()> {
+        std::thread::sleep(FRAME.saturating_sub(self.looked.elapsed()).max(PAINTING));
+        recorder::waiting(updates).for_each(drop);
+        self.looked = Instant::now();
+        self.show(time, updates.screen())
+    }
+
+    fn finish(mut self, time: Duration, updates: &Subscription) -> Result<()> {
+        self.show(time, updates.screen())?;
+        self.writer.frame(&self.screen, (time - self.shown_at).max(LAST_FRAME))?;
+        self.writer.finish().map(drop)
+    }
+}

@@ -1,0 +1,111 @@
+//! Follows a session's updates into a file, on a thread of its own, so that neither a slow disk
+//! nor drawing holds up any session.
+
+use std::fs::File;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use serde::{Deserialize, Serialize};
+use tokio::runtime::Handle;
+use tokio::sync::oneshot;
+use tokio::task::JoinHandle;
+use ttydrive::{Error, Result, Subscription, Update, limits};
+
+/// A recording under way. It ends with its session, or when it is finished or dropped.
+pub struct Recorder {
+    stop: oneshot::Sender<()>,
+    thread: JoinHandle<Result<Recorded>>,
+}
+
+/// A finished recording.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Recorded {
+    pub path: PathBuf,
+    /// How long it plays.
+    pub seconds: f64,
+}
+
+/// A kind of file that is recorded into. Times count from the recording's start.
+pub(super) trait Format: Send + 'static {
+    /// Takes an update that came at `time`.
+    fn update(&mut self, time: Duration, update: Update) -> Result<()>;
+
+    /// Follows each update, and may take those that are waiting behind it.
+    fn catch_up(&mut self, time: Duration, updates: &mut Subscription) -> Result<()>;
+
+    fn finish(self, time: Duration, updates: &Subscription) -> Result<()>;
+}
+
+impl Recorder {
+    pub(super) fn start(
+        mut format: impl Format,
+        mut updates: Subscription,
+        path: &Path,
+        max_pause: Option<Duration>,
+    ) -> Self {
+        let (stop, mut stopped) = oneshot::channel();
+        let (path, runtime) = (path.to_owned(), Handle::current());
+        let mut clock = Clock { max_pause, last_read: Instant::now(), time: Duration::ZERO };
+        let thread = tokio::task::spawn_blocking(move || {
+            while let Some(update) = runtime.block_on(async {
+                tokio::select! {
+                    biased;
+                    _ = &mut stopped => None,
+                    update = updates.next() => update,
+                }
+            }) {
+                // A change of state shows nothing, so it does not end a pause.
+                if !matches!(update, Update::State(_)) {
+                    let time = clock.read();
+                    format.update(time, update)?;
+                    format.catch_up(time, &mut updates)?;
+                }
+            }
+            let time = clock.read();
+            waiting(&mut updates).try_for_each(|update| format.update(time, update))?;
+            format.finish(time, &updates)?;
+            Ok(Recorded { path, seconds: time.as_millis() as f64 / 1000.0 })
+        });
+        Self { stop, thread }
+    }
+
+    /// Writes all that the session has shown so far, and completes the file.
+    pub async fn finish(self) -> Result<Recorded> {
+        drop(self.stop);
+        self.thread.await.unwrap_or_else(|panic| std::panic::resume_unwind(panic.into_panic()))
+    }
+}
+
+/// The updates that have come already. They end, however fast more follow.
+pub(super) fn waiting(updates: &mut Subscription) -> impl Iterator<Item = Update> {
+    let mut taken = 0;
+    std::iter::from_fn(move || {
+        let update = (taken <= limits::TRANSCRIPT_BYTES).then(|| updates.try_next())??;
+        taken += if let Update::Output(bytes) = &update { bytes.len() } else { 0 };
+        Some(update)
+    })
+}
+
+/// Opens an empty file at `path`. A pipe or a device is refused, since it could block for ever.
+pub(super) fn create(path: &Path) -> Result<File> {
+    if path.metadata().is_ok_and(|it| !it.is_file()) {
+        return Err(Error::file("write", path, "it is not a regular file"));
+    }
+    File::create(path).map_err(|cause| Error::file("write", path, cause))
+}
+
+/// The recording's time, in which long pauses are cut short.
+struct Clock {
+    max_pause: Option<Duration>,
+    last_read: Instant,
+    time: Duration,
+}
+
+impl Clock {
+    fn read(&mut self) -> Duration {
+        let now = Instant::now();
+        let pause = now - std::mem::replace(&mut self.last_read, now);
+        self.time += self.max_pause.map_or(pause, |most| pause.min(most));
+        self.time
+    }
+}
