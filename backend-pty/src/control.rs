@@ -112,9 +112,7 @@ impl TerminalControl for PtyControl {
 impl Drop for PtyControl {
     fn drop(&mut self) {
         if !*self.closed.get_mut() {
-            let family = self.family.clone();
-            // If no thread can be had, the watchdog ends the family with this process.
-            _ = std::thread::Builder::new().spawn(move || family.end());
+            self.family.clone().end_in_background();
         }
     }
 }

@@ -13,11 +13,15 @@ use bytes::Bytes;
 use serde::{Deserialize, Serialize};
 use tokio::sync::mpsc;
 
-use crate::process::Signal;
+use crate::process::{Family, Signal};
 use crate::{Error, Key, MouseEvent, Result, Size};
 
 /// How many events a backend's channel should hold before the program is made to wait.
 pub const EVENT_CAPACITY: usize = 32;
+
+/// The variables that describe the caller's own terminal, and would mislead a program in ours.
+pub const NOT_INHERITED: [&str; 6] =
+    ["TMUX", "TMUX_PANE", "COLUMNS", "LINES", "TERM", Family::VARIABLE];
 
 /// A way of hosting terminals.
 #[async_trait]

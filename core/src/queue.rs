@@ -77,6 +77,7 @@ pub struct Queue {
     list: Mutex<List>,
     /// How many people are there to answer questions.
     attendants: watch::Sender<usize>,
+    changed: watch::Sender<()>,
 }
 
 #[derive(Default)]
@@ -96,6 +97,7 @@ impl Queue {
         let entry =
             Entry { id, session: None, command, stage: Stage::SelectingPane, question: None };
         list.pending.push((entry, sender));
+        self.changed.send_replace(());
         Action { queue: self.clone(), id, answers }
     }
 
@@ -106,6 +108,11 @@ impl Queue {
         let mut entries: Vec<_> = list.completed.iter().chain(pending).cloned().collect();
         entries.sort_by_key(|entry| entry.id);
         entries
+    }
+
+    /// Is told whenever the list changes.
+    pub fn changes(&self) -> watch::Receiver<()> {
+        self.changed.subscribe()
     }
 
     /// Settles the action `id`.
@@ -184,6 +191,7 @@ impl Action {
         if let Some((entry, _)) = list.pending.iter_mut().find(|(entry, _)| entry.id == self.id) {
             change(entry);
         }
+        self.queue.changed.send_replace(());
     }
 }
 
@@ -197,5 +205,6 @@ impl Drop for Action {
         if list.completed.len() > KEPT {
             list.completed.pop_front();
         }
+        self.queue.changed.send_replace(());
     }
 }

@@ -12,6 +12,7 @@ conformance!(
     a_repl_may_be_the_program,
     quiet_programs_are_not_asking,
     questions_of_every_kind_are_noticed,
+    a_single_key_gets_no_enter,
     behind_a_relay_only_a_prompt_counts,
     a_reduced_view_is_never_wrong,
     a_prompt_is_taught_once,
@@ -140,6 +141,16 @@ async fn questions_of_every_kind_are_noticed(lab: Lab) -> Result<()> {
             "{command}"
         );
     }
+    Ok(())
+}
+
+async fn a_single_key_gets_no_enter(lab: Lab) -> Result<()> {
+    let shell = lab.shell().await?;
+    shell.exec("read -n1 -p 'One? ' a; echo; read -ep 'Two? ' b; echo $a$b", PATIENCE).await?;
+    assert_eq!(shell.reply("y", PATIENCE).await?.output, "Two? ");
+    assert_eq!(shell.reply("n", PATIENCE).await?.output, "yn\n");
+    shell.exec("head -1 > /dev/null", PATIENCE).await?;
+    assert_eq!(shell.reply("not output", PATIENCE).await?.output, "");
     Ok(())
 }
 

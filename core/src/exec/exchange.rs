@@ -18,6 +18,8 @@ pub struct Exchange {
     pub modes: Option<LineModes>,
     pub bracketed: bool,
     pub full_screen: bool,
+    /// Where the output starts of the shell command that was running already.
+    pub within: Option<u64>,
     /// The session's count of inputs, this one included.
     pub inputs: u64,
     /// The count of inputs when the caller was last told that it is still running.
@@ -52,6 +54,7 @@ impl Exchange {
     pub fn begin(&mut self, sent: Sent, modes: Option<LineModes>, record: &Record) {
         self.sent = self.typed_from.unwrap_or(sent);
         self.modes = modes;
+        self.within = record.shell.run.started_at;
         self.bracketed = record.emulator.modes().bracketed_paste;
         self.full_screen = record.emulator.is_full_screen();
         self.inputs = record.typing.count;

@@ -6,6 +6,7 @@ mod integrate;
 mod outcome;
 mod ready_check;
 mod repl;
+mod reply;
 
 use std::time::Duration;
 
@@ -55,59 +56,6 @@ impl Session {
             return Err(self.abandon_incomplete(deadline).await);
         }
         self.outcome(verdict)
-    }
-
-    /// Sends `text` and Enter to a program that needs input, and waits like [`exec`](Self::exec).
-    pub async fn reply(&self, text: &str, timeout: Duration) -> Result<Outcome> {
-        self.reply_paced(text, Duration::ZERO, timeout).await
-    }
-
-    /// Like [`reply`](Self::reply), with a pause of `pace` before Enter, for programs that take
-    /// an Enter right after text for part of a paste.
-    pub async fn reply_paced(
-        &self,
-        text: &str,
-        pace: Duration,
-        timeout: Duration,
-    ) -> Result<Outcome> {
-        limits::check_input("the reply", text.len())?;
-        let deadline = deadline(timeout);
-        let verdict =
-            self.settle(Duration::ZERO, deadline.min(self::deadline(limits::QUIET * 5)), |it| {
-                it.state != State::Running
-            });
-        let verdict = verdict.await;
-        self.record().check_alive()?;
-        if verdict.state == State::Ready
-            && verdict.prompt.as_ref().is_some_and(|it| it.dialect == Dialect::Shell)
-        {
-            return Err(Error::refused(
-                "nothing is asking for input: the shell is at its prompt, and would run the reply",
-                "use `exec` to run a command",
-            ));
-        }
-        if verdict.state == State::Running && verdict.decided_by != DecidedBy::Unknown {
-            return Err(Error::refused(
-                format!("{} is working, not asking for input; nothing was sent", verdict.subject()),
-                "use `wait ready`, or `type` to type ahead",
-            )
-            .with_screen(self.screen().text()));
-        }
-        let mut exchange = Exchange::at(verdict.prompt, text);
-        // A REPL's prompt is looked for again when the question inside its command is answered.
-        exchange.prompt =
-            exchange.prompt.or_else(|| self.record().exchange.as_ref()?.prompt.clone());
-        exchange.is_reply = true;
-        let keys = if pace.is_zero() {
-            format!("{text}\r")
-        } else {
-            exchange.typed_from = Some(self.type_text(text).await?);
-            let _keyboard = self.0.keyboard.lock().await;
-            self.pause(pace).await?;
-            "\r".to_owned()
-        };
-        self.enter(exchange, keys, None).await?;
-        self.outcome(self.settle(PROBE_INTERVAL, deadline, |it| it.state != State::Running).await)
     }
 
     /// Waits until a prompt is back, and collects the result of the last `exec` or `reply`.

@@ -5,6 +5,7 @@ use crate::patterns::Dialect;
 use crate::ready::Verdict;
 use crate::session::{End, Record};
 use crate::shell::ShellKind;
+use crate::stream::moves_up;
 use crate::{DecidedBy, Result, Session, State};
 
 /// How a command went, as far as that is known.
@@ -64,7 +65,9 @@ impl Session {
         let mut record = self.record();
         let exchange = collect(&mut record, verdict.state);
         let run = exchange.run.clone().unwrap_or_else(|| record.shell.run.clone());
-        let marked_start = run.started_at.filter(|start| *start >= exchange.sent.offset);
+        let marked_start = run
+            .started_at
+            .filter(|start| *start >= exchange.sent.offset && exchange.within != Some(*start));
         let from = marked_start.unwrap_or(exchange.sent.offset);
         let to = run.ended_at.filter(|end| *end >= from).unwrap_or(record.transcript.end());
         let (kept_from, raw) = record.transcript.read(from..to);
@@ -72,6 +75,7 @@ impl Session {
         let shows_screen = matches!(verdict.state, State::NeedsInput | State::Running)
             && (record.emulator.is_full_screen()
                 || !record.emulator.cursor_line().visible
+                || moves_up(&raw[raw.len().saturating_sub(64 << 10)..])
                 || verdict.decided_by == DecidedBy::Unknown);
         let screen = shows_screen.then(|| record.emulator.screen().text());
         let exit_code = exit_code(&record, &exchange, verdict.state);

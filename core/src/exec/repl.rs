@@ -56,12 +56,11 @@ impl Session {
     }
 
     fn keys_for(&self, line: &str, dialect: Dialect) -> String {
-        let modes = || self.0.control.process().and_then(|process| LineModes::of(&process.tty));
         if self.modes().bracketed_paste && !line.is_empty() {
             encode_paste(line, true) + "\r"
         } else if dialect != Dialect::Lines
             && line.contains('\t')
-            && modes().is_some_and(LineModes::is_raw)
+            && self.line_modes().is_some_and(LineModes::is_raw)
         {
             line.replace('\t', "\x16\t") + "\r"
         } else {

@@ -89,6 +89,12 @@ impl Family {
         self.leader_ended();
     }
 
+    /// Like [`end`](Self::end), without waiting.
+    pub fn end_in_background(self: std::sync::Arc<Self>) {
+        // If no thread can be had, the watchdog ends a watched family with this process.
+        _ = std::thread::Builder::new().spawn(move || self.end());
+    }
+
     #[cfg(target_os = "linux")]
     fn members(&self) -> Vec<u32> {
         use super::table::{self, Stat};

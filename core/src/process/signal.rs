@@ -32,6 +32,13 @@ const SIGNALS: &[(&str, Raw)] = &[
 #[serde(into = "String", try_from = "String")]
 pub struct Signal(usize);
 
+impl Signal {
+    /// Its number on this system.
+    pub fn number(self) -> i32 {
+        SIGNALS[self.0].1.as_raw()
+    }
+}
+
 impl FromStr for Signal {
     type Err = Error;
 

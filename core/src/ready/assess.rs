@@ -17,9 +17,18 @@ const SLOWEST_PROBE: Duration = Duration::from_millis(4);
 impl Session {
     /// The evidence about the session's state, laid out for a person who is debugging it.
     pub fn evidence(&self) -> String {
-        let mut evidence = self.evidence_with(self.probe());
-        evidence.last_prompt = None;
-        format!("{evidence:?}")
+        let Evidence { sight, phase, shell, line, full_screen, bracketed, rest, .. } =
+            self.evidence_with(self.probe());
+        let Sight { activity, program, modes, relayed, .. } = sight;
+        format!(
+            "marks    {phase:?}, from {shell:?}\n\
+             kernel   {activity:?}\n\
+             process  {program:?}, relayed: {relayed}\n\
+             tty      {modes:?}\n\
+             cursor   after {:?}, full screen: {full_screen}, bracketed paste: {bracketed}\n\
+             at rest  {rest:.1?}",
+            line.before
+        )
     }
 
     pub(crate) fn probe(&self) -> Sight {

@@ -269,6 +269,8 @@ fn rest_before_asking(evidence: &Evidence, wait: Wait, is_known_repl: bool) -> O
         && (evidence.bracketed || line.before.trim_end().ends_with(['?', ']', ')']))
     {
         Some(if is_known_repl { LONG_REST } else { Duration::from_millis(5) })
+    } else if on_question && is_raw && !is_known_repl {
+        Some(SHORT_REST)
     } else if is_menu || !wait.timed && below_question || evidence.full_screen {
         Some(if wait.timed { LONG_REST } else { SHORT_REST })
     } else {

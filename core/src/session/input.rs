@@ -108,10 +108,6 @@ impl Session {
         }
         let mut first = None;
         for (event, bytes) in &steps {
-            if first.is_some() {
-                // ncurses keeps only the last of the mouse events that it reads together.
-                self.await_reading().await?;
-            }
             first.get_or_insert(
                 self.deliver(Input { bytes, origin: Origin::Mouse(*event) }, "").await?,
             );
@@ -138,7 +134,7 @@ impl Session {
         bytes: &[u8],
         echoed: &str,
     ) -> Result<(Sent, Option<LineModes>)> {
-        let modes = self.0.control.process().and_then(|process| LineModes::of(&process.tty));
+        let modes = self.line_modes();
         let mut record = self.record();
         record.check_alive()?;
         let offset = record.transcript.end();
@@ -150,6 +146,10 @@ impl Session {
             record.shell.line_entered();
         }
         Ok((Sent { offset, secret }, modes))
+    }
+
+    pub(crate) fn line_modes(&self) -> Option<LineModes> {
+        LineModes::of(&self.0.control.process()?.tty)
     }
 
     fn receipt(&self, first: Option<Sent>) -> Result<Sent> {

@@ -13,17 +13,15 @@ use super::pump::Pump;
 use super::record::Observed;
 use super::{Record, Session, Shared, deadline};
 use crate::backend::{
-    Connection, DisplaySpec, Recovered, SpawnSpec, Target, TerminalBackend, find_program,
+    Connection, DisplaySpec, NOT_INHERITED, Recovered, SpawnSpec, Target, TerminalBackend,
+    find_program,
 };
 use crate::patterns::Patterns;
-use crate::process::{Family, private_in, random_hex, scratch_folder};
+use crate::process::{private_in, random_hex, scratch_folder};
 use crate::queue::Queue;
 use crate::shell::{self, ShellKind};
 use crate::{Error, Result, Size, State, limits};
 
-/// What describes the caller's own terminal, and would mislead a program in ours.
-const NOT_INHERITED: [&str; 6] =
-    ["TMUX", "TMUX_PANE", "COLUMNS", "LINES", "TERM", Family::VARIABLE];
 /// A shell has usually marked its first prompt by now, so the kernel is not asked sooner.
 const FIRST_LOOK: Duration = Duration::from_millis(20);
 

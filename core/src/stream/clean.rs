@@ -90,6 +90,7 @@ impl Cleaner {
 
     /// All the text that was not taken.
     pub fn finish(mut self) -> String {
+        self.settle();
         self.close_line();
         self.text
     }

@@ -9,5 +9,5 @@ mod transcript;
 pub use clean::{Cleaner, clean, tidy};
 pub use filter::{Filter, Token};
 pub use mark::Mark;
-pub use sequence::{is_cursor_down, line_ends, whole_prefix};
+pub use sequence::{is_cursor_down, line_ends, moves_up, whole_prefix};
 pub use transcript::Transcript;

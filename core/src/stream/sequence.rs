@@ -91,3 +91,13 @@ pub fn line_ends(raw: &[u8]) -> impl Iterator<Item = usize> {
         _ => Some(at + 1),
     })
 }
+
+/// Whether `raw` goes back to earlier lines, so that its text alone no longer shows the picture.
+pub fn moves_up(raw: &[u8]) -> bool {
+    memchr::memchr_iter(ESC, raw).any(|at| match measure(&raw[at..], 0) {
+        Extent::Whole(length) => {
+            matches!(raw[at..at + length], [ESC, b'[', .., b'A' | b'F' | b'H'])
+        }
+        _ => false,
+    })
+}

@@ -1,4 +1,5 @@
-use std::path::Path;
+use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
 use super::syscall::{Blocked, blocked_on};
@@ -89,13 +90,21 @@ fn look(root: u32, device: &Path, full_screen: bool, depth: usize) -> Option<Sig
     let passes_on =
         matches!(activity, Activity::Waiting(Wait { sole: false, .. }) | Activity::Unknown);
     if let Some(inner) = inner.filter(|_| passes_on && !full_screen && depth > 0) {
-        let device = format!("/proc/{}/fd/0", inner.pid);
-        match look(inner.pid, Path::new(&device), full_screen, depth - 1) {
+        match terminal_of(inner).and_then(|device| look(inner.pid, &device, full_screen, depth - 1))
+        {
             Some(inner) => return Some(Sight { wakeups: sight.wakeups + inner.wakeups, ..inner }),
             None => sight.relayed = true,
         }
     }
     Some(sight)
+}
+
+/// A way to open the terminal of `process`, whose device file may be in another mount namespace.
+fn terminal_of(process: &Stat) -> Option<PathBuf> {
+    let folder = format!("/proc/{}/fd", process.pid);
+    let mut files =
+        table::numbered(&folder).map(|descriptor| PathBuf::from(format!("{folder}/{descriptor}")));
+    files.find(|file| file.metadata().is_ok_and(|file| file.rdev() == u64::from(process.tty)))
 }
 
 /// `root` and those of its descendants that share its terminal, parents first; and their children

@@ -1,0 +1,76 @@
+use std::time::Duration;
+
+use super::{Exchange, Outcome};
+use crate::patterns::Dialect;
+use crate::ready::{PROBE_INTERVAL, Verdict};
+use crate::session::deadline;
+use crate::{DecidedBy, Error, Result, Session, State, limits};
+
+/// How long a question is waited for when the program is not asking yet.
+const PATIENCE: Duration = Duration::from_millis(500);
+
+impl Session {
+    /// Sends `text` and Enter to a program that needs input, and waits like [`exec`](Self::exec).
+    ///
+    /// A program that acts on a single key gets no Enter, which would answer its next question.
+    pub async fn reply(&self, text: &str, timeout: Duration) -> Result<Outcome> {
+        self.reply_paced(text, Duration::ZERO, timeout).await
+    }
+
+    /// Like [`reply`](Self::reply), with a pause of `pace` before Enter, for programs that take
+    /// an Enter right after text for part of a paste.
+    pub async fn reply_paced(
+        &self,
+        text: &str,
+        pace: Duration,
+        timeout: Duration,
+    ) -> Result<Outcome> {
+        limits::check_input("the reply", text.len())?;
+        let (until, has_stopped) = (deadline(timeout), |it: &Verdict| it.state != State::Running);
+        let verdict = self.settle(Duration::ZERO, until.min(deadline(PATIENCE)), has_stopped).await;
+        self.check_asking(&verdict)?;
+        let takes_keys =
+            verdict.prompt.is_none() && self.line_modes().is_some_and(|it| !it.canonical);
+        // A REPL's prompt is looked for again when the question inside its command is answered.
+        let prompt = verdict.prompt.or_else(|| self.record().exchange.as_ref()?.prompt.clone());
+        let mut exchange = Exchange { is_reply: true, ..Exchange::at(prompt, text) };
+        let mut keys = format!("{text}\r");
+
+        if !pace.is_zero() || takes_keys && text.chars().count() == 1 {
+            let question = self.record().emulator.cursor_line();
+            self.enter(exchange.clone(), text.to_owned(), None).await?;
+            let verdict = self.settle(Duration::ZERO, until, |it| !it.tentative).await;
+            let line = self.record().emulator.cursor_line();
+            let is_same_question =
+                line.above == question.above && line.before.starts_with(&question.before);
+            let may_be_asking =
+                verdict.state == State::NeedsInput || verdict.decided_by == DecidedBy::Unknown;
+            if pace.is_zero() && !(is_same_question && may_be_asking) {
+                return self.outcome(self.settle(Duration::ZERO, until, has_stopped).await);
+            }
+            exchange.typed_from = self.record().exchange.as_ref().map(|typed| typed.sent);
+            self.pause(pace).await?;
+            keys = "\r".to_owned();
+        }
+        self.enter(exchange, keys, None).await?;
+        self.outcome(self.settle(PROBE_INTERVAL, until, has_stopped).await)
+    }
+
+    /// Refuses a reply that would be run as a command, now or once the program is done.
+    fn check_asking(&self, verdict: &Verdict) -> Result<()> {
+        self.record().check_alive()?;
+        let at_shell = verdict.prompt.as_ref().is_some_and(|it| it.dialect == Dialect::Shell);
+        match verdict.state {
+            State::Ready if at_shell => Err(Error::refused(
+                "nothing is asking for input: the shell is at its prompt, and would run the reply",
+                "use `exec` to run a command",
+            )),
+            State::Running if verdict.decided_by != DecidedBy::Unknown => Err(Error::refused(
+                format!("{} is working, not asking for input; nothing was sent", verdict.subject()),
+                "use `wait ready`, or `type` to type ahead",
+            )
+            .with_screen(self.screen().text())),
+            _ => Ok(()),
+        }
+    }
+}
