@@ -49,6 +49,12 @@ impl Host {
         (operation.run)(params, Call { host: self.clone(), session }).await
     }
 
+    /// Closes the sessions that `chosen` picks, and completes their recordings.
+    pub async fn close_where(&self, chosen: impl Fn(&Session) -> bool) -> Result<Vec<String>> {
+        let closed = self.driver.close_where(chosen).await;
+        crate::people::record::finish_closed(self).await.and(closed)
+    }
+
     /// This host's one `T`, for an operation that remembers something between calls.
     pub fn shared<T: Default + Send + Sync + 'static>(&self) -> Arc<T> {
         let mut shared = lock(&self.shared);

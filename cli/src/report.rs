@@ -40,6 +40,11 @@ impl Printed {
         Self::lines(serde_json::to_string(value).unwrap_or_default())
     }
 
+    /// A text that is the whole result.
+    pub fn document(text: &str, json: bool) -> Self {
+        if json { Self::json(&serde_json::json!({ "text": text })) } else { Self::text(text) }
+    }
+
     /// Adds a remark on standard error.
     #[must_use]
     pub fn note(mut self, remark: impl std::fmt::Display) -> Self {

@@ -163,6 +163,29 @@ impl Driver {
         failures.find(|error| error.kind != ErrorKind::NoSession).map_or(Ok(names), Err)
     }
 
+    /// Runs a raw tmux command on the private server. Sessions that it makes or kills are added
+    /// and removed here.
+    #[cfg(feature = "tmux")]
+    pub async fn tmux(
+        &self,
+        args: &[String],
+        cwd: &Path,
+        env: &BTreeMap<std::ffi::OsString, std::ffi::OsString>,
+    ) -> Result<crate::tmux::RawOutput> {
+        let is_ours =
+            |session: &Session| session.backend() == "tmux" && session.attach_command().is_some();
+        let mut alive = self.sessions();
+        alive.retain(is_ours);
+        let output = self.tmux.run_raw(args, cwd, env).await?;
+        for session in alive {
+            session.sync().await?;
+            if session.has_ended() && !self.tmux.has_session(session.name()).await? {
+                _ = self.close(session.name()).await;
+            }
+        }
+        self.refresh_tmux().await.map(|()| output)
+    }
+
     #[cfg(feature = "tmux")]
     async fn refresh_tmux(&self) -> Result<()> {
         self.take_up(&*self.tmux, &self.context_for(Backend::Tmux)).await

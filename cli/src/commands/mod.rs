@@ -1,6 +1,9 @@
 //! The verbs that run in the caller's own process.
 
+mod completions;
 mod daemon;
+mod doctor;
+mod manual;
 mod run;
 
 use ttydrive::Result;
@@ -13,7 +16,13 @@ pub fn all() -> impl Iterator<Item = &'static Verb> {
         .flatten()
 }
 
-const ALL: &[Verb] = &[listed::<run::Run>(), listed::<daemon::Daemon>()];
+const ALL: &[Verb] = &[
+    listed::<run::Run>(),
+    listed::<daemon::Daemon>(),
+    listed::<doctor::Doctor>(),
+    listed::<completions::Completions>(),
+    listed::<manual::Manual>(),
+];
 
 pub trait LocalCommand: clap::Args + 'static {
     const NAME: &str;

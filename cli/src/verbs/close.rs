@@ -32,11 +32,8 @@ impl Operation for Close {
         }
         // The sessions must not stay half closed if the caller goes away.
         let closing = tokio::spawn(async move {
-            let closed = call
-                .host
-                .driver
-                .close_where(|session| self.all || session.name() == call.name())
-                .await?;
+            let closed =
+                call.host.close_where(|session| self.all || session.name() == call.name()).await?;
             closed.iter().for_each(|name| LastOutcomes::forget(&call, name));
             Ok(Closed { closed })
         });

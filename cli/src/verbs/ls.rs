@@ -105,7 +105,7 @@ fn row(status: Status) -> Vec<String> {
 
 #[cfg(feature = "tmux")]
 async fn panes(socket: &ttydrive::backend::Socket) -> Result<Vec<Pane>> {
-    let panes = ttydrive::tmux::TmuxClient::new(socket.clone()).list_panes().await?.into_iter();
+    let panes = ttydrive::tmux::list_panes(socket).await?.into_iter();
     Ok(panes
         .map(|it| Pane {
             id: it.id.to_string(),

@@ -19,6 +19,7 @@ pub mod screen;
 pub mod screenshot;
 pub mod signal;
 pub mod status;
+pub mod tmux;
 pub mod type_text;
 pub mod wait;
 
@@ -53,4 +54,5 @@ const ALL: &[Listed] = &[
     Listed::of::<patterns::Patterns>(),
     Listed::of::<queue::Queue>(),
     Listed::of::<adopt::Adopt>(),
+    Listed::of::<tmux::Tmux>(),
 ];
