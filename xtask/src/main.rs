@@ -1,3 +1,130 @@
-//! The project's own chores.
+//! The project's own chores. Run them with `cargo xtask`.
 
-fn main() {}
+mod dist;
+mod lint;
+mod setup;
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use clap::Parser;
+use xshell::{Shell, cmd};
+
+/// Every feature that this system can build.
+const FEATURES: &str = if cfg!(target_os = "linux") { "tmux,xvfb,zmq" } else { "tmux,zmq" };
+const BACKENDS: &[&str] =
+    if cfg!(target_os = "linux") { &["pty", "tmux", "xvfb"] } else { &["pty", "tmux"] };
+/// The crates that need Linux.
+const LINUX_ONLY: &[&str] = if cfg!(target_os = "linux") {
+    &[]
+} else {
+    &["--exclude=ttydrive-backend-xvfb", "--exclude=trials"]
+};
+
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask")]
+enum Task {
+    /// Install the system and Python packages that the tests need
+    Setup,
+    /// Run `setup`, then every test
+    Test {
+        /// Test with this tmux executable, and only what uses tmux
+        #[arg(long)]
+        tmux: Option<PathBuf>,
+        /// Only the tests whose names contain this
+        filter: Option<String>,
+    },
+    /// Check formatting, lints, documentation and each set of features
+    Lint,
+    /// Compare the screens in tests/screens with their baselines
+    Snapshots {
+        /// Write the baselines
+        #[arg(long)]
+        update: bool,
+        /// [default: all]
+        #[arg(long)]
+        backend: Vec<String>,
+    },
+    /// Time ttydrive beside the floors and its peers; see `bench --help`
+    #[command(disable_help_flag = true)]
+    Bench {
+        #[arg(allow_hyphen_values = true)]
+        arguments: Vec<String>,
+    },
+    /// Check a seeded mix of operations under faults; see `soak --help`
+    #[command(disable_help_flag = true)]
+    Soak {
+        #[arg(allow_hyphen_values = true)]
+        arguments: Vec<String>,
+    },
+    /// Build the release archive in target/dist, and try it outside the checkout
+    Dist,
+}
+
+fn main() -> Result<()> {
+    let shell = Shell::new()?;
+    shell.change_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join(".."));
+    match Task::parse() {
+        Task::Setup => setup::for_tests(&shell),
+        Task::Test { tmux, filter } => test(&shell, tmux, filter),
+        Task::Lint => setup::for_tests(&shell).and_then(|()| lint::run(&shell)),
+        Task::Snapshots { update, backend } => snapshots(&shell, update, backend),
+        Task::Bench { arguments } => {
+            setup::for_benchmarks(&shell)?;
+            trials(&shell, "bench", &arguments)
+        }
+        Task::Soak { arguments } => {
+            setup::for_tests(&shell)?;
+            trials(&shell, "soak", &arguments)
+        }
+        Task::Dist => dist::run(&shell),
+    }
+}
+
+fn test(shell: &Shell, tmux: Option<PathBuf>, filter: Option<String>) -> Result<()> {
+    setup::for_tests(shell)?;
+    let features = format!("ttydrive-cli/{}", FEATURES.replace(',', ",ttydrive-cli/"));
+    // Most tests wait for real programs, so more of them than there are cores can run at once.
+    let threads = (std::thread::available_parallelism()?.get() * 3).min(16).to_string();
+    let cargo_test = |targets: &[&str], filter: Option<&str>| {
+        cmd!(shell, "cargo test --workspace {LINUX_ONLY...} --features {features} --no-fail-fast {targets...}")
+            .args(["--", "--test-threads", &threads])
+            .args(filter)
+            .run()
+    };
+    let Some(tmux) = tmux else { return Ok(cargo_test(&[], filter.as_deref())?) };
+    shell.set_var("TTYDRIVE_TMUX", std::path::absolute(tmux)?);
+    cargo_test(&["--test", "live"], filter.as_deref())?;
+    Ok(cargo_test(&["--test", "suite"], filter.as_deref().or(Some("tmux")))?)
+}
+
+fn snapshots(shell: &Shell, update: bool, mut backends: Vec<String>) -> Result<()> {
+    setup::for_tests(shell)?;
+    if backends.is_empty() {
+        backends = BACKENDS.iter().map(ToString::to_string).collect();
+    }
+    let backends = backends.iter().flat_map(|backend| ["--backend", backend]);
+    let update = update.then_some("--update");
+    Ok(cmd!(
+        shell,
+        "cargo run --quiet --features {FEATURES} -- test tests/screens {update...} {backends...}"
+    )
+    .run()?)
+}
+
+fn trials(shell: &Shell, name: &str, arguments: &[String]) -> Result<()> {
+    // The binary as users get it by default, and one with the xvfb backend, which links more.
+    cmd!(shell, "cargo build --release").run()?;
+    let release = target_folder(shell).join("release");
+    let (usual, full) = (release.join("ttydrive-default"), release.join("ttydrive"));
+    shell.remove_path(&usual)?;
+    shell.copy_file(&full, &usual)?;
+    cmd!(shell, "cargo build --release -p ttydrive-cli -p trials --features ttydrive-cli/xvfb")
+        .run()?;
+    shell.set_var("TRIALS_PEERS", shell.current_dir().join(setup::PEERS));
+    Ok(shell.cmd(release.join("trials")).arg(name).args(arguments).quiet().run()?)
+}
+
+fn target_folder(shell: &Shell) -> PathBuf {
+    shell.current_dir().join(shell.var_os("CARGO_TARGET_DIR").unwrap_or("target".into()))
+}

@@ -1,0 +1,99 @@
+use std::env::consts::{ARCH, OS};
+
+use anyhow::{Result, ensure};
+use xshell::{Shell, cmd};
+
+use crate::target_folder;
+
+pub fn run(shell: &Shell) -> Result<()> {
+    cmd!(shell, "cargo build --release --locked").run()?;
+    let (binary, dist) =
+        (target_folder(shell).join("release/ttydrive"), target_folder(shell).join("dist"));
+    let name = format!("ttydrive-{}-{ARCH}-{OS}", env!("CARGO_PKG_VERSION"));
+    let root = dist.join(&name);
+    shell.remove_path(&root)?;
+
+    shell.copy_file(&binary, shell.create_dir(root.join("bin"))?)?;
+    let generated = [
+        ("manual", "man/man1/ttydrive.1"),
+        ("completions bash", "bash-completion/completions/ttydrive"),
+        ("completions zsh", "zsh/site-functions/_ttydrive"),
+        ("completions fish", "fish/vendor_completions.d/ttydrive.fish"),
+    ];
+    for (verb, path) in generated {
+        shell.write_file(
+            root.join("share").join(path),
+            shell.cmd(&binary).args(verb.split(' ')).read()? + "\n",
+        )?;
+    }
+    let copied = [
+        "README.md",
+        "CHANGELOG.md",
+        "LICENSE-*",
+        "docs",
+        "examples/*.tty",
+        "render/fonts/README.md",
+        "render/fonts/licenses",
+    ];
+    for file in cmd!(shell, "git ls-files {copied...}").read()?.lines() {
+        let copy = root.join(
+            file.replace("render/fonts", "licenses/fonts").replace("fonts/licenses", "fonts"),
+        );
+        shell.write_file(copy, shell.read_binary_file(file)?)?;
+    }
+    copy_dependency_licences(shell, &root.join("licenses/crates"))?;
+
+    let archive = dist.join(format!("{name}.tar.gz"));
+    cmd!(shell, "tar -czf {archive} -C {dist} {name}").run()?;
+    let elsewhere = shell.create_temp_dir()?;
+    let _there = shell.push_dir(elsewhere.path());
+    cmd!(shell, "tar -xzf {archive} --strip-components 1").run()?;
+    shell
+        .cmd(elsewhere.path().join("bin/ttydrive"))
+        .args(["run", "examples/tour.tty"])
+        .ignore_stdout()
+        .run()?;
+    ensure!(
+        shell.read_binary_file("examples/tour.png")?.starts_with(b"\x89PNG"),
+        "the archive's binary made no PNG"
+    );
+    println!("{}", archive.display());
+    Ok(())
+}
+
+/// The binary holds the code of its dependencies, whose licences ask to go along with it.
+fn copy_dependency_licences(shell: &Shell, folder: &std::path::Path) -> Result<()> {
+    let format = "{p}";
+    let linked = cmd!(
+        shell,
+        "cargo tree -p ttydrive-cli -e normal,build,no-proc-macro --prefix none --format {format}"
+    )
+    .read()?;
+    let metadata: serde_json::Value =
+        serde_json::from_str(&cmd!(shell, "cargo metadata --format-version 1").read()?)?;
+    for package in
+        metadata["packages"].as_array().into_iter().flatten().filter(|it| !it["source"].is_null())
+    {
+        let field = |name: &str| package[name].as_str().unwrap_or_default();
+        let name = format!("{} v{}", field("name"), field("version"));
+        if !linked.lines().any(|line| line.trim_end_matches(" (*)") == name) {
+            continue;
+        }
+        let source = std::path::Path::new(field("manifest_path")).with_file_name("");
+        // zeromq-src keeps libzmq, and so its licence, in `vendor`.
+        let files =
+            [shell.read_dir(&source)?, shell.read_dir(source.join("vendor")).unwrap_or_default()]
+                .concat();
+        shell.write_file(
+            folder.join(field("name")).join("SPDX"),
+            format!("{}\n", field("license")),
+        )?;
+        for file in files.iter().filter(|file| file.is_file()) {
+            let file_name = file.file_name().unwrap_or_default().to_string_lossy().to_uppercase();
+            if ["LICEN", "COPYING", "NOTICE"].iter().any(|start| file_name.starts_with(start)) {
+                shell.copy_file(file, folder.join(field("name")))?;
+            }
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,46 @@
+use anyhow::Result;
+use xshell::{Shell, cmd};
+
+use crate::setup::CLIENTS;
+use crate::{FEATURES, LINUX_ONLY};
+
+pub fn run(shell: &Shell) -> Result<()> {
+    cmd!(shell, "cargo fmt --all --check").run()?;
+    let all = format!("ttydrive-cli/{}", FEATURES.replace(',', ",ttydrive-cli/"));
+    cmd!(
+        shell,
+        "cargo clippy --workspace {LINUX_ONLY...} --all-targets --features {all} -- -D warnings"
+    )
+    .run()?;
+    cmd!(shell, "cargo doc --workspace {LINUX_ONLY...} --no-deps --features {all}")
+        .env("RUSTDOCFLAGS", "-D warnings")
+        .run()?;
+
+    let features: Vec<_> = FEATURES.split(',').collect();
+    for set in 0..1 << features.len() {
+        let chosen = features.iter().enumerate().filter(|(index, _)| set >> index & 1 == 1);
+        let chosen = chosen.map(|(_, feature)| *feature).collect::<Vec<_>>().join(",");
+        cmd!(
+            shell,
+            "cargo check -p ttydrive-cli --all-targets --no-default-features --features {chosen}"
+        )
+        .run()?;
+    }
+    cmd!(shell, "cargo check -p ttydrive").run()?;
+
+    let files = |patterns: &[&str]| -> Result<Vec<String>> {
+        Ok(cmd!(shell, "git ls-files {patterns...}").read()?.lines().map(str::to_owned).collect())
+    };
+    cmd!(shell, "shellcheck").args(files(&["*.sh", "*.bash", ".ci/run"])?).run()?;
+    for name in ["zsh", "fish"] {
+        files(&[&format!("*.{name}")])?
+            .iter()
+            .try_for_each(|file| cmd!(shell, "{name} -n {file}").run())?;
+    }
+    let (python, sources) =
+        (shell.current_dir().join(CLIENTS).join("bin/python"), &files(&["*.py"])?);
+    cmd!(shell, "{python} -m ruff check --no-cache {sources...}").run()?;
+    cmd!(shell, "{python} -m ruff format --no-cache --check {sources...}").run()?;
+    cmd!(shell, "{python} -m mypy --strict --cache-dir target/mypy {sources...}").run()?;
+    Ok(())
+}

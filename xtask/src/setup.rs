@@ -1,0 +1,63 @@
+//! Installs what the tests and benchmarks run.
+
+use anyhow::{Context, Result};
+use xshell::{Shell, cmd};
+
+pub const CLIENTS: &str = "target/python";
+pub const PEERS: &str = "target/peers";
+
+/// Debian's and Ubuntu's names.
+const TEST_PACKAGES: &str = "\
+    tmux xvfb xterm x11-xserver-utils fontconfig fonts-dejavu-core fonts-unifont \
+    pkg-config libxcb1-dev libxcb-xtest0-dev libxkbcommon-dev \
+    bash zsh fish dash vim htop less dialog mc procps bsdutils util-linux \
+    python3 python3-venv ipython3 gdb lldb sqlite3 nodejs ruby \
+    librsvg2-bin asciinema shellcheck";
+const BENCHMARK_PACKAGES: &str = "xdotool imagemagick";
+const HOMEBREW_PACKAGES: &str =
+    "tmux bash zsh fish dash vim htop dialog librsvg asciinema shellcheck";
+
+pub fn for_tests(shell: &Shell) -> Result<()> {
+    if cfg!(target_os = "macos") {
+        let packages = HOMEBREW_PACKAGES.split_whitespace();
+        cmd!(shell, "brew install --quiet {packages...}").run()?;
+    } else {
+        debian_packages(shell, TEST_PACKAGES)?;
+    }
+    python_packages(shell, CLIENTS, "tests/clients/requirements.txt")
+}
+
+pub fn for_benchmarks(shell: &Shell) -> Result<()> {
+    for_tests(shell)?;
+    debian_packages(shell, BENCHMARK_PACKAGES)?;
+    python_packages(shell, PEERS, "xtask/trials/peers/requirements.txt")
+}
+
+fn debian_packages(shell: &Shell, wanted: &str) -> Result<()> {
+    let format = "${db:Status-Status} ${Package}\n";
+    let listed = cmd!(shell, "dpkg-query --show --showformat {format}").read().with_context(|| {
+        format!("packages are installed for you only on Debian and Ubuntu; elsewhere, install these and run `cargo test --workspace --all-features`: {wanted}")
+    })?;
+    let is_installed =
+        |name: &str| listed.lines().any(|line| line.strip_prefix("installed ") == Some(name));
+    let missing: Vec<_> = wanted.split_whitespace().filter(|name| !is_installed(name)).collect();
+    if missing.is_empty() {
+        return Ok(());
+    }
+    let as_root = if cmd!(shell, "id -u").read()? == "0" { "env" } else { "sudo" };
+    cmd!(shell, "{as_root} apt-get update -qq").run()?;
+    cmd!(shell, "{as_root} DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends {missing...}").run()?;
+    Ok(())
+}
+
+fn python_packages(shell: &Shell, folder: &str, requirements: &str) -> Result<()> {
+    let (wanted, installed) =
+        (shell.read_file(requirements)?, format!("{folder}/requirements.txt"));
+    if shell.read_file(&installed).ok().as_ref() != Some(&wanted) {
+        cmd!(shell, "python3 -m venv --clear {folder}").run()?;
+        let python = shell.current_dir().join(folder).join("bin/python");
+        cmd!(shell, "{python} -m pip install --quiet --requirement {requirements}").run()?;
+        shell.write_file(installed, wanted)?;
+    }
+    Ok(())
+}

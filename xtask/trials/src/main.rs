@@ -1,0 +1,19 @@
+//! The benchmarks and the soak run. `cargo xtask bench` and `cargo xtask soak` build and start this.
+
+mod cli;
+mod processes;
+mod soak;
+
+use clap::Parser;
+
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask")]
+enum Trial {
+    Soak(soak::Soak),
+}
+
+fn main() -> anyhow::Result<()> {
+    match Trial::parse() {
+        Trial::Soak(soak) => soak.run(),
+    }
+}
