@@ -103,9 +103,7 @@ impl Window {
                 chord.iter().for_each(|key| fake(KEY_PRESS, *key));
                 chord.iter().rev().for_each(|key| fake(KEY_RELEASE, *key));
             }
-            // The reply also makes xcb take in the events that the server sends to every client.
-            let done = connection.send_request(&x::GetInputFocus {});
-            connection.wait_for_reply(done).map(drop).map_err(server_failed)
+            round_trip(&connection)
         })
         .await
     }
@@ -131,6 +129,12 @@ impl Window {
         })
         .await
     }
+}
+
+/// Blocks until the server has handled every request so far.
+pub fn round_trip(connection: &xcb::Connection) -> Result<()> {
+    let reply = connection.wait_for_reply(connection.send_request(&x::GetInputFocus {}));
+    reply.map(drop).map_err(server_failed)
 }
 
 fn drawable(window: x::Window) -> x::Drawable {

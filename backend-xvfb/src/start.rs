@@ -6,7 +6,7 @@ use ttydrive_core::backend::DisplaySpec;
 use ttydrive_core::{Error, Result, Size};
 
 use crate::devices::Devices;
-use crate::display::Window;
+use crate::display::{Window, round_trip};
 use crate::fonts::{self, Fonts};
 use crate::host::{Host, Running, Tool};
 use crate::keymap::Keymap;
@@ -14,22 +14,27 @@ use crate::layout::{DEFAULT_DISPLAY, Extent, Layout};
 use crate::link::{FENCE, Link};
 use crate::server::Server;
 use crate::xterm::Parts;
-use crate::{XvfbBackend, lost, on_server, resources};
+use crate::{XvfbBackend, lost, on_server, resources, unless_stalled};
 
 /// The two processes behind a terminal.
 pub struct Processes {
     xvfb: Running,
     xterm: Running,
+    connection: Arc<xcb::Connection>,
 }
 
 impl Processes {
     /// Waits for either to end, and says which did.
     pub async fn ended(&mut self) -> Error {
-        tokio::select! {
-            // xterm follows its server, so the server's end is the cause.
-            biased;
-            error = self.xvfb.ended() => error,
+        let xterm = tokio::select! {
+            error = self.xvfb.ended() => return error,
             error = self.xterm.ended() => error,
+        };
+        // xterm follows a dying server, and can be seen to end first.
+        let connection = self.connection.clone();
+        match on_server(move || round_trip(&connection)).await {
+            Ok(()) => xterm,
+            Err(_) => unless_stalled("Xvfb", self.xvfb.ended()).await.unwrap_or(xterm),
         }
     }
 
@@ -72,7 +77,7 @@ pub async fn start(
             .env("XCURSOR_THEME", "core")
             .stdin(far_end)
     })?;
-    let mut processes = Processes { xvfb, xterm };
+    let mut processes = Processes { xvfb, xterm, connection: connection.clone() };
     let assemble = async {
         let shared = connection.clone();
         let (keymap, devices) = on_server(move || {
