@@ -10,7 +10,7 @@ use crate::keymap::Chord;
 use crate::layout::Extent;
 use crate::{lost, on_server, server_failed};
 
-/// The type of the message that makes xterm answer a fence, in turn with its other X events.
+/// The type of the message that xterm answers in turn with its other X events.
 pub const PING: &str = "TTYDRIVE_PING";
 
 const KEY_PRESS: u8 = 2;

@@ -13,9 +13,11 @@ use crate::{lost, unless_stalled};
 /// which by then has drawn all that xterm sent it. The second names a mode that does not exist,
 /// which sets the answer apart from those that the program gets.
 pub const FENCE: &str = "\x1b[11t\x1b[?7777$p";
-/// The answer with 7-bit controls, and with the 8-bit ones that a program can ask for.
+/// The answer to a fence. xterm is set up to send it for a ping too.
+pub const ANSWER: &str = "\x1b[1t\x1b[?7777;0$y";
+/// That answer, also with the 8-bit controls that a program can ask for.
 const ANSWERS: [&[u8]; 3] =
-    [b"\x1b[1t\x1b[?7777;0$y", b"\x9b1t\x9b?7777;0$y", b"\xc2\x9b1t\xc2\x9b?7777;0$y"];
+    [ANSWER.as_bytes(), b"\x9b1t\x9b?7777;0$y", b"\xc2\x9b1t\xc2\x9b?7777;0$y"];
 
 /// A raw pseudo-terminal with xterm at its far end.
 pub struct Link {
@@ -54,7 +56,7 @@ impl Link {
         Ok(std::mem::take(&mut self.received))
     }
 
-    /// Waits for the answer to a fence, and returns what xterm sent before it.
+    /// Waits for the answer to a fence or a ping, and returns what xterm sent before it.
     pub async fn read_to_fence(&mut self) -> Result<Vec<u8>> {
         let mut searched = 0;
         loop {

@@ -4,7 +4,7 @@ use ttydrive_core::Color;
 
 use crate::display::PING;
 use crate::layout::BORDER;
-use crate::link::FENCE;
+use crate::link::ANSWER;
 
 const FIXED: &[&str] = &[
     // Text. The fontconfig file decides what the face's name leads to.
@@ -63,7 +63,8 @@ pub fn arguments(points: f32) -> impl Iterator<Item = String> {
     let chosen = [
         format!("faceSize: {points}"),
         format!("internalBorder: {BORDER}"),
-        format!("VT100.translations: #override <Message>{PING}: interpret(\"{FENCE}\")"),
+        // Not `interpret` of a fence: during a resize, xterm can go to sleep with that unread.
+        format!("VT100.translations: #override <Message>{PING}: string(\"{ANSWER}\")"),
         color("foreground", Color::FOREGROUND),
         color("background", Color::BACKGROUND),
     ];

@@ -1,6 +1,6 @@
 //! One xterm on its display: what it is shown, what is typed into it, and what it has drawn.
 //!
-//! Each method runs to its end before the next starts, so at most one fence is ever open.
+//! Each method runs to its end before the next starts, so at most one fence or ping is open.
 
 use std::sync::Arc;
 
@@ -59,15 +59,20 @@ impl Xterm {
     /// Returns once xterm has acted on all output, and its answers are on their way.
     pub async fn catch_up(&mut self) -> Result<()> {
         if !self.caught_up {
-            self.parts.link.write(FENCE.as_bytes()).await?;
-            self.answers.pass(self.parts.link.read_to_fence().await?);
-            self.caught_up = true;
+            self.fence().await?;
         }
         Ok(())
     }
 
-    /// Returns what xterm sent for the X events so far. It must have caught up, or the ping could
-    /// land inside a sequence.
+    async fn fence(&mut self) -> Result<()> {
+        self.parts.link.write(FENCE.as_bytes()).await?;
+        self.answers.pass(self.parts.link.read_to_fence().await?);
+        self.caught_up = true;
+        Ok(())
+    }
+
+    /// Returns what xterm sent for the X events so far. It must have caught up, or answers to
+    /// the program would be mixed in.
     async fn ping(&mut self) -> Result<Vec<u8>> {
         self.parts.window.ping()?;
         self.parts.link.read_to_fence().await
@@ -170,12 +175,13 @@ impl Xterm {
     async fn repaint(&mut self) -> Result<()> {
         if !self.repainted {
             self.catch_up().await?;
-            // xterm draws its cursor only after it has answered, so it takes one more ping before
-            // the wipe, and one more after it, for nothing to be left to draw.
+            // A ping shows that xterm has been idle, which is when it draws its cursor, and a
+            // fence that the server has carried that drawing out.
             self.ping().await?;
+            self.fence().await?;
             self.parts.window.wipe();
             self.ping().await?;
-            self.ping().await?;
+            self.fence().await?;
             self.repainted = true;
         }
         Ok(())

@@ -214,3 +214,14 @@ async fn a_window_larger_than_the_display_is_drawn_whole() {
     assert_eq!(too_large.kind, ErrorKind::Limit);
     assert_eq!(cat.picture().await, picture);
 }
+
+#[tokio::test]
+async fn xterm_has_each_size_before_the_output_that_follows() {
+    let mut cat = Cat::start("", "cat").await;
+    for round in 0..300 {
+        let size = Size::new(20 + round % 7, 5 + round % 11);
+        cat.control.resize(size).await.unwrap();
+        cat.send(b"\x1b[999;999H\x1b[6n", Origin::Raw).await;
+        cat.expect(format!("\x1b[999;999H\x1b[6n\x1b[{};{}R", size.rows, size.cols)).await;
+    }
+}
