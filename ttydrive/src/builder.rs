@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::backend::{DisplaySpec, TerminalBackend};
 use crate::patterns::Patterns;
-use crate::{Backend, Context, OpenOptions, Result, Session, Size};
+use crate::{Backend, Context, OpenOptions, Result, Session, Size, blocking};
 
 /// Prepares to open an interactive shell, ready for [`Session::exec`].
 pub fn shell() -> Builder {
@@ -31,6 +31,7 @@ pub fn command(words: impl IntoIterator<Item = impl Into<OsString>>) -> Builder 
 #[must_use]
 pub struct Builder {
     options: OpenOptions,
+    hermetic: Option<bool>,
     backend: Option<Backend>,
     own_backend: Option<Arc<dyn TerminalBackend>>,
     context: Context,
@@ -71,9 +72,10 @@ impl Builder {
         self
     }
 
-    /// Shuts out the user's settings: see [`OpenOptions::hermetic`].
+    /// Shuts out the user's settings: see [`OpenOptions::hermetic`]. By default
+    /// [`open_blocking`](Self::open_blocking) does, and [`open`](Self::open) does not.
     pub fn hermetic(mut self, hermetic: bool) -> Self {
-        self.options.hermetic = hermetic;
+        self.hermetic = Some(hermetic);
         self
     }
 
@@ -97,6 +99,13 @@ impl Builder {
             (None, None) => Backend::from_env()?.unwrap_or_default().start()?,
         };
         let name = format!("session-{}", crate::process::random_hex::<4>());
-        Session::open(&*backend, &name, self.options, self.context).await
+        let options = OpenOptions { hermetic: self.hermetic.unwrap_or(false), ..self.options };
+        Session::open(&*backend, &name, options, self.context).await
+    }
+
+    /// Starts a session for code that is not async. It is hermetic unless told otherwise.
+    pub fn open_blocking(self) -> Result<blocking::Session> {
+        let hermetic = self.hermetic.unwrap_or(true);
+        blocking::block_on(self.hermetic(hermetic).open()).map(blocking::Session::new)
     }
 }

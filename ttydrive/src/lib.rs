@@ -16,12 +16,18 @@
 //!
 //! [`shell`] and [`command`] start a [`Session`], which has every operation. A [`Driver`] keeps
 //! many sessions by name. Everything runs in this process.
+//!
+//! For tests, [`Builder::open_blocking`] gives a [`blocking::Session`], and [`snapshot`] compares
+//! screens with baselines. The `assert_screen!` and `assert_pixels!` macros (feature `insta`, on by
+//! default) do so through insta.
 
 mod backends;
+pub mod blocking;
 mod builder;
 mod capture;
 mod driver;
 mod remains;
+pub mod snapshot;
 
 pub use backends::Backend;
 pub use builder::{Builder, command, shell};
@@ -30,6 +36,9 @@ pub use driver::Driver;
 /// The tmux client, and the backend on top of it.
 #[cfg(feature = "tmux")]
 pub use ttydrive_backend_tmux as tmux;
+/// The xterm backend.
+#[cfg(feature = "xvfb")]
+pub use ttydrive_backend_xvfb as xvfb;
 pub use ttydrive_core::*;
 /// Screens as PNG, SVG and GIF.
 pub use ttydrive_render as render;

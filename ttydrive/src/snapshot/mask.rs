@@ -1,0 +1,187 @@
+//! Leaves cells out of a comparison.
+
+use std::fmt;
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Cell, Cursor, Error, Needle, Position, Result, Screen, Style};
+
+/// Cells to leave out. They count as blank, and so does a cursor among them.
+#[derive(Clone, Debug)]
+pub enum Mask {
+    /// Each match, which may change in length if only blanks follow it.
+    Matches(Needle),
+    /// A rectangle.
+    Region(Region),
+}
+
+/// A rectangle of cells, written `COLUMN,ROW+COLUMNSxROWS`, or `COLUMN,ROW+COLUMNS` for one row.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(into = "String", try_from = "String")]
+pub struct Region {
+    /// The left column.
+    pub col: u16,
+    /// The top row.
+    pub row: u16,
+    /// The width.
+    pub cols: u16,
+    /// The height.
+    pub rows: u16,
+}
+
+impl Region {
+    pub(super) fn in_row(row: usize, cols: std::ops::Range<usize>) -> Self {
+        Self { col: cols.start as u16, row: row as u16, cols: cols.len() as u16, rows: 1 }
+    }
+
+    pub(super) fn columns(self) -> std::ops::Range<usize> {
+        usize::from(self.col)..usize::from(self.col) + usize::from(self.cols)
+    }
+}
+
+impl fmt::Display for Region {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{},{}+{}", self.col, self.row, self.cols)?;
+        if self.rows == 1 { Ok(()) } else { write!(f, "x{}", self.rows) }
+    }
+}
+
+impl FromStr for Region {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let read = || {
+            let (start, size) = text.split_once('+')?;
+            let (col, row) = start.split_once(',')?;
+            let (cols, rows) = size.split_once(['x', 'X']).unwrap_or((size, "1"));
+            let [col, row, cols, rows] = [col, row, cols, rows].map(|it| it.parse().ok());
+            Some(Self { col: col?, row: row?, cols: cols?, rows: rows? })
+        };
+        read().filter(|region| region.cols > 0 && region.rows > 0).ok_or_else(|| {
+            Error::usage(
+                format!("{text:?} is not a region"),
+                "write COLUMN,ROW+COLUMNSxROWS, such as 70,0+10x2",
+            )
+        })
+    }
+}
+
+impl From<Region> for String {
+    fn from(region: Region) -> Self {
+        region.to_string()
+    }
+}
+
+impl TryFrom<String> for Region {
+    type Error = Error;
+
+    fn try_from(text: String) -> Result<Self> {
+        text.parse()
+    }
+}
+
+/// The runs of cells that `masks` cover, each within one row, and the style that each is given.
+pub fn covered(screen: &Screen, masks: &[Mask]) -> Vec<(Region, Style)> {
+    let (mut runs, width) = (Vec::new(), usize::from(screen.size.cols));
+    let mut cover = |row: usize, mut start: usize, mut end: usize, blends_in: bool| {
+        let cells = &screen.rows[row].cells;
+        // Half of a wide character cannot be blanked.
+        start -= usize::from(start > 0 && cells[start - 1].width == 2);
+        end += usize::from(end < width && cells[end - 1].width == 2);
+        // Looking like its surroundings is what lets a match on a status bar change in length.
+        let beside = cells.get(end).or(cells[..start].last()).filter(|_| blends_in);
+        let style = beside.map(|cell| cell.style.on_blank()).unwrap_or_default();
+        // For the same reason, a cursor that trails the match goes with it.
+        let trailing = screen.cursor.position == Position::new(end as u16, row as u16)
+            && cells.get(end).is_some_and(Cell::is_space);
+        runs.push((Region::in_row(row, start..end + usize::from(blends_in && trailing)), style));
+    };
+    for mask in masks {
+        match mask {
+            Mask::Matches(needle) => {
+                for found in screen.find_all(needle).iter().filter(|it| !it.text.is_empty()) {
+                    let (start, end) = (found.start, found.end);
+                    for row in start.row..=end.row {
+                        let first = if row == start.row { start.col.into() } else { 0 };
+                        let last = if row == end.row { usize::from(end.col) + 1 } else { width };
+                        cover(row.into(), first, last, true);
+                    }
+                }
+            }
+            Mask::Region(region) if region.cols > 0 && region.col < screen.size.cols => {
+                let end = region.row.saturating_add(region.rows).min(screen.size.rows);
+                for row in region.row..end {
+                    cover(row.into(), region.col.into(), region.columns().end.min(width), false);
+                }
+            }
+            Mask::Region(_) => {}
+        }
+    }
+    runs
+}
+
+/// `screen` with its masked cells blank, and with nothing that a baseline does not hold.
+pub fn view(mut screen: Screen, masks: &[Mask], text_only: bool) -> Screen {
+    for (run, style) in covered(&screen, masks) {
+        screen.rows[usize::from(run.row)].cells[run.columns()]
+            .fill(Cell { style, ..Cell::default() });
+        let cursor = screen.cursor.position;
+        screen.cursor.visible &=
+            cursor.row != run.row || !run.columns().contains(&usize::from(cursor.col));
+    }
+    for row in &mut screen.rows {
+        row.wrapped = false;
+        let mut wide_before = None;
+        for cell in &mut row.cells {
+            if text_only {
+                cell.style = Style::default();
+            }
+            if let Some(style) = wide_before.take() {
+                *cell = Cell { width: 0, style, ..Cell::default() };
+            } else if cell.width == 2 {
+                wide_before = Some(cell.style);
+            } else if cell.width == 0 || cell.is_space() {
+                *cell = Cell { style: cell.style.on_blank(), ..Cell::default() };
+            }
+        }
+    }
+    if text_only || !screen.cursor.visible {
+        screen.cursor = Cursor::default();
+    }
+    Screen { title: String::new(), alternate: false, ..screen }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::snapshot::Options;
+    use crate::{Replay, Screen, Size};
+
+    fn view(output: &str, options: &Options) -> Screen {
+        let mut terminal = Replay::new(Size::new(12, 2)).unwrap();
+        terminal.feed(output.as_bytes());
+        super::view(terminal.screen(), &options.masks, options.text_only)
+    }
+
+    #[test]
+    fn a_match_may_change_in_length_and_style() {
+        let options = Options::default().mask(r"\d+ms").unwrap();
+        let bar = |time: &str| view(&format!("\x1b[44m\x1b[Ktook {time}"), &options);
+        assert_eq!(bar("9ms"), bar("\x1b[41m1000ms"));
+        assert_ne!(bar("9ms"), bar("9ms!"));
+        assert_eq!(view("0123456789012ms|", &options).text(), "\n   |");
+    }
+
+    #[test]
+    fn a_region_is_cut_to_the_screen_and_takes_whole_characters() {
+        let options = Options::default().mask_region(1, 0, 2, 900).mask_region(u16::MAX, 0, 9, 9);
+        assert_eq!(view("日本語\r\nabcd", &options).text(), "    語\na  d");
+    }
+
+    #[test]
+    fn what_cannot_be_seen_makes_no_difference() {
+        let options = Options::default().mask("x*").unwrap();
+        assert_eq!(view("a\x1b[?25l", &options), view("a\x1b]0;t\x07\x1b[?25l\n", &options));
+        assert_eq!(view("a", &options).text(), "a");
+    }
+}

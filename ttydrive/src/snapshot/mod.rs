@@ -1,0 +1,85 @@
+//! Compares a session's screen with a stored baseline.
+//!
+//! One comparison serves the `snapshot` verb, [`check`] and the insta macros. It waits for the
+//! screen to rest, and while that differs from the baseline, for it to change and rest again.
+//!
+//! ```
+//! use ttydrive::snapshot::{self, Options, Verdict};
+//!
+//! # #[tokio::main] async fn main() -> ttydrive::Result<()> {
+//! # let folder = ttydrive::process::scratch_folder()?;
+//! # let baseline = folder.path().join("date.txt");
+//! let options = Options::default().mask(r"\d+")?;
+//! let first = ttydrive::command(["date", "+at %N"]).open().await?;
+//! snapshot::check(&first, &baseline, &Options { update: true, ..options.clone() }).await?;
+//!
+//! let second = ttydrive::command(["date", "+at %N"]).open().await?;
+//! let checked = snapshot::check(&second, &baseline, &options).await?;
+//! assert!(matches!(checked.verdict, Verdict::Matched));
+//! # Ok(()) }
+//! ```
+
+mod explain;
+mod file;
+#[cfg(feature = "insta")]
+mod macros;
+mod mask;
+mod settle;
+mod shot;
+mod text;
+
+use std::time::Duration;
+
+pub use file::{Checked, Verdict, check, is_baseline, variant_for_xterm};
+#[cfg(feature = "insta")]
+#[doc(hidden)]
+pub use macros::{Site, assert_through_insta, insta};
+pub use mask::{Mask, Region};
+pub use shot::{Form, Mismatch, Pictures};
+
+use crate::{Needle, Result, limits};
+
+/// How to compare.
+#[derive(Clone, Debug)]
+pub struct Options {
+    /// The cells to leave out, both of the comparison and of the wait for the screen to rest.
+    pub masks: Vec<Mask>,
+    /// For text: leave out styles and the cursor.
+    pub text_only: bool,
+    /// For pixels: how far red, green and blue may each be from the baseline's.
+    pub tolerance: u8,
+    /// How long the screen must stay unchanged before it is looked at.
+    pub quiet: Duration,
+    /// How long to wait for a match.
+    pub timeout: Duration,
+    /// Write the baseline if it is missing or differs. The insta macros follow insta's policy.
+    pub update: bool,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            masks: Vec::new(),
+            text_only: false,
+            tolerance: 0,
+            quiet: limits::QUIET,
+            timeout: limits::WAIT_TIMEOUT,
+            update: false,
+        }
+    }
+}
+
+impl Options {
+    /// Also leaves out each match of a regular expression.
+    pub fn mask(mut self, regex: &str) -> Result<Self> {
+        self.masks.push(Mask::Matches(Needle::regex(regex)?));
+        Ok(self)
+    }
+
+    /// Also leaves out `cols` by `rows` cells, starting at `col`, `row`.
+    #[must_use]
+    pub fn mask_region(mut self, col: u16, row: u16, cols: u16, rows: u16) -> Self {
+        self.masks.push(Mask::Region(Region { col, row, cols, rows }));
+        self
+    }
+}

@@ -1,0 +1,192 @@
+//! A captured screen, a baseline, and how they differ.
+
+use std::path::Path;
+
+use super::{Options, Region, explain, mask, text};
+use crate::backend::{Area, CellGrid, Pixels};
+use crate::render::{self, PixelRect, RenderOptions};
+use crate::{Error, Result, Screen, Session};
+
+/// What a baseline holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Form {
+    /// Text, styles and the cursor, in a `.txt` file.
+    Text,
+    /// Pixels, in a `.png` file.
+    Pixels,
+}
+
+impl Form {
+    /// The form of the baseline at `path`.
+    pub fn of(path: &Path) -> Result<Self> {
+        match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+            Some("txt") => Ok(Self::Text),
+            Some("png") => Ok(Self::Pixels),
+            _ => Err(Error::usage(
+                format!("cannot tell what the baseline {} holds", path.display()),
+                "end the name in .txt for text and style, or in .png for pixels",
+            )),
+        }
+    }
+
+    /// Refuses the options that this form has no use for.
+    pub fn check(self, options: &Options) -> Result<()> {
+        let (message, hint) = match self {
+            Self::Text if options.tolerance > 0 => ("text has no tolerance", "use a mask"),
+            Self::Pixels if options.text_only => ("pixels cannot be text only", "use a .txt file"),
+            _ => return Ok(()),
+        };
+        Err(Error::usage(message, hint))
+    }
+}
+
+pub enum Baseline {
+    Text { screen: Screen, text_only: bool },
+    Pixels(Pixels),
+}
+
+impl Baseline {
+    /// The error is what is wrong with `bytes`.
+    pub fn decode(bytes: &[u8], form: Form) -> Result<Self, String> {
+        match form {
+            Form::Pixels => render::decode_png(bytes).map(Self::Pixels).map_err(|it| it.message),
+            Form::Text => {
+                let stored = std::str::from_utf8(bytes).map_err(|_| "it is not UTF-8")?;
+                text::read(stored).map(|(screen, text_only)| Self::Text { screen, text_only })
+            }
+        }
+    }
+}
+
+/// A screen at rest, with its masks applied.
+pub struct Shot {
+    pub screen: Screen,
+    text_only: bool,
+    pixels: Option<Pixels>,
+    /// The masks on a real terminal's pixels.
+    ignored: Vec<PixelRect>,
+    /// The characters that were drawn as placeholders.
+    pub missing: Vec<char>,
+}
+
+/// How a screen fails to match its baseline.
+#[derive(Clone, Debug)]
+pub struct Mismatch {
+    /// What differs, a line for each finding.
+    pub lines: Vec<String>,
+    /// The same as pictures, unless the screen is too large to draw.
+    pub pictures: Option<Pictures>,
+}
+
+/// A [`Mismatch`] as PNG files. Text is drawn with the bundled fonts.
+#[derive(Clone, Debug)]
+pub struct Pictures {
+    /// The baseline, if there is one.
+    pub expected: Option<Vec<u8>>,
+    /// The screen, with its masks applied.
+    pub actual: Vec<u8>,
+    /// The screen, faded, with what differs marked.
+    pub diff: Option<Vec<u8>>,
+}
+
+impl Shot {
+    /// `screen` is the session's, already masked.
+    pub async fn take(
+        session: &Session,
+        screen: Screen,
+        form: Form,
+        options: &Options,
+    ) -> Result<Self> {
+        let mut shot = Self {
+            screen,
+            text_only: options.text_only,
+            pixels: None,
+            ignored: Vec::new(),
+            missing: Vec::new(),
+        };
+        if form == Form::Text {
+            return Ok(shot);
+        }
+        // What is masked goes on changing, so the picture may show it as it is before or after.
+        let mut covered = mask::covered(&session.screen(), &options.masks);
+        if let Some(mut pixels) = session.real_pixels(Area::Window).await? {
+            covered.extend(mask::covered(&session.screen(), &options.masks));
+            if let Some(grid) = pixels.grid {
+                shot.ignored = covered.iter().map(|(run, _)| rectangle(*run, grid)).collect();
+                shot.ignored.iter().for_each(|rect| erase(&mut pixels, *rect));
+            }
+            shot.pixels = Some(pixels);
+        } else {
+            let rendered = render::render(&shot.screen, &RenderOptions::default())?;
+            (shot.pixels, shot.missing) = (Some(rendered.pixels), rendered.missing);
+        }
+        Ok(shot)
+    }
+
+    /// The content of a baseline that it matches.
+    pub fn encode(&self) -> Vec<u8> {
+        match &self.pixels {
+            Some(pixels) => render::encode_png(pixels),
+            None => text::write(&self.screen, self.text_only).into_bytes(),
+        }
+    }
+
+    /// How it differs from `baseline`, which has its form. Nothing if it matches.
+    pub fn differences(&self, baseline: &Baseline, tolerance: u8) -> Vec<String> {
+        match (baseline, &self.pixels) {
+            (Baseline::Text { text_only: true, .. }, _) if !self.text_only => {
+                vec!["the baseline holds only text, and styles were asked for too".to_owned()]
+            }
+            (Baseline::Text { screen, .. }, _) => {
+                explain::screens(&mask::view(screen.clone(), &[], self.text_only), &self.screen)
+            }
+            (Baseline::Pixels(expected), Some(actual)) => {
+                let explain = |found| {
+                    explain::pictures((expected, actual), &found, &self.ignored, &self.screen)
+                };
+                let found = render::compare(expected, actual, tolerance, &self.ignored);
+                found.map(explain).unwrap_or_default()
+            }
+            (Baseline::Pixels(_), None) => vec!["the baseline is a picture".to_owned()],
+        }
+    }
+
+    pub fn pictures(&self, baseline: Option<&Baseline>, tolerance: u8) -> Option<Pictures> {
+        let draw = |screen: &Screen| {
+            let screen = mask::view(screen.clone(), &[], self.text_only);
+            Some(render::render(&screen, &RenderOptions::default()).ok()?.pixels)
+        };
+        let actual = self.pixels.clone().or_else(|| draw(&self.screen))?;
+        let expected = baseline.and_then(|baseline| match baseline {
+            Baseline::Text { screen, .. } => draw(screen),
+            Baseline::Pixels(pixels) => Some(pixels.clone()),
+        });
+        let diff = (expected.as_ref())
+            .and_then(|expected| render::compare(expected, &actual, tolerance, &self.ignored));
+        Some(Pictures {
+            expected: expected.as_ref().map(render::encode_png),
+            actual: render::encode_png(&actual),
+            diff: diff.map(|diff| render::encode_png(&diff.image)),
+        })
+    }
+}
+
+fn rectangle(cells: Region, grid: CellGrid) -> PixelRect {
+    PixelRect {
+        x: grid.left + u32::from(cells.col) * grid.cell_width,
+        y: grid.top + u32::from(cells.row) * grid.cell_height,
+        width: u32::from(cells.cols) * grid.cell_width,
+        height: u32::from(cells.rows) * grid.cell_height,
+    }
+}
+
+/// Fills `rect` with its corner's colour, so that a longer match leaves nothing in the baseline.
+fn erase(pixels: &mut Pixels, rect: PixelRect) {
+    let rows = pixels.data.chunks_mut(pixels.width as usize).skip(rect.y as usize);
+    let mut background = None;
+    for row in rows.take(rect.height as usize) {
+        for pixel in row.iter_mut().skip(rect.x as usize).take(rect.width as usize) {
+            *pixel = *background.get_or_insert(*pixel);
+        }
+    }
+}
