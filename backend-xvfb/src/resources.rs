@@ -14,6 +14,8 @@ const FIXED: &[&str] = &[
     "faceName: monospace",
     "forceBoxChars: true",
     "boldColors: false",
+    // xterm 379 crashes when it enlarges a character that comes from a fallback font.
+    "fontDoublesize: false",
     // A VT420 that draws sixel too.
     "decTerminalID: 420",
     "decGraphicsID: 340",

@@ -174,8 +174,8 @@ async fn answers_come_before_later_input_and_fences_never_show() {
     cat.picture().await;
     cat.send(b"x", Origin::Raw).await;
     cat.expect("^[[1;1Rx").await;
-    // 8-bit answers, VT52, Tektronix, a printer and a lower level of conformance.
-    for modes in ["\x1b G", "\x1b[?2l", "\x1b[?38h", "\x1b[5i", "\x1b[61\"p"] {
+    // 8-bit answers, VT52, Tektronix, a printer, a lower level of conformance, a double-width line.
+    for modes in ["\x1b G", "\x1b[?2l", "\x1b[?38h", "\x1b[5i", "\x1b[61\"p", "\x1b#6日"] {
         cat.print(modes).await;
         cat.picture().await;
         cat.press("k").await;
