@@ -64,9 +64,8 @@ impl Decoy {
         let path = std::env::var_os("PATH");
         let program = ttydrive::backend::find_program(&program, path.as_deref(), lab.folder());
         let tmux = Tmux { program: program.unwrap(), socket: folder.join("default") };
-        let mut start = tmux.command(&format!(
-            "new-session -d -s work -x 70 -y 20 {command} ; set-buffer theirs"
-        ));
+        let mut start = tmux
+            .command(&format!("new-session -d -s work -x 70 -y 20 {command} ; set-buffer theirs"));
         start.current_dir(lab.folder()).env("HOME", lab.folder()).env("LANG", "C.UTF-8");
         assert!(start.status().unwrap().success());
         Self(tmux)
@@ -92,7 +91,8 @@ fn names(cli: &Cli) -> Vec<String> {
 fn vim_is_adopted_in_mid_run_and_nothing_changes_for_its_owner() {
     let lab = Lab::new(Backend::Tmux);
     lab.write("notes", "first\nsecond 日本\n");
-    let (cli, decoy) = (lab.cli(), Decoy::running(&lab, "sh -c 'echo before; vim -u NONE -N notes; cat'"));
+    let (cli, decoy) =
+        (lab.cli(), Decoy::running(&lab, "sh -c 'echo before; vim -u NONE -N notes; cat'"));
     decoy.0.shows("work", "second");
     let settings = decoy.0.settings();
     assert!(cli.ok(&format!("ls --socket {:?}", decoy.0.socket)).contains("work:0.0"));
@@ -128,7 +128,10 @@ fn exec_works_in_an_adopted_repl_with_or_without_its_pipe() {
             ("x * 7", "42\n"),
             ("x * 7", "42\n"),
             ("print(*range(100), sep=chr(10))", &numbers),
-            ("import time; time.sleep(0.3); print(chr(97) * 200)", &format!("{}\n", "a".repeat(200))),
+            (
+                "import time; time.sleep(0.3); print(chr(97) * 200)",
+                &format!("{}\n", "a".repeat(200)),
+            ),
         ] {
             let outcome = cli.json(&format!("exec '{command}'"));
             assert_eq!((&outcome["state"], &outcome["output"]), (&"ready".into(), &output.into()));
@@ -284,7 +287,9 @@ async fn a_person_can_attach_split_and_scroll_without_disturbing_us() -> Result<
     person.wait_text("ours", PATIENCE).await?;
     assert_eq!(cli.ok("exec 'stty size'"), "25 90\n");
 
-    for change in ["split-window -t default cat -", "copy-mode -t default:.0", "kill-pane -t default:.1"] {
+    for change in
+        ["split-window -t default cat -", "copy-mode -t default:.0", "kill-pane -t default:.1"]
+    {
         tmux.ok(change);
         // tmux passes the size on to the terminal a moment after it has laid out the window.
         eventually(change, || cli.run("exec 'stty size'").stdout == "25 90\n");

@@ -22,7 +22,7 @@ use pane::Pane;
 pub use raw::RawOutput;
 use server::{HIDDEN, Home, Server};
 use state::State;
-use tokio::sync::{Mutex, OnceCell};
+use tokio::sync::{Mutex, OnceCell, oneshot};
 use ttydrive_core::backend::{
     Capabilities, Connection, Recovered, SpawnSpec, Target, TerminalBackend,
 };
@@ -113,6 +113,25 @@ impl TmuxBackend {
     }
 }
 
+async fn start(server: Arc<Server>, spec: SpawnSpec) -> Result<Connection> {
+    let home = &server.home;
+    let family = home.new_family()?;
+    let command = std::iter::once(spec.program.into()).chain(spec.args).collect();
+    let launch = Launch { command, cwd: Some(&spec.cwd), env: &spec.env, label: &spec.label };
+    let state = State::create(&home.panes(), &home.claims, &launch, &family)?;
+    let session =
+        NewSession { command: state.command(), size: Some(spec.size), ..NewSession::default() };
+    let created = new_session(&server, &spec.name, &session).await;
+    let info = created.inspect_err(|_| state.remove())?;
+    let undo = Command::new(["kill-session", "-t", &info.session_id]);
+    let connected = async { Pane::new(server.clone(), info, state, family)?.connect(false).await };
+    let connected = connected.await;
+    if connected.is_err() {
+        _ = server.client().await?.run(&[undo]).await;
+    }
+    connected
+}
+
 /// Creates a session called `name`, or something like it if that is taken.
 async fn new_session(server: &Server, name: &str, session: &NewSession) -> TmuxResult<PaneInfo> {
     let client = server.client().await?;
@@ -137,24 +156,16 @@ impl TerminalBackend for TmuxBackend {
 
     async fn spawn(&self, spec: SpawnSpec) -> Result<Connection> {
         launch::check_runnable(&spec.program, &spec.cwd)?;
-        let size = Some(spec.size.checked()?);
+        spec.size.checked()?;
         let server = self.server().await?;
-        let home = &server.home;
-        let family = home.new_family()?;
-        let command = std::iter::once(spec.program.into()).chain(spec.args).collect();
-        let launch = Launch { command, cwd: Some(&spec.cwd), env: &spec.env, label: &spec.label };
-        let state = State::create(&home.panes(), &home.claims, &launch, &family)?;
-        let session = NewSession { command: state.command(), size, ..NewSession::default() };
-        let created = new_session(&server, &spec.name, &session).await;
-        let info = created.inspect_err(|_| state.remove())?;
-        let undo = Command::new(["kill-session", "-t", &info.session_id]);
-        let connected =
-            async { Pane::new(server.clone(), info, state, family)?.connect(false).await };
-        let connected = connected.await;
-        if connected.is_err() {
-            _ = server.client().await?.run(&[undo]).await;
-        }
-        connected
+        let (sender, connected) = oneshot::channel();
+        // A caller that gives up midway must not leave a pane behind, to be recovered later.
+        tokio::spawn(async move {
+            if let Err(Ok(unwanted)) = sender.send(start(server, spec).await) {
+                _ = unwanted.control.close().await;
+            }
+        });
+        connected.await.unwrap_or_else(|_| Err(TmuxError::Disconnected.into()))
     }
 
     async fn adopt(&self, target: &Target) -> Result<Connection> {

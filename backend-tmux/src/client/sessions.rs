@@ -89,9 +89,16 @@ impl TmuxClient {
     pub async fn capture(&self, pane: PaneId, capture: Capture) -> TmuxResult<String> {
         let command = pane.command("capture-pane").args(["-p", "-J"]);
         let command = command.args(capture.styles.then_some("-e"));
-        // A line may fill any number of rows, so the rows to ask for are not known.
-        let command = command.args(capture.last.iter().flat_map(|_| ["-S", "-"]));
-        let printed = self.run(&[command]).await?;
+        let mut printed = String::new();
+        if let Some(last) = capture.last {
+            // This is enough unless many lines wrap. The first line may have lost its start.
+            let rows = last.saturating_mul(2).min(1 << 30);
+            printed = self.run(&[command.clone().args(["-S", &format!("-{rows}")])]).await?;
+        }
+        if capture.last.is_none_or(|last| printed.trim_end().lines().count() <= last) {
+            let whole = capture.last.iter().flat_map(|_| ["-S", "-"]);
+            printed = self.run(&[command.args(whole)]).await?;
+        }
         let lines: Vec<_> = printed.trim_end().lines().map(str::trim_end).collect();
         let first = capture.last.map_or(0, |last| lines.len().saturating_sub(last));
         Ok(lines[first..].iter().flat_map(|line| [line, "\n"]).collect())
