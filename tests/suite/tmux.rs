@@ -134,7 +134,8 @@ fn exec_works_in_an_adopted_repl_with_or_without_its_pipe() {
             ),
         ] {
             let outcome = cli.json(&format!("exec '{command}'"));
-            assert_eq!((&outcome["state"], &outcome["output"]), (&"ready".into(), &output.into()));
+            let got = (&outcome["state"], &outcome["output"]);
+            assert_eq!(got, (&"ready".into(), &output.into()), "{outcome}\n{}", cli.ok("screen"));
             assert_eq!(outcome["approximate"] == true, piped);
         }
         cli.ok("close");
@@ -283,7 +284,7 @@ async fn a_person_can_attach_split_and_scroll_without_disturbing_us() -> Result<
     cli.ok("exec 'echo ours'");
     let (tmux, terminal) = (Tmux::hosting(&cli, "default"), Lab::new(Backend::Pty));
     let attach = ttydrive::command(attach_command(&cli, "default"));
-    let person = terminal.prepare(attach).size(ttydrive::Size::new(60, 18)).open().await?;
+    let person = terminal.prepare(attach).size(60, 18).open().await?;
     person.wait_text("ours", PATIENCE).await?;
     assert_eq!(cli.ok("exec 'stty size'"), "25 90\n");
 

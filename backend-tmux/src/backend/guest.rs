@@ -260,9 +260,7 @@ impl Drop for GuestControl {
     fn drop(&mut self) {
         if !*self.closed.get_mut() {
             self.task.abort();
-            let copier = self.copier.clone();
-            // If no thread can be had, the watchdog ends the copier with this process.
-            _ = std::thread::Builder::new().spawn(move || copier.end());
+            self.copier.clone().end_in_background();
         }
     }
 }

@@ -26,7 +26,7 @@ pub struct Pane {
     server: Arc<Server>,
     info: PaneInfo,
     state: State,
-    family: Family,
+    family: Arc<Family>,
     tty: Arc<Tty>,
     closed: AtomicBool,
 }
@@ -76,7 +76,7 @@ impl Pane {
         family.set_leader(info.pid)?;
         let tty = Tty::open(&info.tty).and_then(|tty| tty.make_private().map(|()| tty));
         let tty = Arc::new(tty.map_err(|cause| failed("open the pane's terminal", cause))?);
-        Ok(Self { server, info, state, family, tty, closed: false.into() })
+        Ok(Self { server, info, state, family: family.into(), tty, closed: false.into() })
     }
 
     /// Taps the output, and then lets the program start if it has not yet.
@@ -229,8 +229,7 @@ impl TerminalControl for PaneControl {
             return signal_foreground(&Process { pid: self.pid, tty: Default::default() }, signal);
         }
         // While the program is stopped, the wrapper has the foreground and must give it back.
-        let number = (1..32).find(|number| number.to_string().parse() == Ok(signal));
-        let raw = number.and_then(Raw::from_named_raw);
+        let raw = Raw::from_named_raw(signal.number());
         if let Some((group, raw)) = Pid::from_raw(self.pid.cast_signed()).zip(raw) {
             if raw != Raw::CONT {
                 kill_process_group(group, raw).map_err(|cause| failed("send the signal", cause))?;
@@ -261,12 +260,8 @@ impl TerminalControl for PaneControl {
 impl Drop for PaneControl {
     fn drop(&mut self) {
         if !self.outlives_owner() && !self.pane.closed.swap(true, Ordering::Relaxed) {
-            let pane = self.pane.clone();
-            // If no thread can be had, the watchdog ends the family with this process.
-            _ = std::thread::Builder::new().spawn(move || {
-                pane.family.end();
-                pane.state.remove();
-            });
+            self.pane.family.clone().end_in_background();
+            self.pane.state.remove();
         }
     }
 }

@@ -8,6 +8,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
+use ttydrive_core::backend::NOT_INHERITED;
 use ttydrive_core::process::Family;
 use ttydrive_core::{Error, ErrorKind, Result, Size, limits};
 use words::{Name, Parsed, Words};
@@ -25,8 +26,6 @@ const LISTS: &[Name] = &[
     Name("list-windows", "lsw", "list-w"),
     Name("list-panes", "lsp", "list-p"),
 ];
-/// What describes the caller's terminal, and not a new one.
-const NOT_INHERITED: &[&str] = &["TMUX", "TMUX_PANE", "TERM", "COLUMNS", "LINES", Family::VARIABLE];
 
 /// What a raw tmux command printed, and how it ended.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
