@@ -190,7 +190,7 @@ fn sessions_survive_a_killed_daemon() {
     let lab = Lab::new(Backend::Tmux);
     let cli = lab.cli();
     cli.ok("open -s shell --hermetic");
-    cli.ok(r#"exec -s shell 'A=kept; seq 3000; printf "\033[1;44m%0100d\033[m\n\033(0lqk\033(B 日本\n"'"#);
+    cli.ok(r#"exec -s shell 'A=kept; seq 3000; printf "\033[1;31m%0100d\033[m\n\033(0lqk\033(B 日本\n"'"#);
     cli.ok("open -s job -- sh -c 'read _; echo last words; exit 9'");
     cli.ok("open -s editor --hermetic -- vim -u NONE -N");
     cli.ok("type -s editor iunsaved");

@@ -99,14 +99,17 @@ impl Guest {
         events: mpsc::Sender<Event>,
         mut requests: mpsc::UnboundedReceiver<Request>,
     ) {
+        // A caller who finds the pipe closed is kept waiting until the reason has been reported.
+        let mut waiting = None;
         let follow = async {
             let mut latest = first;
             if let Some(relay) = relay {
-                self.relay(relay, latest.lines.size, &mut requests).await;
+                waiting = self.relay(relay, latest.lines.size, &mut requests).await;
                 latest = Snapshot::take(&self.client, self.info.id, Depth::Recent, None).await?;
                 if !latest.dead {
                     self.polling.store(true, Ordering::Relaxed);
                     _ = events.send(Event::Resync(latest.seed(true, true))).await;
+                    waiting = None;
                 }
             }
             self.poll(Poller::new(self.info.id, latest), &events, &mut requests).await
@@ -120,12 +123,13 @@ impl Guest {
     }
 
     /// Passes on exact output until the pipe or the terminal is closed.
+    /// Returns the request that was being served then, if any.
     async fn relay(
         &self,
         mut relay: Relay,
         mut size: Size,
         requests: &mut mpsc::UnboundedReceiver<Request>,
-    ) {
+    ) -> Option<Request> {
         let mut hangup = std::pin::pin!(async {
             match &self.tty {
                 Some(tty) => tty.hangup().await,
@@ -148,11 +152,11 @@ impl Guest {
             if request.is_some() || !goes_on {
                 // If the server has gone, the next turn finds that out.
                 _ = relay.settle(&self.client, SYNC_LIMIT).await;
-                request.map(|request| request.done.send(Ok(())));
             }
-            if !goes_on {
-                return;
+            if !goes_on || relay.is_closed {
+                return request;
             }
+            request.map(|request| request.done.send(Ok(())));
         }
     }
 

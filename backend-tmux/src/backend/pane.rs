@@ -18,7 +18,9 @@ use super::server::{START, Server};
 use super::state::State;
 use super::tap::{PendingTap, process_state};
 use super::tty::Tty;
-use crate::client::{Command, PaneId, PaneInfo, TmuxResult, present, size_flags, to_line};
+use crate::client::{
+    Command, PaneId, PaneInfo, TmuxError, TmuxResult, present, size_flags, to_line,
+};
 use crate::observe::{Depth, Snapshot};
 
 /// A pane that runs `wrapper.sh`.
@@ -133,6 +135,8 @@ impl Pane {
         mut requests: mpsc::UnboundedReceiver<Request>,
     ) {
         let mut exit = self.state.exit();
+        // A caller who finds the pane gone is kept waiting until that has been reported.
+        let mut _waiting = None;
         while exit.is_none() {
             tokio::select! {
                 is_open = relay.fill() => match is_open {
@@ -145,7 +149,12 @@ impl Pane {
                 },
                 request = requests.recv() => {
                     let Some(Request { resize, done }) = request else { return };
-                    _ = done.send(self.serve(&mut relay, resize).await);
+                    let served = self.serve(&mut relay, resize).await;
+                    if relay.is_closed {
+                        _waiting = Some(done);
+                        break;
+                    }
+                    _ = done.send(served);
                 }
             }
         }
@@ -169,8 +178,15 @@ impl Pane {
     }
 
     async fn serve(&self, relay: &mut Relay, resize: Option<Size>) -> Result<()> {
-        let client = self.server.client().await?;
-        relay.settle(&client, SYNC_LIMIT).await?;
+        let mut client = self.server.client().await?;
+        match relay.settle(&client, SYNC_LIMIT).await {
+            // Someone has just detached the control client.
+            Err(TmuxError::Disconnected) => {
+                client = self.server.client().await?;
+                relay.settle(&client, SYNC_LIMIT).await?;
+            }
+            settled => settled?,
+        }
         let Some(size) = resize else { return Ok(()) };
         client.run(&pin_size(self.info.id, size)?).await?;
         _ = relay.events.send(Event::Resized(size)).await;
@@ -223,7 +239,7 @@ impl TerminalControl for PaneControl {
         use rustix::process::{Pid, Signal as Raw, kill_process_group};
 
         if self.requests.has_ended() {
-            return Err(crate::client::TmuxError::DeadPane.into());
+            return Err(TmuxError::DeadPane.into());
         }
         if process_state(self.pid) != Some(b'T') {
             return signal_foreground(&Process { pid: self.pid, tty: Default::default() }, signal);

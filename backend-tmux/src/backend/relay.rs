@@ -52,6 +52,8 @@ pub struct Relay {
     pub events: mpsc::Sender<Event>,
     /// Where to hold the program back while the events are not read. tmux itself never does.
     pub brake: Option<Arc<Tty>>,
+    /// [`settle`](Self::settle) came to the pipe's end.
+    pub is_closed: bool,
     buffer: Vec<u8>,
 }
 
@@ -59,7 +61,7 @@ impl Relay {
     /// A relay whose first output will be `early`.
     pub fn new(tap: Tap, mut early: Vec<u8>, events: mpsc::Sender<Event>) -> Self {
         early.reserve(BATCH);
-        Self { tap, events, brake: None, buffer: early }
+        Self { tap, events, brake: None, is_closed: false, buffer: early }
     }
 
     /// Waits for output. Returns `false` at the pipe's end. It is safe to cancel.
@@ -102,7 +104,9 @@ impl Relay {
             let mut is_idle = false;
             for _ in 0..ROUNDS {
                 is_idle = self.tap.is_idle();
-                _ = self.tap.fifo.try_read(&mut self.buffer);
+                let has_room = self.buffer.len() < BATCH;
+                self.is_closed =
+                    has_room && matches!(self.tap.fifo.try_read(&mut self.buffer), Ok(0));
                 let length = self.flush().await;
                 passed += length;
                 is_idle &= length == 0;
