@@ -138,7 +138,7 @@ impl Guest {
         });
         loop {
             let (request, goes_on) = tokio::select! {
-                is_open = relay.fill() => (None, is_open),
+                () = relay.fill() => (None, true),
                 Some(request) = requests.recv() => (Some(request), true),
                 () = &mut hangup => (None, false),
             };

@@ -85,38 +85,55 @@ impl Pane {
     ///
     /// With `resync`, the first event draws what the pane already holds.
     pub async fn connect(self, resync: bool) -> Result<Connection> {
-        let (home, id, size) =
-            (&self.server.home, self.info.id, self.state.size.unwrap_or(self.info.size));
+        let size = self.state.size.unwrap_or(self.info.size);
         let bell = self.state.bell().map_err(|cause| failed("reach the pane", cause))?;
-        let tap = PendingTap::new(&home.folder)?;
-        let mut commands = Vec::from(pin_size(id, size)?);
-        let open = tap.command(id, &home.helpers, false);
-        let client = self.server.client().await?;
-        let (sender, events) = mpsc::channel(EVENT_CAPACITY);
-        let mut pending = Vec::new();
-        if resync {
-            client.run(&commands).await?;
-            let snapshot = Snapshot::take(&client, id, Depth::Drawn, Some(open)).await?;
-            let has_run = self.state.pid().is_some();
-            _ = sender.try_send(Event::Resync(snapshot.seed(false, has_run)));
-            pending = snapshot.pending.into();
-        } else {
-            commands.push(open);
-            client.run(&commands).await?;
-        }
+        self.server.client().await?.run(&pin_size(self.info.id, size)?).await?;
         self.tty.resize(size).map_err(|cause| failed("resize the terminal", cause))?;
-        let (tap, pid) = tokio::join!(tap.started(START), self.start(&bell));
-        let (tap, early) = tap.ok_or_else(|| failed("read the pane", "`cat` did not start"))?;
-        let pid = pid?;
-
-        let mut relay = Relay::new(tap, [pending, early].concat(), sender);
-        // Nothing would release the brake of a lasting pane if this process died.
-        relay.brake = (!home.is_lasting()).then(|| self.tty.clone());
+        let (sender, events) = mpsc::channel(EVENT_CAPACITY);
+        let relay = self.tap(resync, sender).await?;
+        let (relay, pid) = tokio::try_join!(relay, self.start(&bell))?;
         let (requests, receiver) = Requests::channel();
         let pane = Arc::new(self);
         tokio::spawn(pane.clone().run(relay, bell, receiver));
         let control = Box::new(PaneControl { pane, pid, feeder: Feeder::default(), requests });
         Ok(Connection { control, events, size })
+    }
+
+    /// Opens a pipe that gets all output from now on, and returns the wait for its relay.
+    async fn tap(
+        &self,
+        resync: bool,
+        events: mpsc::Sender<Event>,
+    ) -> Result<impl Future<Output = Result<Relay>>> {
+        let (home, client) = (&self.server.home, self.server.client().await?);
+        let tap = PendingTap::new(&home.folder)?;
+        let open = tap.command(self.info.id, &home.helpers, false);
+        let mut pending = Vec::new();
+        if resync {
+            let snapshot = Snapshot::take(&client, self.info.id, Depth::Drawn, Some(open)).await?;
+            let has_run = self.state.pid().is_some();
+            _ = events.send(Event::Resync(snapshot.seed(false, has_run))).await;
+            pending = snapshot.pending.into();
+        } else {
+            client.run(&[open]).await?;
+        }
+        Ok(async move {
+            let started = tap.started(START).await;
+            let (tap, early) =
+                started.ok_or_else(|| failed("read the pane", "`cat` did not start"))?;
+            let mut relay = Relay::new(tap, [pending, early].concat(), events);
+            // Nothing would release the brake of a lasting pane if this process died.
+            relay.brake = (!home.is_lasting()).then(|| self.tty.clone());
+            Ok(relay)
+        })
+    }
+
+    /// A new relay, if the pipe was closed or its copier killed while the pane lives on.
+    async fn tap_again(&self, old: &Relay) -> Option<Relay> {
+        if self.closed.load(Ordering::Relaxed) {
+            return None;
+        }
+        self.tap(true, old.events.clone()).await.ok()?.await.ok()
     }
 
     async fn start(&self, bell: &Fifo) -> Result<u32> {
@@ -136,27 +153,24 @@ impl Pane {
     ) {
         let mut exit = self.state.exit();
         // A caller who finds the pane gone is kept waiting until that has been reported.
-        let mut _waiting = None;
+        let mut waiting = None;
         while exit.is_none() {
             tokio::select! {
-                is_open = relay.fill() => match is_open {
-                    true => _ = relay.flush().await,
-                    false => break,
-                },
+                () = relay.fill() => _ = relay.flush().await,
                 is_alive = bell.rings() => match is_alive {
                     true => exit = self.state.exit(),
                     false => break,
                 },
                 request = requests.recv() => {
                     let Some(Request { resize, done }) = request else { return };
-                    let served = self.serve(&mut relay, resize).await;
-                    if relay.is_closed {
-                        _waiting = Some(done);
-                        break;
-                    }
-                    _ = done.send(served);
+                    waiting = Some((done, self.serve(&mut relay, resize).await));
                 }
             }
+            if relay.is_closed {
+                let Some(new) = self.tap_again(&relay).await else { break };
+                relay = new;
+            }
+            waiting.take().map(|(done, served)| done.send(served));
         }
         let exit = exit.or_else(|| self.state.exit());
         // What the program left running must not keep the end from being reached.

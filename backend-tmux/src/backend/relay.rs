@@ -52,7 +52,7 @@ pub struct Relay {
     pub events: mpsc::Sender<Event>,
     /// Where to hold the program back while the events are not read. tmux itself never does.
     pub brake: Option<Arc<Tty>>,
-    /// [`settle`](Self::settle) came to the pipe's end.
+    /// The pipe's end has been reached.
     pub is_closed: bool,
     buffer: Vec<u8>,
 }
@@ -64,9 +64,9 @@ impl Relay {
         Self { tap, events, brake: None, is_closed: false, buffer: early }
     }
 
-    /// Waits for output. Returns `false` at the pipe's end. It is safe to cancel.
-    pub async fn fill(&mut self) -> bool {
-        !self.buffer.is_empty() || self.tap.fifo.read(&mut self.buffer).await > 0
+    /// Waits for output or the pipe's end. It is safe to cancel.
+    pub async fn fill(&mut self) {
+        self.is_closed = self.buffer.is_empty() && self.tap.fifo.read(&mut self.buffer).await == 0;
     }
 
     /// Sends the output that has been read, and returns its length.
@@ -86,7 +86,8 @@ impl Relay {
 
     /// Sends all output up to the pipe's end.
     pub async fn finish(&mut self) {
-        while self.fill().await {
+        while !self.is_closed {
+            self.fill().await;
             self.flush().await;
         }
     }

@@ -213,3 +213,31 @@ async fn dropping_a_private_backend_leaves_nothing() {
         eventually("it ends", async || state_of(pid).is_none()).await;
     }
 }
+
+#[tokio::test]
+async fn a_pipe_that_someone_closes_is_opened_again() {
+    let mut terminal = Terminal::run(&TmuxBackend::private(), "exec cat").await;
+    tmux(&terminal.client(), "pipe-pane -t test").await;
+    assert!(terminal.seed().await.0.gap);
+    terminal.send("alive\n").await;
+    terminal.shows("alive\r\nalive").await;
+}
+
+#[tokio::test]
+async fn a_flood_waits_for_a_slow_reader() {
+    let mut terminal = Terminal::run(&TmuxBackend::private(), "exec yes").await;
+    let pid = terminal.pid();
+    eventually("the events pile up", async || terminal.connection.events.capacity() == 0).await;
+    let client = terminal.client();
+    let written = || std::fs::read_to_string(format!("/proc/{pid}/io")).unwrap();
+    eventually("it is held back", async || {
+        let before = written();
+        for _ in 0..10 {
+            tmux(&client, "has-session").await;
+        }
+        written() == before
+    })
+    .await;
+    terminal.send("\x03").await;
+    assert_eq!(terminal.code().await, Some(130));
+}
