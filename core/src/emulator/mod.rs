@@ -100,7 +100,8 @@ impl Emulator {
             self.term.swap_alt();
         }
         let kept = keep_scrollback.then(|| {
-            let empty = alacritty_terminal::Grid::new(1, 2, 0);
+            let empty =
+                alacritty_terminal::Grid::new(self.term.screen_lines(), self.term.columns(), 0);
             std::mem::replace(self.term.grid_mut(), empty)
         });
         self.draw(b"\x1bc");

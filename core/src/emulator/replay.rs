@@ -71,8 +71,8 @@ mod tests {
     fn a_reset_can_keep_the_scrollback() {
         let mut terminal = replay(Size::new(10, 2), "1\r\n2\r\n3\x1b[?1h");
         terminal.emulator.reset(true);
-        terminal.feed(b"new");
-        assert_eq!(terminal.screen().text(), "new");
+        terminal.feed(b"new\r\nlines");
+        assert_eq!(terminal.screen().text(), "new\nlines");
         assert_eq!(terminal.emulator.scrollback()[0].text(), "1");
         assert!(!terminal.emulator.modes().application_cursor);
     }

@@ -193,3 +193,28 @@ impl TryFrom<String> for Key {
         text.parse()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(ProptestConfig {
+            cases: 3000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..<_>::default()
+        })]
+
+        #[test]
+        fn any_name_is_refused_or_reads_back(name in r"(\^|[cCmMsS][-+]|(Ctrl|alt|SHIFT)[-+]){0,3}(\PC{0,3}|[fF][-+]?[0-9]{1,3}|b?tab|Up)") {
+            match name.parse::<Key>() {
+                Ok(key) => {
+                    prop_assert_eq!(key.to_string().parse::<Key>(), Ok(key));
+                    prop_assert!(!crate::input::encode_key(key, <_>::default()).is_empty());
+                }
+                Err(error) => prop_assert!(!error.hint.is_empty()),
+            }
+        }
+    }
+}
