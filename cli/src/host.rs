@@ -52,7 +52,12 @@ impl Host {
     /// Closes the sessions that `chosen` picks, and completes their recordings.
     pub async fn close_where(&self, chosen: impl Fn(&Session) -> bool) -> Result<Vec<String>> {
         let closed = self.driver.close_where(chosen).await;
-        crate::people::record::finish_closed(self).await.and(closed)
+        let finished = crate::people::record::finish_closed(self).await;
+        // glibc keeps the many small rows of a scrollback for itself unless it is asked.
+        #[cfg(target_env = "gnu")]
+        // SAFETY: it only returns free memory to the system, under the allocator's own locks.
+        tokio::task::spawn_blocking(|| unsafe { libc::malloc_trim(0) });
+        finished.and(closed)
     }
 
     /// This host's one `T`, for an operation that remembers something between calls.

@@ -1,0 +1,124 @@
+//! Times ttydrive beside the floors and its peers, in one run. Each result is checked before its
+//! time counts.
+
+mod bare;
+mod command_line;
+mod idle;
+mod library;
+mod mcp;
+mod peers;
+mod samples;
+mod scaling;
+mod table;
+mod wide;
+mod xterm;
+
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use tokio::runtime::Runtime;
+use ttydrive::{Backend, Builder};
+
+use self::table::Row;
+use crate::cli::Cli;
+
+const PATIENCE: Duration = Duration::from_secs(600);
+
+type Group = fn(&Lab) -> Result<Vec<Row>>;
+const GROUPS: &[(&str, Group)] = &[
+    ("exec", library::exec),
+    ("cli", command_line::rows),
+    ("mcp", mcp::rows),
+    ("key", library::key),
+    ("open", library::open),
+    ("flood", library::flood),
+    ("png", library::png),
+    ("xterm", xterm::rows),
+    ("notice", library::notice),
+    ("idle", idle::rows),
+];
+
+/// Print a table of ttydrive's times beside the floors and its peers
+#[derive(clap::Args)]
+pub struct Bench {
+    /// Only these groups: exec cli mcp key open flood png xterm notice idle zmq, or with --wide:
+    /// interfaces scaling
+    groups: Vec<String>,
+    /// Time each interface and backend on small and large inputs instead
+    #[arg(long)]
+    wide: bool,
+    /// Runs one flood in a process of its own, whose peak memory then means something.
+    #[arg(long, hide = true, num_args = 2)]
+    flood_alone: Vec<String>,
+}
+
+impl Bench {
+    pub fn run(self) -> Result<()> {
+        let lab = Lab { folder: tempfile::tempdir()?, runtime: Runtime::new()? };
+        if let [backend, file] = &self.flood_alone[..] {
+            return library::flood_alone(&lab, backend.parse()?, file);
+        }
+        let is_chosen =
+            |name: &str| self.groups.is_empty() || self.groups.iter().any(|it| it == name);
+        if self.wide {
+            is_chosen("interfaces").then(|| wide::print(&lab)).transpose()?;
+            return is_chosen("scaling").then(|| scaling::print(&lab)).transpose().map(drop);
+        }
+        println!("{}", Row::HEAD);
+        for (_, group) in GROUPS.iter().filter(|(name, _)| is_chosen(name)) {
+            group(&lab)?.iter().for_each(|row| println!("{row}"));
+        }
+        Ok(())
+    }
+}
+
+pub struct Lab {
+    folder: tempfile::TempDir,
+    runtime: Runtime,
+}
+
+impl Lab {
+    fn folder(&self) -> &Path {
+        self.folder.path()
+    }
+
+    fn write(&self, name: &str, content: impl AsRef<[u8]>) -> Result<PathBuf> {
+        std::fs::write(self.folder().join(name), content)?;
+        Ok(self.folder().join(name))
+    }
+
+    fn prepare(&self, builder: Builder, backend: Backend) -> Builder {
+        builder.backend(backend).hermetic(true).cwd(self.folder()).env("PATH", "/usr/bin:/bin")
+    }
+
+    /// Awaits from outside the runtime's workers, as a user's `#[tokio::main]` does.
+    fn wait<T>(&self, future: impl Future<Output = ttydrive::Result<T>>) -> Result<T> {
+        Ok(self.runtime.block_on(future)?)
+    }
+
+    fn with_cli<T>(&self, backend: Backend, work: impl FnOnce(&Cli) -> Result<T>) -> Result<T> {
+        let cli = Cli::new(self.folder(), backend)?;
+        let worked = work(&cli);
+        cli.stop().and(worked)
+    }
+}
+
+/// How many milliseconds `job` takes.
+fn timed(job: impl FnOnce() -> Result<()>) -> Result<f64> {
+    let started = Instant::now();
+    job()?;
+    Ok(started.elapsed().as_secs_f64() * 1000.0)
+}
+
+/// The median of what `measure` gives in `rounds` rounds.
+fn median_of(rounds: usize, measure: impl FnMut(usize) -> Result<f64>) -> Result<f64> {
+    let mut figures = (0..rounds).map(measure).collect::<Result<Vec<_>>>()?;
+    figures.sort_by(f64::total_cmp);
+    Ok(figures[rounds / 2])
+}
+
+/// The median time of `job`, in milliseconds.
+fn median(rounds: usize, mut job: impl FnMut(usize) -> Result<()>) -> Result<f64> {
+    median_of(rounds, |round| timed(|| job(round)))
+}
