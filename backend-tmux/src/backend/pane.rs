@@ -156,7 +156,9 @@ impl Pane {
         let mut waiting = None;
         while exit.is_none() {
             tokio::select! {
-                () = relay.fill() => _ = relay.flush().await,
+                () = relay.fill() => {
+                    relay.flush().await;
+                }
                 is_alive = bell.rings() => match is_alive {
                     true => exit = self.state.exit(),
                     false => break,
