@@ -71,6 +71,20 @@ impl TmuxBackend {
         Ok(self.visible_panes().await?.iter().any(|pane| recover::name_of(pane) == name))
     }
 
+    /// Ends the server if it has no sessions, and removes the socket, which tmux leaves behind.
+    ///
+    /// It is for a lasting backend's owner that is about to exit, and that opens nothing meanwhile.
+    pub async fn retire(&self) -> Result<()> {
+        let is_empty = self.visible_panes().await?.is_empty();
+        if let Some(home) = self.home.get().filter(|_| is_empty) {
+            self.server.lock().await.take();
+            crate::client::present(home.plain.run(&[Command::new(["kill-server"])]).await)?;
+            recover::unclaimed(home).for_each(|state| state.remove());
+            _ = std::fs::remove_file(server::socket_in(&home.folder));
+        }
+        Ok(())
+    }
+
     /// The panes outside the hidden session. No server is started for them.
     async fn visible_panes(&self) -> Result<Vec<PaneInfo>> {
         let Some(server) = self.running_server().await? else { return Ok(Vec::new()) };

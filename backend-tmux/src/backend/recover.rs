@@ -60,7 +60,7 @@ pub async fn connect_all(server: &Arc<Server>, fresh: Vec<State>) -> Result<Vec<
 }
 
 /// The folders of the panes that have no connection, or that are no more.
-fn unclaimed(home: &Home) -> impl Iterator<Item = State> {
+pub fn unclaimed(home: &Home) -> impl Iterator<Item = State> {
     let entries = std::fs::read_dir(home.panes()).into_iter().flatten().flatten();
     entries
         .filter_map(|entry| State::claim(&home.panes(), &home.claims, entry.file_name().to_str()?))

@@ -160,7 +160,7 @@ impl Drop for Home {
     }
 }
 
-fn socket_in(folder: &Path) -> PathBuf {
+pub fn socket_in(folder: &Path) -> PathBuf {
     folder.join("tmux.sock")
 }
 

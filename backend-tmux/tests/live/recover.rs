@@ -75,3 +75,16 @@ async fn one_backend_after_another_never_crashes_the_server() {
         assert_eq!(terminal.pid(), pid);
     }
 }
+
+#[tokio::test]
+async fn retiring_removes_only_a_server_without_sessions() {
+    let lasting = Lasting::named("tmux");
+    let backend = TmuxBackend::lasting(lasting.folder.clone());
+    let terminal = Terminal::run(&backend, "cat").await;
+    backend.retire().await.unwrap();
+    let server = tmux(&terminal.client(), "display-message -p #{pid}").await;
+    terminal.connection.control.close().await.unwrap();
+    backend.retire().await.unwrap();
+    assert!(!lasting.folder.join("tmux.sock").exists());
+    eventually("the server ends", async || state_of(&server).is_none()).await;
+}
