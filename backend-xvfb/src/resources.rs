@@ -3,7 +3,7 @@
 use ttydrive_core::Color;
 
 use crate::display::PING;
-use crate::layout::BORDER;
+use crate::layout::{BORDER, DEFAULT_DISPLAY, Extent};
 use crate::link::ANSWER;
 
 const FIXED: &[&str] = &[
@@ -20,7 +20,6 @@ const FIXED: &[&str] = &[
     "decTerminalID: 420",
     "decGraphicsID: 340",
     "numColorRegisters: 1024",
-    "maxGraphicSize: auto",
     // Nothing that depends on time, the pointer or the focus.
     "cursorBlink: never",
     "showBlinkAsBold: true",
@@ -57,12 +56,16 @@ const FIXED: &[&str] = &[
     "fastScroll: true",
 ];
 
-/// The arguments that give xterm its settings, with a font of `points`.
-pub fn arguments(points: f32) -> impl Iterator<Item = String> {
+/// The arguments that give xterm its settings, for a font of `points` on `display`.
+pub fn arguments(points: f32, display: Extent) -> impl Iterator<Item = String> {
     let color = |name: &str, [red, green, blue]: [u8; 3]| {
         format!("{name}: {}", Color::Rgb(red, green, blue))
     };
+    // xterm drops a sixel picture that is larger, and allocates this much for each.
+    let (width, height) =
+        (display.width.max(DEFAULT_DISPLAY.width), display.height.max(DEFAULT_DISPLAY.height));
     let chosen = [
+        format!("maxGraphicSize: {width}x{height}"),
         format!("faceSize: {points}"),
         format!("internalBorder: {BORDER}"),
         // Not `interpret` of a fence: during a resize, xterm can go to sleep with that unread.

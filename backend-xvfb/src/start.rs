@@ -68,7 +68,7 @@ pub async fn start(
     let xterm = host.start(&xterm, |command| {
         command
             .args(["-Sttydrive/0", "-geometry", &format!("{}+0+0", Size::default())])
-            .args(resources::arguments(points))
+            .args(resources::arguments(points, display))
             .env("DISPLAY", format!("unix/:{}", address.number))
             .env("XAUTHORITY", &address.authority)
             .env("FONTCONFIG_FILE", &fonts.config)

@@ -144,12 +144,13 @@ async fn eight_sessions_show_only_their_own() -> Result<()> {
 #[tokio::test]
 async fn sixel_shows_even_after_the_program_has_ended() -> Result<()> {
     let lab = lab();
-    lab.write("green.six", format!("\x1b[?25l\x1bPq#1;2;0;100;0#1{}\x1b\\", "!100~-".repeat(10)));
-    let session = lab.run(&["cat", "green.six"]).await?;
+    lab.write("green.six", format!("\x1b[?25l\x1bPq#1;2;0;100;0#1{}\x1b\\", "!1800~-".repeat(150)));
+    let cat = ttydrive::command(["cat", "green.six"]).size(190, 50);
+    let session = lab.prepare(cat).open().await?;
     session.wait_exit(PATIENCE).await?;
     let picture = window(&session).await?;
-    assert_eq!(picture.data.iter().filter(|pixel| **pixel == 0x00ff00).count(), 100 * 60);
-    assert_eq!(color_at(&picture, 40, 12), Color::BACKGROUND);
+    assert_eq!(picture.data.iter().filter(|pixel| **pixel == 0x00ff00).count(), 1800 * 900);
+    assert_eq!(color_at(&picture, 185, 12), Color::BACKGROUND);
     Ok(())
 }
 
