@@ -8,6 +8,8 @@ use ttydrive::{Backend, Error, OpenOptions, Result, Size, Status};
 use crate::caller::Caller;
 use crate::host::Call;
 use crate::operation::Operation;
+use crate::people::record;
+use crate::people::window::{Window, Windowed};
 use crate::report::Printed;
 use crate::values::{OsText, environment};
 
@@ -45,14 +47,34 @@ pub struct Open {
     #[arg(long)]
     pub font: Option<String>,
     /// xvfb: the font's size in points
-    #[arg(long, value_name = "POINTS")]
+    #[arg(long, value_name = "POINTS", value_parser = crate::values::font_size)]
     pub font_size: Option<f32>,
+    /// Also open a desktop terminal that is attached to it, as `window` does
+    #[arg(long)]
+    #[serde(skip)]
+    pub window: bool,
+    /// With --window: the terminal application
+    #[arg(long, value_name = "COMMAND", requires = "window")]
+    #[serde(skip)]
+    pub terminal_app: Option<String>,
+    /// What those two ask for.
+    #[arg(skip)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub then: Option<Window>,
     /// A program and its arguments, run with no shell between
     #[arg(value_name = "PROGRAM", value_parser = clap::value_parser!(OsText))]
     pub command: Vec<OsText>,
     /// The caller's environment.
     #[arg(skip)]
     pub inherited: Option<Vec<(OsText, OsText)>>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Opened {
+    #[serde(flatten)]
+    pub status: Status,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub window: Option<Windowed>,
 }
 
 fn pixels(text: &str) -> Result<(u16, u16)> {
@@ -82,7 +104,7 @@ impl Open {
 impl Operation for Open {
     const NAME: &str = "open";
     const EXAMPLE: &str = "ttydrive open\nttydrive open -s edit --size 100x30 -- vim notes.txt";
-    type Output = Status;
+    type Output = Opened;
 
     fn prepare(&mut self, caller: &Caller) -> Result<()> {
         self.variables()?;
@@ -90,10 +112,14 @@ impl Operation for Open {
         self.backend = Some(self.backend.map_or_else(|| caller.default_backend(), Ok)?);
         self.hermetic |= caller.hermetic;
         self.inherited = Some(caller.environment());
+        if self.window {
+            let window = Window { terminal_app: self.terminal_app.take(), ..Window::default() };
+            self.then.insert(window).prepare(caller)?;
+        }
         Ok(())
     }
 
-    async fn run(self, call: Call) -> Result<Status> {
+    async fn run(self, call: Call) -> Result<Opened> {
         let options = OpenOptions {
             env: self.variables()?.into_iter().collect(),
             command: self.command.into_iter().map(|word| word.0).collect(),
@@ -109,14 +135,27 @@ impl Operation for Open {
             },
         };
         let (name, backend) = (call.name(), self.backend.unwrap_or_default());
-        Ok(call.host.driver.open(name, backend, options, self.replace).await?.glance().await)
+        let status =
+            call.host.driver.open(name, backend, options, self.replace).await?.glance().await;
+        if self.replace {
+            record::finish_closed(&call.host).await?;
+        }
+        let window = match self.then {
+            Some(window) => Some(window.run(call).await.map_err(|error| Error {
+                message: format!("the session is open, but {}", error.message),
+                ..error
+            })?),
+            None => None,
+        };
+        Ok(Opened { status, window })
     }
 
-    fn print(&self, status: Status) -> Printed {
+    fn print(&self, Opened { status, window }: Opened) -> Printed {
+        let printed = window.map(Windowed::print).unwrap_or_default();
         if self.command.is_empty() && status.state != ttydrive::State::Ready {
-            return Printed::default()
+            return printed
                 .note(format!("the shell is {}, not at a prompt; see `screen`", status.state));
         }
-        Printed::default()
+        printed
     }
 }

@@ -33,7 +33,7 @@ pub struct Record {
     #[arg(long)]
     pub theme: Option<Theme>,
     /// GIF: in pixels [default: 15]
-    #[arg(long, value_name = "SIZE")]
+    #[arg(long, value_name = "SIZE", value_parser = crate::values::font_size)]
     pub font_size: Option<f32>,
 }
 
@@ -65,6 +65,11 @@ struct Recording {
 pub async fn finish_closed(host: &Host) -> Result<()> {
     let open = host.driver.sessions();
     finish_where(host, |it| !open.contains(&it.session)).await.map(drop)
+}
+
+/// Completes every recording, for a host that is about to exit.
+pub async fn finish_all(host: &Host) -> Result<()> {
+    finish_where(host, |_| true).await.map(drop)
 }
 
 async fn finish_where(host: &Host, chosen: impl Fn(&Recording) -> bool) -> Result<Vec<Recorded>> {

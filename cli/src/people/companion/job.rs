@@ -1,0 +1,128 @@
+//! What the companion asks the daemon to do.
+
+use std::time::Duration;
+
+use serde_json::json;
+use ttydrive::{Error, Result};
+
+use super::dialog::{Dialog, PanePicker};
+use super::state::Rule;
+use crate::caller::Caller;
+use crate::people::link::{ask, call};
+use crate::values::Span;
+use crate::verbs::adopt::{Adopt, Server};
+use crate::verbs::ls::{Listing, Ls};
+use crate::verbs::reply::Reply;
+use crate::verbs::status::Status;
+
+/// The command's result is for its own caller to collect, so a password's reply hardly waits.
+const REPLY_TIMEOUT: Duration = Duration::from_secs(1);
+
+pub enum Job {
+    Interrupt(String),
+    Close(String),
+    /// The name or the path of a tmux server's socket.
+    ListPanes(String),
+    Adopt {
+        server: Server,
+        pane: String,
+        name: String,
+    },
+    /// `ready`, `busy` or a session's name.
+    Answer {
+        action: u64,
+        answer: String,
+    },
+    Cancel(u64),
+    Password {
+        session: String,
+        text: String,
+    },
+    Save {
+        rule: Rule,
+        replaces: Option<Rule>,
+    },
+    Delete(Rule),
+}
+
+/// What follows a job that went well.
+pub enum Sequel {
+    Say(String),
+    Ask(Dialog),
+}
+
+impl Job {
+    pub async fn run(self) -> Result<Sequel> {
+        let said = match self {
+            Self::Interrupt(name) => {
+                call("interrupt", json!({}), Some(&name)).await?;
+                format!("Sent Ctrl+C to {name}")
+            }
+            Self::Close(name) => {
+                call("close", json!({}), Some(&name)).await?;
+                format!("Closed {name}")
+            }
+            Self::ListPanes(socket) => return list_panes(socket).await,
+            Self::Adopt { server, pane, name } => {
+                ask(Adopt { server, target: pane, replace: false }, Some(&name)).await?;
+                format!("Adopted the pane as {name}")
+            }
+            Self::Answer { action, answer } => {
+                call("queue", json!({ "action": "answer", "id": action, "answer": answer }), None)
+                    .await?;
+                format!("Answered: {answer}")
+            }
+            Self::Cancel(action) => {
+                call("queue", json!({ "action": "cancel", "id": action }), None).await?;
+                "Cancelled".into()
+            }
+            Self::Password { session, text } => {
+                // Anywhere but at a password prompt it would be echoed, for the caller to read.
+                if !ask(Status {}, Some(&session)).await?.secret {
+                    return Err(Error::refused(
+                        format!("{session} no longer asks for a password"),
+                        "nothing was sent",
+                    ));
+                }
+                let reply = Reply { text, timeout: Some(Span(REPLY_TIMEOUT)), pace: None };
+                ask(reply, Some(&session)).await?;
+                format!("Sent the password to {session}")
+            }
+            Self::Save { rule, replaces } => {
+                // The new one is added first, so that a failure loses nothing.
+                change_pattern("add", &rule).await?;
+                if let Some(old) = replaces.filter(|old| *old != rule) {
+                    change_pattern("remove", &old).await?;
+                }
+                format!("Saved the pattern for {}", rule.process)
+            }
+            Self::Delete(rule) => {
+                change_pattern("remove", &rule).await?;
+                format!("Deleted the pattern for {}", rule.process)
+            }
+        };
+        Ok(Sequel::Say(said))
+    }
+}
+
+async fn change_pattern(action: &str, Rule { process, kind, regex, .. }: &Rule) -> Result<()> {
+    let request = json!({ "action": action, "arguments": [process, kind, regex] });
+    call("patterns", request, None).await.map(drop)
+}
+
+async fn list_panes(socket: String) -> Result<Sequel> {
+    let mut server = match socket.contains('/') {
+        true => Server { socket: Some(socket.into()), socket_name: None },
+        false => Server { socket: None, socket_name: Some(socket) },
+    };
+    server.prepare(&Caller::default())?;
+    match ask(Ls { filter: None, server: server.clone() }, None).await? {
+        Listing::Panes(panes) if !panes.is_empty() => Ok(Sequel::Ask(Dialog::Panes(PanePicker {
+            server,
+            panes,
+            row: 0,
+            name: <_>::default(),
+        }))),
+        _ => Err(Error::refused("that server has no panes", "check its name")),
+    }
+}

@@ -1,0 +1,200 @@
+mod dialog;
+mod draw;
+mod feed;
+mod field;
+mod job;
+mod keyboard;
+mod keys;
+pub mod overview;
+mod state;
+
+use std::io::Stdout;
+use std::sync::Arc;
+
+use ratatui::backend::CrosstermBackend;
+use tokio::sync::{Notify, watch};
+use tokio::task::JoinSet;
+use ttydrive::{Error, Result, Screen};
+
+use self::dialog::Dialog;
+use self::job::{Job, Sequel};
+use self::keyboard::Keyboard;
+use self::keys::Effect;
+use self::state::{App, Notice, Tab};
+use super::attach::{Attach, Ending, how_it_ended};
+use super::link;
+use super::terminal::{self, Event, Terminal};
+use super::view::View;
+use crate::args::Globals;
+use crate::commands::LocalCommand;
+use crate::host;
+
+/// Sets the title, and has pastes marked so that their letters are not taken for commands.
+const SETUP: &str = "\x1b]2;ttydrive companion\x07\x1b[?2004h";
+const BELL: &str = "\x07";
+
+/// See every session, answer what exec is stuck on, and teach prompts
+///
+/// While it is open, an exec that meets an unknown prompt or names no session asks here instead of
+/// being refused.
+#[derive(clap::Args)]
+pub struct Companion {}
+
+impl LocalCommand for Companion {
+    const NAME: &str = "companion";
+    const EXAMPLE: &str = "ttydrive companion";
+
+    fn run(self, globals: &Globals) -> Result<u8> {
+        host::runtime()?.block_on(async {
+            let terminal = Terminal::enter(Self::NAME)?;
+            link::start_daemon()?;
+            let app = App { session: globals.session.clone(), ..App::default() };
+            Running::new(app, terminal)?.run().await
+        })
+    }
+}
+
+struct Running {
+    app: App,
+    terminal: Terminal,
+    canvas: ratatui::Terminal<CrosstermBackend<Stdout>>,
+    /// Each gives its result, and the dialog to go back to if that is a failure.
+    jobs: JoinSet<(Result<Sequel>, Option<Dialog>)>,
+    preview: Preview,
+}
+
+/// Follows one session's screen for as long as it is kept.
+struct Preview {
+    /// The session's name and process, which tell it from an earlier one of that name.
+    of: Option<(String, Option<u32>)>,
+    screens: watch::Receiver<Option<Screen>>,
+    _follower: JoinSet<Error>,
+}
+
+impl Preview {
+    fn start(of: Option<(String, Option<u32>)>) -> Self {
+        let (show, screens) = watch::channel(None);
+        let follow = |(name, _): (String, _)| async move {
+            View::default().follow(&name, |look| _ = show.send(look.screen().ok())).await
+        };
+        Self { _follower: of.clone().map(follow).into_iter().collect(), of, screens }
+    }
+}
+
+impl Running {
+    fn new(app: App, terminal: Terminal) -> Result<Self> {
+        terminal::write(SETUP)?;
+        Ok(Self {
+            app,
+            terminal,
+            canvas: canvas()?,
+            jobs: JoinSet::new(),
+            preview: Preview::start(None),
+        })
+    }
+
+    async fn run(mut self) -> Result<u8> {
+        let ((publish, mut news), stale) = (watch::channel(None), Arc::new(Notify::new()));
+        tokio::spawn(feed::run(publish, stale.clone()));
+        let (mut keyboard, mut is_first) = (Keyboard::default(), true);
+        loop {
+            tokio::select! {
+                Ok(()) = news.changed() => {
+                    let asks = self.app.learn(news.borrow_and_update().clone());
+                    if std::mem::take(&mut is_first) && asks {
+                        self.app.tab = Tab::Queue;
+                    } else if asks {
+                        terminal::write(BELL)?;
+                    }
+                }
+                Ok(()) = self.preview.screens.changed() => {
+                    self.app.preview.clone_from(&self.preview.screens.borrow_and_update());
+                }
+                Some(Ok((result, dialog))) = self.jobs.join_next() => {
+                    self.conclude(result, dialog);
+                    stale.notify_one();
+                }
+                event = self.terminal.next() => match event {
+                    Event::Quit(code) => return Ok(code),
+                    Event::Resized => self.canvas = canvas()?,
+                    Event::Input(bytes) => {
+                        let tab = self.app.tab;
+                        for stroke in keyboard.strokes(&bytes) {
+                            match self.app.press(&stroke) {
+                                Ok(None) => {}
+                                Ok(Some(effect)) => if let Some(code) = self.carry_out(effect).await? {
+                                    return Ok(code);
+                                },
+                                Err(error) => self.conclude(Err(error), None),
+                            }
+                        }
+                        if self.app.tab != tab {
+                            // The patterns file may have been edited meanwhile.
+                            stale.notify_one();
+                        }
+                    }
+                },
+            }
+            self.draw()?;
+        }
+    }
+
+    fn draw(&mut self) -> Result<()> {
+        let wanted = self.app.previewed().map(|it| (it.name.clone(), it.pid));
+        if wanted != self.preview.of {
+            (self.preview, self.app.preview) = (Preview::start(wanted), None);
+            self.app.viewport = <_>::default();
+        }
+        self.canvas
+            .draw(|frame| draw::all(frame, &mut self.app))
+            .map(drop)
+            .map_err(terminal::failed)
+    }
+
+    /// Returns the exit code, if the companion is to end.
+    async fn carry_out(&mut self, effect: Effect) -> Result<Option<u8>> {
+        match effect {
+            Effect::Quit => return Ok(Some(0)),
+            Effect::Start(job) => {
+                let dialog =
+                    self.app.dialog.take().filter(|_| !matches!(job, Job::Password { .. }));
+                self.jobs.spawn(async move { (job.run().await, dialog) });
+            }
+            Effect::Attach { session, read_only } => {
+                self.preview = Preview::start(None);
+                let attach = Attach { read_only, ..Attach::default() };
+                let said = match attach.to(&session, &mut self.terminal).await {
+                    Ok(Ending::Quit(code)) => return Ok(Some(code)),
+                    Ok(Ending::Detached) => Ok(format!("Detached from {session}")),
+                    Ok(Ending::Ended(_) | Ending::Closed) => Ok(how_it_ended(&session).await),
+                    Err(error) => Err(error),
+                };
+                self.conclude(said.map(Sequel::Say), None);
+                terminal::write(SETUP)?;
+                self.canvas = canvas()?;
+            }
+        }
+        Ok(None)
+    }
+
+    fn conclude(&mut self, result: Result<Sequel>, dialog: Option<Dialog>) {
+        let next = match result {
+            Ok(Sequel::Ask(next)) => Some(next),
+            Ok(Sequel::Say(text)) => {
+                self.app.notice = Some(Notice::Done(text));
+                None
+            }
+            Err(error) => {
+                self.app.notice = Some(Notice::Failed(format!("{error}; {}", error.hint)));
+                dialog
+            }
+        };
+        self.app.dialog = self.app.dialog.take().or(next);
+    }
+}
+
+/// A blank canvas, which assumes nothing of what the terminal showed.
+fn canvas() -> Result<ratatui::Terminal<CrosstermBackend<Stdout>>> {
+    terminal::write("\x1b[2J")?;
+    ratatui::Terminal::new(CrosstermBackend::new(std::io::stdout())).map_err(terminal::failed)
+}

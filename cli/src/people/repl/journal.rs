@@ -1,0 +1,98 @@
+//! What was done in the REPL, as the lines of a script that does it again.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use serde_json::Value;
+use ttydrive::{Error, ErrorKind, Result, files};
+
+use crate::host::DEFAULT_SESSION;
+use crate::report::Printed;
+
+/// How a command went, as far as a script is concerned.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Verdict {
+    Passed,
+    /// In a way that `!` expects.
+    Failed,
+    /// It took effect, but a script would stop at it.
+    Unfinished,
+    /// It had no effect.
+    Refused,
+}
+
+impl Verdict {
+    pub fn of_result(result: &Value, printed: &Printed) -> Self {
+        match result["state"].as_str() {
+            _ if printed.code == 0 => Self::Passed,
+            _ if result["exit_code"].is_number() => Self::Failed,
+            _ if printed.code == crate::report::NEEDS_INPUT => Self::Passed,
+            _ if printed.code == crate::report::UNMET => Self::Failed,
+            _ => Self::Unfinished,
+        }
+    }
+
+    pub fn of_error(verb: &str, error: &Error) -> Self {
+        let is_unmet = matches!(error.kind, ErrorKind::Timeout | ErrorKind::Unmet);
+        if is_unmet && !matches!(verb, "exec" | "reply") { Self::Failed } else { Self::Refused }
+    }
+}
+
+#[derive(Default)]
+pub struct Journal {
+    lines: Vec<String>,
+    /// The sessions that the script has opened by now.
+    opened: BTreeSet<String>,
+}
+
+impl Journal {
+    /// Notes `line`, in which `-s` has been put already.
+    pub fn note(&mut self, line: &str, verb: &str, session: &str, verdict: Verdict) {
+        let line = match verdict {
+            Verdict::Passed => line.to_owned(),
+            Verdict::Failed => format!("! {line}"),
+            Verdict::Unfinished => format!("# This did not finish: {line}"),
+            Verdict::Refused => return,
+        };
+        let needs_session = !matches!(verb, "ls" | "patterns" | "queue" | "tmux")
+            && !line.split_whitespace().any(|word| word == "--all");
+        if needs_session && self.opened.insert(session.into()) && !matches!(verb, "open" | "adopt")
+        {
+            self.lines.push(with_session("open # It was open already.", session));
+        }
+        self.lines.push(line);
+    }
+
+    pub fn note_secret(&mut self) {
+        self.lines.push("# A password was typed here.".into());
+    }
+
+    pub fn save(&self, path: &Path, replace: bool) -> Result<Printed> {
+        if self.lines.is_empty() {
+            return Err(Error::refused("nothing has been done yet", "run a command first"));
+        }
+        if path.exists() && !replace {
+            return Err(Error::refused(
+                format!("{} exists", path.display()),
+                "name another file, or write `save --replace FILE`",
+            ));
+        }
+        files::write_atomically(path, (self.lines.join("\n") + "\n").as_bytes())?;
+        let saved =
+            Printed::lines(format!("saved {} lines in {}", self.lines.len(), path.display()));
+        let folder = path.canonicalize().ok().and_then(|it| Some(it.parent()?.to_owned()));
+        Ok(match folder == std::env::current_dir().ok() {
+            true => saved,
+            false => saved.note("a script runs in its own folder, so check the paths in it"),
+        })
+    }
+}
+
+/// `line`, which names no session, made to name `session`.
+pub fn with_session(line: &str, session: &str) -> String {
+    let option = if session.starts_with('-') { "--session=" } else { "-s " };
+    match line.split_once(' ').unwrap_or((line, "")) {
+        _ if session == DEFAULT_SESSION => line.to_owned(),
+        (first, rest) => format!("{first} {option}{session} {rest}").trim_end().to_owned(),
+    }
+}

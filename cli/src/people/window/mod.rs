@@ -1,0 +1,160 @@
+mod launcher;
+
+use std::io::{Read, Seek};
+use std::path::PathBuf;
+use std::process::Stdio;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+use tokio::sync::broadcast;
+use ttydrive::{Error, Result, Size};
+
+use self::launcher::Launcher;
+use crate::caller::Caller;
+use crate::folders;
+use crate::host::Call;
+use crate::operation::Operation;
+use crate::report::Printed;
+use crate::values::{OsText, environment};
+
+/// How long a window is given to attach before the call returns without it.
+const OPENING: Duration = Duration::from_secs(10);
+/// How much of a terminal application's complaint is reported.
+const COMPLAINT: u64 = 1000;
+
+/// Open a desktop terminal that is attached to a session
+///
+/// Where there is no display, it prints the command that attaches instead.
+#[derive(Clone, Default, clap::Args, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Window {
+    /// The program, with any options [default: $TERMINAL, Terminal.app, or a usual one]
+    #[arg(long, value_name = "COMMAND")]
+    pub terminal_app: Option<String>,
+    /// Only watch
+    #[arg(long, short)]
+    pub read_only: bool,
+    /// The caller's environment, which names its display.
+    #[arg(skip)]
+    pub inherited: Vec<(OsText, OsText)>,
+    /// The caller's folder.
+    #[arg(skip)]
+    pub cwd: PathBuf,
+    /// The caller's `ttydrive`.
+    #[arg(skip)]
+    pub binary: Option<PathBuf>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Windowed {
+    /// The terminal application, unless there is no display.
+    pub terminal: Option<PathBuf>,
+    /// It has been seen to attach.
+    pub attached: bool,
+    /// The shell line that attaches.
+    pub command: String,
+}
+
+impl Windowed {
+    pub fn print(self) -> Printed {
+        match self.terminal {
+            None => Printed::lines(self.command)
+                .note("there is no display; run that command in a terminal"),
+            Some(terminal) if !self.attached => Printed::default()
+                .note(format!("{} was started, but has not attached yet", terminal.display())),
+            Some(_) => Printed::default(),
+        }
+    }
+}
+
+/// Carries the name of each session that a person attaches to.
+struct Arrivals(broadcast::Sender<String>);
+
+impl Default for Arrivals {
+    fn default() -> Self {
+        Self(broadcast::Sender::new(64))
+    }
+}
+
+pub fn announce_arrival(call: &Call) {
+    // Mostly no window is waiting for it.
+    _ = call.host.shared::<Arrivals>().0.send(call.name().to_owned());
+}
+
+impl Operation for Window {
+    const NAME: &str = "window";
+    const EXAMPLE: &str = "ttydrive window\nttydrive window -s build --terminal-app xterm";
+    type Output = Windowed;
+
+    fn prepare(&mut self, caller: &Caller) -> Result<()> {
+        if caller.folder.is_some() {
+            return Err(Error::usage(
+                "no window can attach to a script's sessions",
+                "keep them with `record start` or `screenshot`",
+            ));
+        }
+        self.inherited = caller.environment();
+        self.inherited.extend(
+            folders::chosen().map(|chosen| (OsText("TTYDRIVE_DIR".into()), OsText(chosen.into()))),
+        );
+        self.binary = std::env::current_exe().ok();
+        caller.resolve(&mut self.cwd)
+    }
+
+    async fn run(self, call: Call) -> Result<Windowed> {
+        let Size { cols, rows } = call.session()?.screen().size;
+        let binary = self.binary.unwrap_or("ttydrive".into()).to_string_lossy().into_owned();
+        let mut words = vec![binary, "attach".into(), format!("--session={}", call.name())];
+        words.extend(self.read_only.then(|| "--read-only".into()));
+        let (command, environment) = (launcher::shell_line(&words)?, environment(self.inherited));
+        if !launcher::has_display(&environment) {
+            return Ok(Windowed { terminal: None, attached: false, command });
+        }
+        // One more row, for the label.
+        let (named, size) = (self.terminal_app.as_deref(), Size::new(cols, rows + 1));
+        let launcher = Launcher::find(named, &words, size, environment, &self.cwd)?;
+        let attached = launch(&launcher, &call).await.map_err(|cause| {
+            Error::backend(
+                format!("{} opened no window: {cause}", launcher.program.display()),
+                format!("name another with --terminal-app, or run `{command}` in a terminal"),
+            )
+        })?;
+        Ok(Windowed { terminal: Some(launcher.program), attached, command })
+    }
+
+    fn print(&self, windowed: Windowed) -> Printed {
+        windowed.print()
+    }
+}
+
+/// Returns whether it attached in time.
+async fn launch(launcher: &Launcher, call: &Call) -> std::io::Result<bool> {
+    let mut arrivals = call.host.shared::<Arrivals>().0.subscribe();
+    // Not a pipe, which would kill the terminal once nobody reads it.
+    let mut complaints = tempfile::tempfile()?;
+    let mut child = tokio::process::Command::new(&launcher.program)
+        .args(&launcher.arguments)
+        .env_clear()
+        .envs(&launcher.environment)
+        .stdin(Stdio::null())
+        .stdout(Stdio::null())
+        .stderr(complaints.try_clone()?)
+        .process_group(0)
+        .spawn()?;
+    let arrived = async { while arrivals.recv().await.is_ok_and(|name| name != call.name()) {} };
+    // Many launchers hand the window to a server and exit with success at once.
+    let failed = async { child.wait().await.ok().filter(|status| !status.success()) };
+    let ending = tokio::select! {
+        () = arrived => Ok(true),
+        () = tokio::time::sleep(OPENING) => Ok(false),
+        Some(status) = failed => Err(status),
+    };
+    tokio::spawn(async move { child.wait().await });
+    ending.or_else(|status| {
+        let mut complaint = Vec::new();
+        complaints.rewind()?;
+        complaints.take(COMPLAINT).read_to_end(&mut complaint)?;
+        let report = format!("{status}\n{}", String::from_utf8_lossy(&complaint));
+        Err(std::io::Error::other(report.trim_end()))
+    })
+}
