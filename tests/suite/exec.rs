@@ -19,6 +19,7 @@ in_every_shell!(
     a_question_is_noticed,
     a_pager_is_noticed,
     half_typed_text_is_left_alone,
+    a_background_job_does_not_block_the_prompt,
     calls_take_turns,
     an_echo_is_not_output,
     a_nested_shell_can_be_integrated,
@@ -269,6 +270,14 @@ async fn half_typed_text_is_left_alone(lab: Lab) -> Result<()> {
     gives(&shell, "echo hi", "hi\n", 0).await
 }
 
+async fn a_background_job_does_not_block_the_prompt(lab: Lab) -> Result<()> {
+    let shell = lab.shell().await?;
+    gives(&shell, "mkfifo go; sh -c '(cat go; echo noise) &'", "", 0).await?;
+    lab.write("go", "");
+    shell.wait_text("$ noise", PATIENCE).await?;
+    gives(&shell, "echo hi", "hi\n", 0).await
+}
+
 async fn calls_take_turns(lab: Lab) -> Result<()> {
     let shell = lab.shell().await?;
     let calls = (0..10).map(|number| {
@@ -292,7 +301,8 @@ async fn an_echo_is_not_output(lab: Lab) -> Result<()> {
     shell.press("Enter").await?;
     shell.wait_output("DONE", PATIENCE).await?;
     assert!(lab.path("slept").exists());
-    Ok(())
+    shell.wait_ready(PATIENCE).await?;
+    shell.wait_output("DONE", Duration::ZERO).await.map(drop)
 }
 
 async fn a_nested_shell_can_be_integrated(lab: Lab) -> Result<()> {

@@ -175,8 +175,14 @@ impl Cli {
 
     /// `line` is split into words as a shell would.
     pub fn command(&self, line: &str) -> Command {
-        let mut command = Command::new(BINARY);
-        command.args(shlex::split(line).unwrap()).current_dir(&self.cwd).env_clear();
+        let mut command = self.prepare(Command::new(BINARY));
+        command.args(shlex::split(line).unwrap());
+        command
+    }
+
+    /// Gives another program the same folder and environment.
+    pub fn prepare(&self, mut command: Command) -> Command {
+        command.current_dir(&self.cwd).env_clear();
         command.envs(std::env::var_os("TTYDRIVE_TMUX").map(|tmux| ("TTYDRIVE_TMUX", tmux)));
         command.envs(self.env.iter().cloned());
         command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());

@@ -176,13 +176,11 @@ async fn behind_a_relay_only_a_prompt_counts(lab: Lab) -> Result<()> {
 async fn a_reduced_view_is_never_wrong(lab: Lab) -> Result<()> {
     // A process that is not dumpable hides its system calls from all who lack CAP_SYS_PTRACE.
     let cli = lab.cli();
-    let start = cli.command("daemon start");
-    let mut unprivileged = std::process::Command::new("setpriv");
+    let mut unprivileged = cli.prepare(std::process::Command::new("setpriv"));
     unprivileged.args(rustix::process::geteuid().is_root().then_some("--bounding-set=-sys_ptrace"));
-    unprivileged.arg(start.get_program()).args(start.get_args());
     assert!(
         unprivileged
-            .envs(start.get_envs().map(|(name, value)| (name, value.unwrap())))
+            .args([crate::lab::BINARY, "daemon", "start"])
             .output()
             .unwrap()
             .status

@@ -67,7 +67,8 @@ impl Driver {
             _ = driver.refresh_tmux().await;
         }
         for backend in Backend::ALL {
-            driver.take_up(&Remains::new(state_folder, backend), &driver.context).await?;
+            // The note of a name that a tmux session has since taken is of no more use.
+            _ = driver.take_up(&Remains::new(state_folder, backend), &driver.context).await;
         }
         Ok(driver)
     }
@@ -163,6 +164,16 @@ impl Driver {
         failures.find(|error| error.kind != ErrorKind::NoSession).map_or(Ok(names), Err)
     }
 
+    /// Closes the sessions that would not outlive it, and stops a tmux server that has none left.
+    /// Returns their names.
+    pub async fn retire(self: &Arc<Self>) -> Result<Vec<String>> {
+        let closed = self.close_where(|session| !session.outlives_owner()).await;
+        #[cfg(feature = "tmux")]
+        // A server that cannot be asked goes away by itself, and only leaves its socket.
+        let _ = self.tmux.retire().await;
+        closed
+    }
+
     /// Runs a raw tmux command on the private server. Sessions that it makes or kills are added
     /// and removed here.
     #[cfg(feature = "tmux")]
@@ -192,14 +203,15 @@ impl Driver {
     }
 
     async fn take_up(&self, backend: &dyn TerminalBackend, context: &Context) -> Result<()> {
+        let mut taken = Ok(());
         for session in Session::recover(backend, context).await? {
-            let mut roster = self.roster();
-            let taken = roster.sessions.contains_key(session.name());
-            if !taken {
-                roster.add(session);
+            if self.roster().sessions.contains_key(session.name()) {
+                taken = session.close().await.and(Err(name_in_use(session.name())));
+            } else {
+                self.roster().add(session);
             }
         }
-        Ok(())
+        taken
     }
 
     async fn register(
@@ -225,10 +237,7 @@ impl Driver {
         {
             let mut roster = self.roster();
             if roster.sessions.contains_key(name) {
-                return Err(Error::refused(
-                    format!("a session named {name} is open already"),
-                    "choose another name with -s, or pass --replace",
-                ));
+                return Err(name_in_use(name));
             }
             roster.sessions.insert(name.to_owned(), None);
         }
@@ -264,6 +273,13 @@ impl Driver {
     fn roster(&self) -> MutexGuard<'_, Roster> {
         self.roster.lock().unwrap_or_else(PoisonError::into_inner)
     }
+}
+
+fn name_in_use(name: &str) -> Error {
+    Error::refused(
+        format!("a session named {name} is open already"),
+        "choose another name, close that session, or open with --replace",
+    )
 }
 
 impl Roster {

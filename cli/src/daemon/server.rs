@@ -38,7 +38,7 @@ impl Daemon {
         if !self.retiring.send_replace(true) {
             _ = std::fs::remove_file(&self.socket);
         }
-        self.host.driver.close_where(|session| !session.outlives_owner()).await.unwrap_or_default()
+        self.host.driver.retire().await.unwrap_or_default()
     }
 
     async fn idle(&self) {

@@ -112,7 +112,8 @@ impl Exchange {
 fn prompt_start(raw: &[u8], prompt: &Prompt) -> Option<usize> {
     // zsh and fish write a sign and a row of spaces to get the prompt onto a line of its own.
     static FILLER: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"(\x1b\[[0-9;]*m)+[%#⏎](\x1b[\[(][0-9;]*[mB])* {8,}\r").expect("it is valid")
+        Regex::new(r"(\x1b\[[0-9;]*m)+[%#⏎](\x1b[\[(][0-9;]*[mB]|\x0f)* {8,}\r")
+            .expect("it is valid")
     });
     let editor_end = memmem::rfind(raw, EDITOR_ENDS).unwrap_or(0);
     let editor = memmem::find(&raw[editor_end..], EDITOR_STARTS).filter(|_| prompt.bracketed);

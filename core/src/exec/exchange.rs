@@ -51,6 +51,13 @@ impl Exchange {
         Self { run, typed, sent: Sent { offset, secret: false }, is_reply: true, ..Self::default() }
     }
 
+    /// The prompt that should come back. Once the command has outlasted its caller's patience, it
+    /// may well have started another shell, whose editor need not be like this one.
+    pub fn prompt_to_expect(&self) -> Option<Prompt> {
+        let prompt = self.prompt.clone()?;
+        Some(Prompt { bracketed: prompt.bracketed && self.left_running_at.is_none(), ..prompt })
+    }
+
     pub fn begin(&mut self, sent: Sent, modes: Option<LineModes>, record: &Record) {
         self.sent = self.typed_from.unwrap_or(sent);
         self.modes = modes;

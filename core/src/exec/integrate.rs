@@ -58,10 +58,10 @@ impl Session {
         // The script goes in unechoed, so that neither the screen nor the history gets the nonce.
         let load = match shell {
             ShellKind::Fish => {
-                " stty -echo; printf '%s\\r' ttydrive loading; cat | source; stty echo"
+                " stty -echo; printf '\\033]133;%s\\007' loading; cat | source; stty echo"
             }
             _ => {
-                " stty -echo; printf '%s\\r' ttydrive loading; __ttydrive_history=/dev/null; eval \"$(cat)\"; stty echo"
+                " stty -echo; printf '\\033]133;%s\\007' loading; __ttydrive_history=/dev/null; eval \"$(cat)\"; stty echo"
             }
         };
         self.enter(Exchange::at(Some(prompt), load), format!("{load}\r"), None).await?;
@@ -70,7 +70,7 @@ impl Session {
         let loading = || {
             memchr::memmem::find(
                 &self.record().transcript.read(start..u64::MAX).1,
-                b"ttydrive\rloading\r",
+                b"\x1b]133;loading",
             )
         };
         self.wait_for(remaining(), || "the shell to read its marks".to_owned(), loading).await?;

@@ -39,7 +39,7 @@ impl Session {
         if !pace.is_zero() || takes_keys && text.chars().count() == 1 {
             let question = self.record().emulator.cursor_line();
             self.enter(exchange.clone(), text.to_owned(), None).await?;
-            let verdict = self.settle(Duration::ZERO, until, |it| !it.tentative).await;
+            let verdict = self.settled_within(timeout.min(PATIENCE * 4)).await;
             let line = self.record().emulator.cursor_line();
             let is_same_question =
                 line.above == question.above && line.before.starts_with(&question.before);

@@ -130,15 +130,7 @@ impl Patterns {
                 }
             }
         }
-        let applies = |key: &str| {
-            let mut forms = names.iter().flat_map(|name| [name.as_str(), unversioned(name)]);
-            forms.any(|form| {
-                form.eq_ignore_ascii_case(key)
-                    || key.len() > 15 && form.len() == 15 && key.starts_with(form)
-            }) || names
-                .iter()
-                .any(|name| name.strip_prefix(key).is_some_and(|rest| rest.starts_with('.')))
-        };
+        let applies = |key: &str| names.iter().any(|name| is_known_as(name, key));
         let taught = loaded.compiled.iter().filter(|(process, _)| applies(process));
         Rules {
             builtin: (BUILTIN.iter())
@@ -191,6 +183,16 @@ impl Loaded {
         self.compiled = compiled.collect();
         self.table = table;
     }
+}
+
+/// Whether patterns under `key` are for the process called `name`.
+fn is_known_as(name: &str, key: &str) -> bool {
+    /// The kernel cuts a process's name to this length.
+    const NAME_LENGTH: usize = 15;
+    let has_suffix = name.strip_prefix(key).is_some_and(|rest| rest.starts_with('.'));
+    [name, unversioned(name)].iter().any(|form| form.eq_ignore_ascii_case(key))
+        || has_suffix
+        || name.len() == NAME_LENGTH && key.starts_with(name)
 }
 
 fn read(path: &Path) -> Result<Table> {

@@ -8,6 +8,7 @@ use super::decide::{Evidence, decide};
 use super::probe::{Activity, Sight, probe};
 use super::{DecidedBy, PROBE_INTERVAL, State, Verdict};
 use crate::Session;
+use crate::exec::Exchange;
 use crate::session::Record;
 use crate::shell::Phase;
 
@@ -50,7 +51,7 @@ impl Session {
         loop {
             changes.mark_unchanged();
             let now = Instant::now();
-            let mut verdict = certain(&self.record());
+            let mut verdict = certain(&mut self.record());
             if verdict.is_some() {
                 next_probe = deadline.min(now + SLOWEST_PROBE);
             } else if now >= next_probe {
@@ -95,7 +96,7 @@ impl Session {
         let mut verdict = decide(&evidence, &rules);
 
         let mut record = self.record();
-        if let Some(verdict) = certain(&record) {
+        if let Some(verdict) = certain(&mut record) {
             return (verdict, cost);
         }
         let moved_on = record.typing.count != inputs || record.shell.phase != evidence.phase;
@@ -142,19 +143,22 @@ impl Session {
             rest: record.last_activity().elapsed(),
             unechoed: submitted.is_some_and(|offset| record.transcript.end() == offset),
             unanswered: submitted.is_some_and(|offset| record.last_line_start <= offset),
+            typed: record.typing.dirty,
             partial_line: record.typing.held_by_kernel > 0,
-            last_prompt: record.exchange.as_ref().and_then(|exchange| exchange.prompt.clone()),
+            last_prompt: record.exchange.as_ref().and_then(Exchange::prompt_to_expect),
         }
     }
 }
 
 /// The verdict that needs no look at the kernel, if there is one.
-fn certain(record: &Record) -> Option<Verdict> {
+fn certain(record: &mut Record) -> Option<Verdict> {
     match (&record.shell.phase, record.shell.kind) {
         _ if record.end.is_some() => Some(Verdict::new(State::Exited, DecidedBy::Exit)),
         _ if record.typing.dirty => None,
         (Phase::Prompt { text }, Some(shell)) => {
-            Some(Verdict::at_marked_prompt(shell, text.clone(), false))
+            let is_untouched =
+                !record.others_can_type || record.emulator.cursor_line().before == *text;
+            is_untouched.then(|| Verdict::at_marked_prompt(shell, text.clone(), false))
         }
         _ => None,
     }

@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use super::probe::{Activity, Program, Sight, Wait};
-use super::{DecidedBy, LineModes, State};
+use super::probe::{Activity, Sight, Wait};
+use super::{DecidedBy, LineModes, Prompt, State, Verdict};
 use crate::emulator::CursorLine;
 use crate::patterns::{Dialect, Recognised, Rules};
 use crate::shell::{Phase, ShellKind};
@@ -33,80 +33,12 @@ pub struct Evidence {
     pub unechoed: bool,
     /// A line was entered, and the program has not started a new line since.
     pub unanswered: bool,
+    /// We have sent input that may be lying on the shell's command line.
+    pub typed: bool,
     /// The kernel holds part of a line.
     pub partial_line: bool,
     /// The prompt at which the last command was typed.
     pub last_prompt: Option<Prompt>,
-}
-
-/// A prompt that a program is waiting at.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Prompt {
-    pub text: String,
-    pub pid: Option<u32>,
-    /// The shell that marked it. Otherwise it is known by `dialect`.
-    pub marked: Option<ShellKind>,
-    pub dialect: Dialect,
-    pub continuation: bool,
-    pub bracketed: bool,
-    /// Someone has typed at it without pressing Enter.
-    pub half_typed: bool,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Verdict {
-    pub state: State,
-    pub decided_by: DecidedBy,
-    /// It may change with nothing but time.
-    pub tentative: bool,
-    pub secret: bool,
-    pub prompt: Option<Prompt>,
-    pub program: Option<Program>,
-    pub foreground: Option<String>,
-    /// The foreground is a program whose prompts are known.
-    pub has_patterns: bool,
-    pub warning: Option<String>,
-}
-
-impl Verdict {
-    pub fn new(state: State, decided_by: DecidedBy) -> Self {
-        Self {
-            state,
-            decided_by,
-            tentative: false,
-            secret: false,
-            prompt: None,
-            program: None,
-            foreground: None,
-            has_patterns: false,
-            warning: None,
-        }
-    }
-
-    pub fn too_early(decided_by: DecidedBy) -> Self {
-        Self { tentative: true, ..Self::new(State::Running, decided_by) }
-    }
-
-    pub fn at_marked_prompt(shell: ShellKind, text: String, half_typed: bool) -> Self {
-        let prompt =
-            Prompt { marked: Some(shell), half_typed, ..Prompt::new(text, Dialect::Shell) };
-        let foreground = Some(shell.name().to_owned());
-        Self { prompt: Some(prompt), foreground, ..Self::new(State::Ready, DecidedBy::Shell) }
-    }
-}
-
-impl Prompt {
-    pub fn new(text: String, dialect: Dialect) -> Self {
-        Self {
-            text,
-            pid: None,
-            marked: None,
-            dialect,
-            continuation: false,
-            bracketed: false,
-            half_typed: false,
-        }
-    }
 }
 
 pub fn decide(evidence: &Evidence, rules: &Rules) -> Verdict {
@@ -124,7 +56,7 @@ pub fn decide(evidence: &Evidence, rules: &Rules) -> Verdict {
 fn weigh(evidence: &Evidence, rules: &Rules) -> Verdict {
     let Evidence { sight, line, rest, .. } = evidence;
     let wait = match sight.activity {
-        Activity::Working => return Verdict::too_early(DecidedBy::Kernel).firm_after(*rest),
+        Activity::Working => return Verdict::too_early(DecidedBy::Kernel),
         Activity::Elsewhere => return Verdict::new(State::Running, DecidedBy::Kernel),
         Activity::Waiting(wait) if !sight.relayed => Some(wait),
         _ if *rest < SHORT_REST => return Verdict::too_early(DecidedBy::Unknown),
@@ -161,27 +93,21 @@ fn weigh(evidence: &Evidence, rules: &Rules) -> Verdict {
     }
 }
 
-impl Verdict {
-    /// A program that was just given input is often only busy taking it in.
-    fn firm_after(self, rest: Duration) -> Self {
-        Self { tentative: rest < SHORT_REST, ..self }
-    }
-}
-
 fn by_marks(evidence: &Evidence, wait: Option<Wait>) -> Option<Verdict> {
     let (shell, line) = (evidence.shell?, &evidence.line);
-    let at = |half_typed| Some(Verdict::at_marked_prompt(shell, line.before.clone(), half_typed));
     let is_editing = reads_a_command(evidence, wait);
     match &evidence.phase {
-        Phase::Prompt { text } if shell == ShellKind::Dash => {
-            at(evidence.partial_line).map(|verdict| Verdict {
-                prompt: verdict.prompt.map(|prompt| Prompt { text: text.clone(), ..prompt }),
-                ..verdict
-            })
-        }
         Phase::Prompt { text } => {
-            let untouched = line.before == *text && line.is_at_end();
-            Some(Verdict::at_marked_prompt(shell, text.clone(), !untouched))
+            // A background job may also have written over the prompt, and then ended its line.
+            let differs = line.before != *text || !line.is_at_end();
+            let may_be_typing = evidence.typed || line.before.starts_with(text);
+            let half_typed = match shell {
+                ShellKind::Dash => {
+                    evidence.partial_line || differs && line.before.starts_with(text)
+                }
+                _ => differs && may_be_typing,
+            };
+            Some(Verdict::at_marked_prompt(shell, text.clone(), half_typed))
         }
         Phase::Continuation => Some(Verdict::new(State::NeedsInput, DecidedBy::Shell)),
         Phase::Entered if shell != ShellKind::Dash && evidence.rest < OVERDUE => {
@@ -194,7 +120,7 @@ fn by_marks(evidence: &Evidence, wait: Option<Wait>) -> Option<Verdict> {
             if evidence.rest < SHORT_REST && evidence.phase == Phase::Ended {
                 return Some(Verdict::too_early(DecidedBy::Shell));
             }
-            at(false)
+            Some(Verdict::at_marked_prompt(shell, line.before.clone(), false))
         }
         _ => None,
     }
@@ -219,11 +145,7 @@ fn by_patterns(evidence: &Evidence, rules: &Rules, wait: Option<Wait>) -> Option
     }
     // Beyond the kernel's sight, the editor's return to its paste mode is the best second witness.
     let same_editor = last.is_some_and(|last| last.bracketed && last.dialect == found.dialect);
-    if wait.is_none()
-        && same_editor
-        && !evidence.bracketed
-        && last.is_some_and(|last| last.text != line.before)
-    {
+    if wait.is_none() && same_editor && !evidence.bracketed {
         return None;
     }
     let prompt = Prompt {
@@ -306,6 +228,7 @@ pub fn looks_secret(modes: Option<LineModes>, line: impl FnOnce() -> CursorLine)
 mod tests {
     use super::*;
     use crate::patterns::Patterns;
+    use crate::ready::probe::Program;
 
     const RAW: LineModes = LineModes { canonical: false, echo: false };
     const COOKED: LineModes = LineModes { canonical: true, echo: true };

@@ -7,13 +7,15 @@ mod assess;
 mod decide;
 mod probe;
 mod tty;
+mod verdict;
 
 use std::time::Duration;
 
-pub use decide::{Prompt, Verdict, looks_secret};
+pub use decide::looks_secret;
 pub use probe::is_relay;
 use serde::{Deserialize, Serialize};
 pub use tty::LineModes;
+pub use verdict::{Prompt, Verdict};
 
 /// The shortest time between two looks at the kernel while a caller waits.
 pub const PROBE_INTERVAL: Duration = Duration::from_millis(1);

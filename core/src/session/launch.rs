@@ -148,7 +148,9 @@ impl Session {
             Self::start(backend, name, connection, Label { shell: None, ..label }, context);
         if is_shell {
             let started = |verdict: &crate::ready::Verdict| verdict.state != State::Running;
+            let mut unclaimed = Unclaimed(Some(session.clone()));
             session.settle(FIRST_LOOK, deadline(limits::EXEC_TIMEOUT), started).await;
+            unclaimed.0 = None;
         }
         Ok(session)
     }
@@ -192,6 +194,7 @@ impl Session {
         let size = connection.size.checked().unwrap_or_default();
         let mut record = Record::new(size, answers_queries, label.nonce);
         record.shell.kind = label.shell;
+        record.others_can_type = backend.capabilities().adopts;
         let observed =
             Arc::new(Observed { record: Mutex::new(record), changed: watch::Sender::new(()) });
         let (asker, barriers) = mpsc::unbounded_channel();
@@ -209,6 +212,18 @@ impl Session {
         let session = Arc::downgrade(&shared);
         tokio::spawn(Pump { events: connection.events, barriers, observed, session }.run());
         Self(shared)
+    }
+}
+
+/// Closes a session whose opener went away, which dropping does not do for a lasting one.
+struct Unclaimed(Option<Session>);
+
+impl Drop for Unclaimed {
+    fn drop(&mut self) {
+        if let (Some(session), Ok(runtime)) = (self.0.take(), tokio::runtime::Handle::try_current())
+        {
+            runtime.spawn(async move { session.close().await });
+        }
     }
 }
 

@@ -45,6 +45,8 @@ pub struct Record {
     /// The offset just past the newest line feed.
     pub last_line_start: u64,
     pub has_drawn: bool,
+    /// Someone can type into the terminal without our knowing.
+    pub others_can_type: bool,
     /// Answers to the program's queries are on their way to it.
     pub answering: bool,
     /// The offsets at which output is missing.
@@ -70,6 +72,7 @@ impl Record {
             last_output: Instant::now(),
             last_line_start: 0,
             has_drawn: false,
+            others_can_type: false,
             answering: false,
             gaps: Vec::new(),
             notes: VecDeque::new(),

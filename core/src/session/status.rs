@@ -1,13 +1,16 @@
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
 
 use super::{End, Session, deadline};
 use crate::patterns::unversioned;
+use crate::ready::Verdict;
 use crate::{Cursor, DecidedBy, Error, Result, Size, State};
 
 /// How long `status` looks for a settled answer before it says that the program is running.
 const PATIENCE: Duration = Duration::from_millis(350);
+/// Longer than a full-screen program takes to draw one frame.
+const REDRAW: Duration = Duration::from_millis(30);
 
 /// What a session is doing.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -66,7 +69,7 @@ impl Session {
     /// The name that patterns for the foreground program go under, and the cursor's line up to the
     /// cursor.
     pub async fn prompt_line(&self) -> Result<(String, String)> {
-        self.settle(Duration::ZERO, deadline(PATIENCE), |verdict| !verdict.tentative).await;
+        self.settled_within(PATIENCE).await;
         self.record().check_alive()?;
         let program = self.probe().program.ok_or_else(|| {
             Error::refused("the foreground program is not known", "name it with `patterns add`")
@@ -74,9 +77,19 @@ impl Session {
         Ok((unversioned(&program.names[0]).to_owned(), self.record().emulator.cursor_line().before))
     }
 
+    pub(crate) async fn settled_within(&self, patience: Duration) -> Verdict {
+        let started = Instant::now();
+        let is_settled = |verdict: &Verdict| {
+            // Without fresh input to take in, a program that stays on the processor is at work.
+            let had_input = self.record().typing.at.is_some_and(|at| at.elapsed() < PATIENCE);
+            let is_at_work = verdict.decided_by == DecidedBy::Kernel && started.elapsed() > REDRAW;
+            !verdict.tentative || is_at_work && !had_input
+        };
+        self.settle(Duration::ZERO, deadline(patience), is_settled).await
+    }
+
     async fn status_within(&self, patience: Duration) -> Status {
-        let verdict =
-            self.settle(Duration::ZERO, deadline(patience), |verdict| !verdict.tentative).await;
+        let verdict = self.settled_within(patience).await;
         let process = self.0.control.process();
         let screen = self.screen();
         let record = self.record();

@@ -76,13 +76,10 @@ impl Session {
             }
             changes.mark_unchanged();
             let looked = Instant::now();
-            let (ended, painting) = {
+            let (ended, painting, has_text) = {
                 let record = self.record();
                 since = record.typing.at.map_or(since, |at| since.max(at.into()));
-                (
-                    record.end.is_some(),
-                    !record.has_drawn || record.emulator.frame_deadline().is_some(),
-                )
+                (record.end.is_some(), record.emulator.frame_deadline().is_some(), record.has_drawn)
             };
             let screen = view(self.screen());
             if screen != shown {
@@ -91,7 +88,7 @@ impl Session {
             let mut wake = since + quiet;
             if ended {
                 return self.failure_at_end().map_or(Ok(shown), Err);
-            } else if painting {
+            } else if painting || !has_text && shown.spans().is_empty() {
                 wake = deadline;
             } else if due && looked >= wake {
                 // On a busy machine, a program may not yet have had its turn to react.

@@ -4,7 +4,6 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::Session;
-use crate::shell::Phase;
 use crate::stream::Cleaner;
 use crate::{Needle, Result};
 
@@ -43,7 +42,7 @@ impl Session {
                     // A shell's marks tell where the echo ends better than its text does.
                     match record.shell.last_start.filter(|start| *start >= typed_at) {
                         Some(start) => (offset, search) = (start, Search::new("")),
-                        None if matches!(record.shell.phase, Phase::Prompt { .. }) => return None,
+                        None if record.shell.is_reading_since(typed_at) => return None,
                         None => {}
                     }
                 }

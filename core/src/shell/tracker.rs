@@ -97,6 +97,12 @@ impl Tracker {
         }
     }
 
+    /// Whether the shell is at a prompt and has finished no line since `offset`.
+    pub fn is_reading_since(&self, offset: u64) -> bool {
+        let ended_at = self.last_run.as_ref().and_then(|run| run.ended_at);
+        matches!(self.phase, Phase::Prompt { .. }) && ended_at <= Some(offset)
+    }
+
     fn end(&mut self, offset: u64, code: Option<i32>) {
         self.run.ended_at.get_or_insert(offset);
         self.run.code = code.or(self.run.code);
