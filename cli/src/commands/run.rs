@@ -10,7 +10,7 @@ use crate::caller::Caller;
 use crate::folders;
 use crate::host::{self, Host};
 use crate::report::Printed;
-use crate::script::Script;
+use crate::script::{Script, Secrets};
 
 /// Run a script of ttydrive commands in this process
 ///
@@ -37,8 +37,8 @@ impl LocalCommand for Run {
         // On a worker thread, a step and the session that answers it wake each other for free.
         let finished = runtime.block_on(runtime.spawn(async move {
             let host = Host::new(Driver::new(Patterns::in_file(folders::patterns_file())));
-            let mut steps = Vec::new();
-            let finished = script.run(&host, |step| {
+            let (mut steps, mut secrets) = (Vec::new(), Secrets::default());
+            let finished = script.run(&host, &mut secrets, |step| {
                 if json {
                     steps.push(json!({ "line": step.line.number, "verb": step.line.request.verb(), "result": step.result }));
                 } else {
@@ -46,7 +46,7 @@ impl LocalCommand for Run {
                 }
             });
             let finished = finished.await;
-            host.driver.close_where(|_| true).await?;
+            host.close_where(|_| true).await?;
             finished.map(|()| steps).map_err(|failure| failure.error)
         }));
         let steps =

@@ -2,9 +2,13 @@
 
 mod parse;
 mod run;
+mod secrets;
 
 use std::path::PathBuf;
 
+pub use secrets::Secrets;
+
+use crate::host::DEFAULT_SESSION;
 use crate::operation::Request;
 
 pub struct Script {
@@ -21,4 +25,14 @@ pub struct Line {
     pub must_fail: bool,
     pub session: Option<String>,
     pub request: Box<dyn Request>,
+}
+
+impl Line {
+    fn session_name(&self) -> &str {
+        self.session.as_deref().unwrap_or(DEFAULT_SESSION)
+    }
+}
+
+fn types_text(verb: &str) -> bool {
+    matches!(verb, "type" | "paste" | "reply")
 }

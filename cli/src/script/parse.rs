@@ -3,7 +3,7 @@ use std::path::Path;
 
 use ttydrive::{Error, Result, files};
 
-use super::{Line, Script};
+use super::{Line, Script, types_text};
 use crate::args::{self, Invocation};
 use crate::caller::Caller;
 
@@ -48,13 +48,21 @@ impl Line {
         if let Some(word) = words.iter_mut().find(|word| **word == *verb) {
             word.make_ascii_lowercase();
         }
-        let (globals, Invocation::Operation(request)) = args::parse(&words, caller)? else {
+        let types_text = types_text(&verb.to_ascii_lowercase());
+        let parsed = args::parse(&words, caller).map_err(|error| {
+            // That error quotes the stray word, which may be part of a password.
+            if types_text && error.message.starts_with("unexpected argument") {
+                let hint = "quote the text, and put `--` before one that starts with a hyphen";
+                return Error::usage(format!("`{verb}` has a word that it cannot take"), hint);
+            }
+            error
+        });
+        let (globals, Invocation::Operation(request)) = parsed? else {
             return Err(Error::usage(
                 format!("`{command}` cannot be used in a script"),
                 "run it from a shell",
             ));
         };
-        let types_text = matches!(request.verb(), "type" | "paste" | "reply");
         Ok(Some(Self {
             number,
             shown: if types_text { format!("{} …", request.verb()) } else { text.to_owned() },

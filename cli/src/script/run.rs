@@ -3,8 +3,8 @@ use std::sync::Arc;
 use serde_json::Value;
 use ttydrive::{Error, ErrorKind, Outcome, State};
 
-use super::{Line, Script};
-use crate::host::{DEFAULT_SESSION, Host};
+use super::{Line, Script, Secrets};
+use crate::host::Host;
 use crate::report::Printed;
 
 /// A line that has given a result, whether or not the script can go on from it.
@@ -15,7 +15,8 @@ pub struct Step<'a> {
 }
 
 /// Why a script stopped.
-pub struct Failure {
+pub struct Failure<'a> {
+    pub line: &'a Line,
     /// It names the file and the line.
     pub error: Error,
 }
@@ -23,8 +24,10 @@ pub struct Failure {
 /// How a line ended.
 enum Ending {
     Passed,
-    /// By an unmet wait or assertion, or the command's own code: what `!` expects.
+    /// By an unmet wait or assertion, which `!` expects.
     Failed(Error),
+    /// By the command's own code, which `!` or a later `expect code` expects.
+    Exited(Error),
     /// The command asks a question, which is fine either way if the script goes on to answer it.
     Asks(Error),
     /// In a way that tells nothing about the program.
@@ -32,42 +35,64 @@ enum Ending {
 }
 
 impl Script {
-    /// Runs the lines in turn, and tells `observe` of each that gives a result.
+    /// Runs the lines in turn, and tells `observe` of each that gives a result. The passwords that
+    /// they type are added to `secrets`, and hidden in results and in the failure.
     pub async fn run(
         &self,
         host: &Arc<Host>,
+        secrets: &mut Secrets,
         mut observe: impl FnMut(Step<'_>),
-    ) -> Result<(), Failure> {
+    ) -> Result<(), Failure<'_>> {
         for (index, line) in self.lines.iter().enumerate() {
-            let error = match (line.run(host, &mut observe).await, line.must_fail) {
-                (Ending::Passed, false) | (Ending::Failed(_), true) => continue,
+            let error = match (line.run(host, secrets, &mut observe).await, line.must_fail) {
+                (Ending::Passed, false) | (Ending::Failed(_) | Ending::Exited(_), true) => continue,
+                (Ending::Exited(_), _) if line.has_code_checked(&self.lines[index + 1..]) => {
+                    continue;
+                }
                 (Ending::Asks(_), _) if index + 1 < self.lines.len() => continue,
                 (Ending::Passed, true) => unmet(
                     "it succeeded, and `!` says that it must fail",
                     "remove the `!`, or mend the program",
                 ),
-                (Ending::Failed(error) | Ending::Asks(error) | Ending::Broke(error), _) => error,
+                (
+                    Ending::Failed(error)
+                    | Ending::Exited(error)
+                    | Ending::Asks(error)
+                    | Ending::Broke(error),
+                    _,
+                ) => error,
             };
-            let session = host.driver.session(line.session.as_deref().unwrap_or(DEFAULT_SESSION));
-            let screen = error.screen.or_else(|| Some(session.ok()?.screen().text()));
-            let message = format!(
-                "{}:{}: {}\n{}",
-                self.path.display(),
-                line.number,
-                line.shown,
-                error.message
-            );
-            return Err(Failure { error: Error { message, screen, ..error } });
+            let session = host.driver.session(line.session_name());
+            let mut screen = error.screen.or_else(|| Some(session.ok()?.screen().text()));
+            let mut cause = format!("{}\n{}", line.shown, error.message);
+            screen.iter_mut().chain([&mut cause]).for_each(|text| secrets.hide(text));
+            let message = format!("{}:{}: {cause}", self.path.display(), line.number);
+            return Err(Failure { line, error: Error { message, screen, ..error } });
         }
         Ok(())
     }
 }
 
 impl Line {
-    async fn run(&self, host: &Arc<Host>, observe: &mut impl FnMut(Step<'_>)) -> Ending {
+    /// Whether the `expect` lines right after this one include one for its exit code.
+    fn has_code_checked(&self, later: &[Self]) -> bool {
+        later.iter().take_while(|line| line.request.verb() == "expect").any(|line| {
+            line.session_name() == self.session_name()
+                && line.request.params().is_ok_and(|params| params["what"] == "code")
+        })
+    }
+
+    async fn run(
+        &self,
+        host: &Arc<Host>,
+        secrets: &mut Secrets,
+        observe: &mut impl FnMut(Step<'_>),
+    ) -> Ending {
         let verb = self.request.verb();
         let finished = async {
-            let result = host.run(verb, self.request.params()?, self.session.clone()).await?;
+            let mut result = host.run(verb, self.request.params()?, self.session.clone()).await?;
+            secrets.learn(self, &result);
+            secrets.hide_in_result(&mut result);
             Ok::<_, Error>((self.request.print(result.clone(), false)?, result))
         };
         let is_command = matches!(verb, "exec" | "reply");
@@ -83,9 +108,9 @@ impl Line {
         let outcome = serde::Deserialize::deserialize(&result).ok().filter(|_| is_command);
         let ending = match outcome {
             _ if printed.code == 0 => Ending::Passed,
-            Some(Outcome { exit_code: Some(code), .. }) => Ending::Failed(unmet(
+            Some(Outcome { exit_code: Some(code), .. }) => Ending::Exited(unmet(
                 &format!("the command exited with code {code}"),
-                "if that is expected, start the line with `!`",
+                "if that is expected, start the line with `!`, or follow it with `expect code`",
             )),
             Some(Outcome { state: State::NeedsInput, .. }) => Ending::Asks(unmet(
                 "the command is asking for input",

@@ -1,4 +1,18 @@
 //! Snapshots, assertions and the test runner.
 
-pub const OPERATIONS: &[crate::operation::Listed] = &[];
-pub const COMMANDS: &[crate::args::Verb] = &[];
+mod case;
+mod expect;
+mod html;
+mod junit;
+mod markup;
+mod snapshot;
+mod suite;
+mod test;
+
+use crate::args::Verb;
+use crate::commands::listed;
+use crate::operation::Listed;
+
+pub const OPERATIONS: &[Listed] =
+    &[Listed::of::<snapshot::Snapshot>(), Listed::of::<expect::Expect>()];
+pub const COMMANDS: &[Verb] = &[listed::<test::Test>()];

@@ -1,11 +1,10 @@
 //! Baselines as files, and what a failure leaves beside them.
 
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use super::settle::until_matched;
 use super::shot::{Baseline, Shot};
-use super::{Form, Mismatch, Options};
+use super::{Form, Mismatch, Options, text};
 use crate::{Backend, Error, ErrorKind, Result, Screen, Session, files};
 
 /// Room for the largest screen with a style in every cell, and for the largest picture.
@@ -102,21 +101,24 @@ pub fn is_baseline(path: &Path) -> bool {
     let mark = path.with_extension("");
     !mark.extension().is_some_and(|mark| mark == "actual" || mark == "diff")
         && match Form::of(path) {
-            Ok(Form::Text) => matches!(load(path, Form::Text), Ok(Some(_))),
+            Ok(Form::Text) => files::read_text(path).is_ok_and(|it| text::read(&it).is_ok()),
             other => other.is_ok(),
         }
 }
 
 fn load(path: &Path, form: Form) -> Result<Option<Baseline>> {
-    let mut bytes = Vec::new();
-    match std::fs::File::open(path).and_then(|it| it.take(MAX_BASELINE + 1).read_to_end(&mut bytes))
-    {
+    match path.metadata() {
         Err(cause) if cause.kind() == std::io::ErrorKind::NotFound => Ok(None),
         Err(cause) => Err(Error::file("read", path, cause)),
-        Ok(length) if length as u64 > MAX_BASELINE => {
+        // Opening a pipe could block for ever.
+        Ok(file) if !file.is_file() => Err(Error::file("read", path, "it is not a regular file")),
+        Ok(file) if file.len() > MAX_BASELINE => {
             Err(corrupt(path, &format!("it is larger than {} MiB", MAX_BASELINE >> 20)))
         }
-        Ok(_) => Baseline::decode(&bytes, form).map(Some).map_err(|fault| corrupt(path, &fault)),
+        Ok(_) => {
+            let bytes = std::fs::read(path).map_err(|cause| Error::file("read", path, cause))?;
+            Baseline::decode(&bytes, form).map(Some).map_err(|fault| corrupt(path, &fault))
+        }
     }
 }
 

@@ -93,7 +93,8 @@ pub fn covered(screen: &Screen, masks: &[Mask]) -> Vec<(Region, Style)> {
         let beside = cells.get(end).or(cells[..start].last()).filter(|_| blends_in);
         let style = beside.map(|cell| cell.style.on_blank()).unwrap_or_default();
         // For the same reason, a cursor that trails the match goes with it.
-        let trailing = screen.cursor.position == Position::new(end as u16, row as u16)
+        let trailing = screen.cursor.visible
+            && screen.cursor.position == Position::new(end as u16, row as u16)
             && cells.get(end).is_some_and(Cell::is_space);
         runs.push((Region::in_row(row, start..end + usize::from(blends_in && trailing)), style));
     };

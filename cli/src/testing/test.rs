@@ -1,0 +1,200 @@
+use std::path::{Path, PathBuf};
+use std::str::FromStr;
+use std::sync::Arc;
+use std::time::Instant;
+
+use indicatif::{ProgressBar, ProgressStyle};
+use serde_json::json;
+use tokio::sync::{Semaphore, mpsc};
+use ttydrive::{Backend, Error, ErrorKind, Result, files};
+
+use super::case::Case;
+use super::suite::{Prepared, Suite};
+use super::{html, junit};
+use crate::args::Globals;
+use crate::commands::LocalCommand;
+use crate::host;
+use crate::report::{self, Printed, printable};
+
+/// Scripts spend most of their time waiting, so more of them run than there are cores.
+const JOBS_PER_CORE: usize = 4;
+/// Each session needs a few open files, of the 1024 that a process usually may have.
+const MAX_DEFAULT_JOBS: usize = 32;
+
+/// Run a tree of .tty scripts as tests
+///
+/// Scripts run in parallel, and their sessions are hermetic. All are checked before any runs.
+/// Finding no test is a failure. A failed test keeps a recording of each session beside its script.
+#[derive(clap::Args)]
+pub struct Test {
+    /// Scripts, and folders to search for them
+    #[arg(value_name = "PATH", default_value = ".")]
+    paths: Vec<PathBuf>,
+    /// Run only the scripts whose path contains this
+    #[arg(long, short, value_name = "TEXT")]
+    filter: Option<String>,
+    /// Write the baselines that are missing or differ
+    #[arg(long)]
+    update: bool,
+    /// Run each script on each of these, such as pty,tmux [default: $TTYDRIVE_BACKEND, or pty]
+    #[arg(long, value_delimiter = ',')]
+    backend: Vec<Backend>,
+    /// Run only the i-th of n equal shares, counted from 1
+    #[arg(long, value_name = "I/N")]
+    shard: Option<Shard>,
+    /// How many scripts run at once [default: 4 for each core]
+    #[arg(long, short, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=256))]
+    jobs: Option<u16>,
+    /// Write the results as JUnit XML
+    #[arg(long, value_name = "FILE")]
+    junit: Option<PathBuf>,
+    /// Write the results as one HTML page, with pictures of each failure
+    #[arg(long, alias = "html", value_name = "FILE")]
+    report: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy)]
+struct Shard {
+    index: usize,
+    count: usize,
+}
+
+impl FromStr for Shard {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let numbers =
+            text.split_once('/').and_then(|(i, n)| i.parse::<usize>().ok().zip(n.parse().ok()));
+        match numbers {
+            Some((nth, count)) if (1..=count).contains(&nth) => Ok(Self { index: nth - 1, count }),
+            _ => Err(Error::usage(
+                format!("{text:?} is not a shard"),
+                "write I/N with I from 1 to N, such as 2/4",
+            )),
+        }
+    }
+}
+
+impl Test {
+    fn backends(&self) -> Result<Vec<Backend>> {
+        let mut backends = self.backend.clone();
+        if backends.is_empty() {
+            backends.push(Backend::from_env()?.unwrap_or_default());
+        }
+        backends.sort();
+        backends.dedup();
+        let lacking = backends.iter().find(|backend| !backend.is_compiled()).copied();
+        lacking.map_or(Ok(backends), |backend| Err(backend.compiled_out()))
+    }
+
+    /// A shard may come out empty, when there are more machines than tests.
+    fn choose(&self, mut scripts: Vec<Prepared>) -> Result<Vec<Prepared>> {
+        let (found, filter) = (scripts.len(), self.filter.as_deref().unwrap_or_default());
+        scripts.retain(|script| script.path.to_string_lossy().contains(filter));
+        if scripts.is_empty() {
+            let paths: Vec<_> = self.paths.iter().map(|it| it.display().to_string()).collect();
+            let hint = match found {
+                0 => "a test is a file whose name ends in .tty".to_owned(),
+                _ => format!("none of the {found} scripts there has {filter:?} in its path"),
+            };
+            let message = format!("found no tests in {}", paths.join(", "));
+            return Err(Error::new(ErrorKind::Unmet, message, hint));
+        }
+        let Shard { index, count } = self.shard.unwrap_or(Shard { index: 0, count: 1 });
+        Ok(scripts.into_iter().skip(index).step_by(count).collect())
+    }
+
+    /// Tells `finished` of each test as it ends, and returns them all in order.
+    fn run_all(&self, scripts: Vec<Prepared>, finished: impl Fn(&Case)) -> Result<Vec<Case>> {
+        let cores = std::thread::available_parallelism().map_or(1, usize::from);
+        let jobs = self.jobs.map_or((cores * JOBS_PER_CORE).min(MAX_DEFAULT_JOBS), usize::from);
+        let (runtime, turns) = (host::runtime()?, Arc::new(Semaphore::new(jobs)));
+        let (sender, mut results) = mpsc::unbounded_channel();
+        let starts = async move {
+            let mut tasks = tokio::task::JoinSet::new();
+            for script in scripts {
+                let (turn, sender) = (turns.clone().acquire_owned().await, sender.clone());
+                tasks.spawn(async move {
+                    // One script's runs share its folder, so they take turns.
+                    for (backend, script) in script.runs {
+                        _ = sender.send(Case::run(&script, backend).await);
+                    }
+                    drop(turn);
+                });
+            }
+            tasks.join_all().await;
+        };
+        let starts = runtime.spawn(starts);
+        let mut cases: Vec<_> =
+            std::iter::from_fn(|| results.blocking_recv()).inspect(finished).collect();
+        // A test that panicked must not count as one that was never there.
+        runtime.block_on(starts).unwrap_or_else(|it| std::panic::resume_unwind(it.into_panic()));
+        cases.sort_by_cached_key(|case| (PathBuf::from(&case.script), case.backend));
+        Ok(cases)
+    }
+}
+
+fn progress_line(case: &Case) -> String {
+    let verdict = if case.failure.is_some() { "FAILED" } else { "ok" };
+    let mut line = format!("{verdict:6} {} {:.2}s", case.name(), case.seconds);
+    let written = case.written.iter().map(|path| format!("wrote {}", path.display()));
+    written.chain(case.notes.iter().cloned()).for_each(|note| line += &format!("\n       {note}"));
+    printable(&line)
+}
+
+fn save(path: Option<&Path>, content: impl FnOnce() -> String) -> Result<()> {
+    let Some(path) = path else { return Ok(()) };
+    // If this fails, so does the write, which says why.
+    _ = path.parent().map(std::fs::create_dir_all);
+    files::write_atomically(path, content().as_bytes())
+}
+
+impl LocalCommand for Test {
+    const NAME: &str = "test";
+    const EXAMPLE: &str = "ttydrive test tests --update\nttydrive test tests --backend pty,tmux --junit junit.xml --report report.html";
+
+    fn run(self, globals: &Globals) -> Result<u8> {
+        let (started, backends) = (Instant::now(), self.backends()?);
+        let suite = Suite::load(&self.paths, &backends, self.update)?;
+        let unused = suite.unused_baselines();
+        let scripts = self.choose(suite.scripts)?;
+        let style =
+            ProgressStyle::with_template("{bar:30} {pos}/{len}").expect("it is well formed");
+        let bar = ProgressBar::new((scripts.len() * backends.len()) as u64).with_style(style);
+        bar.tick();
+        let cases = self.run_all(scripts, |case| {
+            if !globals.json {
+                bar.suspend(|| Printed::lines(progress_line(case)).emit());
+            }
+            bar.inc(1);
+        })?;
+        bar.finish_and_clear();
+
+        let failed = cases.iter().filter(|case| case.failure.is_some()).count();
+        let (passed, seconds) = (cases.len() - failed, started.elapsed().as_secs_f64());
+        let summary = format!("{passed} passed, {failed} failed in {seconds:.2}s");
+        let unused: Vec<_> = unused.iter().map(|path| path.display().to_string()).collect();
+        let saved = [
+            save(self.junit.as_deref(), || junit::document(&cases)),
+            save(self.report.as_deref(), || html::page(&cases, &summary, &unused)),
+        ];
+        let saved = saved.into_iter().collect::<Result<()>>();
+        let printed = if globals.json {
+            saved.clone()?;
+            Printed::json(
+                &json!({ "passed": passed, "failed": failed, "tests": cases, "unused": unused }),
+            )
+        } else {
+            let failures = cases.iter().filter_map(|case| {
+                Some(format!("\n--- {}\n{}\n", case.name(), case.failure.as_ref()?.report()))
+            });
+            let unused = unused.iter().map(|path| format!("\nunused baseline: {path}"));
+            Printed::lines(printable(&format!(
+                "{}\n{summary}",
+                failures.chain(unused).collect::<String>()
+            )))
+        };
+        let code = printed.code(if failed > 0 { report::UNMET } else { 0 }).emit();
+        saved.map(|()| code)
+    }
+}
