@@ -1,0 +1,50 @@
+//! The MCP server. Its tools only translate: they send the verbs' own requests to the daemon.
+
+mod agent;
+mod arguments;
+mod clip;
+mod highlight;
+mod link;
+mod resources;
+mod server;
+mod tools;
+mod view;
+mod wording;
+
+use rmcp::ServiceExt;
+use rmcp::service::ServerInitializeError;
+use ttydrive::{Error, Result};
+
+use crate::args::Globals;
+use crate::commands::LocalCommand;
+
+/// Serve the Model Context Protocol on standard input and output
+///
+/// The tools work on the same sessions as the command line, so you can watch what an agent does.
+#[derive(clap::Args)]
+pub struct Mcp {}
+
+impl LocalCommand for Mcp {
+    const NAME: &str = "mcp";
+    const EXAMPLE: &str = "claude mcp add ttydrive -- ttydrive mcp";
+
+    fn run(self, globals: &Globals) -> Result<u8> {
+        let failed = |cause: &dyn std::fmt::Display| {
+            Error::usage(format!("cannot serve MCP: {cause}"), "have an MCP client start this")
+        };
+        // Calls only wait on sockets, and handing them between threads would add to each.
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
+        let runtime = runtime.map_err(|cause| failed(&cause))?;
+        let server = server::Server(agent::Agent::new(globals.session.clone()));
+        let served = runtime.block_on(async {
+            match server.serve(rmcp::transport::io::stdio_pipes()).await {
+                Ok(running) => running.waiting().await.map(drop).map_err(|cause| failed(&cause)),
+                Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
+                Err(cause) => Err(failed(&cause)),
+            }
+        });
+        // A read of standard input cannot be cancelled, so it is not waited for.
+        runtime.shutdown_background();
+        served.map(|()| 0)
+    }
+}

@@ -1,0 +1,41 @@
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use ttydrive::{ErrorKind, Result};
+
+use super::{Reply, Tool};
+use crate::agents::mcp::agent::Agent;
+use crate::agents::mcp::link::call;
+use crate::verbs::close;
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Close {
+    session: Option<String>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Closed {
+    closed: Vec<String>,
+}
+
+impl Tool for Close {
+    const NAME: &str = "terminal_close";
+    const DESCRIPTION: &str =
+        "End a session and every process it started. An adopted pane is only let go.";
+    type Output = Closed;
+
+    async fn run(self, agent: &Agent) -> Result<Closed> {
+        let session = agent.session(self.session)?;
+        let result = call(&session, close::Close::default()).await;
+        if result.as_ref().err().is_none_or(|error| error.kind == ErrorKind::NoSession) {
+            agent.forget(&session);
+        }
+        Ok(Closed { closed: result?.closed })
+    }
+}
+
+impl Reply for Closed {
+    fn text(&self) -> String {
+        format!("closed {}", self.closed.join(", "))
+    }
+}

@@ -1,0 +1,70 @@
+use schemars::JsonSchema;
+use serde::Deserialize;
+use ttydrive::Result;
+
+use super::Tool;
+use crate::agents::mcp::agent::Agent;
+use crate::agents::mcp::arguments::Word;
+use crate::agents::mcp::link::Prepared;
+use crate::agents::mcp::view::View;
+use crate::operation::read_result;
+use crate::values::Span;
+use crate::verbs::wait::{self, Until};
+
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Wait {
+    pub session: Option<String>,
+    /// ready: the prompt is back; gives the command's output and exit_code. text, gone: text is
+    /// on, or off, the screen. output: text was printed since the last input. idle: the screen
+    /// rests. exit: the program ended. Default: text if given, else ready
+    #[schemars(with = "String", extend("enum" = CONDITIONS))]
+    pub until: Option<Until>,
+    pub text: Option<String>,
+    pub regex: bool,
+    /// For idle; default 100ms
+    pub quiet: Option<Word<Span>>,
+    /// With a unit; default 10s
+    pub timeout: Option<Word<Span>>,
+}
+
+pub const CONDITIONS: [&str; 6] = ["ready", "text", "gone", "output", "idle", "exit"];
+
+/// A wait whose arguments are known to be good.
+pub struct Condition(Until, Prepared);
+
+impl Wait {
+    pub fn condition(self) -> Result<Condition> {
+        let Self { text, regex, .. } = self;
+        let until = self.until.unwrap_or(if text.is_some() { Until::Text } else { Until::Ready });
+        let (quiet, timeout) = (self.quiet.map(|it| it.0), self.timeout.map(|it| it.0));
+        Ok(Condition(until, Prepared::new(wait::Wait { until, text, regex, quiet, timeout })?))
+    }
+}
+
+impl Condition {
+    pub async fn met(self, session: &str) -> Result<View> {
+        let result = self.1.send(Some(session)).await?;
+        if self.0 == Until::Ready {
+            return View::of_outcome(session, read_result(result)?).await;
+        }
+        let mut view = View::now(session).await?;
+        let found = result["text"].as_str().map(|text| text.chars().take(200).collect::<String>());
+        view.notes.splice(..0, found.map(|text| format!("found: {text}")));
+        Ok(view)
+    }
+}
+
+impl Tool for Wait {
+    const NAME: &str = "terminal_wait";
+    const DESCRIPTION: &str = "Wait for a running command to finish, or for text, without sending \
+        anything. Use this instead of sleeping or polling. A timeout is an error that shows the \
+        screen.";
+    const READ_ONLY: bool = true;
+    type Output = View;
+
+    async fn run(mut self, agent: &Agent) -> Result<View> {
+        let session = agent.session(self.session.take())?;
+        self.condition()?.met(&session).await
+    }
+}
