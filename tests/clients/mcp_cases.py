@@ -13,9 +13,10 @@ from contextlib import asynccontextmanager
 from pathlib import Path
 from typing import Any
 
-from common import PATIENCE, TTYDRIVE, eventually, ok
 from mcp import Client, StdioServerParameters
 from mcp.types import CallToolResult, ImageContent, TextContent, TextResourceContents
+
+from common import PATIENCE, TTYDRIVE, eventually, ok
 
 LONG = f"{PATIENCE}s"
 Fields = dict[str, Any]
@@ -69,10 +70,16 @@ def sessions() -> list[str]:
     return [it["name"] for it in json.loads(ok("ls", "--json"))["sessions"]]
 
 
+def decoy(*words: str) -> bytes:
+    """Runs a command on a tmux server that stands for a person's own."""
+    tmux = os.environ.get("TTYDRIVE_TMUX", "tmux")
+    return subprocess.check_output([tmux, "-S", "decoy", "-f", "/dev/null", *words])
+
+
 async def tools_are_few_small_and_described(agent: Agent) -> None:
     listing = await agent.client.list_tools()
     assert len(listing.tools) == 8
-    assert len(listing.model_dump_json(by_alias=True, exclude_none=True)) < 10_000
+    assert len(json.dumps(listing.model_dump(by_alias=True, exclude_none=True))) < 10_000
     for tool in listing.tools:
         assert tool.description and tool.output_schema and tool.annotations
         looks = tool.name in ("terminal_wait", "terminal_capture", "terminal_list")
@@ -105,7 +112,7 @@ async def pdb_finds_a_bug(agent: Agent) -> None:
 async def prompts_are_answered(agent: Agent) -> None:
     await agent.shell()
     asked = await agent.exec("read -p 'Name: ' n; echo \"hi $n\"; (exit 3)")
-    assert asked["state"] == "needs_input" and "terminal_input {reply}" in asked["shown"], asked
+    assert asked["state"] == "needs_input" and "terminal_input with reply" in asked["shown"], asked
     await agent.fails("terminal_exec", "terminal_input", command="echo no")
     answered = await agent.input(reply="Ada")
     assert (answered["output"], answered["exit_code"]) == ("hi Ada\n", 3)
@@ -168,10 +175,19 @@ async def waits_report_progress_and_can_be_cancelled(agent: Agent) -> None:
     )
     await asyncio.wait_for(progressed.wait(), PATIENCE)
     assert (await agent.exec("echo hi", session=quick))["output"] == "hi\n"
-    assert "sleep 600" in ok("queue", "list")
+    assert "watching" in ok("queue", "list", "--json")
     waiting.cancel()
-    await asyncio.to_thread(eventually, "it is dropped", lambda: "sleep" not in ok("queue", "list"))
+    await asyncio.to_thread(
+        eventually, "it is dropped", lambda: "watching" not in ok("queue", "list", "--json")
+    )
     assert (await agent.input(session=slow, keys=["Ctrl+C"], until="ready"))["exit_code"] == 130
+
+
+async def a_launched_program_is_waited_for(agent: Agent) -> None:
+    await agent.call("terminal_launch", command="read a && exit $A", env={"A": "3"})
+    await agent.input(keys=["Enter"])
+    ended = await agent.call("terminal_wait", timeout=LONG)
+    assert (ended["state"], ended["exit_code"]) == ("exited", 3)
 
 
 async def an_unknown_repl_is_taught(agent: Agent) -> None:
@@ -215,17 +231,16 @@ async def only_named_sessions_outlive_their_client(agent: Agent) -> None:
 
 
 async def a_pane_is_adopted_and_let_go(agent: Agent) -> None:
-    tmux = [os.environ.get("TTYDRIVE_TMUX", "tmux"), "-S", "decoy", "-f", "/dev/null"]
-    subprocess.check_call([*tmux, "new-session", "-d", "-s", "work", "cat"])
+    decoy("new-session", "-d", "-s", "work", "cat")
     try:
         (pane,) = (await agent.call("terminal_list", socket="decoy"))["panes"]
         await agent.fails("terminal_launch", "socket_name", target=pane["target"])
         await agent.call("terminal_launch", socket="decoy", target=pane["target"])
         await agent.input(text="hello", wait_text="hello")
         await agent.call("terminal_close")
-        assert b"hello" in subprocess.check_output([*tmux, "capture-pane", "-p"])
+        assert b"hello" in decoy("capture-pane", "-p")
     finally:
-        subprocess.call([*tmux, "kill-server"])
+        decoy("kill-server")
 
 
 async def tmux_commands_reach_our_own_server(agent: Agent) -> None:

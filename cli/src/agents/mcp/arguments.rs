@@ -62,6 +62,9 @@ fn shorten(schema: &mut Schema) {
     for keyword in ["title", "format", "default", "minimum", "maximum"] {
         schema.remove(keyword);
     }
+    if schema.get("additionalProperties").is_some_and(Value::is_boolean) {
+        schema.remove("additionalProperties");
+    }
     if let Some(Value::Array(values)) = schema.get_mut("enum") {
         values.retain(|value| !value.is_null());
     }

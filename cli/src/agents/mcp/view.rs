@@ -13,7 +13,7 @@ use super::{clip, wording};
 use crate::values::Span;
 use crate::verbs::exec::remarks;
 use crate::verbs::output::Output;
-use crate::verbs::screen::{Format, Screen};
+use crate::verbs::screen::{Format, Screen, Shown};
 use crate::verbs::status::Status;
 use crate::verbs::wait::{Until, Wait};
 
@@ -29,6 +29,7 @@ pub struct View {
     pub state: String,
     // Null when it is not known.
     #[schemars(with = "serde_json::Value", default)]
+    #[schemars(extend("anyOf" = [{ "type": "integer" }, { "type": "null" }]))]
     pub exit_code: Option<i32>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub foreground: Option<String>,
@@ -41,7 +42,7 @@ pub struct View {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub screen: Option<String>,
     #[serde(skip_serializing_if = "Vec::is_empty", default)]
-    #[schemars(with = "Vec<serde_json::Map<String, serde_json::Value>>")]
+    #[schemars(with = "Vec<rmcp::model::JsonObject>")]
     pub highlighted: Vec<Highlight>,
     #[serde(skip_serializing_if = "Vec::is_empty", default)]
     pub notes: Vec<String>,
@@ -94,7 +95,7 @@ impl View {
             _ => None,
         };
         let notes = [status.lost, status.warning, advice.map(wording::for_tools)];
-        let view = Self {
+        let mut view = Self {
             session: status.name,
             state: status.state.to_string(),
             exit_code: status.exit_code,
@@ -108,7 +109,8 @@ impl View {
             },
             ..Self::default()
         };
-        view.with_screen(clip::BODY).await
+        view.show(look(&view.session).await?, clip::BODY);
+        Ok(view)
     }
 
     pub async fn of_outcome(session: &str, outcome: Outcome) -> Result<Self> {
@@ -128,8 +130,18 @@ impl View {
             },
             ..Self::default()
         };
-        if outcome.screen.is_some() {
-            view = view.with_screen(clip::BODY - outcome.output.len().min(clip::BODY / 2)).await?;
+        if outcome.screen.is_some() || outcome.state == State::NeedsInput {
+            let shown = look(session).await?;
+            // A plain question ends at the cursor. Text below it is a menu or a form.
+            let is_drawn = shown.text.lines().count() > usize::from(shown.cursor.position.row) + 1;
+            if outcome.screen.is_some() || is_drawn {
+                view.show(shown, clip::BODY - outcome.output.len().min(clip::BODY / 2));
+            }
+            if outcome.screen.is_none() && !view.highlighted.is_empty() {
+                // As a stream of text, the drawing would be a garbled copy of the screen.
+                view.notes.push(format!("for its output so far, {}", read_on(outcome.offset)));
+                return Ok(view);
+            }
         }
         let room = clip::BODY - view.screen.as_ref().map_or(0, String::len);
         let mut output = outcome.output;
@@ -139,8 +151,7 @@ impl View {
             let page = call(session, first).await?;
             let is_head = page.output.len() <= room / 2 && output.starts_with(&page.output);
             let since = if is_head { page.next_offset } else { outcome.offset };
-            let advice =
-                format!(r#"read on with terminal_capture {{format: "output", since: {since}}}"#);
+            let advice = read_on(since);
             output = match is_head {
                 true => clip::after_head(&output, page.output.len(), room, &advice),
                 false => clip::ends(output, room, &advice),
@@ -150,15 +161,23 @@ impl View {
         Ok(Self { output: Some(output), ..view })
     }
 
-    async fn with_screen(mut self, room: usize) -> Result<Self> {
-        let request = Screen { format: Some(Format::Json), scrollback: false };
-        let shown = call(&self.session, request).await?;
-        self.highlighted = highlight::find(&shown.spans.unwrap_or_default());
+    fn show(&mut self, shown: Shown, room: usize) {
+        // At a prompt, colours are only decoration, or what a program left behind.
+        if self.state != State::Ready.to_string() {
+            self.highlighted = highlight::find(&shown.spans.unwrap_or_default());
+        }
         self.details.cursor = shown.cursor.visible.then(|| shown.cursor.position.to_string());
         self.truncated |= shown.text.len() > room;
         self.screen = Some(clip::ends(shown.text, room, "a smaller size would fit"));
-        Ok(self)
     }
+}
+
+fn read_on(since: u64) -> String {
+    format!(r#"read on with terminal_capture {{format: "output", since: {since}}}"#)
+}
+
+async fn look(session: &str) -> Result<Shown> {
+    call(session, Screen { format: Some(Format::Json), scrollback: false }).await
 }
 
 impl Reply for View {

@@ -7,6 +7,8 @@ use super::clip;
 /// A longer phrase stands before any that it contains.
 const PHRASES: &[(&str, &str)] = &[
     ("`ttydrive ", "`"),
+    ("`reply`, `press` or `interrupt`", "terminal_input with reply or keys (Ctrl+C interrupts)"),
+    ("`reply` or `press`", "terminal_input's reply or keys"),
     ("`exec`", "terminal_exec"),
     ("`reply -`", "terminal_input {reply}"),
     ("`reply`", "terminal_input {reply}"),

@@ -129,7 +129,9 @@ impl Input {
         let mouse = self.mouse.take().map(|Mouse { action, text, at, button, times }| {
             let at = at.iter().flat_map(|at| at.split_whitespace()).map(Into::into).collect();
             let times = times.map(u8::from);
-            Prepared::new(mouse::Mouse { action, at, text, button, times, hold: None, timeout })
+            let mouse = mouse::Mouse { action, at, text, button, times, hold: None, timeout };
+            let reword = |it: Error| Error { message: it.message.replace("--text", "text"), ..it };
+            Prepared::new(mouse).map_err(reword)
         });
         let learn = patterns::Patterns {
             action: patterns::Action::Learn,

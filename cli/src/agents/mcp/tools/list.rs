@@ -24,8 +24,10 @@ pub struct List {
 #[derive(Default, Serialize, JsonSchema)]
 pub struct Listed {
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "Option<Vec<rmcp::model::JsonObject>>")]
     sessions: Option<Vec<Value>>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "Option<Vec<rmcp::model::JsonObject>>")]
     panes: Option<Vec<Value>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     note: Option<String>,

@@ -6,6 +6,7 @@ mod exec;
 mod input;
 mod launch;
 mod list;
+mod tmux;
 mod wait;
 
 use std::pin::Pin;
@@ -27,6 +28,7 @@ pub const ALL: &[Listed] = &[
     Listed::of::<capture::Capture>(),
     Listed::of::<list::List>(),
     Listed::of::<close::Close>(),
+    Listed::of::<tmux::Tmux>(),
 ];
 
 /// A tool's arguments.
@@ -68,7 +70,7 @@ fn describe<T: Tool>() -> rmcp::model::Tool {
     let hints = ToolAnnotations::new().read_only(T::READ_ONLY);
     rmcp::model::Tool::new(T::NAME, T::DESCRIPTION, arguments::schema::<T>())
         .with_raw_output_schema(arguments::schema::<T::Output>().into())
-        .with_annotations(if T::READ_ONLY { hints } else { hints.destructive(true) })
+        .with_annotations(hints)
 }
 
 fn run<T: Tool>(agent: &Agent, given: JsonObject) -> Running<'_> {

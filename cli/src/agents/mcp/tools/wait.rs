@@ -1,6 +1,6 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
-use ttydrive::Result;
+use ttydrive::{ErrorKind, Result};
 
 use super::Tool;
 use crate::agents::mcp::agent::Agent;
@@ -44,7 +44,13 @@ impl Wait {
 
 impl Condition {
     pub async fn met(self, session: &str) -> Result<View> {
-        let result = self.1.send(Some(session)).await?;
+        let result = match self.1.send(Some(session)).await {
+            // A program that was launched by itself has no prompt to come back to; it just ends.
+            Err(error) if self.0 == Until::Ready && error.kind == ErrorKind::Unmet => {
+                return View::now(session).await;
+            }
+            result => result?,
+        };
         if self.0 == Until::Ready {
             return View::of_outcome(session, read_result(result)?).await;
         }
