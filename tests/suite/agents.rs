@@ -55,11 +55,62 @@ mod mcp {
         tools_are_few_small_and_described,
         long_output_is_cut_and_can_be_paged,
         waits_report_progress_and_can_be_cancelled,
+        a_launched_program_is_waited_for,
         an_unknown_repl_is_taught,
         failures_say_what_to_do,
     );
     #[cfg(feature = "tmux")]
     cases!("mcp_cases.py" on Tmux: a_pane_is_adopted_and_let_go, tmux_commands_reach_our_own_server);
+}
+
+#[cfg(feature = "zmq")]
+mod zmq {
+    use ttydrive::zmq::{Change, Kind, Message, PublishOptions, Publisher, Subscriber};
+
+    use crate::lab::{Lab, PATIENCE, eventually};
+
+    cases!("zmq_cases.py" on every backend: a_whole_life_is_published, a_password_is_never_published);
+    cases!("zmq_cases.py" on Pty:
+        loopback_carries_the_same,
+        a_late_joiner_gets_the_current_frame,
+        a_stalled_subscriber_harms_only_itself,
+        code_reaches_an_existing_subscriber,
+        endpoints_are_private_unless_allowed,
+        subscribe_prints_lines_and_saves_frames,
+        subscribe_survives_malformed_messages,
+    );
+
+    #[tokio::test(flavor = "multi_thread", worker_threads = 2)]
+    async fn the_library_publishes_all_before_it_closes() -> ttydrive::Result<()> {
+        let lab = Lab::new(ttydrive::Backend::Pty);
+        let publisher = Publisher::bind("tcp://127.0.0.1:0", PublishOptions::default())?;
+        let subscriber = Subscriber::connect(publisher.endpoint(), &[Kind::Output, Kind::Event])?;
+        let session = lab.sh("printf 'a\\nb'; exit 3").await?;
+        let is_heard = |kind| publisher.has_subscriber(kind, session.name());
+        eventually("it is subscribed", || is_heard(Kind::Output) && is_heard(Kind::Event));
+        session.wait_exit(PATIENCE).await?;
+        publisher.add(&session);
+        publisher.close().await;
+        let mut printed = String::new();
+        loop {
+            match subscriber.receive(Some(PATIENCE))?.expect("the exit is published") {
+                Message::Output(output) => printed += &output.data,
+                Message::Event(it) if it.change == Change::Exited { exit_code: Some(3) } => break,
+                _ => {}
+            }
+        }
+        assert_eq!(printed, "a\nb");
+        Ok(())
+    }
+}
+
+#[cfg(not(feature = "zmq"))]
+#[test]
+fn the_zmq_verbs_name_their_feature() {
+    let lab = Lab::new(Backend::Pty);
+    for line in ["publish", "subscribe", "send-code /dev/null --action edit"] {
+        lab.cli().fails(line, 4, "--features zmq");
+    }
 }
 
 #[test]

@@ -1,0 +1,184 @@
+//! The task that turns one session's updates into messages.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use tokio::sync::watch;
+use tokio::time::{Instant, sleep_until};
+use ttydrive_core::{Screen, Subscription, Update, limits};
+use ttydrive_render::{RenderOptions, encode_png, render};
+
+use crate::message::{Change, Event, Frame, Kind, Message, Output, now};
+use crate::new_text::NewText;
+use crate::outlet::Outlet;
+use crate::publisher::PublishOptions;
+
+/// The most text in one message. With the backlog, it bounds what a stalled subscriber costs.
+const MAX_DATA: usize = 16 << 10;
+/// How much of a backlog is read once publishing is to stop, since a flood never ends.
+const LAST_UPDATES: usize = 64;
+
+pub struct Feed {
+    outlet: Arc<Outlet>,
+    session: String,
+    updates: Subscription,
+    text: NewText,
+    png: bool,
+    frame_interval: Duration,
+    counts: [u64; Kind::ALL.len()],
+    /// When the line that is being held counts as finished.
+    release_at: Option<Instant>,
+    frame_due: Option<Instant>,
+    next_frame: Instant,
+    shown: Option<Screen>,
+}
+
+impl Feed {
+    pub fn new(
+        outlet: Arc<Outlet>,
+        options: PublishOptions,
+        session: &str,
+        updates: Subscription,
+        full_screen: bool,
+    ) -> Self {
+        Self {
+            outlet,
+            session: session.to_owned(),
+            updates,
+            text: NewText::new(full_screen),
+            png: options.png,
+            frame_interval: Duration::from_secs(1) / options.max_fps.into(),
+            counts: <_>::default(),
+            release_at: None,
+            frame_due: None,
+            next_frame: Instant::now(),
+            shown: None,
+        }
+    }
+
+    /// Runs until the session closes or `stop` changes.
+    pub async fn run(mut self, mut stop: watch::Receiver<()>) {
+        let mut joined = self.outlet.joined.subscribe();
+        self.screen_changed();
+        loop {
+            tokio::select! {
+                update = self.updates.next() => match update {
+                    Some(update) => self.apply(update).await,
+                    None => return,
+                },
+                () = at(self.frame_due) => self.frame().await,
+                () = at(self.release_at) => {
+                    let line = self.text.release();
+                    self.output(&line);
+                }
+                _ = joined.changed() => {
+                    self.shown = None;
+                    self.screen_changed();
+                }
+                _ = stop.changed() => break,
+            }
+        }
+        for _ in 0..LAST_UPDATES {
+            match self.updates.try_next() {
+                Some(update) => self.apply(update).await,
+                None => break,
+            }
+        }
+        self.flush().await;
+    }
+
+    pub fn event(&mut self, change: Change) {
+        let (session, seq) = self.next(Kind::Event);
+        self.outlet.send(&Message::Event(Event { session, seq, timestamp: now(), change }));
+    }
+
+    async fn apply(&mut self, update: Update) {
+        if matches!(update, Update::Exited(_) | Update::Lost(_) | Update::Closed) {
+            self.flush().await;
+        } else {
+            self.screen_changed();
+        }
+        match update {
+            Update::Output(raw) => {
+                let text = self.text.push(&raw);
+                self.output(&text);
+            }
+            Update::Redrawn => {}
+            Update::Gap => self.event(Change::Gap),
+            Update::Resized(size) => self.event(Change::Resized { size }),
+            Update::State(state) => self.event(Change::StateChanged { state }),
+            Update::Exited(exit) => self.event(Change::Exited { exit_code: exit.code }),
+            Update::Lost(error) => self.event(Change::Lost { reason: error.message }),
+            Update::Closed => self.event(Change::Closed),
+        }
+    }
+
+    /// Sends the last of the text and the final frame, whatever the rate.
+    async fn flush(&mut self) {
+        let rest = self.text.finish();
+        self.output(&rest);
+        self.frame().await;
+    }
+
+    fn output(&mut self, mut text: &str) {
+        self.release_at = self.text.holds_a_line().then(|| Instant::now() + limits::QUIET);
+        while !text.is_empty() {
+            let (data, rest) = (1..=MAX_DATA)
+                .rev()
+                .find_map(|at| text.split_at_checked(at.min(text.len())))
+                .unwrap_or((text, ""));
+            let ((session, seq), data) = (self.next(Kind::Output), data.to_owned());
+            self.outlet.send(&Message::Output(Output { session, seq, data, timestamp: now() }));
+            text = rest;
+        }
+    }
+
+    fn screen_changed(&mut self) {
+        if self.frame_due.is_none() && self.outlet.wants(Kind::Frame, &self.session) {
+            self.frame_due = Some(self.next_frame);
+        }
+    }
+
+    async fn frame(&mut self) {
+        self.frame_due = None;
+        if !self.outlet.wants(Kind::Frame, &self.session) {
+            return;
+        }
+        let (screen, timestamp) = (self.updates.screen(), now());
+        if self.shown.as_ref() == Some(&screen) {
+            return;
+        }
+        let mut png = None;
+        if self.png || self.outlet.wants_png() {
+            let screen = screen.clone();
+            let draw =
+                move || Some(encode_png(&render(&screen, &RenderOptions::default()).ok()?.pixels));
+            // A screen too large to draw still has its text.
+            png = tokio::task::spawn_blocking(draw).await.ok().flatten();
+        }
+        let (session, seq) = self.next(Kind::Frame);
+        let (size, cursor, text) = (screen.size, screen.cursor, screen.text());
+        self.outlet.send(&Message::Frame(Frame {
+            session,
+            seq,
+            timestamp,
+            size,
+            cursor,
+            text,
+            png,
+        }));
+        (self.shown, self.next_frame) = (Some(screen), Instant::now() + self.frame_interval);
+    }
+
+    fn next(&mut self, kind: Kind) -> (String, u64) {
+        self.counts[kind as usize] += 1;
+        (self.session.clone(), self.counts[kind as usize])
+    }
+}
+
+async fn at(moment: Option<Instant>) {
+    match moment {
+        Some(moment) => sleep_until(moment).await,
+        None => std::future::pending().await,
+    }
+}
