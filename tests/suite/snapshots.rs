@@ -8,7 +8,7 @@ use std::time::Duration;
 use ttydrive::snapshot::{self, Options, Verdict};
 use ttydrive::{Backend, Error, ErrorKind, Result, Session, render};
 
-use crate::lab::{Lab, PATIENCE, is_running};
+use crate::lab::{Lab, PATIENCE, eventually, is_running};
 
 conformance!(
     a_missing_baseline_fails_and_leaves_a_candidate,
@@ -140,16 +140,28 @@ async fn a_corrupt_baseline_is_named_and_kept(lab: Lab) -> Result<()> {
 }
 
 async fn a_blocking_session_is_gone_after_a_panic(lab: Lab) -> Result<()> {
-    let mut pids = Vec::new();
-    let test = AssertUnwindSafe(|| {
-        let mut shell = ttydrive::shell().backend(lab.backend).open_blocking().unwrap();
-        shell.set_timeout(PATIENCE);
-        let own = shell.exec("nohup sleep 1000 >/dev/null 2>&1 &").and(shell.exec("echo $$ $!"));
-        pids = own.unwrap().output.split_whitespace().map(|pid| pid.parse().unwrap()).collect();
-        panic!("an assertion fails");
-    });
-    assert!(std::panic::catch_unwind(test).is_err());
-    assert!(pids.len() == 2 && !pids.into_iter().any(is_running));
+    // A child that ignores hangups, then the shell and all that hosts it, such as a tmux server.
+    let list = format!(
+        "echo $!; p=$$; while [ $p -gt 1 -a $p != {} ]; do echo $p; p=$(($(ps -o ppid= $p))); done",
+        std::process::id()
+    );
+    let check = || {
+        let mut pids = Vec::new();
+        let test = AssertUnwindSafe(|| {
+            let mut shell = ttydrive::shell().backend(lab.backend).open_blocking().unwrap();
+            shell.set_timeout(PATIENCE);
+            shell.exec("nohup sleep 1000 >/dev/null 2>&1 &").unwrap();
+            let listed = shell.exec(&list).unwrap().output;
+            pids = listed.lines().map(|pid| pid.parse().unwrap()).collect();
+            panic!("an assertion fails");
+        });
+        assert!(std::panic::catch_unwind(test).is_err() && pids.len() >= 2);
+        assert!(!pids[..2].iter().any(|pid| is_running(*pid)), "{pids:?}");
+        eventually("its host ends too", || !pids.iter().any(|pid| is_running(*pid)));
+    };
+    // Inside an async runtime, and outside any.
+    check();
+    std::thread::scope(|scope| _ = scope.spawn(check));
     Ok(())
 }
 
