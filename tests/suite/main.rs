@@ -4,10 +4,13 @@
 #[macro_use]
 mod lab;
 
+mod access;
 mod agents;
 mod cli;
 mod daemon;
+mod docs;
 mod exec;
+mod hostile;
 mod input;
 mod leaks;
 mod people;

@@ -48,16 +48,19 @@ pub fn run(shell: &Shell) -> Result<()> {
     let elsewhere = shell.create_temp_dir()?;
     let _there = shell.push_dir(elsewhere.path());
     cmd!(shell, "tar -xzf {archive} --strip-components 1").run()?;
-    shell
-        .cmd(elsewhere.path().join("bin/ttydrive"))
-        .args(["run", "examples/tour.tty"])
-        .ignore_stdout()
-        .run()?;
+    try_tour(shell)?;
+    println!("{}", archive.display());
+    Ok(())
+}
+
+/// Runs the main job with the `bin` and `examples` in the shell's folder.
+pub fn try_tour(shell: &Shell) -> Result<()> {
+    let binary = shell.current_dir().join("bin/ttydrive");
+    cmd!(shell, "{binary} run examples/tour.tty").ignore_stdout().run()?;
     ensure!(
         shell.read_binary_file("examples/tour.png")?.starts_with(b"\x89PNG"),
-        "the archive's binary made no PNG"
+        "the tour made no PNG"
     );
-    println!("{}", archive.display());
     Ok(())
 }
 

@@ -1,7 +1,9 @@
 //! The project's own chores. Run them with `cargo xtask`.
 
 mod dist;
+mod examples;
 mod lint;
+mod package;
 mod setup;
 
 use std::path::{Path, PathBuf};
@@ -57,6 +59,10 @@ enum Task {
         #[arg(allow_hyphen_values = true)]
         arguments: Vec<String>,
     },
+    /// Run the manual's Rust examples in a new crate outside the workspace
+    Examples,
+    /// Package the crates, install the command from git, and try it outside the checkout
+    Package,
     /// Build the release archive in target/dist, and try it outside the checkout
     Dist,
 }
@@ -77,6 +83,8 @@ fn main() -> Result<()> {
             setup::for_tests(&shell)?;
             trials(&shell, "soak", &arguments)
         }
+        Task::Examples => setup::for_tests(&shell).and_then(|()| examples::run(&shell)),
+        Task::Package => package::run(&shell),
         Task::Dist => dist::run(&shell),
     }
 }

@@ -38,7 +38,11 @@ impl Daemon {
         if !self.retiring.send_replace(true) {
             _ = std::fs::remove_file(&self.socket);
         }
-        self.host.driver.retire().await.unwrap_or_default()
+        let closed = self.host.driver.retire().await.unwrap_or_default();
+        if let Err(error) = crate::people::record::finish_all(&self.host).await {
+            eprintln!("{error}");
+        }
+        closed
     }
 
     async fn idle(&self) {

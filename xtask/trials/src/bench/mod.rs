@@ -12,6 +12,7 @@ mod scaling;
 mod table;
 mod wide;
 mod xterm;
+mod zmq;
 
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
@@ -37,6 +38,7 @@ const GROUPS: &[(&str, Group)] = &[
     ("xterm", xterm::rows),
     ("notice", library::notice),
     ("idle", idle::rows),
+    ("zmq", zmq::rows),
 ];
 
 /// Print a table of ttydrive's times beside the floors and its peers
