@@ -28,3 +28,8 @@ pub const OPERATIONS: &[Listed] = &[
 
 pub const COMMANDS: &[Verb] =
     &[listed::<attach::Attach>(), listed::<companion::Companion>(), listed::<repl::Repl>()];
+
+/// The words that name `session` on a command line.
+fn session_option(session: &str) -> String {
+    format!("-s{}{session}", if session.starts_with('-') { "" } else { " " })
+}

@@ -99,15 +99,16 @@ impl Display {
         let label = self.label.clone() + &part.unwrap_or_default();
         let label = format!(" {} ", self.warning.as_ref().unwrap_or(&label));
         let from = usize::from(room.cols).saturating_sub(label.chars().count());
-        let is_blank = |row: &ttydrive::Row| {
-            row.cells[from..cols.max(from)].iter().all(|cell| *cell == Cell::default())
+        let last = frame.rows.len() - 1;
+        let is_blank = |row: &usize| {
+            frame.rows[*row].cells[from..cols.max(from)].iter().all(|it| *it == Cell::default())
         };
-        let place = if frame.rows.len() > rows {
-            Some(frame.rows.len() - 1)
+        let place = if last >= rows {
+            Some(last)
         } else if self.warning.is_some() {
             Some(0)
         } else {
-            frame.rows.iter().position(is_blank).filter(|_| self.greets)
+            [last, 0].into_iter().find(is_blank).filter(|_| self.greets)
         };
         if let Some(place) = place {
             let style = Style { inverse: true, ..Style::default() };

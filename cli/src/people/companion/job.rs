@@ -6,7 +6,7 @@ use serde_json::json;
 use ttydrive::{Error, Result};
 
 use super::dialog::{Dialog, PanePicker};
-use super::state::Rule;
+use super::state::{Expected, Rule};
 use crate::caller::Caller;
 use crate::people::link::{ask, call};
 use crate::values::Span;
@@ -52,6 +52,15 @@ pub enum Sequel {
 }
 
 impl Job {
+    /// The row that it adds.
+    pub fn adds(&self) -> Option<Expected> {
+        match self {
+            Self::Adopt { name, .. } => Some(Expected::Session(name.clone())),
+            Self::Save { rule, .. } => Some(Expected::Rule(rule.clone())),
+            _ => None,
+        }
+    }
+
     pub async fn run(self) -> Result<Sequel> {
         let said = match self {
             Self::Interrupt(name) => {

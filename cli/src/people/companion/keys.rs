@@ -52,7 +52,7 @@ impl App {
     }
 
     pub fn press(&mut self, stroke: &Stroke) -> Result<Option<Effect>> {
-        self.notice = None;
+        (self.notice, self.expected) = (None, None);
         if self.dialog.is_some() {
             return Ok(self.answer_dialog(stroke)?.map(Effect::Start));
         }

@@ -156,6 +156,7 @@ impl Running {
         match effect {
             Effect::Quit => return Ok(Some(0)),
             Effect::Start(job) => {
+                self.app.expected = job.adds();
                 let dialog =
                     self.app.dialog.take().filter(|_| !matches!(job, Job::Password { .. }));
                 self.jobs.spawn(async move { (job.run().await, dialog) });

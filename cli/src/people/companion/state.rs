@@ -84,6 +84,14 @@ pub struct App {
     pub session: Option<String>,
     pub item: Option<ItemId>,
     pub rule: usize,
+    /// To be selected as soon as it is listed.
+    pub expected: Option<Expected>,
+}
+
+/// A row that the person has just asked for.
+pub enum Expected {
+    Session(String),
+    Rule(Rule),
 }
 
 impl App {
@@ -102,7 +110,16 @@ impl App {
             self.item = self.items().first().map(|item| item.id());
         }
         self.rule = self.rule.min(self.rules().len() - 1);
+        self.select_expected();
         has_news
+    }
+
+    fn select_expected(&mut self) -> Option<()> {
+        match self.expected.as_ref()? {
+            Expected::Session(name) => self.session = Some(self.world.session(name)?.name.clone()),
+            Expected::Rule(rule) => self.rule = self.rules().iter().position(|it| it == rule)?,
+        }
+        self.expected.take().map(drop)
     }
 
     /// Those that need the person first, then the pending, then the newest that completed.

@@ -6,8 +6,10 @@ use std::path::Path;
 use serde_json::Value;
 use ttydrive::{Error, ErrorKind, Result, files};
 
+use crate::caller::Caller;
 use crate::host::DEFAULT_SESSION;
 use crate::report::Printed;
+use crate::script::Line;
 
 /// How a command went, as far as a script is concerned.
 #[derive(Clone, Copy, PartialEq)]
@@ -46,18 +48,30 @@ pub struct Journal {
 }
 
 impl Journal {
-    /// Notes `line`, in which `-s` has been put already.
-    pub fn note(&mut self, line: &str, verb: &str, session: &str, verdict: Verdict) {
+    /// Notes `line`, which went to `session`, whether or not it names that.
+    pub fn note(&mut self, line: &str, session: &str, verdict: Verdict) {
+        let in_script = Caller { folder: Some(".".into()), ..Caller::default() };
+        let Ok(Some(parsed)) = Line::parse(0, line, &in_script) else {
+            return self.lines.push(format!("# A script cannot do this: {line}"));
+        };
+        let verb = parsed.request.verb();
+        let params = parsed.request.params().unwrap_or_default();
+        let uses_session = match verb {
+            "ls" | "queue" | "tmux" => false,
+            "patterns" => params["action"] == "learn",
+            _ => params["all"] != true,
+        };
+        let line = match parsed.session {
+            None if uses_session => with_session(line, session),
+            _ => line.to_owned(),
+        };
         let line = match verdict {
-            Verdict::Passed => line.to_owned(),
+            Verdict::Passed => line,
             Verdict::Failed => format!("! {line}"),
             Verdict::Unfinished => format!("# This did not finish: {line}"),
             Verdict::Refused => return,
         };
-        let needs_session = !matches!(verb, "ls" | "patterns" | "queue" | "tmux")
-            && !line.split_whitespace().any(|word| word == "--all");
-        if needs_session && self.opened.insert(session.into()) && !matches!(verb, "open" | "adopt")
-        {
+        if uses_session && self.opened.insert(session.into()) && !matches!(verb, "open" | "adopt") {
             self.lines.push(with_session("open # It was open already.", session));
         }
         self.lines.push(line);
@@ -89,10 +103,10 @@ impl Journal {
 }
 
 /// `line`, which names no session, made to name `session`.
-pub fn with_session(line: &str, session: &str) -> String {
-    let option = if session.starts_with('-') { "--session=" } else { "-s " };
-    match line.split_once(' ').unwrap_or((line, "")) {
+fn with_session(line: &str, session: &str) -> String {
+    let option = crate::people::session_option(session);
+    match line.split_once(char::is_whitespace).unwrap_or((line, "")) {
         _ if session == DEFAULT_SESSION => line.to_owned(),
-        (first, rest) => format!("{first} {option}{session} {rest}").trim_end().to_owned(),
+        (first, rest) => format!("{first} {option} {rest}").trim_end().to_owned(),
     }
 }

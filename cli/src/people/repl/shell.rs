@@ -9,7 +9,7 @@ use tokio::runtime::Runtime;
 use tokio::signal::unix::{SignalKind, signal};
 use ttydrive::{Error, Result};
 
-use super::journal::{Journal, Verdict, with_session};
+use super::journal::{Journal, Verdict};
 use crate::args::{self, Globals, Invocation};
 use crate::caller::Caller;
 use crate::host::{self, DEFAULT_SESSION};
@@ -150,9 +150,7 @@ impl Shell {
             self.session.clone_from(&session);
         }
         if !(secret || asks) {
-            let line =
-                if globals.session.is_some() { line.into() } else { with_session(line, &session) };
-            self.journal.note(&line, verb, &session, verdict);
+            self.journal.note(line, &session, verdict);
         } else if verdict != Verdict::Refused {
             self.journal.note_secret();
         }

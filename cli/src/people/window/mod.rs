@@ -1,7 +1,7 @@
 mod launcher;
 
 use std::io::{Read, Seek};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Stdio;
 use std::time::Duration;
 
@@ -104,7 +104,8 @@ impl Operation for Window {
     async fn run(self, call: Call) -> Result<Windowed> {
         let Size { cols, rows } = call.session()?.screen().size;
         let binary = self.binary.unwrap_or("ttydrive".into()).to_string_lossy().into_owned();
-        let mut words = vec![binary, "attach".into(), format!("--session={}", call.name())];
+        let mut words = vec![binary, "attach".into()];
+        words.extend(super::session_option(call.name()).split(' ').map(String::from));
         words.extend(self.read_only.then(|| "--read-only".into()));
         let (command, environment) = (launcher::shell_line(&words)?, environment(self.inherited));
         if !launcher::has_display(&environment) {
@@ -113,7 +114,7 @@ impl Operation for Window {
         // One more row, for the label.
         let (named, size) = (self.terminal_app.as_deref(), Size::new(cols, rows + 1));
         let launcher = Launcher::find(named, &words, size, environment, &self.cwd)?;
-        let attached = launch(&launcher, &call).await.map_err(|cause| {
+        let attached = launch(&launcher, &self.cwd, &call).await.map_err(|cause| {
             Error::backend(
                 format!("{} opened no window: {cause}", launcher.program.display()),
                 format!("name another with --terminal-app, or run `{command}` in a terminal"),
@@ -128,12 +129,13 @@ impl Operation for Window {
 }
 
 /// Returns whether it attached in time.
-async fn launch(launcher: &Launcher, call: &Call) -> std::io::Result<bool> {
+async fn launch(launcher: &Launcher, cwd: &Path, call: &Call) -> std::io::Result<bool> {
     let mut arrivals = call.host.shared::<Arrivals>().0.subscribe();
     // Not a pipe, which would kill the terminal once nobody reads it.
     let mut complaints = tempfile::tempfile()?;
     let mut child = tokio::process::Command::new(&launcher.program)
         .args(&launcher.arguments)
+        .current_dir(cwd)
         .env_clear()
         .envs(&launcher.environment)
         .stdin(Stdio::null())
