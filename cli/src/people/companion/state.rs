@@ -98,7 +98,7 @@ impl App {
     /// Takes in news, which is `None` while no daemon runs. Returns whether something new needs the person.
     pub fn learn(&mut self, world: Option<Arc<World>>) -> bool {
         let asked = Vec::from_iter(self.questions().map(Item::id));
-        let row = self.session_row().unwrap_or_default();
+        let (row, rule) = (self.session_row().unwrap_or_default(), self.selected_rule());
         (self.online, self.world) = (world.is_some(), world.unwrap_or_default());
         if self.selected_session().is_none() {
             let sessions = &self.world.sessions;
@@ -109,7 +109,9 @@ impl App {
         if !self.selected_item().is_some_and(|item| item.needs_person() || !has_news) {
             self.item = self.items().first().map(|item| item.id());
         }
-        self.rule = self.rule.min(self.rules().len() - 1);
+        let rules = self.rules();
+        let moved = rules.iter().position(|it| *it == rule && !rule.built_in);
+        self.rule = moved.unwrap_or(self.rule.min(rules.len() - 1));
         self.select_expected();
         has_news
     }
