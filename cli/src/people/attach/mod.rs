@@ -101,9 +101,10 @@ impl Attach {
                         return Ok(Ending::Ended(display.screen));
                     }
                 }
-                error = &mut following => {
-                    return if error.kind == ErrorKind::NoSession { Ok(Ending::Closed) } else { Err(error) };
-                }
+                error = &mut following => return match error.kind {
+                    ErrorKind::NoSession => Ok(Ending::Closed),
+                    _ => Err(error),
+                },
                 Some(error) = refusals.recv() => {
                     display.warning = Some(error.message);
                     display.draw()?;
@@ -112,12 +113,13 @@ impl Attach {
                     Event::Quit(code) => return Ok(Ending::Quit(code)),
                     Event::Resized => display.draw_afresh()?,
                     Event::Input(bytes) => {
-                        let (bytes, detach) = input.take(&bytes, display.viewport.origin, display.screen.size);
-                        let leaves = self.read_only && bytes.iter().any(|it| READ_ONLY_EXITS.contains(it));
+                        let (origin, size) = (display.viewport.origin, display.screen.size);
+                        let (bytes, detach) = input.take(&bytes, origin, size);
+                        let quits = bytes.iter().any(|it| READ_ONLY_EXITS.contains(it));
                         if !self.read_only && !bytes.is_empty() {
                             _ = keys.send(bytes);
                         }
-                        if detach || leaves {
+                        if detach || self.read_only && quits {
                             return Ok(Ending::Detached);
                         }
                         if std::mem::take(&mut display.greets) | display.warning.take().is_some() {

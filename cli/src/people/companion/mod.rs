@@ -18,7 +18,7 @@ use ttydrive::{Error, Result, Screen};
 
 use self::dialog::Dialog;
 use self::job::{Job, Sequel};
-use self::keyboard::Keyboard;
+use self::keyboard::{Keyboard, Stroke};
 use self::keys::Effect;
 use self::state::{App, Notice, Tab};
 use super::attach::{Attach, Ending, how_it_ended};
@@ -61,6 +61,8 @@ struct Running {
     /// Each gives its result, and the dialog to go back to if that is a failure.
     jobs: JoinSet<(Result<Sequel>, Option<Dialog>)>,
     preview: Preview,
+    /// Asks the feed for a fresh look.
+    stale: Arc<Notify>,
 }
 
 /// Follows one session's screen for as long as it is kept.
@@ -90,12 +92,13 @@ impl Running {
             canvas: canvas()?,
             jobs: JoinSet::new(),
             preview: Preview::start(None),
+            stale: Arc::default(),
         })
     }
 
     async fn run(mut self) -> Result<u8> {
-        let ((publish, mut news), stale) = (watch::channel(None), Arc::new(Notify::new()));
-        tokio::spawn(feed::run(publish, stale.clone()));
+        let (publish, mut news) = watch::channel(None);
+        tokio::spawn(feed::run(publish, self.stale.clone()));
         let (mut keyboard, mut is_first) = (Keyboard::default(), true);
         loop {
             tokio::select! {
@@ -112,25 +115,14 @@ impl Running {
                 }
                 Some(Ok((result, dialog))) = self.jobs.join_next() => {
                     self.conclude(result, dialog);
-                    stale.notify_one();
+                    self.stale.notify_one();
                 }
                 event = self.terminal.next() => match event {
                     Event::Quit(code) => return Ok(code),
                     Event::Resized => self.canvas = canvas()?,
                     Event::Input(bytes) => {
-                        let tab = self.app.tab;
-                        for stroke in keyboard.strokes(&bytes) {
-                            match self.app.press(&stroke) {
-                                Ok(None) => {}
-                                Ok(Some(effect)) => if let Some(code) = self.carry_out(effect).await? {
-                                    return Ok(code);
-                                },
-                                Err(error) => self.conclude(Err(error), None),
-                            }
-                        }
-                        if self.app.tab != tab {
-                            // The patterns file may have been edited meanwhile.
-                            stale.notify_one();
+                        if let Some(code) = self.obey(keyboard.strokes(&bytes)).await? {
+                            return Ok(code);
                         }
                     }
                 },
@@ -152,29 +144,45 @@ impl Running {
     }
 
     /// Returns the exit code, if the companion is to end.
-    async fn carry_out(&mut self, effect: Effect) -> Result<Option<u8>> {
-        match effect {
-            Effect::Quit => return Ok(Some(0)),
-            Effect::Start(job) => {
-                self.app.expected = job.adds();
-                let dialog =
-                    self.app.dialog.take().filter(|_| !matches!(job, Job::Password { .. }));
-                self.jobs.spawn(async move { (job.run().await, dialog) });
-            }
-            Effect::Attach { session, read_only } => {
-                self.preview = Preview::start(None);
-                let attach = Attach { read_only, ..Attach::default() };
-                let said = match attach.to(&session, &mut self.terminal).await {
-                    Ok(Ending::Quit(code)) => return Ok(Some(code)),
-                    Ok(Ending::Detached) => Ok(format!("Detached from {session}")),
-                    Ok(Ending::Ended(_) | Ending::Closed) => Ok(how_it_ended(&session).await),
-                    Err(error) => Err(error),
-                };
-                self.conclude(said.map(Sequel::Say), None);
-                terminal::write(SETUP)?;
-                self.canvas = canvas()?;
+    async fn obey(&mut self, strokes: Vec<Stroke>) -> Result<Option<u8>> {
+        let tab = self.app.tab;
+        for stroke in strokes {
+            match self.app.press(&stroke) {
+                Ok(None) => {}
+                Ok(Some(Effect::Quit)) => return Ok(Some(0)),
+                Ok(Some(Effect::Start(job))) => self.start(job),
+                // Keys that came with this one were meant for the session, so none is a command.
+                Ok(Some(Effect::Attach { session, read_only })) => {
+                    return self.attach(&session, read_only).await;
+                }
+                Err(error) => self.conclude(Err(error), None),
             }
         }
+        if self.app.tab != tab {
+            // The patterns file may have been edited meanwhile.
+            self.stale.notify_one();
+        }
+        Ok(None)
+    }
+
+    fn start(&mut self, job: Job) {
+        self.app.expected = job.adds();
+        let dialog = self.app.dialog.take().filter(|_| !matches!(job, Job::Password { .. }));
+        self.jobs.spawn(async move { (job.run().await, dialog) });
+    }
+
+    async fn attach(&mut self, session: &str, read_only: bool) -> Result<Option<u8>> {
+        self.preview = Preview::start(None);
+        let attach = Attach { read_only, ..Attach::default() };
+        let said = match attach.to(session, &mut self.terminal).await {
+            Ok(Ending::Quit(code)) => return Ok(Some(code)),
+            Ok(Ending::Detached) => Ok(format!("Detached from {session}")),
+            Ok(Ending::Ended(_) | Ending::Closed) => Ok(how_it_ended(session).await),
+            Err(error) => Err(error),
+        };
+        self.conclude(said.map(Sequel::Say), None);
+        terminal::write(SETUP)?;
+        self.canvas = canvas()?;
         Ok(None)
     }
 
