@@ -132,7 +132,7 @@ impl Attach {
     }
 }
 
-/// Sends what is typed, in order, apart from the drawing, which goes on if the program does not read.
+/// Sends what is typed, in order. The drawing goes on meanwhile, even if the program does not read.
 async fn pass_on(
     name: &str,
     mut typed: UnboundedReceiver<Vec<u8>>,
