@@ -143,6 +143,14 @@ impl Home {
         ];
         let set = |(option, value)| Command::new(["set-option", "-g", option, value]);
         let mut commands = Vec::from(options.map(set));
+        // With a control client, the server crashes if all panes of a window end at one moment.
+        // Closing them by command, one after the other, is safe. A hook whose pane has gone
+        // runs on some other pane, hence the check.
+        commands.extend([
+            Command::new(["set-option", "-w", "-t", &name, "remain-on-exit", "off"]),
+            set(("remain-on-exit", "on")),
+            Command::new(["set-hook", "-g", "pane-died", "if -F '#{pane_dead}' kill-pane"]),
+        ]);
         commands.push(Command::new(["display-message", "-p", "#{pid}"]));
         let pid = client.run(&commands).await?;
         Ok((client, pid))

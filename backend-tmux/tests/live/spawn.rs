@@ -241,3 +241,32 @@ async fn a_flood_waits_for_a_slow_reader() {
     terminal.send("\x03").await;
     assert_eq!(terminal.code().await, Some(130));
 }
+
+#[tokio::test]
+async fn the_server_outlives_a_window_whose_panes_end_together() {
+    let mut terminal = Terminal::run(&TmuxBackend::private(), "exec cat").await;
+    let client = terminal.client();
+    tmux(&client, "new-window -d -t test:1 cat -").await;
+    tmux(&client, "split-window -d -t test:1 cat -").await;
+    let server = tmux(&client, "display-message -p #{pid}").await;
+    let panes = tmux(&client, "list-panes -t test:1 -F #{pane_pid}").await;
+    let signal = |pid: &str, signal| {
+        let pid = rustix::process::Pid::from_raw(pid.parse().unwrap()).unwrap();
+        rustix::process::kill_process(pid, signal).unwrap();
+    };
+    signal(&server, rustix::process::Signal::STOP);
+    for pid in panes.lines() {
+        signal(pid, rustix::process::Signal::KILL);
+        eventually("it ends", async || state_of(pid).is_none()).await;
+    }
+    signal(&server, rustix::process::Signal::CONT);
+    let windows = async || tmux(&client, "list-windows -t test -F #I").await;
+    eventually("the window closes", async || {
+        // tmux 3.3 can miss a death until another of its children ends.
+        tmux(&client, "run-shell :").await;
+        windows().await == "0"
+    })
+    .await;
+    terminal.send("alive\n").await;
+    terminal.shows("alive\r\nalive").await;
+}

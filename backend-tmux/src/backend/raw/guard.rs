@@ -27,12 +27,12 @@ const NESTERS: &[Name] = &[
     Name("set-hook", "set-hook", "set-h"),
 ];
 
-/// Each option that may only be turned off, its shortest abbreviation, and why.
+/// Each option that may not be set, its shortest abbreviation, and why.
 const OPTIONS: &[(&str, &str, &str)] = &[
     (
         "remain-on-exit",
         "remain-on-exit",
-        "it can crash the server, and a session stays until it is closed anyway",
+        "a change can crash the server, and a session stays until it is closed anyway",
     ),
     ("destroy-unattached", "des", "it would end every session"),
     ("exit-unattached", "exit-u", "it would end every session"),
@@ -61,7 +61,7 @@ pub fn check(words: &[String]) -> Result<()> {
             );
         }
         let guarded = OPTIONS.iter().find(|(name, shortest, _)| is(name, shortest));
-        if let Some((name, _, why)) = guarded.filter(|_| value != ["off"] && !parsed.has('u')) {
+        if let Some((name, _, why)) = guarded {
             return refuse(&format!("setting {name}"), why);
         }
     }
@@ -94,7 +94,7 @@ mod tests {
             set -s command-alias[9] x=capturep|set -g pane-died kill-server";
         refused.split('|').for_each(|text| assert!(!is_allowed(text), "{text}"));
         let allowed = "show -g|send-keys capture-pane Enter|kill-ses -t a|set -w window-size manual|\
-            set -g remain-on-exit off|set -g status-left '#{pid}'|new -d -s pipe|run 'cat x'";
+            set -g status-left '#{pid}'|new -d -s pipe|run 'cat x'";
         allowed.split('|').for_each(|text| assert!(is_allowed(text), "{text}"));
     }
 }
