@@ -152,7 +152,7 @@ mod tests {
         command_line().debug_assert();
         for verb in all_verbs() {
             let mut shown = 0;
-            for line in verb.example.lines().filter_map(|line| line.split_once("ttydrive ")) {
+            for line in verb.example.lines().filter_map(|line| line.rsplit_once("ttydrive ")) {
                 let words: Vec<_> =
                     shlex::split(line.1).unwrap().into_iter().map(OsString::from).collect();
                 shown += usize::from(verb_in(&words) == Some(verb.name));

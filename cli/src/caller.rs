@@ -1,9 +1,8 @@
 use std::ffi::OsString;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
-use ttydrive::{Backend, Error, Result, files, limits};
+use ttydrive::{Backend, Error, Result, files};
 
 use crate::folders;
 use crate::values::OsText;
@@ -47,10 +46,7 @@ impl Caller {
     pub fn expand(&self, text: &mut String) -> Result<bool> {
         let from_stdin = self.reads_stdin && text == "-";
         if from_stdin {
-            let mut bytes = Vec::new();
-            let read = std::io::stdin().take(limits::MAX_INPUT as u64 + 1).read_to_end(&mut bytes);
-            read.map_err(|cause| Error::file("read", Path::new("standard input"), cause))?;
-            limits::check_input("standard input", bytes.len())?;
+            let bytes = files::read_bounded(Ok(std::io::stdin()), Path::new("standard input"))?;
             *text = String::from_utf8(bytes).map_err(|cause| {
                 Error::usage(
                     format!("standard input is not UTF-8: {cause}"),

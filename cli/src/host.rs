@@ -52,6 +52,7 @@ impl Host {
     /// Closes the sessions that `chosen` picks, and completes their recordings.
     pub async fn close_where(&self, chosen: impl Fn(&Session) -> bool) -> Result<Vec<String>> {
         let closed = self.driver.close_where(chosen).await;
+        closed.iter().flatten().for_each(|name| verbs::exec::LastOutcomes::forget(self, name));
         let finished = crate::people::record::finish_closed(self).await;
         // glibc keeps the many small rows of a scrollback for itself unless it is asked.
         #[cfg(target_env = "gnu")]

@@ -52,6 +52,16 @@ impl Printed {
         self
     }
 
+    /// Mentions the characters of a picture that were drawn as placeholders, if there are any.
+    #[must_use]
+    pub fn undrawn(self, missing: &[char]) -> Self {
+        if missing.is_empty() {
+            return self;
+        }
+        let codes: Vec<_> = missing.iter().map(|ch| format!("U+{:04X}", u32::from(*ch))).collect();
+        self.note(format!("no bundled font has {}, so placeholders were drawn", codes.join(", ")))
+    }
+
     #[must_use]
     pub fn code(self, code: u8) -> Self {
         Self { code, ..self }

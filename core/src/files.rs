@@ -42,13 +42,18 @@ pub fn write_atomically(path: &Path, content: &[u8]) -> Result<()> {
     write().map_err(|cause: std::io::Error| Error::file("write", path, cause.kind()))
 }
 
+/// Reads all of `source`, which is called `name`, unless it is longer than [`limits::MAX_INPUT`].
+pub fn read_bounded(source: std::io::Result<impl Read>, name: &Path) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    source
+        .and_then(|source| source.take(limits::MAX_INPUT as u64 + 1).read_to_end(&mut bytes))
+        .map_err(|cause| Error::file("read", name, cause))?;
+    limits::check_input(&name.display().to_string(), bytes.len()).map(|()| bytes)
+}
+
 /// Reads a UTF-8 file of at most [`limits::MAX_INPUT`] bytes, without its byte order mark.
 pub fn read_text(path: &Path) -> Result<String> {
-    let mut bytes = Vec::new();
-    File::open(path)
-        .and_then(|file| file.take(limits::MAX_INPUT as u64 + 1).read_to_end(&mut bytes))
-        .map_err(|cause| Error::file("read", path, cause))?;
-    limits::check_input(&path.display().to_string(), bytes.len())?;
+    let bytes = read_bounded(File::open(path), path)?;
     let text = std::str::from_utf8(&bytes).map_err(|cause| {
         Error::usage(format!("{} is not UTF-8: {cause}", path.display()), "save it as UTF-8")
     })?;

@@ -214,7 +214,15 @@ async fn a_timeout_leaves_it_running(lab: Lab) -> Result<()> {
         collected.exit_code == Some(130) && collected.output.starts_with("begun\n"),
         "{collected:?}"
     );
-    gives(&shell, "test -e ran", "", 1).await
+    gives(&shell, "test -e ran", "", 1).await?;
+
+    shell.exec("sleep 0.1; echo old", Duration::ZERO).await?;
+    shell.wait_text("old\n$", PATIENCE).await?;
+    shell.type_text("sh -c 'echo new; exit 7'").await?;
+    shell.press("Enter").await?;
+    let collected = shell.wait_ready(PATIENCE).await?;
+    assert_eq!((&*collected.output, collected.exit_code), ("new\n", Some(7)));
+    Ok(())
 }
 
 async fn a_question_is_noticed(lab: Lab) -> Result<()> {

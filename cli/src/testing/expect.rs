@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use ttydrive::{Error, ErrorKind, Format, Match, Needle, Result, Screen, Session, Style, limits};
 
 use crate::caller::Caller;
-use crate::host::{Call, lock};
+use crate::host::Call;
 use crate::operation::Operation;
 use crate::values::Span;
 use crate::verbs::exec::LastOutcomes;
@@ -180,7 +180,7 @@ fn unmet(message: String) -> Error {
 
 /// The last command's output, and its exit code if that is known.
 async fn last_command(call: &Call, session: &Session) -> Result<(String, Option<i32>)> {
-    let last = lock(&call.host.shared::<LastOutcomes>().0).get(session.name()).cloned();
+    let last = LastOutcomes::of(call, session);
     let exit =
         if session.has_ended() { Some(session.wait_exit(Duration::ZERO).await?) } else { None };
     match (last, exit) {

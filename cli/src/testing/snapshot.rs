@@ -113,13 +113,6 @@ impl Operation for Snapshot {
             Kept::Created => Printed::lines(format!("created {}", compared.baseline.display())),
             Kept::Updated => Printed::lines(format!("updated {}", compared.baseline.display())),
         };
-        if compared.missing.is_empty() {
-            return printed;
-        }
-        let undrawn = String::from_iter(compared.missing);
-        printed.note(format!(
-            "no bundled font has {}, so placeholders were compared",
-            undrawn.escape_unicode()
-        ))
+        printed.undrawn(&compared.missing)
     }
 }

@@ -1,7 +1,6 @@
 use serde::{Deserialize, Serialize};
 use ttydrive::Result;
 
-use super::exec::LastOutcomes;
 use crate::host::Call;
 use crate::operation::Operation;
 
@@ -34,7 +33,6 @@ impl Operation for Close {
         let closing = tokio::spawn(async move {
             let closed =
                 call.host.close_where(|session| self.all || session.name() == call.name()).await?;
-            closed.iter().for_each(|name| LastOutcomes::forget(&call, name));
             Ok(Closed { closed })
         });
         closing.await.unwrap_or_else(|panic| std::panic::resume_unwind(panic.into_panic()))

@@ -7,7 +7,7 @@ use ttydrive::{DecidedBy, Outcome, Result, Session, State, limits};
 
 use crate::caller::Caller;
 use crate::host::Call;
-use crate::host::lock;
+use crate::host::{Host, lock};
 use crate::operation::Operation;
 use crate::report;
 use crate::report::Printed;
@@ -76,23 +76,30 @@ async fn choose_session(call: &Call, action: &mut Action) -> Option<Session> {
     }
 }
 
-/// The result of each session's last command, for `expect`.
+/// The result of each session's last command, for `expect`, by the session's name and id.
 #[derive(Default)]
-pub struct LastOutcomes(pub Mutex<HashMap<String, Outcome>>);
+pub struct LastOutcomes(Mutex<HashMap<String, (u64, Outcome)>>);
 
 impl LastOutcomes {
     /// A failed command leaves no result, so that an older one is not taken for it.
     pub fn remember(call: &Call, session: &Session, outcome: Result<Outcome>) -> Result<Outcome> {
         let all = call.host.shared::<Self>();
         match &outcome {
-            Ok(outcome) => lock(&all.0).insert(session.name().to_owned(), outcome.clone()),
+            Ok(outcome) => {
+                lock(&all.0).insert(session.name().to_owned(), (session.id(), outcome.clone()))
+            }
             Err(_) => lock(&all.0).remove(session.name()),
         };
         outcome
     }
 
-    pub fn forget(call: &Call, name: &str) {
-        lock(&call.host.shared::<Self>().0).remove(name);
+    pub fn of(call: &Call, session: &Session) -> Option<Outcome> {
+        let (id, outcome) = lock(&call.host.shared::<Self>().0).get(session.name()).cloned()?;
+        (id == session.id()).then_some(outcome)
+    }
+
+    pub fn forget(host: &Host, name: &str) {
+        lock(&host.shared::<Self>().0).remove(name);
     }
 }
 

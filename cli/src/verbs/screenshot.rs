@@ -70,13 +70,6 @@ impl Operation for Screenshot {
     }
 
     fn print(&self, saved: Saved) -> Printed {
-        let printed = Printed::lines(saved.path.unwrap_or_default().display().to_string());
-        if saved.missing.is_empty() {
-            return printed;
-        }
-        let codes: Vec<_> =
-            saved.missing.iter().map(|ch| format!("U+{:04X}", u32::from(*ch))).collect();
-        printed
-            .note(format!("no bundled font has {}, so placeholders were drawn", codes.join(", ")))
+        Printed::lines(saved.path.unwrap_or_default().display().to_string()).undrawn(&saved.missing)
     }
 }

@@ -58,6 +58,12 @@ impl Exchange {
         Some(Prompt { bracketed: prompt.bracketed && self.left_running_at.is_none(), ..prompt })
     }
 
+    /// Whether its command has ended, and one typed by hand has run since.
+    pub fn is_overtaken(&self, record: &Record) -> bool {
+        let (Some(own), Some(last)) = (&self.run, &record.shell.last_run) else { return false };
+        own != last && (last.started_at.is_some() || record.typing.submitted_at >= own.ended_at)
+    }
+
     pub fn begin(&mut self, sent: Sent, modes: Option<LineModes>, record: &Record) {
         self.sent = self.typed_from.unwrap_or(sent);
         self.modes = modes;

@@ -122,8 +122,11 @@ impl Session {
 /// The exchange to report on, noting that its caller now hears of `state`.
 fn collect(record: &mut Record, state: State) -> Exchange {
     let inputs = record.typing.count;
+    let is_current = record.exchange.as_ref().is_some_and(|exchange| {
+        exchange.inputs == inputs || !exchange.collected && !exchange.is_overtaken(record)
+    });
     match &mut record.exchange {
-        Some(exchange) if !exchange.collected || exchange.inputs == inputs => {
+        Some(exchange) if is_current => {
             exchange.left_running_at = (state == State::Running).then_some(inputs);
             exchange.collected = matches!(state, State::Ready | State::Exited);
             exchange.clone()

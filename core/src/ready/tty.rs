@@ -3,7 +3,6 @@
 use std::os::fd::OwnedFd;
 use std::path::Path;
 
-use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::fs::{Mode, OFlags};
 use rustix::termios::{LocalModes, tcgetattr};
 
@@ -45,7 +44,10 @@ impl Tty {
 
     /// Whether a read would return input now. Asking also makes the kernel finish delivering what
     /// was written at the other end, so the answer is never early.
+    #[cfg(target_os = "linux")]
     pub fn has_input(&self) -> bool {
+        use rustix::event::{PollFd, PollFlags, Timespec, poll};
+
         let mut asked = [PollFd::new(&self.0, PollFlags::IN)];
         poll(&mut asked, Some(&Timespec::default())).is_ok() && asked[0].revents() == PollFlags::IN
     }

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
@@ -190,6 +191,7 @@ impl Session {
         label: Label,
         context: Context,
     ) -> Self {
+        static NEXT_ID: AtomicU64 = AtomicU64::new(0);
         let answers_queries = !backend.capabilities().answers_queries;
         let size = connection.size.checked().unwrap_or_default();
         let mut record = Record::new(size, answers_queries, label.nonce);
@@ -199,6 +201,7 @@ impl Session {
             Arc::new(Observed { record: Mutex::new(record), changed: watch::Sender::new(()) });
         let (asker, barriers) = mpsc::unbounded_channel();
         let shared = Arc::new(Shared {
+            id: NEXT_ID.fetch_add(1, Ordering::Relaxed),
             name: name.to_owned(),
             backend: backend.name(),
             control: connection.control,

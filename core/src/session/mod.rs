@@ -37,6 +37,7 @@ use crate::{Modes, Result, Row, Screen, Size};
 pub struct Session(pub(crate) Arc<Shared>);
 
 pub(crate) struct Shared {
+    id: u64,
     pub name: String,
     pub backend: &'static str,
     pub control: Box<dyn TerminalControl>,
@@ -55,6 +56,11 @@ impl Session {
     /// The session's name.
     pub fn name(&self) -> &str {
         &self.0.name
+    }
+
+    /// A number that no other session of this process has, or had.
+    pub fn id(&self) -> u64 {
+        self.0.id
     }
 
     /// The name of its backend.
@@ -189,7 +195,7 @@ impl Drop for Shared {
 /// Clones of one session are equal.
 impl PartialEq for Session {
     fn eq(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.0, &other.0)
+        self.id() == other.id()
     }
 }
 

@@ -133,7 +133,7 @@ expect code 3"#;
     let holding = "expect output two\nexpect output --exact 'one two 2'\n! expect code 0\n\
                    expect output --regex --exact 'o.*2'\n! expect output --regex --exact two\n\
                    expect style 'two 2' fg=red bg=default\nexpect style one plain\n\
-                   close\nopen -- sh -c 'echo bye; exit 4'\nwait exit\n\
+                   open --replace -- sh -c 'echo bye; exit 4'\nwait exit\n\
                    expect code 4\nexpect output --exact bye";
     let lab = lab(&[("a.tty", &format!("{start}\n{holding}"))]);
     let cli = lab.cli();
@@ -143,7 +143,7 @@ expect code 3"#;
         ("expect output printf", "has no \"printf\"; it is:\n  > one two 2"),
         ("expect style two fg=red --exact --timeout 0s", "at 4,1 it is fg=red bold"),
         ("expect style three bold --timeout 0s", "not on the screen"),
-        ("close\nopen\n! expect code 0", "no command has given a result"),
+        ("open --replace\n! expect code 0", "no command has given a result"),
         ("exec false\nexpect output --exact ''", "exited with code 1"),
     ] {
         lab.write("a.tty", format!("{start}\n{line}"));

@@ -32,10 +32,10 @@ async def until_shown(terminal: Any, text: str) -> None:
 async def main(job: str, argument: str) -> tuple[float, float]:
     terminal = TuiTest.ephemeral()
 
-    async def execute(_: int) -> None:
-        await terminal.submit("echo hi")
+    async def execute(number: int) -> None:
+        await terminal.submit(f"echo hi{number}")
         await terminal.wait_command()
-        assert (await terminal.get_output()).strip() == "hi"
+        assert (await terminal.get_output()).strip() == f"hi{number}"
         assert await terminal.get_exit_code() == 0
 
     async def key(number: int) -> None:
