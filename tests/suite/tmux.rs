@@ -8,9 +8,9 @@ use ttydrive::{Backend, Result};
 use crate::lab::{Cli, Lab, PATIENCE, eventually, is_running, kill};
 
 /// Plain tmux, aimed at one socket.
-struct Tmux {
+pub struct Tmux {
     program: PathBuf,
-    socket: PathBuf,
+    pub socket: PathBuf,
 }
 
 impl Tmux {
@@ -28,7 +28,7 @@ impl Tmux {
     }
 
     #[track_caller]
-    fn ok(&self, line: &str) -> String {
+    pub fn ok(&self, line: &str) -> String {
         let output = self.command(line).output().unwrap();
         assert!(output.status.success(), "{line}: {output:?}");
         String::from_utf8(output.stdout).unwrap()
@@ -54,10 +54,10 @@ fn attach_command(cli: &Cli, name: &str) -> Vec<String> {
 }
 
 /// A person's own server, with the session `work`, in the place where their default one would be.
-struct Decoy(Tmux);
+pub struct Decoy(pub Tmux);
 
 impl Decoy {
-    fn running(lab: &Lab, command: &str) -> Self {
+    pub fn running(lab: &Lab, command: &str) -> Self {
         let folder = lab.path(&format!("tmux-{}", rustix::process::getuid().as_raw()));
         ttydrive::files::private_folder(&folder).unwrap();
         let program = std::env::var_os("TTYDRIVE_TMUX").unwrap_or("tmux".into());

@@ -165,3 +165,21 @@ fn it_reconnects_to_a_new_daemon_and_can_do_without_colour() {
     let styled = desk.0.ok("screen --format styled");
     assert!(styled.contains("inverse") && !styled.contains("fg="), "{styled}");
 }
+
+#[cfg(feature = "tmux")]
+#[test]
+fn a_pane_is_adopted_from_a_server_that_the_person_names() {
+    let lab = Lab::new(Backend::Tmux);
+    let (cli, decoy) = (lab.cli(), crate::tmux::Decoy::running(&lab, "sh -c 'echo theirs; cat'"));
+    // With its pipe in use, the pane has to be polled.
+    decoy.0.ok("pipe-pane -t work 'cat >/dev/null'");
+    let desk = open_companion(&lab, &cli);
+    desk.press("a Enter", "no server was named");
+    desk.enter(decoy.0.socket.to_str().unwrap(), "work:0.0");
+    desk.press("Enter", "Adopted the pane as work-0-0");
+    desk.sees("theirs");
+    decoy.0.ok("send-keys -t work live");
+    desk.sees("live");
+    desk.press("Enter", "detaches");
+    desk.enter(" and attached", "live and attached");
+}
