@@ -1,5 +1,5 @@
-//! Links the C++ library that libzmq needs statically, because loading it takes longer than most
-//! commands do.
+//! Links the binary so that it starts quickly on Linux, where loading it would otherwise take
+//! longer than most commands do.
 
 use std::env::var;
 use std::path::PathBuf;
@@ -7,21 +7,27 @@ use std::process::Command;
 
 fn main() {
     println!("cargo::rerun-if-env-changed=CXX");
-    let is_wanted = var("CARGO_FEATURE_ZMQ").is_ok()
-        && var("TARGET").is_ok_and(|target| target.ends_with("-linux-gnu"))
-        && var("TARGET") == var("HOST");
-    // Without the archive, the shared library is linked as usual.
-    if is_wanted && let Some(folder) = folder_with_archive() {
-        println!("cargo::rustc-link-search=native={}", folder.display());
+    if !var("TARGET").is_ok_and(|target| target.ends_with("-linux-gnu")) {
+        return;
+    }
+    // At a fixed address, its tens of thousands of pointers need no relocation at each start.
+    if !var("CARGO_CFG_TARGET_FEATURE").is_ok_and(|features| features.contains("crt-static")) {
+        println!("cargo::rustc-link-arg-bins=-no-pie");
+    }
+    if let (true, Ok(folder)) = (var("TARGET") == var("HOST"), var("OUT_DIR")) {
+        // The linker takes a library from the first folder that has it in either form. Where the
+        // compiler lacks an archive, the shared library is linked as usual.
+        for (archive, stands_for) in [("libstdc++.a", "libstdc++.a"), ("libgcc_eh.a", "libgcc_s.a")]
+        {
+            _ = find(archive)
+                .map(|archive| std::fs::copy(archive, PathBuf::from(&folder).join(stands_for)));
+        }
+        println!("cargo::rustc-link-search=native={folder}");
     }
 }
 
-/// The linker takes a library from the first folder that has it in either form.
-fn folder_with_archive() -> Option<PathBuf> {
-    const ARCHIVE: &str = "libstdc++.a";
+fn find(archive: &str) -> Option<PathBuf> {
     let mut compiler = Command::new(var("CXX").unwrap_or("c++".into()));
-    let found = compiler.arg(format!("-print-file-name={ARCHIVE}")).output().ok()?.stdout;
-    let folder = PathBuf::from(var("OUT_DIR").ok()?);
-    std::fs::copy(String::from_utf8(found).ok()?.trim(), folder.join(ARCHIVE)).ok()?;
-    Some(folder)
+    let found = compiler.arg(format!("-print-file-name={archive}")).output().ok()?.stdout;
+    Some(String::from_utf8(found).ok()?.trim().into())
 }
