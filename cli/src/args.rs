@@ -54,7 +54,7 @@ impl Verb {
 }
 
 pub fn all_verbs() -> impl Iterator<Item = Verb> {
-    verbs::all().map(|operation| operation.verb).chain(commands::all().copied())
+    verbs::ALL.iter().map(|operation| operation.verb).chain(commands::ALL.iter().copied())
 }
 
 /// The whole command line, for help, completions and the manual page.

@@ -40,7 +40,7 @@ impl Host {
         session: Option<String>,
     ) -> Result<Value> {
         let operation =
-            verbs::all().find(|operation| operation.verb.name == verb).ok_or_else(|| {
+            verbs::ALL.iter().find(|operation| operation.verb.name == verb).ok_or_else(|| {
                 Error::usage(
                     format!("unknown method {verb:?}"),
                     "the methods are the verbs of `ttydrive --help`",
@@ -53,7 +53,7 @@ impl Host {
     pub async fn close_where(&self, chosen: impl Fn(&Session) -> bool) -> Result<Vec<String>> {
         let closed = self.driver.close_where(chosen).await;
         closed.iter().flatten().for_each(|name| verbs::exec::LastOutcomes::forget(self, name));
-        let finished = crate::people::record::finish_closed(self).await;
+        let finished = crate::verbs::record::finish_closed(self).await;
         // glibc keeps the many small rows of a scrollback for itself unless it is asked.
         #[cfg(target_env = "gnu")]
         // SAFETY: it only returns free memory to the system, under the allocator's own locks.

@@ -4,15 +4,18 @@
 //! The command line, scripts and the daemon only carry requests there. `commands` holds what runs
 //! in the caller's own process.
 
-mod agents;
 mod args;
 mod caller;
 mod commands;
 mod daemon;
 mod folders;
 mod host;
+mod mcp;
 mod operation;
 mod people;
+#[cfg(feature = "zmq")]
+mod publishing;
+mod recording;
 mod report;
 mod script;
 mod testing;

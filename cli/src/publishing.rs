@@ -7,9 +7,9 @@ use tokio::task::JoinHandle;
 use ttydrive::zmq::{PublishOptions, Publisher};
 use ttydrive::{Error, Result};
 
-use super::publish::Publish;
 use crate::folders;
 use crate::host::{Call, Hold};
+use crate::verbs::publish::Publish;
 
 #[derive(Default)]
 pub struct Publishing(Mutex<Option<Running>>);

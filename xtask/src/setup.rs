@@ -12,7 +12,7 @@ const TEST_PACKAGES: &str = "\
     pkg-config libxcb1-dev libxcb-xtest0-dev libxkbcommon-dev \
     bash zsh fish dash vim htop less dialog mc procps bsdutils util-linux \
     python3 python3-venv ipython3 gdb lldb sqlite3 nodejs ruby \
-    librsvg2-bin asciinema shellcheck";
+    librsvg2-bin asciinema perl shellcheck";
 const BENCHMARK_PACKAGES: &str = "xdotool imagemagick";
 const HOMEBREW_PACKAGES: &str =
     "tmux bash zsh fish dash vim htop dialog librsvg asciinema shellcheck";

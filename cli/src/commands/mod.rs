@@ -3,21 +3,27 @@
 mod completions;
 mod daemon;
 mod doctor;
+mod guide;
 mod manual;
 mod run;
+mod subscribe;
+mod test;
 
 use ttydrive::Result;
 
 use crate::args::{self, Globals, Invocation, Verb};
+use crate::{mcp, people};
 
-pub fn all() -> impl Iterator<Item = &'static Verb> {
-    [ALL, crate::testing::COMMANDS, crate::people::COMMANDS, crate::agents::COMMANDS]
-        .into_iter()
-        .flatten()
-}
-
-const ALL: &[Verb] = &[
+/// In the order of the help.
+pub const ALL: &[Verb] = &[
     listed::<run::Run>(),
+    listed::<test::Test>(),
+    listed::<people::attach::Attach>(),
+    listed::<people::companion::Companion>(),
+    listed::<people::repl::Repl>(),
+    listed::<mcp::Mcp>(),
+    listed::<guide::Guide>(),
+    listed::<subscribe::Subscribe>(),
     listed::<daemon::Daemon>(),
     listed::<doctor::Doctor>(),
     listed::<completions::Completions>(),
@@ -32,7 +38,7 @@ pub trait LocalCommand: clap::Args + 'static {
     fn run(self, globals: &Globals) -> Result<u8>;
 }
 
-pub const fn listed<C: LocalCommand>() -> Verb {
+const fn listed<C: LocalCommand>() -> Verb {
     Verb {
         name: C::NAME,
         arguments: C::augment_args,

@@ -52,7 +52,7 @@ impl LocalCommand for Subscribe {
 
     #[cfg(not(feature = "zmq"))]
     fn run(self, _: &Globals) -> Result<u8> {
-        Err(super::publish::compiled_out())
+        Err(crate::verbs::publish::compiled_out())
     }
 }
 
@@ -67,11 +67,11 @@ mod receiving {
     use ttydrive::{Error, ErrorKind, files};
 
     use super::*;
-    use crate::agents::publish::{Publish, Published};
-    use crate::agents::publishing::{default_endpoint, loopback};
     use crate::daemon::Client;
     use crate::operation::{Operation, read_result};
+    use crate::publishing::{default_endpoint, loopback};
     use crate::report::{Printed, printable};
+    use crate::verbs::publish::{Publish, Published};
 
     impl Subscribe {
         pub fn receive(self, globals: &Globals) -> Result<u8> {

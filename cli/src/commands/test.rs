@@ -8,13 +8,13 @@ use serde_json::json;
 use tokio::sync::{Semaphore, mpsc};
 use ttydrive::{Backend, Error, ErrorKind, Result, files};
 
-use super::case::Case;
-use super::suite::{Prepared, Suite};
-use super::{html, junit};
 use crate::args::Globals;
 use crate::commands::LocalCommand;
 use crate::host;
 use crate::report::{self, Printed, printable};
+use crate::testing::case::Case;
+use crate::testing::suite::{Prepared, Suite};
+use crate::testing::{html, junit};
 
 /// Scripts spend most of their time waiting, so more of them run than there are cores.
 const JOBS_PER_CORE: usize = 4;

@@ -8,7 +8,10 @@ use ttydrive::Result;
 use super::{SOCKET, failure, protocol, start};
 use crate::folders;
 
-/// A blocking connection to the daemon. Dropping it cancels the call under way.
+/// How many daemons in a row may retire before a call gives up.
+const ATTEMPTS: usize = 3;
+
+/// A connection to the daemon. Dropping it cancels the call under way.
 pub struct Client(BufReader<UnixStream>);
 
 impl Client {
@@ -36,7 +39,7 @@ impl Client {
     fn connect_in(folder: &Path) -> Result<Option<Self>> {
         use std::io::ErrorKind::{ConnectionRefused, NotFound};
         match UnixStream::connect(folder.join(SOCKET)) {
-            Ok(stream) => Ok(Some(Self(BufReader::with_capacity(64 << 10, stream)))),
+            Ok(stream) => Ok(Some(Self(BufReader::new(stream)))),
             Err(cause) if matches!(cause.kind(), NotFound | ConnectionRefused) => Ok(None),
             Err(cause) => Err(failure("reach the daemon", cause)),
         }
@@ -45,7 +48,7 @@ impl Client {
     /// Calls `method`, which is a verb.
     pub fn call(&mut self, method: &str, params: Value, session: Option<&str>) -> Result<Value> {
         let request = protocol::request_line(method, params, session);
-        for _ in 0..3 {
+        for _ in 0..ATTEMPTS {
             // A daemon that has closed the connection cannot have read a whole request.
             if self.0.get_mut().write_all(&request).is_ok() {
                 let mut response = Vec::new();
@@ -57,16 +60,49 @@ impl Client {
             }
             *self = Self::connect()?;
         }
-        Err(failure("reach the daemon", "it keeps stopping"))
+        Err(keeps_stopping())
     }
 
-    /// The connection itself, for a caller that speaks the [`protocol`] without blocking.
-    pub fn into_stream(self) -> UnixStream {
-        self.0.into_inner()
+    /// Makes one call without blocking; dropping the future cancels it. `None` means that the
+    /// daemon is going away and did not act.
+    pub async fn exchange(self, request: &[u8]) -> Result<Option<Value>> {
+        use tokio::io::{AsyncBufReadExt, AsyncWriteExt};
+
+        let stream = self.0.into_inner();
+        let stream =
+            stream.set_nonblocking(true).and_then(|()| tokio::net::UnixStream::from_std(stream));
+        let mut stream =
+            tokio::io::BufReader::new(stream.map_err(|cause| failure("reach the daemon", cause))?);
+        if stream.write_all(request).await.is_err() {
+            return Ok(None);
+        }
+        let mut response = Vec::new();
+        _ = stream.read_until(b'\n', &mut response).await;
+        protocol::read_response(&response)
+    }
+
+    /// Like [`connect`](Self::connect) and [`call`](Self::call), without blocking.
+    pub async fn call_once(method: &str, params: Value, session: Option<&str>) -> Result<Value> {
+        let request = protocol::request_line(method, params, session);
+        for _ in 0..ATTEMPTS {
+            let client = match Self::if_running()? {
+                Some(client) => client,
+                None => (tokio::task::spawn_blocking(Self::connect).await)
+                    .map_err(|cause| failure("start the daemon", cause))??,
+            };
+            if let Some(result) = client.exchange(&request).await? {
+                return Ok(result);
+            }
+        }
+        Err(keeps_stopping())
     }
 
     /// Waits until the daemon has closed this connection by exiting.
     pub fn await_exit(mut self) {
         _ = std::io::copy(&mut self.0, &mut std::io::sink());
     }
+}
+
+fn keeps_stopping() -> ttydrive::Error {
+    failure("reach the daemon", "it keeps stopping")
 }

@@ -102,7 +102,7 @@ async fn answer(mut request: Request, daemon: &Daemon) -> Answer {
             return Err(Fault::new(protocol::INVALID_PARAMS, error));
         }
     };
-    let is_known = crate::verbs::all().any(|operation| operation.verb.name == request.method);
+    let is_known = crate::verbs::ALL.iter().any(|operation| operation.verb.name == request.method);
     daemon.host.run(&request.method, request.params.into(), session).await.map_err(|error| {
         let code = match error.kind {
             _ if !is_known => protocol::NO_METHOD,

@@ -39,7 +39,7 @@ impl Daemon {
             _ = std::fs::remove_file(&self.socket);
         }
         let closed = self.host.driver.retire().await.unwrap_or_default();
-        if let Err(error) = crate::people::record::finish_all(&self.host).await {
+        if let Err(error) = crate::verbs::record::finish_all(&self.host).await {
             eprintln!("{error}");
         }
         closed

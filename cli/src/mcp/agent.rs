@@ -8,8 +8,8 @@ use tokio::task::JoinSet;
 use ttydrive::{Error, ErrorKind, Result, check_name};
 
 use super::link;
-use crate::agents::lease::Lease;
 use crate::host::lock;
+use crate::verbs::lease::Lease;
 
 pub struct Agent {
     /// The session that the server was started with.

@@ -6,9 +6,10 @@ use ttydrive::{
 };
 
 use super::stamp::Stamp;
-use super::{link, paint, window};
+use super::{link, paint};
 use crate::host::Call;
 use crate::operation::Operation;
+use crate::verbs::window;
 
 /// Wait until a session looks different, and return how it looks
 #[derive(Clone, Default, clap::Args, Serialize, Deserialize)]

@@ -8,8 +8,8 @@ use std::time::{Duration, SystemTime};
 use serde_json::{Value, json};
 use ttydrive::{Error, Result, Screen, Session, Size, Subscription, Update};
 
-use super::paint;
-use super::recorder::{self, Format, Recorder};
+use super::{Format, Recorder};
+use crate::people::paint;
 
 const REPAINT_TRIES: usize = 16;
 
@@ -25,7 +25,7 @@ pub struct Options {
 pub fn start(session: &Session, path: &Path, options: Options) -> Result<Recorder> {
     let (from_now, screen) = session.subscribe_with_screen();
     let mut cast = Cast {
-        file: recorder::create(path)?,
+        file: super::create(path)?,
         path: path.to_owned(),
         length: 0,
         size: screen.size,

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use ttydrive::render::{GifWriter, RenderOptions};
 use ttydrive::{Result, Screen, Session, Subscription, Update};
 
-use crate::people::recorder::{self, Format, Recorder};
+use super::{Format, Recorder};
 
 /// Changes that come closer together than this share a frame.
 const FRAME: Duration = Duration::from_millis(30);
@@ -26,7 +26,7 @@ pub fn start(
     let (updates, screen) = session.subscribe_with_screen();
     // Options that cannot work must not cost the file that is there.
     GifWriter::new(std::io::sink(), screen.size, options)?;
-    let writer = GifWriter::new(BufWriter::new(recorder::create(path)?), screen.size, options)?;
+    let writer = GifWriter::new(BufWriter::new(super::create(path)?), screen.size, options)?;
     let gif = Gif { writer, screen, shown_at: Duration::ZERO, looked: Instant::now() };
     Ok(Recorder::start(gif, updates, path, max_pause))
 }
@@ -56,7 +56,7 @@ impl Format for Gif {
 
     fn catch_up(&mut self, time: Duration, updates: &mut Subscription) -> Result<()> {
         std::thread::sleep(FRAME.saturating_sub(self.looked.elapsed()).max(PAINTING));
-        recorder::waiting(updates).for_each(drop);
+        super::waiting(updates).for_each(drop);
         self.looked = Instant::now();
         self.show(time, updates.screen())
     }

@@ -1,6 +1,9 @@
 //! Follows a session's updates into a file, on a thread of its own, so that neither a slow disk
 //! nor drawing holds up any session.
 
+pub mod cast;
+pub mod gif;
+
 use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};

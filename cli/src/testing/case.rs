@@ -7,12 +7,12 @@ use serde::{Deserialize, Serialize};
 use ttydrive::snapshot::Pictures;
 use ttydrive::{Backend, Driver, Error, Result, Session, files};
 
-use super::snapshot::{Compared, Kept, LastPictures, Snapshot};
 use crate::host::{Host, lock};
 use crate::operation::Operation;
-use crate::people::cast;
-use crate::people::recorder::Recorder;
+use crate::recording::Recorder;
+use crate::recording::cast;
 use crate::script::{Script, Secrets};
+use crate::verbs::snapshot::{Compared, Kept, LastPictures, Snapshot};
 
 /// Nobody wants to sit through a timeout again.
 const MAX_PAUSE: Duration = Duration::from_secs(2);

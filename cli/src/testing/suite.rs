@@ -6,10 +6,10 @@ use std::path::{Path, PathBuf};
 use ttydrive::snapshot::{self, Form};
 use ttydrive::{Backend, Error, Result};
 
-use super::snapshot::Snapshot;
 use crate::caller::Caller;
 use crate::operation::Operation;
 use crate::script::Script;
+use crate::verbs::snapshot::Snapshot;
 
 /// Folders of other people's code and of build products. Hidden ones are passed over too.
 const PASSED_OVER: [&str; 2] = ["node_modules", "target"];

@@ -3,8 +3,10 @@
 pub mod adopt;
 pub mod close;
 pub mod exec;
+pub mod expect;
 pub mod integrate;
 pub mod interrupt;
+pub mod lease;
 pub mod ls;
 pub mod mouse;
 pub mod open;
@@ -12,27 +14,27 @@ pub mod output;
 pub mod paste;
 pub mod patterns;
 pub mod press;
+pub mod publish;
 pub mod queue;
+pub mod record;
 pub mod reply;
 pub mod resize;
 pub mod screen;
 pub mod screenshot;
+pub mod send_code;
 pub mod signal;
+pub mod snapshot;
 pub mod status;
 pub mod tmux;
 pub mod type_text;
 pub mod wait;
+pub mod window;
 
 use crate::operation::Listed;
+use crate::people;
 
 /// In the order of the help.
-pub fn all() -> impl Iterator<Item = &'static Listed> {
-    [ALL, crate::testing::OPERATIONS, crate::people::OPERATIONS, crate::agents::OPERATIONS]
-        .into_iter()
-        .flatten()
-}
-
-const ALL: &[Listed] = &[
+pub const ALL: &[Listed] = &[
     Listed::of::<open::Open>(),
     Listed::of::<exec::Exec>(),
     Listed::of::<reply::Reply>(),
@@ -44,6 +46,9 @@ const ALL: &[Listed] = &[
     Listed::of::<screen::Screen>(),
     Listed::of::<output::Output>(),
     Listed::of::<screenshot::Screenshot>(),
+    Listed::of::<snapshot::Snapshot>(),
+    Listed::of::<expect::Expect>(),
+    Listed::of::<record::Record>(),
     Listed::of::<resize::Resize>(),
     Listed::of::<interrupt::Interrupt>(),
     Listed::of::<signal::Signal>(),
@@ -55,4 +60,12 @@ const ALL: &[Listed] = &[
     Listed::of::<queue::Queue>(),
     Listed::of::<adopt::Adopt>(),
     Listed::of::<tmux::Tmux>(),
+    Listed::of::<publish::Publish>(),
+    Listed::of::<send_code::SendCode>(),
+    Listed::of::<window::Window>(),
+    // Hidden from the help, for our own clients.
+    Listed::of::<lease::Lease>(),
+    Listed::of::<people::view::View>(),
+    Listed::of::<people::attach::send::SendBytes>(),
+    Listed::of::<people::companion::overview::Overview>(),
 ];

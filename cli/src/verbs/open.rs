@@ -8,10 +8,10 @@ use ttydrive::{Backend, Error, OpenOptions, Result, Size, Status};
 use crate::caller::Caller;
 use crate::host::Call;
 use crate::operation::Operation;
-use crate::people::record;
-use crate::people::window::{Window, Windowed};
 use crate::report::Printed;
 use crate::values::{OsText, environment};
+use crate::verbs::record;
+use crate::verbs::window::{Window, Windowed};
 
 /// Start a shell, or a program, in a new session
 ///

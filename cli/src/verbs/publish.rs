@@ -63,7 +63,7 @@ impl Operation for Publish {
     #[cfg(feature = "zmq")]
     async fn run(self, call: Call) -> Result<Published> {
         let endpoint =
-            call.host.shared::<super::publishing::Publishing>().switch(self, &call).await?;
+            call.host.shared::<crate::publishing::Publishing>().switch(self, &call).await?;
         Ok(Published { publishing: endpoint.is_some(), endpoint })
     }
 

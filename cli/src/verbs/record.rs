@@ -1,5 +1,3 @@
-mod gif;
-
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
@@ -7,11 +5,10 @@ use tokio::sync::Mutex;
 use ttydrive::render::{RenderOptions, Theme};
 use ttydrive::{Error, Result, Session};
 
-use super::cast;
-use super::recorder::{Recorded, Recorder};
 use crate::caller::Caller;
 use crate::host::{Call, Host};
 use crate::operation::Operation;
+use crate::recording::{Recorded, Recorder, cast, gif};
 use crate::report::Printed;
 use crate::values::Span;
 

@@ -1,10 +1,9 @@
-use std::io::Read;
 use std::path::PathBuf;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
-use ttydrive::{Error, Result, limits};
+use ttydrive::{Error, Result};
 
 use crate::caller::Caller;
 use crate::host::Call;
@@ -58,11 +57,7 @@ impl Operation for SendCode {
 
     fn prepare(&mut self, caller: &Caller) -> Result<()> {
         caller.resolve(&mut self.file)?;
-        let mut bytes = Vec::new();
-        std::fs::File::open(&self.file)
-            .and_then(|file| file.take(limits::MAX_INPUT as u64 + 1).read_to_end(&mut bytes))
-            .map_err(|cause| Error::file("read", &self.file, cause))?;
-        limits::check_input(&self.file.display().to_string(), bytes.len())?;
+        let bytes = ttydrive::files::read_bounded(std::fs::File::open(&self.file), &self.file)?;
         self.content = BASE64_STANDARD.encode(bytes);
         Ok(())
     }
@@ -82,7 +77,7 @@ impl Operation for SendCode {
         let (path, metadata) = (self.file.display().to_string(), self.metadata.unwrap_or_default());
         let send =
             |publisher: &Publisher| publisher.send_code(call.name(), path, code, action, metadata);
-        Ok(CodeSent { seq: call.host.shared::<super::publishing::Publishing>().with(send).await? })
+        Ok(CodeSent { seq: call.host.shared::<crate::publishing::Publishing>().with(send).await? })
     }
 
     #[cfg(not(feature = "zmq"))]

@@ -3,9 +3,9 @@ use serde::{Deserialize, Serialize};
 use ttydrive::Result;
 
 use super::{Reply, Tool};
-use crate::agents::mcp::agent::Agent;
-use crate::agents::mcp::link::call;
-use crate::agents::mcp::{clip, wording};
+use crate::mcp::agent::Agent;
+use crate::mcp::link::call;
+use crate::mcp::{clip, wording};
 use crate::operation::Operation;
 use crate::verbs::output::Output;
 use crate::verbs::screen::{self, Screen};

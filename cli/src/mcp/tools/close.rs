@@ -3,8 +3,8 @@ use serde::{Deserialize, Serialize};
 use ttydrive::{ErrorKind, Result};
 
 use super::{Reply, Tool};
-use crate::agents::mcp::agent::Agent;
-use crate::agents::mcp::link::call;
+use crate::mcp::agent::Agent;
+use crate::mcp::link::call;
 use crate::verbs::close;
 
 #[derive(Deserialize, JsonSchema)]

@@ -3,10 +3,10 @@ use serde::Deserialize;
 use ttydrive::Result;
 
 use super::Tool;
-use crate::agents::mcp::agent::Agent;
-use crate::agents::mcp::arguments::Word;
-use crate::agents::mcp::link::call;
-use crate::agents::mcp::view::View;
+use crate::mcp::agent::Agent;
+use crate::mcp::arguments::Word;
+use crate::mcp::link::call;
+use crate::mcp::view::View;
 use crate::values::Span;
 use crate::verbs::exec;
 

@@ -5,10 +5,10 @@ use ttydrive::{Error, Key, Result, Size};
 
 use super::Tool;
 use super::wait::{CONDITIONS, Wait};
-use crate::agents::mcp::agent::Agent;
-use crate::agents::mcp::arguments::Word;
-use crate::agents::mcp::link::{Prepared, call};
-use crate::agents::mcp::view::View;
+use crate::mcp::agent::Agent;
+use crate::mcp::arguments::Word;
+use crate::mcp::link::{Prepared, call};
+use crate::mcp::view::View;
 use crate::values::{Span, one_or_many};
 use crate::verbs::wait::Until;
 use crate::verbs::{

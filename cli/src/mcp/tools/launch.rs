@@ -6,10 +6,10 @@ use serde::Deserialize;
 use ttydrive::{Backend, Error, Result, Size};
 
 use super::Tool;
-use crate::agents::mcp::agent::{Agent, Claim};
-use crate::agents::mcp::arguments::Word;
-use crate::agents::mcp::link::call;
-use crate::agents::mcp::view::View;
+use crate::mcp::agent::{Agent, Claim};
+use crate::mcp::arguments::Word;
+use crate::mcp::link::call;
+use crate::mcp::view::View;
 use crate::values::{OsText, one_or_many};
 use crate::verbs::adopt::{Adopt, Server};
 use crate::verbs::open::Open;

@@ -6,9 +6,9 @@ use serde_json::{Value, json};
 use ttydrive::{Result, Status};
 
 use super::{Reply, Tool};
-use crate::agents::mcp::agent::Agent;
-use crate::agents::mcp::clip;
-use crate::agents::mcp::link::call_daemon;
+use crate::mcp::agent::Agent;
+use crate::mcp::clip;
+use crate::mcp::link::call_daemon;
 use crate::verbs::adopt::Server;
 use crate::verbs::ls::{Listing, Ls};
 

@@ -3,9 +3,9 @@ use serde::{Deserialize, Serialize};
 use ttydrive::{Error, Result};
 
 use super::{Reply, Tool};
-use crate::agents::mcp::agent::Agent;
-use crate::agents::mcp::clip;
-use crate::agents::mcp::link::call_daemon;
+use crate::mcp::agent::Agent;
+use crate::mcp::clip;
+use crate::mcp::link::call_daemon;
 use crate::verbs::tmux;
 
 #[derive(Deserialize, JsonSchema)]

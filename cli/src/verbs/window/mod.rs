@@ -105,7 +105,7 @@ impl Operation for Window {
         let Size { cols, rows } = call.session()?.screen().size;
         let binary = self.binary.unwrap_or("ttydrive".into()).to_string_lossy().into_owned();
         let mut words = vec![binary, "attach".into()];
-        words.extend(super::session_option(call.name()).split(' ').map(String::from));
+        words.extend(crate::people::session_option(call.name()).split(' ').map(String::from));
         words.extend(self.read_only.then(|| "--read-only".into()));
         let (command, environment) = (launcher::shell_line(&words)?, environment(self.inherited));
         if !launcher::has_display(&environment) {
