@@ -130,14 +130,11 @@ impl View {
             },
             ..Self::default()
         };
-        if outcome.screen.is_some() || outcome.state == State::NeedsInput {
+        if outcome.screen.is_some() {
             let shown = look(session).await?;
-            // A plain question ends at the cursor. Text below it is a menu or a form.
-            let is_drawn = shown.text.lines().count() > usize::from(shown.cursor.position.row) + 1;
-            if outcome.screen.is_some() || is_drawn {
-                view.show(shown, clip::BODY - outcome.output.len().min(clip::BODY / 2));
-            }
-            if outcome.screen.is_none() && !view.highlighted.is_empty() {
+            let is_among_output = !shown.alternate && outcome.state == State::NeedsInput;
+            view.show(shown, clip::BODY - outcome.output.len().min(clip::BODY / 2));
+            if is_among_output && !view.highlighted.is_empty() {
                 // As a stream of text, the drawing would be a garbled copy of the screen.
                 view.notes.push(format!("for its output so far, {}", read_on(outcome.offset)));
                 return Ok(view);

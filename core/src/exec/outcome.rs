@@ -6,7 +6,7 @@ use crate::ready::Verdict;
 use crate::session::{End, Record};
 use crate::shell::ShellKind;
 use crate::stream::moves_up;
-use crate::{DecidedBy, Result, Session, State};
+use crate::{DecidedBy, Result, Screen, Session, State};
 
 /// How a command went, as far as that is known.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -72,12 +72,10 @@ impl Session {
         let to = run.ended_at.filter(|end| *end >= from).unwrap_or(record.transcript.end());
         let (kept_from, raw) = record.transcript.read(from..to);
         let has_gap = record.gaps.iter().any(|gap| *gap > from && *gap <= to);
-        let shows_screen = matches!(verdict.state, State::NeedsInput | State::Running)
-            && (record.emulator.is_full_screen()
-                || !record.emulator.cursor_line().visible
-                || moves_up(&raw[raw.len().saturating_sub(64 << 10)..])
-                || verdict.decided_by == DecidedBy::Unknown);
-        let screen = shows_screen.then(|| record.emulator.screen().text());
+        let is_under_way = matches!(verdict.state, State::NeedsInput | State::Running);
+        let screen = is_under_way.then(|| record.emulator.screen());
+        let screen = screen
+            .filter(|screen| verdict.decided_by == DecidedBy::Unknown || is_drawn(screen, &raw));
         let exit_code = exit_code(&record, &exchange, verdict.state);
         // Cleaning a long output takes a while, in which the program must not be held up.
         drop(record);
@@ -100,7 +98,7 @@ impl Session {
             unsent_lines: 0,
             approximate: self.0.control.is_approximate(),
             sent_secret: exchange.sent.secret,
-            screen,
+            screen: screen.map(|screen| screen.text()),
             foreground: verdict.foreground,
             warning: verdict.warning,
         })
@@ -117,6 +115,15 @@ impl Session {
             && typed_into.is_some_and(|pid| Some(pid) != now.pid && crate::process::is_alive(pid));
         verdict.state == State::Ready && now.dialect == Dialect::Shell && !is_nested
     }
+}
+
+/// Whether the program has drawn a picture, such as a menu, as opposed to printing lines.
+fn is_drawn(screen: &Screen, raw: &[u8]) -> bool {
+    let below = &screen.rows[usize::from(screen.cursor.position.row) + 1..];
+    screen.alternate
+        || !screen.cursor.visible
+        || below.iter().any(|row| !row.text().is_empty())
+        || moves_up(&raw[raw.len().saturating_sub(64 << 10)..])
 }
 
 /// The exchange to report on, noting that its caller now hears of `state`.

@@ -232,8 +232,15 @@ mod tests {
 
     const RAW: LineModes = LineModes { canonical: false, echo: false };
     const COOKED: LineModes = LineModes { canonical: true, echo: true };
-    const READING: Wait = Wait { sole: true, timed: false, reading: true, read_size: Some(1) };
-    const EVENT_LOOP: Wait = Wait { sole: false, timed: true, reading: false, read_size: None };
+    const READING: Wait = Wait {
+        sole: true,
+        timed: false,
+        reading: true,
+        read_size: Some(1),
+        hosts_a_terminal: false,
+    };
+    const EVENT_LOOP: Wait =
+        Wait { sole: false, timed: true, reading: false, read_size: None, hosts_a_terminal: false };
 
     fn state(name: &str, activity: Activity, modes: LineModes, before: &str) -> (State, DecidedBy) {
         let (names, relayed) = (vec![name.to_owned()], name == "ssh");

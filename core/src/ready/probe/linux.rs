@@ -95,6 +95,9 @@ fn look(root: u32, device: &Path, full_screen: bool, depth: usize) -> Option<Sig
             Some(inner) => return Some(Sight { wakeups: sight.wakeups + inner.wakeups, ..inner }),
             None => sight.relayed = true,
         }
+    } else if !full_screen && waiter.is_some_and(|(.., wait)| wait.hosts_a_terminal) {
+        // The program that it hosts is starting, ending, or out of sight.
+        sight.activity = Activity::Unknown;
     }
     Some(sight)
 }

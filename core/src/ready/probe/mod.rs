@@ -84,6 +84,8 @@ pub struct Wait {
     pub timed: bool,
     /// It is inside `read`, as opposed to watching descriptors.
     pub reading: bool,
+    /// It also watches the far end of another terminal, so it may only be passing input on.
+    pub hosts_a_terminal: bool,
     /// How many bytes that `read` asked for, if known.
     pub read_size: Option<u64>,
 }

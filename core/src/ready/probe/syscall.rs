@@ -9,6 +9,8 @@ use crate::process::table;
 
 /// `/dev/tty`, which is each process's own terminal.
 const OWN_TERMINAL: u64 = 5 << 8;
+/// `/dev/ptmx`, which the far end of every pseudo-terminal is.
+const TERMINAL_MASTER: u64 = 5 << 8 | 2;
 /// A thread that watches more descriptors than this is a server, and is not examined.
 const MAX_WATCHED: usize = 256;
 
@@ -57,17 +59,21 @@ pub fn blocked_on(pid: u32, thread: u32, device: u64) -> Blocked {
         _ => return Blocked::Elsewhere,
     };
     let Some(watched) = watched else { return Blocked::Hidden };
-    let is_terminal = |descriptor: &u64| {
-        std::fs::metadata(format!("/proc/{pid}/fd/{descriptor}")).is_ok_and(|file| {
-            file.mode() & libc::S_IFMT == libc::S_IFCHR
-                && [device, OWN_TERMINAL].contains(&file.rdev())
-        })
+    let device_of = |descriptor: &u64| {
+        let file = std::fs::metadata(format!("/proc/{pid}/fd/{descriptor}")).ok()?;
+        (file.mode() & libc::S_IFMT == libc::S_IFCHR).then(|| file.rdev())
     };
-    if !watched.iter().take(MAX_WATCHED).any(is_terminal) {
+    let devices: Vec<_> = watched.iter().take(MAX_WATCHED).filter_map(device_of).collect();
+    if !devices.contains(&device) && !devices.contains(&OWN_TERMINAL) {
         return Blocked::Elsewhere;
     }
-    let read_size = (number == libc::SYS_read).then_some(third);
-    Blocked::Terminal(Wait { sole: watched.len() == 1 && thread == pid, timed, reading, read_size })
+    Blocked::Terminal(Wait {
+        sole: watched.len() == 1 && thread == pid,
+        timed,
+        reading,
+        hosts_a_terminal: devices.contains(&TERMINAL_MASTER),
+        read_size: (number == libc::SYS_read).then_some(third),
+    })
 }
 
 fn memory(pid: u32, address: u64, length: u64) -> Option<Vec<u8>> {
