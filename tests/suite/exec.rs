@@ -20,6 +20,7 @@ in_every_shell!(
     a_pager_is_noticed,
     half_typed_text_is_left_alone,
     a_background_job_does_not_block_the_prompt,
+    leftovers_do_not_spoil_the_next_command,
     calls_take_turns,
     an_echo_is_not_output,
     a_nested_shell_can_be_integrated,
@@ -143,9 +144,13 @@ async fn changed_settings_do_not_end_the_marks(lab: Lab) -> Result<()> {
             "set -H",
             "shopt -u promptvars",
         ],
-        "zsh" => {
-            &["precmd_functions=()", "setopt nopromptsp", "bindkey -v", "setopt banghist ksharrays"]
-        }
+        "zsh" => &[
+            "precmd_functions=()",
+            "setopt nopromptsp",
+            "unsetopt zle",
+            "bindkey -v",
+            "setopt banghist ksharrays",
+        ],
         "fish" => &[
             "function fish_prompt; echo 'x> '; end",
             "function fish_right_prompt; echo r; end",
@@ -284,6 +289,35 @@ async fn a_background_job_does_not_block_the_prompt(lab: Lab) -> Result<()> {
     lab.write("go", "");
     shell.wait_text("$ noise", PATIENCE).await?;
     gives(&shell, "echo hi", "hi\n", 0).await
+}
+
+async fn leftovers_do_not_spoil_the_next_command(lab: Lab) -> Result<()> {
+    let shell = lab.shell().await?;
+    gives(&shell, "", "", 0).await?;
+    for key in ["Escape", "C-x"] {
+        shell.press(key).await?;
+        match shell.exec("echo hi", PATIENCE).await {
+            Ok(outcome) => assert_eq!(outcome.output, "hi\n"),
+            Err(_) => assert!(
+                lab.shell == "dash" && shell.press("C-u").await.is_ok(),
+                "{}",
+                shell.screen()
+            ),
+        }
+    }
+    shell.press("Enter").await?;
+    let nothing = shell.wait_ready(PATIENCE).await?;
+    assert_eq!((&*nothing.output, nothing.exit_code), ("", None));
+
+    shell.exec("seq 500 | less", PATIENCE).await?;
+    assert_eq!(shell.reply("q\necho ran", PATIENCE).await.unwrap_err().kind, ErrorKind::Usage);
+    shell.signal("KILL".parse()?).await?;
+    shell.wait_ready(PATIENCE).await?;
+    shell.exec("stty sane", PATIENCE).await?;
+    let offset = shell.offset();
+    gives(&shell, "echo one two three", "one two three\n", 0).await?;
+    assert!(!shell.output(offset, None, <_>::default()).output.contains("ececho"));
+    Ok(())
 }
 
 async fn calls_take_turns(lab: Lab) -> Result<()> {

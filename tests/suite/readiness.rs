@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use ttydrive::{DecidedBy, Result, Session, State};
 
+use crate::exec::gives;
 use crate::lab::{Lab, PATIENCE, Ran, eventually};
 
 conformance!(
@@ -13,6 +14,8 @@ conformance!(
     quiet_programs_are_not_asking,
     questions_of_every_kind_are_noticed,
     a_single_key_gets_no_enter,
+    bash_keeps_its_own_ways,
+    stray_text_at_an_unmarked_prompt,
     behind_a_relay_only_a_prompt_counts,
     a_reduced_view_is_never_wrong,
     a_prompt_is_taught_once,
@@ -154,6 +157,41 @@ async fn a_single_key_gets_no_enter(lab: Lab) -> Result<()> {
     Ok(())
 }
 
+async fn bash_keeps_its_own_ways(lab: Lab) -> Result<()> {
+    let shell = lab.shell().await?;
+    gives(&shell, "false | cat; echo ${PIPESTATUS[0]} $ENV; shopt -oq posix", "1\n", 1).await?;
+    lab.write("ask.sh", "read -e -p 'Issue # ' a; echo got $a");
+    for asking in ["bash ask.sh", ". ask.sh"] {
+        let asked = shell.exec(asking, PATIENCE).await?;
+        assert_eq!((asked.state, &*asked.output), (State::NeedsInput, "Issue # "));
+        assert_eq!(shell.reply("55", PATIENCE).await?.output, "got 55\n");
+    }
+    gives(&shell, ": NEVER", "", 0).await?;
+    shell.press("Up Enter").await?;
+    shell.wait_ready(PATIENCE).await?;
+    assert!(shell.wait_output("NEVER", Duration::ZERO).await.is_err());
+
+    shell.exec(r"printf '\033[6n'; sleep 0.2", PATIENCE).await?;
+    assert!(shell.exec("echo hi", PATIENCE).await.unwrap_err().message.contains("half-typed"));
+    shell.press("C-u").await?;
+    gives(&shell, "exec 2>/dev/null", "", 0).await?;
+    gives(&shell, "echo one; echo two; false", "one\ntwo\n", 1).await
+}
+
+async fn stray_text_at_an_unmarked_prompt(lab: Lab) -> Result<()> {
+    let bash = lab.run(&["bash", "--norc"]).await?;
+    bash.wait_ready(PATIENCE).await?;
+    bash.type_text("echo a # ").await?;
+    assert!(bash.exec("echo hi", PATIENCE).await.unwrap_err().message.contains("half-typed"));
+
+    let python = lab.run(&["python3", "-q"]).await?;
+    lab.write("late.py", "import os, threading\nos.mkfifo('go')\nthreading.Thread(target=lambda: print(open('go').read())).start()");
+    converse(&python, &[("import late", "")]).await?;
+    lab.write("go", "noise");
+    python.wait_text(">>> noise", PATIENCE).await?;
+    converse(&python, &[("1 + 1", "2\n")]).await
+}
+
 async fn behind_a_relay_only_a_prompt_counts(lab: Lab) -> Result<()> {
     // The far shell is detached, so that the kernel shows only a relay by the name of `ssh`.
     let relay = "#!/usr/bin/python3\nimport os, pty\nnear, far = pty.openpty()\n\
@@ -170,7 +208,7 @@ async fn behind_a_relay_only_a_prompt_counts(lab: Lab) -> Result<()> {
     assert!(unsure.screen.is_some());
     assert_eq!(shell.reply("Ada", PATIENCE).await?.state, State::Ready);
     assert_eq!(shell.integrate(PATIENCE).await?, "bash");
-    crate::exec::gives(&shell, "echo hi; (exit 3)", "hi\n", 3).await
+    gives(&shell, "echo hi; (exit 3)", "hi\n", 3).await
 }
 
 async fn a_reduced_view_is_never_wrong(lab: Lab) -> Result<()> {

@@ -51,5 +51,7 @@ fn a_failing_line_stops_the_script() {
         assert!(!lab.path("sub/after.png").exists());
     }
     assert_eq!(run("open --hermetic\n! wait text never --timeout 10ms").1.code, 0);
-    assert_eq!(run("open --hermetic\nexec read").1.code, 1);
+    for unanswered in ["exec read", "exec read\nclose", "! exec read\nscreen"] {
+        assert_eq!(run(&format!("open --hermetic\n{unanswered}")).1.code, 1, "{unanswered}");
+    }
 }

@@ -300,3 +300,22 @@ async fn a_person_can_attach_split_and_scroll_without_disturbing_us() -> Result<
     person.wait_exit(PATIENCE).await?;
     Ok(())
 }
+
+#[test]
+fn a_command_and_half_typed_text_are_known_after_a_restart() {
+    let lab = Lab::new(ttydrive::Backend::Tmux);
+    let cli = lab.cli();
+    cli.ok("open --hermetic");
+    cli.run("exec --timeout 0s 'until [ -e go ]; do sleep 0.02; done; echo post; (exit 6)'");
+    cli.ok("daemon stop");
+    cli.ok("daemon start");
+    lab.write("go", "");
+    let collected = cli.json("wait ready --timeout 40s");
+    let got = (&collected["output"], &collected["exit_code"], &collected["truncated"]);
+    assert_eq!(got, (&"post\n".into(), &6.into(), &true.into()));
+
+    cli.ok("type 'echo x '");
+    cli.ok("wait text '$ echo x' --timeout 40s");
+    cli.ok("daemon stop");
+    cli.fails("exec 'echo hi'", 125, "not typed");
+}

@@ -39,13 +39,13 @@ impl Feed {
         options: PublishOptions,
         session: &str,
         updates: Subscription,
-        full_screen: bool,
+        text: NewText,
     ) -> Self {
         Self {
             outlet,
             session: session.to_owned(),
             updates,
-            text: NewText::new(full_screen),
+            text,
             png: options.png,
             frame_interval: Duration::from_secs(1) / options.max_fps.into(),
             counts: <_>::default(),

@@ -1,6 +1,6 @@
 //! Turns output into text that can be sent at once, though what is sent cannot be taken back.
 
-use ttydrive_core::Cleaner;
+use ttydrive_core::{Cleaner, Screen};
 
 /// A line longer than this can no longer be rewritten, which bounds memory and comparisons.
 const LONGEST_LINE: usize = 64 << 10;
@@ -15,6 +15,13 @@ impl NewText {
     /// What full-screen programs draw is left out. `full_screen` says that one is running.
     pub fn new(full_screen: bool) -> Self {
         Self { cleaner: Cleaner::without_full_screen(full_screen), sent: String::new() }
+    }
+
+    /// Goes on from `screen`, within whose last line the cursor may yet move.
+    pub fn after(screen: &Screen) -> Self {
+        let mut text = Self::new(screen.alternate);
+        text.push(screen.line_before_cursor().as_bytes());
+        text
     }
 
     /// The text that `raw` adds. A line that is being rewritten is held until it ends.

@@ -9,6 +9,7 @@ use ttydrive_core::{Error, Result, Session, Subscription, check_name, limits};
 use crate::feed::Feed;
 use crate::lock;
 use crate::message::{Action, Change, Code, Kind, Message, now};
+use crate::new_text::NewText;
 use crate::outlet::Outlet;
 
 /// How long `close` waits for subscribers to take what is queued.
@@ -67,7 +68,7 @@ impl Publisher {
 
     /// Publishes `session` from its first byte until it closes. This does not keep it alive.
     pub fn add(&self, session: &Session) {
-        let mut feed = self.feed(session, session.subscribe_from_start(), false);
+        let mut feed = self.feed(session, session.subscribe_from_start(), NewText::new(false));
         feed.event(Change::Opened {
             backend: session.backend().into(),
             size: session.screen().size,
@@ -78,7 +79,7 @@ impl Publisher {
     /// Like [`add`](Self::add), but leaves out what has happened so far.
     pub fn add_from_now(&self, session: &Session) {
         let (updates, screen) = session.subscribe_with_screen();
-        self.start(self.feed(session, updates, screen.alternate));
+        self.start(self.feed(session, updates, NewText::after(&screen)));
     }
 
     /// Whether anyone subscribes to the messages of `kind` about the session named `session`.
@@ -125,8 +126,8 @@ impl Publisher {
         _ = tokio::task::spawn_blocking(move || drop(self)).await;
     }
 
-    fn feed(&self, session: &Session, updates: Subscription, full_screen: bool) -> Feed {
-        Feed::new(self.outlet.clone(), self.options, session.name(), updates, full_screen)
+    fn feed(&self, session: &Session, updates: Subscription, text: NewText) -> Feed {
+        Feed::new(self.outlet.clone(), self.options, session.name(), updates, text)
     }
 
     fn start(&self, feed: Feed) {

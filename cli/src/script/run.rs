@@ -49,7 +49,9 @@ impl Script {
                 (Ending::Exited(_), _) if line.has_code_checked(&self.lines[index + 1..]) => {
                     continue;
                 }
-                (Ending::Asks(_), _) if index + 1 < self.lines.len() => continue,
+                (Ending::Asks(_), _) if line.has_question_handled(&self.lines[index + 1..]) => {
+                    continue;
+                }
                 (Ending::Passed, true) => unmet(
                     "it succeeded, and `!` says that it must fail",
                     "remove the `!`, or mend the program",
@@ -80,6 +82,16 @@ impl Line {
             line.session_name() == self.session_name()
                 && line.request.params().is_ok_and(|params| params["what"] == "code")
         })
+    }
+
+    /// Whether a later line answers the question that this one led to, or at least looks at it.
+    fn has_question_handled(&self, later: &[Self]) -> bool {
+        let verbs = later.iter().filter(|line| line.session_name() == self.session_name());
+        let mut verbs = verbs
+            .map(|line| line.request.verb())
+            .take_while(|verb| !["close", "open"].contains(verb));
+        let answers = ["reply", "type", "paste", "press", "mouse", "interrupt", "signal"];
+        verbs.any(|verb| !self.must_fail || answers.contains(&verb))
     }
 
     async fn run(

@@ -37,6 +37,7 @@ pub struct Emulator {
     /// Plain output is drawn only when someone looks, which lets most of a flood be skipped.
     backlog: Vec<u8>,
     title: String,
+    was_asked: bool,
     /// `None` when another terminal answers the program's queries.
     answers: Option<Vec<u8>>,
 }
@@ -56,6 +57,7 @@ impl Emulator {
             notices,
             backlog: Vec::new(),
             title: String::new(),
+            was_asked: false,
             answers: answers_queries.then(Vec::new),
         }
     }
@@ -124,6 +126,11 @@ impl Emulator {
             self.parser.stop_sync(&mut self.term);
             self.take_notices();
         }
+    }
+
+    /// Whether the program has made a query since the last call.
+    pub fn take_was_asked(&mut self) -> bool {
+        std::mem::take(&mut self.was_asked)
     }
 
     pub fn has_answers(&self) -> bool {
@@ -236,6 +243,7 @@ impl Emulator {
                     continue;
                 }
             };
+            self.was_asked = true;
             if let Some(answers) = self.answers.as_mut().filter(|all| all.len() < MAX_ANSWERS) {
                 answers.extend(answer.as_bytes());
             }

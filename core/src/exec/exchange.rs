@@ -1,7 +1,7 @@
 use crate::Sent;
 use crate::ready::{LineModes, Prompt};
 use crate::session::Record;
-use crate::shell::{Run, ShellKind};
+use crate::shell::{Phase, Run, ShellKind};
 
 /// One line that was sent, and the circumstances that tell its echo from its output.
 #[derive(Clone, Debug, Default)]
@@ -26,6 +26,10 @@ pub struct Exchange {
     pub left_running_at: Option<u64>,
     /// The first command that a shell has finished since.
     pub run: Option<Run>,
+    /// It stands for whatever was running when an earlier owner went away.
+    pub is_resumed: bool,
+    /// The unmarked prompt at which it was seen to end.
+    pub ended_at_prompt: Option<Prompt>,
     /// Its result has been handed out.
     pub collected: bool,
 }
@@ -35,19 +39,25 @@ impl Exchange {
         Self { prompt, typed: typed.to_owned(), ..Self::default() }
     }
 
+    pub fn resumed() -> Self {
+        Self { is_resumed: true, is_reply: true, left_running_at: Some(0), ..Self::default() }
+    }
+
     /// Stands for a command that was typed key by key, of which only the shell knows more.
     pub fn by_hand(record: &Record) -> Self {
         let typing = &record.typing;
-        let is_command =
-            |run: &Run| run.started_at.is_some() || record.shell.kind == Some(ShellKind::Dash);
-        let run = record
-            .shell
-            .last_run
-            .clone()
-            .filter(|run| run.ended_at >= Some(typing.offset) && is_command(run));
-        let offset = typing.at.map_or(record.transcript.end(), |_| typing.offset);
+        let is_since_input = |run: &Run| typing.at.is_some() && run.ended_at >= Some(typing.offset);
+        let mut run = record.shell.last_run.clone().filter(is_since_input);
+        let is_dash = record.shell.kind == Some(ShellKind::Dash) && !typing.echo.trim().is_empty();
+        // An empty line runs nothing, and the shell repeats an older code.
+        run.iter_mut()
+            .filter(|run| run.started_at.is_none() && !is_dash)
+            .for_each(|run| run.code = None);
+        let is_idle = typing.at.is_none()
+            || run.is_none() && matches!(record.shell.phase, Phase::Prompt { .. });
+        let offset = if is_idle { record.transcript.end() } else { typing.offset };
         let offset = run.as_ref().and_then(|run| run.started_at).unwrap_or(offset);
-        let (typed, run) = (typing.echo.trim_end().to_owned(), run.filter(|_| typing.at.is_some()));
+        let typed = typing.echo.trim_end().to_owned();
         Self { run, typed, sent: Sent { offset, secret: false }, is_reply: true, ..Self::default() }
     }
 
@@ -69,7 +79,7 @@ impl Exchange {
         self.modes = modes;
         self.within = record.shell.run.started_at;
         self.bracketed = record.emulator.modes().bracketed_paste;
-        self.full_screen = record.emulator.is_full_screen();
+        self.full_screen = record.is_full_screen();
         self.inputs = record.typing.count;
         if self.sent.secret {
             self.typed.clear();

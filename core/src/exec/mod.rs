@@ -46,7 +46,10 @@ impl Session {
         let Some(shell) = prompt.marked else {
             return self.converse(prompt, &command, &mut action, deadline).await;
         };
-        let submission = marked_submission(shell, &command, self.modes().bracketed_paste);
+        // fish runs no hook for an empty line.
+        let command = if command.trim().is_empty() { "#".to_owned() } else { command };
+        let is_muted = self.record().shell.is_muted;
+        let submission = marked_submission(shell, &command, self.modes().bracketed_paste, is_muted);
         let is_comment =
             command.lines().map(str::trim).all(|line| line.is_empty() || line.starts_with('#'));
         let exchange = Exchange { is_comment, ..Exchange::at(Some(prompt), &command) };
@@ -104,6 +107,8 @@ impl Session {
                 session.note_input(keys.as_bytes(), &format!("{}\n", exchange.typed))?;
             {
                 let mut record = session.record();
+                record.full_screen_left_on |=
+                    !exchange.is_reply && record.emulator.is_full_screen();
                 exchange.begin(sent, modes, &record);
                 record.exchange = Some(exchange);
                 if let Some(continues) = marked {

@@ -2,7 +2,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Exchange;
 use crate::patterns::Dialect;
-use crate::ready::Verdict;
+use crate::ready::{Prompt, Verdict};
 use crate::session::{End, Record};
 use crate::shell::ShellKind;
 use crate::stream::moves_up;
@@ -63,7 +63,7 @@ impl Session {
             return Err(failure);
         }
         let mut record = self.record();
-        let exchange = collect(&mut record, verdict.state);
+        let exchange = collect(&mut record, &verdict);
         let run = exchange.run.clone().unwrap_or_else(|| record.shell.run.clone());
         let marked_start = run
             .started_at
@@ -71,7 +71,8 @@ impl Session {
         let from = marked_start.unwrap_or(exchange.sent.offset);
         let to = run.ended_at.filter(|end| *end >= from).unwrap_or(record.transcript.end());
         let (kept_from, raw) = record.transcript.read(from..to);
-        let has_gap = record.gaps.iter().any(|gap| *gap > from && *gap <= to);
+        let lacks_start = exchange.is_resumed && marked_start.is_none();
+        let has_gap = lacks_start || record.gaps.iter().any(|gap| *gap > from && *gap <= to);
         let is_under_way = matches!(verdict.state, State::NeedsInput | State::Running);
         let screen = is_under_way.then(|| record.emulator.screen());
         let screen = screen
@@ -80,7 +81,7 @@ impl Session {
         // Cleaning a long output takes a while, in which the program must not be held up.
         drop(record);
 
-        let has_echo = marked_start.is_none() && kept_from == from;
+        let has_echo = marked_start.is_none() && kept_from == from && !exchange.is_resumed;
         let prompt =
             verdict.prompt.as_ref().filter(|it| it.marked.is_none() && run.ended_at.is_none());
         let (skipped, output) = exchange.cut(&raw, has_echo, prompt);
@@ -126,15 +127,17 @@ fn is_drawn(screen: &Screen, raw: &[u8]) -> bool {
         || moves_up(&raw[raw.len().saturating_sub(64 << 10)..])
 }
 
-/// The exchange to report on, noting that its caller now hears of `state`.
-fn collect(record: &mut Record, state: State) -> Exchange {
-    let inputs = record.typing.count;
+/// The exchange to report on, noting that its caller now hears of `verdict`.
+fn collect(record: &mut Record, verdict: &Verdict) -> Exchange {
+    let (inputs, state) = (record.typing.count, verdict.state);
     let is_current = record.exchange.as_ref().is_some_and(|exchange| {
         exchange.inputs == inputs || !exchange.collected && !exchange.is_overtaken(record)
     });
     match &mut record.exchange {
         Some(exchange) if is_current => {
             exchange.left_running_at = (state == State::Running).then_some(inputs);
+            let is_unmarked = |it: &Prompt| state == State::Ready && it.marked.is_none();
+            exchange.ended_at_prompt = verdict.prompt.clone().filter(is_unmarked);
             exchange.collected = matches!(state, State::Ready | State::Exited);
             exchange.clone()
         }
@@ -150,7 +153,11 @@ fn exit_code(record: &Record, exchange: &Exchange, state: State) -> Option<i32> 
     match record.shell.kind {
         _ if exchange.is_comment => Some(0),
         // These keep an older code when they reject a line.
-        Some(ShellKind::Zsh | ShellKind::Fish) if run.started_at.is_none() => None,
+        Some(ShellKind::Zsh | ShellKind::Fish)
+            if run.started_at.is_none() && !exchange.is_resumed =>
+        {
+            None
+        }
         _ => run.code,
     }
 }

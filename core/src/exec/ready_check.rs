@@ -42,6 +42,7 @@ impl Session {
             verdict = self.settle(Duration::ZERO, deadline, |verdict| !self.prompt_may_come(verdict, started.elapsed())) => verdict,
             answer = action.answer() => self.by_answer(answer)?,
         };
+        let verdict = self.clear_pending_chord(verdict, deadline).await?;
         self.record().check_alive()?;
         let is_unknown = verdict.state == State::NeedsInput
             || verdict.state == State::Running && verdict.decided_by == DecidedBy::Unknown;
@@ -61,6 +62,27 @@ impl Session {
             }
             _ => Err(self.refusal(&verdict)),
         }
+    }
+
+    /// A spare Escape at an empty prompt shows nothing, yet the editor waits for the key after it.
+    async fn clear_pending_chord(&self, verdict: Verdict, deadline: Instant) -> Result<Verdict> {
+        let is_pending = {
+            let record = self.record();
+            record.typing.after_prefix && record.last_line_start <= record.typing.offset
+        };
+        if !is_pending
+            || verdict.state != State::Ready
+            || verdict.prompt.as_ref().is_none_or(|it| it.half_typed)
+        {
+            return Ok(verdict);
+        }
+        let sent = self.interrupt().await?;
+        let is_back = |it: &Verdict| {
+            it.state != State::Running && self.record().last_line_start > sent.offset
+        };
+        Ok(self
+            .settle(Duration::ZERO, deadline.min(Instant::now() + AFTER_INPUT * 2), is_back)
+            .await)
     }
 
     fn prompt_may_come(&self, verdict: &Verdict, waited: Duration) -> bool {

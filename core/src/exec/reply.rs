@@ -26,6 +26,12 @@ impl Session {
         timeout: Duration,
     ) -> Result<Outcome> {
         limits::check_input("the reply", text.len())?;
+        if text.contains(['\n', '\r']) {
+            return Err(Error::usage(
+                "a reply is one line; the rest could end up being run as commands",
+                "send each line in turn, or all of them with `paste`",
+            ));
+        }
         let (until, has_stopped) = (deadline(timeout), |it: &Verdict| it.state != State::Running);
         let verdict = self.settle(Duration::ZERO, until.min(deadline(PATIENCE)), has_stopped).await;
         self.check_asking(&verdict)?;

@@ -33,7 +33,7 @@ impl Session {
     }
 
     pub(crate) fn probe(&self) -> Sight {
-        let full_screen = self.record().emulator.is_full_screen();
+        let full_screen = self.record().is_full_screen();
         self.0.control.process().map(|process| probe(&process, full_screen)).unwrap_or_default()
     }
 
@@ -119,6 +119,7 @@ impl Session {
             verdict.prompt.as_ref().filter(|it| it.marked.is_some() && !it.half_typed)
         {
             record.typing.dirty = false;
+            record.shell.is_muted |= record.shell.phase == Phase::Ended;
             record.shell.reach_prompt(prompt.text.clone());
             record.shell_moved();
         }
@@ -138,11 +139,15 @@ impl Session {
             phase: record.shell.phase.clone(),
             shell: record.shell.kind,
             line: record.emulator.cursor_line(),
-            full_screen: record.emulator.is_full_screen(),
+            full_screen: record.is_full_screen(),
             bracketed: record.emulator.modes().bracketed_paste,
             rest: record.last_activity().elapsed(),
             unechoed: submitted.is_some_and(|offset| record.transcript.end() == offset),
             unanswered: submitted.is_some_and(|offset| record.last_line_start <= offset),
+            open_text: record.typing.echo.rsplit('\n').next().unwrap_or_default().to_owned(),
+            still_at: (record.exchange.as_ref())
+                .filter(|exchange| exchange.inputs == record.typing.count)
+                .and_then(|exchange| exchange.ended_at_prompt.clone()),
             typed: record.typing.dirty,
             partial_line: record.typing.held_by_kernel > 0,
             last_prompt: record.exchange.as_ref().and_then(Exchange::prompt_to_expect),

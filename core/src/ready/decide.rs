@@ -35,6 +35,10 @@ pub struct Evidence {
     pub unanswered: bool,
     /// We have sent input that may be lying on the shell's command line.
     pub typed: bool,
+    /// The text that was typed last, if no Enter followed it.
+    pub open_text: String,
+    /// The prompt that was last seen ready, if there has been no input since.
+    pub still_at: Option<Prompt>,
     /// The kernel holds part of a line.
     pub partial_line: bool,
     /// The prompt at which the last command was typed.
@@ -77,7 +81,9 @@ fn weigh(evidence: &Evidence, rules: &Rules) -> Verdict {
             return Verdict::too_early(DecidedBy::Kernel);
         }
     }
-    if let Some(verdict) = by_marks(evidence, wait).or_else(|| by_patterns(evidence, rules, wait)) {
+    if let Some(verdict) =
+        by_marks(evidence, rules, wait).or_else(|| by_patterns(evidence, rules, wait))
+    {
         return verdict;
     }
     match wait.map(|wait| rest_before_asking(evidence, wait, !rules.is_empty())) {
@@ -93,9 +99,10 @@ fn weigh(evidence: &Evidence, rules: &Rules) -> Verdict {
     }
 }
 
-fn by_marks(evidence: &Evidence, wait: Option<Wait>) -> Option<Verdict> {
+fn by_marks(evidence: &Evidence, rules: &Rules, wait: Option<Wait>) -> Option<Verdict> {
     let (shell, line) = (evidence.shell?, &evidence.line);
     let is_editing = reads_a_command(evidence, wait);
+    let at_this_line = || Verdict::at_marked_prompt(shell, line.before.clone(), false);
     match &evidence.phase {
         Phase::Prompt { text } => {
             // A background job may also have written over the prompt, and then ended its line.
@@ -113,15 +120,19 @@ fn by_marks(evidence: &Evidence, wait: Option<Wait>) -> Option<Verdict> {
         Phase::Entered if shell != ShellKind::Dash && evidence.rest < OVERDUE => {
             Some(Verdict::too_early(DecidedBy::Shell))
         }
-        // The prompt has lost its mark, or was drawn before this process was watching.
-        Phase::Ended | Phase::Unknown
-            if is_editing && evidence.is_root && line.before.ends_with(' ') =>
-        {
-            if evidence.rest < SHORT_REST && evidence.phase == Phase::Ended {
-                return Some(Verdict::too_early(DecidedBy::Shell));
-            }
-            Some(Verdict::at_marked_prompt(shell, line.before.clone(), false))
+        // The prompt has lost its mark, or is not being shown.
+        Phase::Ended if is_editing && evidence.is_root && evidence.open_text.is_empty() => {
+            Some(if evidence.rest < SHORT_REST {
+                Verdict::too_early(DecidedBy::Shell)
+            } else {
+                at_this_line()
+            })
         }
+        // It was drawn before this process was watching, and may have been typed at since.
+        Phase::Unknown if is_editing && evidence.is_root => rules
+            .recognise(&line.before)
+            .filter(|found| found.ready && line.is_at_end())
+            .map(|_| at_this_line()),
         _ => None,
     }
 }
@@ -132,6 +143,17 @@ fn by_patterns(evidence: &Evidence, rules: &Rules, wait: Option<Wait>) -> Option
         return None;
     }
     let pid = evidence.sight.program.as_ref().map(|program| program.pid);
+    // Output from another thread pushes the cursor off the prompt, which is as ready as before.
+    let still_at = evidence
+        .still_at
+        .as_ref()
+        .filter(|it| it.pid == pid && wait.is_some() && line.before.is_empty());
+    if let Some(prompt) = still_at {
+        return Some(Verdict {
+            prompt: Some(prompt.clone()),
+            ..Verdict::new(State::Ready, DecidedBy::Pattern)
+        });
+    }
     let last =
         evidence.last_prompt.as_ref().filter(|last| last.marked.is_none() && last.pid == pid);
     let found = rules.recognise(&line.before).or_else(|| {
@@ -152,7 +174,8 @@ fn by_patterns(evidence: &Evidence, rules: &Rules, wait: Option<Wait>) -> Option
         pid,
         continuation: found.continuation,
         bracketed: evidence.bracketed,
-        half_typed: evidence.partial_line,
+        half_typed: evidence.partial_line
+            || !evidence.open_text.is_empty() && line.before.ends_with(&evidence.open_text),
         ..Prompt::new(line.before.clone(), found.dialect)
     };
     let state = if found.ready { State::Ready } else { State::NeedsInput };
@@ -166,12 +189,28 @@ fn reads_a_command(evidence: &Evidence, wait: Option<Wait>) -> bool {
         !matches!(ShellKind::named(&program.names[0]), None | Some(ShellKind::Dash))
     });
     match wait.and_then(|wait| wait.read_size) {
+        // `read -e` has an editor too.
+        _ if has_editor && !relayed && is_running_something(evidence) => false,
         _ if *relayed || modes.is_none_or(LineModes::is_raw) => true,
         _ if has_editor => false,
         // Without an editor, `read` takes one byte at a time and the prompt takes many.
         Some(size) => size > 1,
         None => !(evidence.is_root && matches!(evidence.phase, Phase::Entered | Phase::Running)),
     }
+}
+
+/// Whether the foreground shell runs a script, or is ours and has marked no end of its command.
+fn is_running_something(evidence: &Evidence) -> bool {
+    let arguments = evidence.sight.program.as_ref().map_or(&[][..], |program| &program.arguments);
+    let takes_value = |option: &String| {
+        ["--rcfile", "--init-file", "--init-command", "-C", "-o", "-O"].contains(&&**option)
+    };
+    let is_operand = |(index, word): (usize, &String)| {
+        !word.starts_with(['-', '+']) && (index == 0 || !takes_value(&arguments[index - 1]))
+    };
+    // A shell that `exec` put in its place has the same process id, but other arguments.
+    let is_ours = evidence.is_root && arguments.last().is_some_and(|last| last == "-i");
+    arguments.iter().enumerate().any(is_operand) || is_ours && evidence.phase == Phase::Running
 }
 
 /// How long the screen must rest before a program that accepts input counts as asking for it, or
@@ -245,7 +284,7 @@ mod tests {
     fn state(name: &str, activity: Activity, modes: LineModes, before: &str) -> (State, DecidedBy) {
         let (names, relayed) = (vec![name.to_owned()], name == "ssh");
         let rules = Patterns::default().rules(&names, relayed);
-        let program = Some(Program { pid: 2, names });
+        let program = Some(Program { pid: 2, names, arguments: Vec::new() });
         let evidence = Evidence {
             sight: Sight { activity, program, modes: Some(modes), relayed, wakeups: 0 },
             line: CursorLine { before: before.into(), visible: true, ..<_>::default() },

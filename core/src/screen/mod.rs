@@ -141,6 +141,16 @@ impl Screen {
         self.rows.get(usize::from(position.row))?.cells.get(usize::from(position.col))
     }
 
+    /// The text left of the cursor, from the start of its line: what a ready pattern must match.
+    pub fn line_before_cursor(&self) -> String {
+        let (col, row) = (self.cursor.position.col.into(), self.cursor.position.row.into());
+        let above = self.rows[..row].iter().rev().take_while(|it| it.wrapped).count();
+        let cells = self.rows[row - above..row].iter().flat_map(|it| &it.cells);
+        let mut line = String::new();
+        cells.chain(&self.rows[row].cells[..col]).for_each(|cell| cell.push_text(&mut line));
+        line
+    }
+
     /// The text, a line for each row, without trailing spaces or trailing blank rows.
     pub fn text(&self) -> String {
         let mut text = self.rows.iter().map(Row::text).collect::<Vec<_>>().join("\n");

@@ -17,6 +17,7 @@ use crate::backend::{
     Connection, DisplaySpec, NOT_INHERITED, Recovered, SpawnSpec, Target, TerminalBackend,
     find_program,
 };
+use crate::exec::Exchange;
 use crate::patterns::Patterns;
 use crate::process::{private_in, random_hex, scratch_folder};
 use crate::queue::Queue;
@@ -196,6 +197,7 @@ impl Session {
         let size = connection.size.checked().unwrap_or_default();
         let mut record = Record::new(size, answers_queries, label.nonce);
         record.shell.kind = label.shell;
+        record.exchange = label.shell.map(|_| Exchange::resumed());
         record.others_can_type = backend.capabilities().adopts;
         let observed =
             Arc::new(Observed { record: Mutex::new(record), changed: watch::Sender::new(()) });

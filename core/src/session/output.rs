@@ -3,7 +3,10 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::Session;
-use crate::stream::{clean, tidy, whole_prefix};
+use crate::stream::{clean_after, tidy, whole_prefix};
+
+/// How far back the start of a page's first line is looked for.
+const LINE_CONTEXT: u64 = 2048;
 
 /// The form in which output is read.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -75,10 +78,16 @@ impl Session {
         let next_offset = offset + raw.len() as u64;
         let gaps: Vec<_> =
             gaps.into_iter().filter(|gap| (offset..=next_offset).contains(gap)).collect();
+        // Moves of the cursor in a line mean something only together with the start of that line.
+        let cleaned = || {
+            let (_, earlier) =
+                self.record().transcript.read(offset.saturating_sub(LINE_CONTEXT)..offset);
+            clean_after(&earlier, &raw)
+        };
         Page {
             output: match format {
-                Format::Clean => clean(&raw),
-                Format::Tidy => tidy(&clean(&raw)),
+                Format::Clean => cleaned(),
+                Format::Tidy => tidy(&cleaned()),
                 Format::Raw => String::from_utf8_lossy(&raw).into_owned(),
             },
             offset,

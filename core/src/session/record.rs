@@ -12,7 +12,7 @@ use crate::backend::{Event, Exit, Seed};
 use crate::emulator::Emulator;
 use crate::exec::Exchange;
 use crate::shell::{Phase, Tracker};
-use crate::stream::{Filter, Token, Transcript, clean, is_cursor_down};
+use crate::stream::{Filter, Token, Transcript, clean, is_cursor_down, switches_screen};
 use crate::{Error, ErrorKind, Result, Size, State};
 
 /// How many updates other than output are kept for subscribers that lag.
@@ -45,6 +45,8 @@ pub struct Record {
     /// The offset just past the newest line feed.
     pub last_line_start: u64,
     pub has_drawn: bool,
+    /// A prompt has been used since the alternate screen came on, so no program is using it.
+    pub full_screen_left_on: bool,
     /// Someone can type into the terminal without our knowing.
     pub others_can_type: bool,
     /// Answers to the program's queries are on their way to it.
@@ -72,6 +74,7 @@ impl Record {
             last_output: Instant::now(),
             last_line_start: 0,
             has_drawn: false,
+            full_screen_left_on: false,
             others_can_type: false,
             answering: false,
             gaps: Vec::new(),
@@ -125,6 +128,11 @@ impl Record {
         }
     }
 
+    /// Whether a full-screen program is showing.
+    pub fn is_full_screen(&self) -> bool {
+        self.emulator.is_full_screen() && !self.full_screen_left_on
+    }
+
     /// When the program last printed or was last given something to react to.
     pub fn last_activity(&self) -> Instant {
         self.last_output.max(self.typing.at.unwrap_or(self.opened))
@@ -134,6 +142,8 @@ impl Record {
         let mut filter = std::mem::take(&mut self.filter);
         run(&mut filter, &mut |token| self.take(token));
         self.filter = filter;
+        // The answer to a query is input too, and may end up on a shell's command line.
+        self.typing.dirty |= self.emulator.take_was_asked();
         self.last_output = Instant::now();
     }
 
@@ -149,6 +159,7 @@ impl Record {
             }
             Token::Control { raw, .. } => {
                 self.transcript.push(raw);
+                self.full_screen_left_on &= !switches_screen(raw);
                 if is_cursor_down(raw) {
                     self.last_line_start = self.transcript.end();
                 }

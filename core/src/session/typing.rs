@@ -22,6 +22,8 @@ pub struct Typing {
     pub dirty: bool,
     /// The last byte sent was Escape, which the next could turn into a chord.
     pub after_escape: bool,
+    /// The last key starts a chord in line editors, which would swallow the start of a command.
+    pub after_prefix: bool,
     /// The length of the unfinished line that the kernel holds.
     pub held_by_kernel: usize,
     /// Text whose echo may still be on its way, and the output offset before its first byte.
@@ -50,6 +52,7 @@ impl Typing {
         self.note_stimulus(offset);
         self.submitted_at = matches!(bytes.last(), Some(b'\r' | b'\n')).then_some(offset);
         self.after_escape = bytes.last() == Some(&0x1b);
+        self.after_prefix = matches!(bytes.last(), Some(0x1b | 0x16 | 0x18 | 0x1d));
         self.dirty = true;
         Ok(())
     }

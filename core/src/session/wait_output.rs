@@ -35,13 +35,17 @@ impl Session {
             let offset = if echo.is_some() { typing.echo_offset } else { typing.offset };
             (offset, Search::new(echo.unwrap_or_default()), typing.offset)
         };
+        let mut may_be_echo =
+            !search.echo.is_empty() || self.record().typing.submitted_at.is_some();
         let check = || {
             let (start, raw) = {
                 let record = self.record();
-                if !search.echo.is_empty() {
+                if may_be_echo {
                     // A shell's marks tell where the echo ends better than its text does.
                     match record.shell.last_start.filter(|start| *start >= typed_at) {
-                        Some(start) => (offset, search) = (start, Search::new("")),
+                        Some(start) => {
+                            (offset, search, may_be_echo) = (start, Search::new(""), false)
+                        }
                         None if record.shell.is_reading_since(typed_at) => return None,
                         None => {}
                     }

@@ -27,7 +27,7 @@ __ttydrive_hook() {
 __ttydrive_start_hook() { { __ttydrive_mark C; } 2>/dev/null; }
 __ttydrive_repair() {
     local code=$?
-    setopt interactive_comments no_bang_hist
+    setopt interactive_comments no_bang_hist zle
     __ttydrive_hook
     return $code
 }

@@ -45,14 +45,18 @@ pub fn inject(
     };
     let marks = script(kind, nonce);
     let args: Vec<OsString> = match (kind, hermetic) {
-        // Debian's bash reads the system's rc file even when it is given another.
         (ShellKind::Bash, true) => {
-            let setup = "unset PROMPT_COMMAND TTYDRIVE_INIT; PS1='$ '\n";
+            let setup = "set +o posix; shopt -u inherit_errexit 2>/dev/null; unset ENV TTYDRIVE_INIT; PS1='$ '\n";
             let init = write("init", format!("{KEEP_HISTORY}{setup}{marks}"))?;
-            spec.env.insert("TTYDRIVE_INIT".into(), init);
-            spec.env.insert("PROMPT_COMMAND".into(), ". \"$TTYDRIVE_INIT\"".into());
             spec.env.entry("INPUTRC".into()).or_insert("/dev/null".into());
-            vec!["--norc".into(), "--noprofile".into()]
+            if cfg!(target_os = "macos") {
+                vec!["--rcfile".into(), init]
+            } else {
+                // Debian's bash reads the system's rc file besides `--rcfile`, but not in this mode.
+                spec.env.insert("TTYDRIVE_INIT".into(), init);
+                spec.env.insert("ENV".into(), "$TTYDRIVE_INIT".into());
+                vec!["--posix".into()]
+            }
         }
         (ShellKind::Bash, false) => {
             let user = "if [ -r ~/.bashrc ]; then . ~/.bashrc; fi\n";

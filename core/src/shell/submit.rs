@@ -18,7 +18,12 @@ pub struct Submission {
 
 /// For a shell that prints our marks. The command is typed as it is wherever that is safe, so that
 /// the screen shows what a person would have typed.
-pub fn marked_submission(kind: ShellKind, command: &str, bracketed: bool) -> Submission {
+pub fn marked_submission(
+    kind: ShellKind,
+    command: &str,
+    bracketed: bool,
+    is_muted: bool,
+) -> Submission {
     let mentions = |words: &[&str]| words.iter().any(|word| command.contains(word));
     let may_end_marks = match kind {
         ShellKind::Bash => mentions(&["PROMPT_COMMAND"]),
@@ -26,6 +31,7 @@ pub fn marked_submission(kind: ShellKind, command: &str, bracketed: bool) -> Sub
         ShellKind::Fish => false,
         ShellKind::Dash => mentions(&["PS1", "PS2", "deactivate"]) || sources_a_file(command),
     };
+    let may_end_marks = may_end_marks || is_muted;
     let keys = match kind {
         // fish drops the tabs of a paste.
         ShellKind::Fish if command.contains('\t') => {

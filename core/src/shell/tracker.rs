@@ -43,6 +43,8 @@ pub struct Tracker {
     pub just_finished: bool,
     /// Where the output of the newest command starts.
     pub last_start: Option<u64>,
+    /// The last prompt came without its mark, so the next command may lack its own too.
+    pub is_muted: bool,
     /// The lines being typed are expected to draw requests for more.
     continues: bool,
 }
@@ -67,7 +69,7 @@ impl Tracker {
             // At any other time, the editor is only drawing the same prompt again.
             (Mark::PromptStart { code }, Phase::Running | Phase::Ended) => self.end(offset, code),
             (Mark::PromptEnd { shell }, Phase::Unknown | Phase::Prompt { .. } | Phase::Ended) => {
-                self.kind = Some(shell);
+                (self.kind, self.is_muted) = (Some(shell), false);
                 self.reach_prompt(line());
             }
             (Mark::Continuation, _) if !self.continues => self.phase = Phase::Continuation,
@@ -100,7 +102,8 @@ impl Tracker {
     /// Whether the shell is at a prompt and has finished no line since `offset`.
     pub fn is_reading_since(&self, offset: u64) -> bool {
         let ended_at = self.last_run.as_ref().and_then(|run| run.ended_at);
-        matches!(self.phase, Phase::Prompt { .. }) && ended_at <= Some(offset)
+        let will_mark = self.phase == Phase::Entered && self.kind != Some(ShellKind::Dash);
+        (will_mark || matches!(self.phase, Phase::Prompt { .. })) && ended_at <= Some(offset)
     }
 
     fn end(&mut self, offset: u64, code: Option<i32>) {

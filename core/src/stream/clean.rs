@@ -2,7 +2,7 @@
 
 use unicode_width::UnicodeWidthChar;
 
-use super::sequence::{ESC, Extent, measure, parameters};
+use super::sequence::{ESC, Extent, measure, parameters, switches_screen};
 use crate::limits::MAX_CELLS_PER_SIDE;
 
 /// What the characters from `_` to `~` show in the line-drawing set.
@@ -13,6 +13,18 @@ pub fn clean(raw: &[u8]) -> String {
     let mut cleaner = Cleaner::default();
     cleaner.push(raw);
     cleaner.finish()
+}
+
+/// The text that `raw` adds to a line that `earlier` began. If it rewrites that line, all of it.
+pub fn clean_after(earlier: &[u8], raw: &[u8]) -> String {
+    let mut cleaner = Cleaner::default();
+    cleaner.push(earlier);
+    cleaner.take_lines();
+    let known = cleaner.open_line().to_owned();
+    cleaner.push(raw);
+    let mut text = cleaner.finish();
+    text.drain(..if text.starts_with(&known) { known.len() } else { 0 });
+    text
 }
 
 /// `text` without prompt icons, spaces at the edges of lines, blank lines and repeated lines.
@@ -129,10 +141,8 @@ impl Cleaner {
         let count = |index| number(index).clamp(1, MAX_CELLS_PER_SIDE.into());
         match sequence[1..] {
             [b'[', .., b'm'] => {}
-            [b'[', b'?', .., last @ (b'h' | b'l')]
-                if parameters(sequence).any(|mode| matches!(mode, 47 | 1047 | 1049)) =>
-            {
-                self.skipping = self.skips_full_screen && last == b'h';
+            [.., last] if switches_screen(sequence) => {
+                self.skipping = self.skips_full_screen && last == b'h'
             }
             _ if self.skipping => {}
             [b'[', b'<'..=b'?', ..] => {}

@@ -101,3 +101,9 @@ pub fn moves_up(raw: &[u8]) -> bool {
         _ => false,
     })
 }
+
+/// Whether `sequence` enters or leaves the alternate screen.
+pub fn switches_screen(sequence: &[u8]) -> bool {
+    matches!(sequence, [ESC, b'[', b'?', .., b'h' | b'l'])
+        && parameters(sequence).any(|mode| matches!(mode, 47 | 1047 | 1049))
+}

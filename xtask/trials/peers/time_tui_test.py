@@ -63,7 +63,8 @@ async def main(job: str, argument: str) -> tuple[float, float]:
     if job == "open":
         return await median(10, open_shell), 0
     if job == "flood":
-        return await median(1, flood), resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024e-6
+        took = await median(1, flood)
+        return took, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024e-6
     await terminal.run("sh", "-c", f"cat {argument}; cat", cols=80, rows=24)
     await until_shown(terminal, "the end")
     return await median(30, picture), Path("peer.png").stat().st_size / 1000

@@ -9,7 +9,7 @@ use super::dialog::{Dialog, PatternForm};
 use super::field::Field;
 use super::job::Job;
 use super::keyboard::Stroke;
-use super::state::{App, Item, Tab, cursor_line, stepped};
+use super::state::{App, Item, Tab, stepped};
 
 /// What a key asks of the world outside the [`App`].
 pub enum Effect {
@@ -126,7 +126,13 @@ impl App {
             Char('s') => self.step_session(1),
             Char('a') => {
                 let process = self.previewed().and_then(|it| it.foreground.as_deref());
-                let regex = propose(&self.preview.as_ref().map(cursor_line).unwrap_or_default());
+                let regex = propose(
+                    &self
+                        .preview
+                        .as_ref()
+                        .map(ttydrive::Screen::line_before_cursor)
+                        .unwrap_or_default(),
+                );
                 let form =
                     PatternForm::new(unversioned(process.unwrap_or_default()), Kind::Ready, &regex);
                 self.dialog = Some(Dialog::Pattern(form));

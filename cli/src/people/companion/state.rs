@@ -208,13 +208,3 @@ pub fn stepped(row: Option<usize>, steps: isize, length: usize) -> usize {
     row.and_then(|row| (row as isize + steps).checked_rem_euclid(length as isize)).unwrap_or(0)
         as usize
 }
-
-/// The text left of the cursor, from the start of its line: what a ready pattern must match.
-pub fn cursor_line(screen: &Screen) -> String {
-    let (col, row) = (screen.cursor.position.col.into(), screen.cursor.position.row.into());
-    let above = screen.rows[..row].iter().rev().take_while(|it| it.wrapped).count();
-    let cells = screen.rows[row - above..row].iter().flat_map(|it| &it.cells);
-    let mut line = String::new();
-    cells.chain(&screen.rows[row].cells[..col]).for_each(|cell| cell.push_text(&mut line));
-    line
-}

@@ -64,7 +64,7 @@ fn look(root: u32, device: &Path, full_screen: bool, depth: usize) -> Option<Sig
     };
     let leader = if hidden { foreground.last() } else { foreground.first() };
     let stat = waiter.map(|(stat, ..)| stat).or(leader.copied());
-    let program = stat.map(|stat| Program { pid: stat.pid, names: names(stat) });
+    let program = stat.map(describe);
     let modes = tty.modes();
     let reads_itself = waiter.is_some_and(|(.., wait)| wait.sole && wait.reading);
     let is_named_relay =
@@ -147,7 +147,7 @@ fn threads(stat: &Stat) -> Vec<u32> {
     table::numbered(&format!("/proc/{}/task", stat.pid)).collect()
 }
 
-fn names(stat: &Stat) -> Vec<String> {
+fn describe(stat: &Stat) -> Program {
     let command = table::read(&format!("/proc/{}/cmdline", stat.pid)).unwrap_or_default();
     let words = command.split('\0').take(2).enumerate();
     let files = words.filter(|(index, word)| *index == 0 || !word.starts_with('-'));
@@ -160,7 +160,8 @@ fn names(stat: &Stat) -> Vec<String> {
     if names.iter().any(|name| interpreters.contains(&crate::patterns::unversioned(name))) {
         names.extend(files.next());
     }
-    names
+    let arguments = command.split_terminator('\0').skip(1).take(8).map(str::to_owned).collect();
+    Program { pid: stat.pid, names, arguments }
 }
 
 fn wakeups(pid: u32, thread: u32) -> u64 {

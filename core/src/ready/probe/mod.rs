@@ -60,6 +60,7 @@ pub struct Program {
     pub pid: u32,
     /// The kernel's name for it, then the names of its executable and its script.
     pub names: Vec<String>,
+    pub arguments: Vec<String>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

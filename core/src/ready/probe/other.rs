@@ -25,7 +25,11 @@ fn foreground(pid: u32) -> Option<Program> {
     let leader = describe(describe(pid)?.e_tpgid)?;
     let name: Vec<_> =
         leader.pbi_comm.iter().map(|byte| *byte as u8).take_while(|byte| *byte != 0).collect();
-    Some(Program { pid: leader.pbi_pid, names: vec![String::from_utf8_lossy(&name).into_owned()] })
+    Some(Program {
+        pid: leader.pbi_pid,
+        names: vec![String::from_utf8_lossy(&name).into_owned()],
+        arguments: Vec::new(),
+    })
 }
 
 #[cfg(not(target_os = "macos"))]

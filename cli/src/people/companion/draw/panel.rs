@@ -13,7 +13,7 @@ use unicode_width::UnicodeWidthStr;
 use super::{heading, plain};
 use crate::people::companion::dialog::{Dialog, Focus, PatternForm};
 use crate::people::companion::field::Field;
-use crate::people::companion::state::{App, Item, Rule, Tab, cursor_line};
+use crate::people::companion::state::{App, Item, Rule, Tab};
 
 const LABEL_WIDTH: usize = 11;
 
@@ -103,7 +103,7 @@ fn subject(screen: &Screen, kind: Kind) -> (u16, String) {
     let cursor = screen.cursor.position.row;
     let written = (0..=cursor).rev().map(|row| (row, screen.rows[usize::from(row)].text()));
     let mut written = written.filter(|(_, text)| kind == Kind::Busy && !text.is_empty());
-    let line = cursor_line(screen);
+    let line = screen.line_before_cursor();
     match written.next() {
         Some((row, text)) if row < cursor || text.len() > line.len() => (row, text),
         _ => (cursor, line),
