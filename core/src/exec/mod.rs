@@ -22,6 +22,10 @@ use crate::session::deadline;
 use crate::shell::{Phase, marked_submission};
 use crate::{DecidedBy, Error, ErrorKind, Result, Session, State, limits};
 
+/// fish now and then misses a Ctrl+C that comes as it redraws, so it is pressed again.
+const INTERRUPTS: usize = 10;
+const INTERRUPT_PATIENCE: Duration = Duration::from_secs(1);
+
 impl Session {
     /// Runs `command` at the prompt of a shell or REPL, and waits until the prompt is back, the
     /// program asks for input or ends, or `timeout` passes.
@@ -150,10 +154,17 @@ impl Session {
         self.settle(Duration::ZERO, deadline, |verdict| verdict.state != State::Running).await;
         let screen = self.screen().text();
         let ran = self.record().shell.run.started_at.is_some();
-        self.record().shell.phase = Phase::Ended;
-        if self.interrupt().await.is_ok() {
-            let patience = deadline.max(self::deadline(limits::WAIT_TIMEOUT));
-            self.settle(Duration::ZERO, patience, |verdict| verdict.state == State::Ready).await;
+        self.record().shell.abandon();
+        let is_clear = |it: &Verdict| {
+            it.prompt.as_ref().is_some_and(|it| it.marked.is_some() && !it.half_typed)
+        };
+        for _ in 0..INTERRUPTS {
+            let again = self::deadline(INTERRUPT_PATIENCE);
+            if self.interrupt().await.is_err()
+                || is_clear(&self.settle(Duration::ZERO, again, is_clear).await)
+            {
+                break;
+            }
         }
         self.record().exchange = None;
         let effect =

@@ -91,6 +91,11 @@ impl Tracker {
         (self.phase, self.run, self.continues) = (Phase::Entered, Run::default(), continues);
     }
 
+    /// The command is about to be cancelled, and only a newly marked prompt will show that it was.
+    pub fn abandon(&mut self) {
+        (self.phase, self.run) = (Phase::Unknown, Run::default());
+    }
+
     /// Someone pressed Enter. Only dash says nothing when that starts a command.
     pub fn line_entered(&mut self) {
         let reading = matches!(self.phase, Phase::Prompt { .. } | Phase::Continuation);

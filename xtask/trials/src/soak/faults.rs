@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 use fastrand::Rng;
-use procfs::process::Process;
+use procfs::process::{LimitValue, Process};
 use rustix::process::{Pid, Resource, Rlimit, Signal, kill_process, prlimit};
 
 use super::Run;
@@ -13,6 +13,8 @@ use crate::processes::descendants;
 
 /// How long a shortage or a stall lasts.
 const LASTS: Duration = Duration::from_millis(60);
+
+const FEW_FILES: u64 = 16;
 
 /// Makes faults until there have been `faults`, spread over the run up to `operations`.
 pub fn inject(
@@ -64,7 +66,10 @@ fn strike(run: &Run, random: &mut Rng, kills_daemon: bool) -> Result<bool> {
         })?,
         7 => return stall_a_reader(run),
         8 => return fill_the_disk(run),
-        9 => return victim(&|_, words| is_daemon(words))?.map_or(Ok(false), take_descriptors),
+        9 => {
+            return victim(&|_, words| is_daemon(words))?
+                .map_or(Ok(false), |daemon| take_descriptors(run, daemon));
+        }
         _ => None,
     };
     let killed = target.is_some_and(|pid| kill_process(pid, Signal::KILL).is_ok());
@@ -94,13 +99,24 @@ fn fill_the_disk(run: &Run) -> Result<bool> {
     Ok(true)
 }
 
-fn take_descriptors(daemon: Pid) -> Result<bool> {
+fn take_descriptors(run: &Run, daemon: Pid) -> Result<bool> {
     let maximum = rustix::process::getrlimit(Resource::Nofile).maximum;
-    let Ok(before) = prlimit(Some(daemon), Resource::Nofile, Rlimit { current: Some(16), maximum })
+    let Ok(before) =
+        prlimit(Some(daemon), Resource::Nofile, Rlimit { current: Some(FEW_FILES), maximum })
     else {
         return Ok(false);
     };
     std::thread::sleep(LASTS);
-    prlimit(Some(daemon), Resource::Nofile, before)?;
+    // A real shortage is not inherited, as this one is by a server that was started during it.
+    for _ in 0..2 {
+        for pid in descendants(run.ancestor)?.iter().filter_map(|stat| Pid::from_raw(stat.pid)) {
+            let limits = Process::new(pid.as_raw_pid()).and_then(|process| process.limits());
+            if limits.is_ok_and(|it| {
+                matches!(it.max_open_files.soft_limit, LimitValue::Value(FEW_FILES))
+            }) {
+                _ = prlimit(Some(pid), Resource::Nofile, before);
+            }
+        }
+    }
     Ok(true)
 }
