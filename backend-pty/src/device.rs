@@ -3,7 +3,10 @@ use std::io;
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::os::unix::ffi::OsStringExt;
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::{Duration, Instant};
 
+use rustix::event::{PollFd, PollFlags, poll};
 use rustix::fs::{Mode, OFlags};
 use rustix::pty::{OpenptFlags, grantpt, openpt, ptsname, unlockpt};
 use rustix::termios::{self, InputModes, OptionalActions, Winsize};
@@ -16,7 +19,11 @@ use ttydrive_core::Size;
 /// The slave stays open, so that a program which closes and reopens its terminal is not lost.
 #[derive(Debug)]
 pub struct Pty {
+    /// Watched for room to write.
     master: AsyncFd<OwnedFd>,
+    /// The master again, and its watch for output, which is off during a flood.
+    source: Arc<OwnedFd>,
+    source_watch: Mutex<Option<Arc<AsyncFd<Arc<OwnedFd>>>>>,
     slave: OwnedFd,
     path: PathBuf,
 }
@@ -42,9 +49,10 @@ impl Pty {
         modes.input_modes |= InputModes::IUTF8;
         termios::tcsetattr(&slave, OptionalActions::Now, &modes)?;
         rustix::io::ioctl_fionbio(&master, true)?;
+        let source = Arc::new(master.try_clone()?);
         // SAFETY: the descriptor is owned by the `AsyncFd`, and nothing replaces or closes it.
-        let master = unsafe { AsyncFd::register(master) }?;
-        let pty = Self { master, slave, path };
+        let master = unsafe { AsyncFd::register_with_interest(master, Interest::WRITABLE) }?;
+        let pty = Self { master, source, source_watch: Mutex::default(), slave, path };
         pty.resize(size)?;
         Ok(pty)
     }
@@ -67,7 +75,44 @@ impl Pty {
 
     /// Waits for output and appends some to the spare capacity of `buffer`.
     pub async fn read(&self, buffer: &mut Vec<u8>) -> io::Result<usize> {
-        self.master.async_io(Interest::READABLE, |_| self.try_read(buffer)).await
+        let watch = self.source_watch.lock().unwrap_or_else(PoisonError::into_inner).clone();
+        let watch = match watch {
+            Some(watch) => watch,
+            None => match self.try_read(buffer) {
+                Ok(read) => return Ok(read),
+                Err(_) => self.watch_source()?,
+            },
+        };
+        watch.async_io(Interest::READABLE, |_| self.try_read(buffer)).await
+    }
+
+    fn watch_source(&self) -> io::Result<Arc<AsyncFd<Arc<OwnedFd>>>> {
+        // SAFETY: the `AsyncFd` shares ownership of the descriptor, and nothing replaces it.
+        let watch =
+            unsafe { AsyncFd::register_with_interest(self.source.clone(), Interest::READABLE) }?;
+        Ok(self
+            .source_watch
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .insert(Arc::new(watch))
+            .clone())
+    }
+
+    /// Reads until `buffer` is full, blocking for at most `patience`.
+    ///
+    /// In a flood, waking the event loop for each of the kernel's small pieces slows the program.
+    pub(crate) fn read_flood(&self, buffer: &mut Vec<u8>, patience: Duration) {
+        self.source_watch.lock().unwrap_or_else(PoisonError::into_inner).take();
+        let deadline = Instant::now() + patience;
+        while buffer.len() < buffer.capacity() {
+            if !self.try_read(buffer).is_ok_and(|read| read > 0) {
+                let Some(left) = deadline.checked_duration_since(Instant::now()) else { return };
+                _ = poll(
+                    &mut [PollFd::new(&self.source, PollFlags::IN)],
+                    left.try_into().ok().as_ref(),
+                );
+            }
+        }
     }
 
     /// Like [`read`](Self::read), but fails with `WouldBlock` once all that was written is read.

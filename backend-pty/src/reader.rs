@@ -2,6 +2,7 @@
 
 use std::io;
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use bytes::Bytes;
 use tokio::process::Child;
@@ -14,6 +15,10 @@ use crate::Pty;
 
 /// More than the kernel holds for one terminal, so that one full batch empties it.
 const BATCH: usize = 128 << 10;
+/// This much output without a `PAUSE` is a flood, which is read in batches of `FLOOD_BATCH`.
+const FLOOD: usize = 256 << 10;
+const PAUSE: Duration = Duration::from_millis(5);
+const FLOOD_BATCH: Duration = Duration::from_millis(2);
 
 /// Asks for all output so far to be sent, and then for a new size if there is one.
 pub struct Request {
@@ -40,13 +45,26 @@ impl Reader {
 
     async fn relay(&mut self) -> io::Result<Event> {
         let mut buffer = Vec::with_capacity(BATCH);
+        let (mut streak, mut last_read) = (0, Instant::now());
         loop {
             tokio::select! {
                 read = self.pty.read(&mut buffer) => {
-                    // A full read means a flood, which is cheaper to pass on in batches.
-                    if read? >= 2048 {
+                    if last_read.elapsed() > PAUSE {
+                        streak = 0;
+                    }
+                    let is_full = read? >= 2048;
+                    if streak > FLOOD {
+                        let pty = self.pty.clone();
+                        let read_on = move || {
+                            pty.read_flood(&mut buffer, FLOOD_BATCH);
+                            buffer
+                        };
+                        buffer = tokio::task::spawn_blocking(read_on).await?;
+                    } else if is_full {
                         self.fill(&mut buffer);
                     }
+                    streak = if buffer.len() < 2048 { streak / 2 } else { streak + buffer.len() }.min(2 * FLOOD);
+                    last_read = Instant::now();
                     self.flush(&mut buffer).await;
                 }
                 Some(Request { resize, done }) = self.requests.recv() => {
