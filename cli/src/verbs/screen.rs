@@ -62,7 +62,7 @@ impl Operation for Screen {
             Format::Styled => screen.styled(),
             Format::Ansi => screen.ansi(),
         };
-        let spans = matches!(format, Format::Styled | Format::Json).then(|| screen.spans());
+        let spans = (format == Format::Json).then(|| screen.spans());
         let ttydrive::Screen { size, cursor, title, alternate, .. } = screen;
         Ok(Shown { text, size, cursor, title, alternate, spans })
     }

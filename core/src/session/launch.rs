@@ -131,8 +131,9 @@ impl Session {
         };
         if let Some(folder) = folder.as_ref().map(|folder| folder.path()) {
             if hermetic && !spec.env.contains_key(std::ffi::OsStr::new("HOME")) {
-                crate::files::private_folder(&folder.join("home"))?;
-                spec.env.insert("HOME".into(), folder.join("home").into());
+                let home = folder.join("home");
+                std::fs::create_dir(&home).map_err(|cause| Error::file("create", &home, cause))?;
+                spec.env.insert("HOME".into(), home.into());
             }
             if let Some(kind) = kind {
                 spec.env.insert("HISTFILE".into(), folder.join("history").into());

@@ -19,26 +19,32 @@ __ttydrive_prompt() {
     return $code
 }
 __ttydrive_repair() {
-    local code=$? hook hooks=()
-    local a='\[\e]133;A;ttydrive=@NONCE@;$?\a\]' b='\[\e]133;B;ttydrive=@NONCE@;bash\a\]'
-    local c='\e]133;C;ttydrive=@NONCE@\a' p='\[\e]133;P;ttydrive=@NONCE@\a\]'
+    local code=$?
     HISTFILE=$__ttydrive_history
     set +H
+    [[ ${PS0-}${PS1-}${PS2-}${PROMPT_COMMAND[*]-} == "${__ttydrive_intact-x}" ]] || __ttydrive_mend
+    return $code
+}
+__ttydrive_mend() {
+    local hook hooks=()
+    local a='\[\e]133;A;ttydrive=@NONCE@;$?\a\]' b='\[\e]133;B;ttydrive=@NONCE@;bash\a\]'
+    local c='\e]133;C;ttydrive=@NONCE@\a' p='\[\e]133;P;ttydrive=@NONCE@\a\]'
     if [[ ${PS1-} != "$a"*"$b" ]]; then PS1=${PS1-}; PS1=${PS1//"$a"/}; PS1=$a${PS1//"$b"/}$b; fi
     [[ ${PS2-} == *"$p" ]] || PS2=${PS2-}$p
     if [[ ${PS0-} != *"$c" ]]; then PS0=${PS0-}; PS0=${PS0//"$c"/}$c; fi
     export -n PS0 PS1 PS2 PROMPT_COMMAND
-    [[ ${PROMPT_COMMAND[*]-} == "$__ttydrive_first"*"$__ttydrive_last" ]] && return $code
-    for hook in ${PROMPT_COMMAND[@]+"${PROMPT_COMMAND[@]}"}; do
-        hook=${hook//"$__ttydrive_first"/:}
-        hooks+=("${hook//"$__ttydrive_last"/:}")
-    done
-    unset PROMPT_COMMAND
-    if ((BASH_VERSINFO[0] * 100 + BASH_VERSINFO[1] >= 501)); then
-        PROMPT_COMMAND=("$__ttydrive_first" "${hooks[@]}" "$__ttydrive_last")
-    else
-        PROMPT_COMMAND=$__ttydrive_first$'\n'${hooks[*]-}$'\n'$__ttydrive_last
+    if [[ ${PROMPT_COMMAND[*]-} != "$__ttydrive_first"*"$__ttydrive_last" ]]; then
+        for hook in ${PROMPT_COMMAND[@]+"${PROMPT_COMMAND[@]}"}; do
+            hook=${hook//"$__ttydrive_first"/:}
+            hooks+=("${hook//"$__ttydrive_last"/:}")
+        done
+        unset PROMPT_COMMAND
+        if ((BASH_VERSINFO[0] * 100 + BASH_VERSINFO[1] >= 501)); then
+            PROMPT_COMMAND=("$__ttydrive_first" "${hooks[@]}" "$__ttydrive_last")
+        else
+            PROMPT_COMMAND=$__ttydrive_first$'\n'${hooks[*]-}$'\n'$__ttydrive_last
+        fi
     fi
-    return $code
+    __ttydrive_intact=$PS0$PS1$PS2${PROMPT_COMMAND[*]}
 }
 __ttydrive_repair

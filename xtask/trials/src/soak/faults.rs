@@ -96,6 +96,8 @@ fn fill_the_disk(run: &Run) -> Result<bool> {
     let mut ballast = tempfile::tempfile_in(&run.cli.folder)?;
     while ballast.write_all(&[0; 64 << 10]).is_ok() {}
     std::thread::sleep(LASTS);
+    // Closing alone frees nothing while a process that is just starting shares the file.
+    ballast.set_len(0)?;
     Ok(true)
 }
 
