@@ -109,9 +109,12 @@ impl Drop for Glued<'_> {
     }
 }
 
-fn ours(lab: &Lab, pixels: Option<(u16, u16)>) -> Result<Session> {
+fn open(lab: &Lab, pixels: Option<(u16, u16)>) -> Result<Session> {
     let builder = lab.prepare(ttydrive::command(["sh", "-c", PROGRAM]), Backend::Xvfb);
-    let session = lab.wait(builder.display(DisplaySpec { pixels, ..<_>::default() }).open())?;
+    lab.wait(builder.display(DisplaySpec { pixels, ..<_>::default() }).open())
+}
+
+fn drawn(lab: &Lab, session: Session) -> Result<Session> {
     lab.wait(session.wait_text(samples::END, PATIENCE)).map(|_| session)
 }
 
@@ -120,7 +123,7 @@ pub fn rows(lab: &Lab) -> Result<Vec<Row>> {
     let text: String =
         ('a'..='z').chain('A'..='Z').chain(" .,!?".chars()).cycle().take(1000).collect();
     let mut kept = None;
-    let peer_start = median_of(9, |_| {
+    let peer_start = median_of(15, |_| {
         timed(|| Glued::start(lab, "80x24").map(|it| kept = Some(it))).inspect(|_| kept = None)
     })?;
     let glued = Glued::start(lab, "80x24")?;
@@ -136,10 +139,11 @@ pub fn rows(lab: &Lab) -> Result<Vec<Row>> {
     drop(glued);
     let peer_display = Glued::start(lab, "212x59")?.import("root")?;
 
-    let start = median_of(9, |_| {
+    // Both are timed until the window takes keys, and neither until the program has drawn.
+    let start = median_of(15, |_| {
         let mut kept = None;
-        let time = timed(|| ours(lab, None).map(|it| kept = Some(it)));
-        kept.map_or(Ok(()), |session| lab.wait(session.close())).and(time)
+        let time = timed(|| open(lab, None).map(|it| kept = Some(it)))?;
+        lab.wait(drawn(lab, kept.context("no session")?)?.close()).map(|()| time)
     })?;
     let capture = |session: &Session, area| {
         let options = CaptureOptions { area, ..<_>::default() };
@@ -147,8 +151,8 @@ pub fn rows(lab: &Lab) -> Result<Vec<Row>> {
             lab.wait(session.screenshot(lab.folder().join("ours.png"), &options)).map(drop)
         })
     };
-    let display = capture(&ours(lab, Some((1920, 1080)))?, Area::Display)?;
-    let session = ours(lab, None)?;
+    let display = capture(&drawn(lab, open(lab, Some((1920, 1080)))?)?, Area::Display)?;
+    let session = drawn(lab, open(lab, None)?)?;
     let window = capture(&session, Area::Window)?;
     let echoed = |offset: u64| {
         while session.offset() < offset {
