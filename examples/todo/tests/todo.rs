@@ -28,11 +28,12 @@ fn it_starts_with_the_first_task_selected() -> Result<()> {
 }
 
 #[test]
-fn space_ticks_a_task() -> Result<()> {
-    let app = todo()?;
+fn space_ticks_a_task() -> ttydrive::Result<()> {
+    let app = ttydrive::command([env!("CARGO_BIN_EXE_todo")]).size(36, 6).open_blocking()?;
+    app.wait_text("3 left")?;
     app.press("Down Space")?;
     app.wait_text("2 left")?;
-    assert_screen!("ticked", app, Options::default().mask(CLOCK)?);
+    ttydrive::assert_screen!("ticked", app, Options::default().mask(r"\d\d:\d\d:\d\d")?);
     Ok(())
 }
 
