@@ -1,5 +1,7 @@
 use std::time::Duration;
 
+use tokio::time::Instant;
+
 use super::{Exchange, Outcome};
 use crate::patterns::Dialect;
 use crate::ready::{PROBE_INTERVAL, Verdict};
@@ -33,7 +35,11 @@ impl Session {
             ));
         }
         let (until, has_stopped) = (deadline(timeout), |it: &Verdict| it.state != State::Running);
-        let verdict = self.settle(Duration::ZERO, until.min(deadline(PATIENCE)), has_stopped).await;
+        // A program that is only slow to get its turn on the processor is given longer.
+        let soon = deadline(PATIENCE);
+        let is_known = |it: &Verdict| has_stopped(it) || !it.tentative && Instant::now() >= soon;
+        let verdict =
+            self.settle(Duration::ZERO, until.min(deadline(PATIENCE * 10)), is_known).await;
         self.check_asking(&verdict)?;
         let takes_keys =
             verdict.prompt.is_none() && self.line_modes().is_some_and(|it| !it.canonical);
