@@ -308,7 +308,12 @@ fn a_command_and_half_typed_text_are_known_after_a_restart() {
     cli.ok("open --hermetic");
     cli.run("exec --timeout 0s 'until [ -e go ]; do sleep 0.02; done; echo post; (exit 6)'");
     cli.ok("daemon stop");
+    let stale =
+        ["run/homes/of-a-lost-session", "run/tmux/output-0"].map(|it| cli.state.path().join(it));
+    std::fs::create_dir(&stale[0]).and_then(|()| std::fs::write(&stale[1], "")).unwrap();
     cli.ok("daemon start");
+    assert!(!stale.iter().any(|path| path.exists()));
+    assert_eq!(cli.state.path().join("run/homes").read_dir().unwrap().count(), 1);
     lab.write("go", "");
     let collected = cli.json("wait ready --timeout 40s");
     let got = (&collected["output"], &collected["exit_code"], &collected["truncated"]);

@@ -64,7 +64,9 @@ impl Driver {
         {
             driver.tmux = Arc::new(crate::tmux::TmuxBackend::lasting(state_folder.join("tmux")));
             // A broken tmux must not keep the other backends from working; `open` reports it.
-            _ = driver.refresh_tmux().await;
+            if driver.refresh_tmux().await.is_ok() {
+                driver.context_for(Backend::Tmux).keep_only_files_of(&driver.sessions());
+            }
         }
         for backend in Backend::ALL {
             // The note of a name that a tmux session has since taken is of no more use.

@@ -28,9 +28,19 @@ pub struct Tap {
     copier: u32,
 }
 
+const PIPE_PREFIX: &str = "output-";
+
 impl PendingTap {
+    /// Removes the pipes that an earlier owner of `folder` was setting up when it died.
+    pub fn remove_stale(folder: &Path) {
+        let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
+        let pipes =
+            entries.filter(|entry| entry.file_name().to_string_lossy().starts_with(PIPE_PREFIX));
+        pipes.for_each(|pipe| _ = std::fs::remove_file(pipe.path()));
+    }
+
     pub fn new(folder: &Path) -> Result<Self> {
-        let path = folder.join(format!("output-{}", random_hex::<8>()));
+        let path = folder.join(format!("{PIPE_PREFIX}{}", random_hex::<8>()));
         let open = || {
             Fifo::make(&path)?;
             Ok(Self { fifo: Fifo::open(&path)?, path: TempPath::try_from_path(&path)? })

@@ -38,6 +38,23 @@ pub struct Context {
     pub lasting_folder: Option<PathBuf>,
 }
 
+impl Context {
+    /// Removes from the lasting folder the files of all but `sessions`: those of sessions that
+    /// ended while nobody owned them. No session may be opening meanwhile.
+    pub fn keep_only_files_of(&self, sessions: &[Session]) {
+        let folders = self.lasting_folder.iter().flat_map(std::fs::read_dir).flatten().flatten();
+        let is_used = |name: &OsString| {
+            sessions
+                .iter()
+                .filter_map(|session| session.0.home.0.as_ref())
+                .any(|home| home.ends_with(name))
+        };
+        folders
+            .filter(|folder| !is_used(&folder.file_name()))
+            .for_each(|folder| Home(Some(folder.path())).remove());
+    }
+}
+
 /// What to open.
 #[derive(Clone, Debug, Default)]
 pub struct OpenOptions {

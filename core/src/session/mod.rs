@@ -146,9 +146,9 @@ impl Session {
     pub async fn close(&self) -> Result<()> {
         self.record().close();
         self.0.observed.changed.send_replace(());
-        self.0.control.close().await?;
+        let closed = self.0.control.close().await;
         self.0.home.remove();
-        Ok(())
+        closed
     }
 
     /// Returns once all input has reached the program's tty, and all that the program has written
