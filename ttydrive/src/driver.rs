@@ -63,10 +63,7 @@ impl Driver {
         #[cfg(feature = "tmux")]
         {
             driver.tmux = Arc::new(crate::tmux::TmuxBackend::lasting(state_folder.join("tmux")));
-            // A broken tmux must not keep the other backends from working; `open` reports it.
-            if driver.refresh_tmux().await.is_ok() {
-                driver.context_for(Backend::Tmux).keep_only_files_of(&driver.sessions());
-            }
+            driver.take_stock().await;
         }
         for backend in Backend::ALL {
             // The note of a name that a tmux session has since taken is of no more use.
@@ -171,8 +168,11 @@ impl Driver {
     pub async fn retire(self: &Arc<Self>) -> Result<Vec<String>> {
         let closed = self.close_where(|session| !session.outlives_owner()).await;
         #[cfg(feature = "tmux")]
-        // A server that cannot be asked goes away by itself, and only leaves its socket.
-        let _ = self.tmux.retire().await;
+        {
+            self.take_stock().await;
+            // A server that cannot be asked goes away by itself, and only leaves its socket.
+            _ = self.tmux.retire().await;
+        }
         closed
     }
 
@@ -197,6 +197,16 @@ impl Driver {
             }
         }
         self.refresh_tmux().await.map(|()| output)
+    }
+
+    /// Takes up every tmux session, and removes the files of those that are gone, which a crash or
+    /// a shortage of descriptors can leave behind.
+    #[cfg(feature = "tmux")]
+    async fn take_stock(&self) {
+        // A broken tmux must not keep the other backends from working; `open` reports it.
+        if self.refresh_tmux().await.is_ok() {
+            self.context_for(Backend::Tmux).keep_only_files_of(&self.sessions());
+        }
     }
 
     #[cfg(feature = "tmux")]
