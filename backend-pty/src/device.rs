@@ -3,9 +3,10 @@ use std::io;
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::os::unix::ffi::OsStringExt;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use parking_lot::Mutex;
 use rustix::event::{PollFd, PollFlags, poll};
 use rustix::fs::{Mode, OFlags};
 use rustix::pty::{OpenptFlags, grantpt, openpt, ptsname, unlockpt};
@@ -75,7 +76,7 @@ impl Pty {
 
     /// Waits for output and appends some to the spare capacity of `buffer`.
     pub async fn read(&self, buffer: &mut Vec<u8>) -> io::Result<usize> {
-        let watch = self.source_watch.lock().unwrap_or_else(PoisonError::into_inner).clone();
+        let watch = self.source_watch.lock().clone();
         let watch = match watch {
             Some(watch) => watch,
             None => match self.try_read(buffer) {
@@ -90,19 +91,14 @@ impl Pty {
         // SAFETY: the `AsyncFd` shares ownership of the descriptor, and nothing replaces it.
         let watch =
             unsafe { AsyncFd::register_with_interest(self.source.clone(), Interest::READABLE) }?;
-        Ok(self
-            .source_watch
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .insert(Arc::new(watch))
-            .clone())
+        Ok(self.source_watch.lock().insert(Arc::new(watch)).clone())
     }
 
     /// Reads until `buffer` is full, blocking for at most `patience`.
     ///
     /// In a flood, waking the event loop for each of the kernel's small pieces slows the program.
     pub(crate) fn read_flood(&self, buffer: &mut Vec<u8>, patience: Duration) {
-        self.source_watch.lock().unwrap_or_else(PoisonError::into_inner).take();
+        self.source_watch.lock().take();
         let deadline = Instant::now() + patience;
         while buffer.len() < buffer.capacity() {
             if !self.try_read(buffer).is_ok_and(|read| read > 0) {

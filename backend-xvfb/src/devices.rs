@@ -1,8 +1,9 @@
 //! The display's keyboard and mouse, worked through enigo.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
 use enigo::{Button, Coordinate, Direction, Enigo, InputResult, Keyboard, Mouse, Settings};
+use parking_lot::Mutex;
 use ttydrive_core::{MouseButton, Result};
 use xcb::x;
 
@@ -47,7 +48,7 @@ impl Devices {
     pub async fn perform(&self, keys: Chord, motion: Motion) -> Result<()> {
         let enigo = self.0.clone();
         on_server(move || {
-            let mut enigo = enigo.lock().unwrap_or_else(PoisonError::into_inner);
+            let mut enigo = enigo.lock();
             perform(&mut enigo, &keys, motion).map_err(server_failed)
         })
         .await

@@ -3,8 +3,8 @@
 use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::process::Stdio;
-use std::sync::{Mutex, PoisonError};
 
+use parking_lot::Mutex;
 use tempfile::TempDir;
 use tokio::process::{Child, Command};
 use ttydrive_core::backend::find_program;
@@ -110,7 +110,7 @@ impl Host {
     }
 
     fn take_ending(&self) -> Option<impl FnOnce() + use<>> {
-        let (family, folder) = self.owned.lock().unwrap_or_else(PoisonError::into_inner).take()?;
+        let (family, folder) = self.owned.lock().take()?;
         Some(move || {
             family.end();
             drop(folder);

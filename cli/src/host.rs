@@ -2,8 +2,9 @@
 
 use std::any::{Any, TypeId};
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 
+use parking_lot::Mutex;
 use serde_json::Value;
 use tokio::runtime::Runtime;
 use tokio::sync::watch;
@@ -63,7 +64,7 @@ impl Host {
 
     /// This host's one `T`, for an operation that remembers something between calls.
     pub fn shared<T: Default + Send + Sync + 'static>(&self) -> Arc<T> {
-        let mut shared = lock(&self.shared);
+        let mut shared = self.shared.lock();
         let value = shared.entry(TypeId::of::<T>()).or_insert_with(|| Arc::new(T::default()));
         value.clone().downcast().expect("each value is stored under its own type")
     }
@@ -107,9 +108,4 @@ pub fn runtime() -> Result<Runtime> {
             "check the limits on processes and open files",
         )
     })
-}
-
-/// Locks a mutex whose data stays usable even if a thread panicked while holding it.
-pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -37,8 +37,3 @@ pub use session::{
     check_name,
 };
 pub use stream::Cleaner;
-
-/// Locks a mutex whose data stays usable even if a thread panicked while holding it.
-fn lock<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
-}

@@ -1,12 +1,13 @@
 //! The list of `exec` calls under way, through which a person can settle one that is stuck.
 
 use std::collections::VecDeque;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
+use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 use tokio::sync::{mpsc, watch};
 
-use crate::{Error, Result, lock};
+use crate::{Error, Result};
 
 /// How many completed actions stay in the list.
 const KEPT: usize = 20;
@@ -90,7 +91,7 @@ struct List {
 impl Queue {
     /// Lists a new action, until the result is dropped.
     pub fn enter(self: &Arc<Self>, command: &str) -> Action {
-        let mut list = lock(&self.list);
+        let mut list = self.list.lock();
         list.last_id += 1;
         let (id, command) = (list.last_id, command.chars().take(SHOWN).collect());
         let (sender, answers) = mpsc::unbounded_channel();
@@ -103,7 +104,7 @@ impl Queue {
 
     /// The actions, oldest first.
     pub fn list(&self) -> Vec<Entry> {
-        let list = lock(&self.list);
+        let list = self.list.lock();
         let pending = list.pending.iter().map(|(entry, _)| entry);
         let mut entries: Vec<_> = list.completed.iter().chain(pending).cloned().collect();
         entries.sort_by_key(|entry| entry.id);
@@ -117,7 +118,7 @@ impl Queue {
 
     /// Settles the action `id`.
     pub fn answer(&self, id: u64, answer: Answer) -> Result<()> {
-        let list = lock(&self.list);
+        let list = self.list.lock();
         let (entry, sender) =
             list.pending.iter().find(|(entry, _)| entry.id == id).ok_or_else(|| {
                 Error::usage(format!("no action {id} is pending"), "see `queue list`")
@@ -187,7 +188,7 @@ impl Action {
     }
 
     fn update(&self, change: impl FnOnce(&mut Entry)) {
-        let mut list = lock(&self.queue.list);
+        let mut list = self.queue.list.lock();
         if let Some((entry, _)) = list.pending.iter_mut().find(|(entry, _)| entry.id == self.id) {
             change(entry);
         }
@@ -197,7 +198,7 @@ impl Action {
 
 impl Drop for Action {
     fn drop(&mut self) {
-        let mut list = lock(&self.queue.list);
+        let mut list = self.queue.list.lock();
         if let Some(index) = list.pending.iter().position(|(entry, _)| entry.id == self.id) {
             let (entry, _) = list.pending.remove(index);
             list.completed.push_back(Entry { stage: Stage::Completed, question: None, ..entry });

@@ -36,8 +36,3 @@ use ttydrive_core::Error;
 fn socket_failure(cause: impl std::fmt::Display) -> Error {
     Error::backend(format!("the ZeroMQ socket failed: {cause}"), "check the limit on open files")
 }
-
-/// Locks a mutex whose data stays usable even if a thread panicked while holding it.
-fn lock<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
-}

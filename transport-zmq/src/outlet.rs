@@ -1,8 +1,8 @@
 //! The publishing socket. Sending never blocks, so each session's task sends for itself.
 
 use std::os::fd::RawFd;
-use std::sync::Mutex;
 
+use parking_lot::Mutex;
 use tokio::io::Interest;
 use tokio::io::unix::AsyncFd;
 use tokio::sync::watch;
@@ -10,7 +10,7 @@ use ttydrive_core::Result;
 
 use crate::audience::Audience;
 use crate::endpoint::{self, Bound};
-use crate::{Kind, Message, lock, socket_failure};
+use crate::{Kind, Message, socket_failure};
 
 /// How many messages wait for one subscriber before it loses some.
 const BACKLOG: i32 = 512;
@@ -54,25 +54,25 @@ impl Outlet {
     /// Keeps the audience up to date, for as long as it runs.
     pub async fn listen(&self) {
         loop {
-            self.take_reports(&mut lock(&self.inner));
+            self.take_reports(&mut self.inner.lock());
             let Ok(mut ready) = self.signal.readable().await else { return };
             ready.clear_ready();
         }
     }
 
     pub fn wants(&self, kind: Kind, session: &str) -> bool {
-        lock(&self.inner).audience.wants(kind, session)
+        self.inner.lock().audience.wants(kind, session)
     }
 
     pub fn wants_png(&self) -> bool {
-        lock(&self.inner).audience.wants_png()
+        self.inner.lock().audience.wants_png()
     }
 
     pub fn send(&self, message: &Message) {
         let (kind, session, _) = message.place();
         if self.wants(kind, session) {
             let encoded = message.encode();
-            let mut inner = lock(&self.inner);
+            let mut inner = self.inner.lock();
             // Like the loss of a subscriber that lags, a failure here shows as a gap.
             _ = inner.socket.send(encoded.as_bytes(), zmq::DONTWAIT);
             // Sending may use up the signal that would have woken `listen`.
@@ -83,7 +83,7 @@ impl Outlet {
     /// Makes dropping this wait up to `milliseconds` for subscribers to take what is queued.
     pub fn linger(&self, milliseconds: i32) {
         // It fails only for a closed socket.
-        _ = lock(&self.inner).socket.set_linger(milliseconds);
+        _ = self.inner.lock().socket.set_linger(milliseconds);
     }
 
     fn take_reports(&self, inner: &mut Inner) {

@@ -1,13 +1,13 @@
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
+use parking_lot::Mutex;
 use serde_json::{Map, Value};
 use tokio::sync::watch;
 use tokio::task::JoinSet;
 use ttydrive_core::{Error, Result, Session, Subscription, check_name, limits};
 
 use crate::feed::Feed;
-use crate::lock;
 use crate::message::{Action, Change, Code, Kind, Message, now};
 use crate::new_text::NewText;
 use crate::outlet::Outlet;
@@ -108,7 +108,7 @@ impl Publisher {
             ));
         }
         // Held while sending, so that the numbers go out in order.
-        let mut counts = lock(&self.code_counts);
+        let mut counts = self.code_counts.lock();
         let count = counts.entry(session.to_owned()).or_default();
         *count += 1;
         let (session, seq, timestamp) = (session.to_owned(), *count, now());
@@ -119,7 +119,7 @@ impl Publisher {
 
     /// Sends what is pending and each session's final frame, then frees the endpoint.
     pub async fn close(self) {
-        let mut tasks = std::mem::take(&mut *lock(&self.tasks));
+        let mut tasks = std::mem::take(&mut *self.tasks.lock());
         self.stop.send_replace(());
         while tasks.join_next().await.is_some() {}
         self.outlet.linger(LINGER_MILLISECONDS);
@@ -131,7 +131,7 @@ impl Publisher {
     }
 
     fn start(&self, feed: Feed) {
-        let mut tasks = lock(&self.tasks);
+        let mut tasks = self.tasks.lock();
         while tasks.try_join_next().is_some() {}
         tasks.spawn(feed.run(self.stop.subscribe()));
     }

@@ -4,8 +4,9 @@ use std::collections::HashMap;
 use std::ffi::OsStr;
 use std::io::Write;
 use std::os::unix::ffi::OsStrExt;
-use std::sync::{Arc, Mutex, PoisonError, Weak};
+use std::sync::{Arc, Weak};
 
+use parking_lot::Mutex;
 use tokio::sync::OwnedMutexGuard;
 use ttydrive_core::Key;
 use ttydrive_core::process::random_hex;
@@ -23,7 +24,7 @@ pub(super) struct Turns(Mutex<HashMap<PaneId, Weak<tokio::sync::Mutex<()>>>>);
 impl Turns {
     async fn take(&self, pane: PaneId) -> OwnedMutexGuard<()> {
         let turn = {
-            let mut turns = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+            let mut turns = self.0.lock();
             turns.retain(|_, turn| turn.strong_count() > 0);
             let turn = turns.get(&pane).and_then(Weak::upgrade).unwrap_or_default();
             turns.insert(pane, Arc::downgrade(&turn));

@@ -2,13 +2,12 @@
 
 use std::collections::BTreeMap;
 use std::hash::{BuildHasher, RandomState};
-use std::sync::Mutex;
 
+use parking_lot::Mutex;
 use tokio::task::JoinSet;
 use ttydrive::{Error, ErrorKind, Result, check_name};
 
 use super::link;
-use crate::host::lock;
 use crate::verbs::lease::Lease;
 
 pub struct Agent {
@@ -43,16 +42,16 @@ impl Agent {
 
     pub fn keep(&self, claim: Claim) {
         // Replacing a session must not drop the lease on its name, which would close the new one.
-        lock(&self.launched).entry(claim.name.clone()).or_insert(claim);
+        self.launched.lock().entry(claim.name.clone()).or_insert(claim);
     }
 
     pub fn forget(&self, name: &str) {
-        lock(&self.launched).remove(name);
+        self.launched.lock().remove(name);
     }
 
     /// Whether the session ends with this client.
     pub fn leases(&self, name: &str) -> bool {
-        lock(&self.launched).get(name).is_some_and(|claim| !claim.lease.is_empty())
+        self.launched.lock().get(name).is_some_and(|claim| !claim.lease.is_empty())
     }
 
     /// The session that a call means. One that this client did not launch is never assumed.
@@ -60,7 +59,7 @@ impl Agent {
         if let Some(name) = named {
             return check_name(&name).map(|()| name);
         }
-        let launched: Vec<_> = lock(&self.launched).keys().cloned().collect();
+        let launched: Vec<_> = self.launched.lock().keys().cloned().collect();
         match (&launched[..], &self.preset) {
             ([only], _) | ([], Some(only)) => Ok(only.clone()),
             ([], None) => Err(Error::new(

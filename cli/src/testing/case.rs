@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use ttydrive::snapshot::Pictures;
 use ttydrive::{Backend, Driver, Error, Result, Session, files};
 
-use crate::host::{Host, lock};
+use crate::host::Host;
 use crate::operation::Operation;
 use crate::recording::Recorder;
 use crate::recording::cast;
@@ -102,7 +102,7 @@ impl Case {
             self.notes.push("a password was printed, so there is no picture or recording".into());
         }
         let is_snapshot = failure.line.request.verb() == Snapshot::NAME;
-        let pictures = lock(&host.shared::<LastPictures>().0).take();
+        let pictures = host.shared::<LastPictures>().0.lock().take();
         Ok(Some(Evidence {
             line: Some(failure.line.number),
             error: failure.error,

@@ -1,5 +1,6 @@
-use serde::{Deserialize, Serialize};
 use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
 use ttydrive::backend::{Socket, Target};
 use ttydrive::{Error, Result, Status};
 

@@ -1,16 +1,15 @@
-use serde::{Deserialize, Serialize};
 use std::collections::HashMap;
-use std::sync::Mutex;
 use std::time::Instant;
+
+use parking_lot::Mutex;
+use serde::{Deserialize, Serialize};
 use ttydrive::queue::{Action, Answer, Question};
 use ttydrive::{DecidedBy, Outcome, Result, Session, State, limits};
 
 use crate::caller::Caller;
-use crate::host::Call;
-use crate::host::{Host, lock};
+use crate::host::{Call, Host};
 use crate::operation::Operation;
-use crate::report;
-use crate::report::Printed;
+use crate::report::{self, Printed};
 use crate::values::Span;
 
 /// Run one command at a shell's or REPL's prompt, and print its output
@@ -86,20 +85,20 @@ impl LastOutcomes {
         let all = call.host.shared::<Self>();
         match &outcome {
             Ok(outcome) => {
-                lock(&all.0).insert(session.name().to_owned(), (session.id(), outcome.clone()))
+                all.0.lock().insert(session.name().to_owned(), (session.id(), outcome.clone()))
             }
-            Err(_) => lock(&all.0).remove(session.name()),
+            Err(_) => all.0.lock().remove(session.name()),
         };
         outcome
     }
 
     pub fn of(call: &Call, session: &Session) -> Option<Outcome> {
-        let (id, outcome) = lock(&call.host.shared::<Self>().0).get(session.name()).cloned()?;
+        let (id, outcome) = call.host.shared::<Self>().0.lock().get(session.name()).cloned()?;
         (id == session.id()).then_some(outcome)
     }
 
     pub fn forget(host: &Host, name: &str) {
-        lock(&host.shared::<Self>().0).remove(name);
+        host.shared::<Self>().0.lock().remove(name);
     }
 }
 

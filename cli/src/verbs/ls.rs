@@ -5,8 +5,7 @@ use super::adopt::Server;
 use crate::caller::Caller;
 use crate::host::Call;
 use crate::operation::Operation;
-use crate::report;
-use crate::report::Printed;
+use crate::report::{self, Printed};
 
 /// List the sessions, or the panes of a tmux server that you name
 #[derive(Clone, Default, clap::Args, Serialize, Deserialize)]

@@ -1,7 +1,8 @@
-use serde::{Deserialize, Serialize};
 use std::ffi::OsString;
 use std::os::unix::ffi::OsStrExt;
 use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
 use ttydrive::backend::DisplaySpec;
 use ttydrive::{Backend, Error, OpenOptions, Result, Size, Status};
 

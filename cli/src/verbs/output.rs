@@ -1,6 +1,7 @@
+use std::time::Duration;
+
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use std::time::Duration;
 use ttydrive::{Format, Page, Result};
 
 use crate::host::Call;

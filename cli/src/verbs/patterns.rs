@@ -5,8 +5,7 @@ use ttydrive::{Error, Result};
 
 use crate::host::Call;
 use crate::operation::Operation;
-use crate::report;
-use crate::report::Printed;
+use crate::report::{self, Printed};
 
 /// Teach, list, remove and try the patterns by which prompts are known
 ///

@@ -4,8 +4,7 @@ use ttydrive::{Error, Result};
 
 use crate::host::Call;
 use crate::operation::Operation;
-use crate::report;
-use crate::report::Printed;
+use crate::report::{self, Printed};
 
 /// List the exec calls under way, and settle one that is stuck
 #[derive(Clone, clap::Args, Serialize, Deserialize)]

@@ -1,6 +1,7 @@
+use std::path::PathBuf;
+
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::{Deserialize, Serialize};
-use std::path::PathBuf;
 use ttydrive::backend::Area;
 use ttydrive::render::{RenderOptions, Theme};
 use ttydrive::{Capture, CaptureOptions, Result};

@@ -1,12 +1,12 @@
 use std::path::PathBuf;
-use std::sync::Mutex;
 
+use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 use ttydrive::snapshot::{self, Form, Mask, Options, Pictures, Region, Verdict};
 use ttydrive::{Result, limits};
 
 use crate::caller::Caller;
-use crate::host::{Call, lock};
+use crate::host::Call;
 use crate::operation::Operation;
 use crate::report::Printed;
 use crate::values::Span;
@@ -93,14 +93,14 @@ impl Operation for Snapshot {
 
     async fn run(self, call: Call) -> Result<Compared> {
         let last = call.host.shared::<LastPictures>();
-        lock(&last.0).take();
+        last.0.lock().take();
         let checked = snapshot::check(&call.session()?, &self.file, &self.options()?).await?;
         let result = match checked.verdict {
             Verdict::Matched => Kept::Matched,
             Verdict::Created => Kept::Created,
             Verdict::Updated => Kept::Updated,
             Verdict::Failed(error, mismatch) => {
-                *lock(&last.0) = mismatch.pictures;
+                *last.0.lock() = mismatch.pictures;
                 return Err(error);
             }
         };

@@ -3,8 +3,7 @@ use ttydrive::Result;
 
 use crate::host::Call;
 use crate::operation::Operation;
-use crate::report;
-use crate::report::Printed;
+use crate::report::{self, Printed};
 
 /// Say whether a session is ready, needs input, is running or has exited
 #[derive(Clone, Default, clap::Args, Serialize, Deserialize)]

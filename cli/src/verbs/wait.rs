@@ -6,8 +6,7 @@ use super::exec::{LastOutcomes, print_outcome};
 use crate::caller::Caller;
 use crate::host::Call;
 use crate::operation::Operation;
-use crate::report;
-use crate::report::Printed;
+use crate::report::{self, Printed};
 use crate::values::Span;
 
 /// Wait for text, quiet, a prompt or the program's end

@@ -1,13 +1,14 @@
 use std::collections::BTreeMap;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
+use parking_lot::Mutex;
 use regex::Regex;
 use serde::{Deserialize, Serialize};
 
 use super::{BUILTIN, Kind, Rules, unversioned};
-use crate::{Error, Result, files, lock};
+use crate::{Error, Result, files};
 
 /// The patterns taught for one process name.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -66,7 +67,7 @@ impl Patterns {
 
     /// The taught patterns, by process name.
     pub fn list(&self) -> Result<BTreeMap<String, ProcessPatterns>> {
-        self.path().map_or_else(|| Ok(lock(&self.loaded).table.clone()), read)
+        self.path().map_or_else(|| Ok(self.loaded.lock().table.clone()), read)
     }
 
     /// Teaches a pattern. Returns whether it is new.
@@ -117,7 +118,7 @@ impl Patterns {
 
     /// The rules for a process that goes by any of `names`. A `relay` may be showing any program.
     pub(crate) fn rules(&self, names: &[String], relay: bool) -> Rules {
-        let mut loaded = lock(&self.loaded);
+        let mut loaded = self.loaded.lock();
         if let Some(path) = self.path() {
             let file = path.metadata().ok();
             let stamp =
@@ -143,7 +144,7 @@ impl Patterns {
 
     fn edit<T>(&self, change: impl FnOnce(&mut Table) -> T) -> Result<T> {
         let Some(path) = self.path() else {
-            let mut loaded = lock(&self.loaded);
+            let mut loaded = self.loaded.lock();
             let mut table = std::mem::take(&mut loaded.table);
             let result = change(&mut table);
             loaded.set(table);

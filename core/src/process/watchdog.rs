@@ -4,8 +4,9 @@ use std::os::unix::fs::PermissionsExt;
 use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
+use parking_lot::Mutex;
 use tempfile::TempDir;
 
 use super::Family;
@@ -24,7 +25,7 @@ impl Watchdog {
     /// This process's watchdog, started on first use.
     pub fn shared() -> Result<Arc<Self>> {
         static SHARED: Mutex<Option<Arc<Watchdog>>> = Mutex::new(None);
-        let mut shared = crate::lock(&SHARED);
+        let mut shared = SHARED.lock();
         let watchdog = match shared.take() {
             Some(watchdog) => watchdog,
             None => Arc::new(Self::start()?),

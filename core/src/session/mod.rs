@@ -11,11 +11,12 @@ mod typing;
 mod wait;
 mod wait_output;
 
-use std::sync::{Arc, MutexGuard};
+use std::sync::Arc;
 
 pub use input::Sent;
 pub use launch::{Context, OpenOptions, check_name};
 pub use output::{Format, Page};
+use parking_lot::MutexGuard;
 pub(crate) use record::{End, Record};
 pub use status::Status;
 pub use subscription::{Subscription, Update};
@@ -178,13 +179,13 @@ impl Session {
     }
 
     pub(crate) fn record(&self) -> MutexGuard<'_, Record> {
-        crate::lock(&self.0.observed.record)
+        self.0.observed.record.lock()
     }
 }
 
 impl Drop for Shared {
     fn drop(&mut self) {
-        crate::lock(&self.observed.record).close();
+        self.observed.record.lock().close();
         self.observed.changed.send_replace(());
         if !self.control.outlives_owner() {
             self.home.remove();

@@ -6,8 +6,8 @@ use tokio::sync::{mpsc, oneshot};
 
 use super::record::Observed;
 use super::{Session, Shared};
+use crate::Error;
 use crate::backend::{Event, Input, Origin};
-use crate::{Error, lock};
 
 pub struct Pump {
     pub events: mpsc::Receiver<Event>,
@@ -33,14 +33,14 @@ impl Pump {
                     Some(done) => barrier = Some(done),
                     None => return,
                 },
-                () = frame_overdue => lock(&self.observed.record).emulator.show_frame(),
+                () = frame_overdue => self.observed.record.lock().emulator.show_frame(),
             }
             for _ in 0..self.events.len() {
                 if let Ok(event) = self.events.try_recv() {
                     self.apply(event);
                 }
             }
-            let mut record = lock(&self.observed.record);
+            let mut record = self.observed.record.lock();
             frame_deadline = record.emulator.frame_deadline().map(tokio::time::Instant::from_std);
             let ended = record.end.is_some();
             if record.emulator.has_answers() && !std::mem::replace(&mut record.answering, true) {
@@ -56,7 +56,7 @@ impl Pump {
     }
 
     fn apply(&self, event: Event) {
-        lock(&self.observed.record).apply(event);
+        self.observed.record.lock().apply(event);
     }
 }
 

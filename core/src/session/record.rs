@@ -1,9 +1,9 @@
 //! All that is known about a session, and how each event changes it. No I/O happens here.
 
 use std::collections::VecDeque;
-use std::sync::Mutex;
 use std::time::Instant;
 
+use parking_lot::Mutex;
 use tokio::sync::watch;
 
 use super::Update;

@@ -6,7 +6,7 @@ use super::Session;
 use super::record::Observed;
 use crate::backend::Exit;
 use crate::stream::whole_prefix;
-use crate::{Error, Screen, Size, State, limits, lock};
+use crate::{Error, Screen, Size, State, limits};
 
 /// Something that happened in a session.
 #[derive(Clone, Debug, PartialEq)]
@@ -85,7 +85,7 @@ impl Subscription {
 
     /// The next update, if there is one already.
     pub fn try_next(&mut self) -> Option<Update> {
-        let record = lock(&self.observed.record);
+        let record = self.observed.record.lock();
         if self.next_note < record.dropped_notes {
             self.next_note = record.dropped_notes;
             return Some(Update::Gap);
@@ -113,6 +113,6 @@ impl Subscription {
 
     /// The session's screen now, which may be ahead of the updates read so far.
     pub fn screen(&self) -> Screen {
-        lock(&self.observed.record).emulator.screen()
+        self.observed.record.lock().emulator.screen()
     }
 }

@@ -1,7 +1,8 @@
 //! Glyphs as pixels, kept from one picture to the next.
 
 use std::collections::HashMap;
-use std::sync::{Mutex, PoisonError};
+
+use parking_lot::Mutex;
 
 use super::fonts::Outliner;
 use super::{Glyph, Layer, Shape, drawn, text};
@@ -46,7 +47,7 @@ pub struct Dot {
 impl Atlas {
     /// Lends an atlas to `draw`. It is the caller's alone, so threads never wait for one another.
     pub fn with<T>(metrics: Metrics, draw: impl FnOnce(&mut Self) -> T) -> T {
-        let idle = || IDLE.lock().unwrap_or_else(PoisonError::into_inner);
+        let idle = || IDLE.lock();
         let kept = idle().extract_if(.., |atlas| atlas.metrics == metrics).next();
         let mut atlas = kept.unwrap_or_else(|| Self::new(metrics));
         let result = draw(&mut atlas);
@@ -151,6 +152,6 @@ mod tests {
     #[test]
     fn few_atlases_are_kept() {
         (10..20).for_each(|size| Atlas::with(Metrics::new(size as f32), |_| ()));
-        assert_eq!(IDLE.lock().unwrap().len(), IDLE_ATLASES);
+        assert_eq!(IDLE.lock().len(), IDLE_ATLASES);
     }
 }

@@ -1,7 +1,8 @@
 //! Waits for a screen to rest, and to match.
 
-use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
+
+use parking_lot::Mutex;
 
 use super::shot::{Baseline, Shot};
 use super::{Form, Options, explain, mask};
@@ -51,7 +52,7 @@ async fn at_rest(session: &Session, options: &Options, left: Duration) -> Result
     let seen = Mutex::new([None, None]);
     let view = |screen| {
         let view = mask::view(screen, &options.masks, options.text_only);
-        let mut seen = seen.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut seen = seen.lock();
         if seen[1].as_ref() != Some(&view) {
             *seen = [seen[1].take(), Some(view.clone())];
         }
@@ -63,7 +64,7 @@ async fn at_rest(session: &Session, options: &Options, left: Duration) -> Result
         Err(error) if error.kind == ErrorKind::Timeout => error,
         rested => return rested,
     };
-    let (message, hint) = match seen.into_inner().unwrap_or_else(PoisonError::into_inner) {
+    let (message, hint) = match seen.into_inner() {
         [Some(before), Some(after)] => (
             format!(
                 "the screen never came to rest; its last change was:\n  {}",

@@ -1,6 +1,7 @@
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
+
+use parking_lot::Mutex;
 
 use super::syscall::{Blocked, blocked_on};
 use super::{Activity, Program, Sight, Wait, is_relay};
@@ -175,6 +176,6 @@ fn wakeups(pid: u32, thread: u32) -> u64 {
 fn has_blocked_reader(tty: &Tty) -> bool {
     // Two such reads at once would take each other for that someone.
     static ONE_AT_A_TIME: Mutex<()> = Mutex::new(());
-    let _turn = crate::lock(&ONE_AT_A_TIME);
+    let _turn = ONE_AT_A_TIME.lock();
     rustix::io::read(&tty.0, &mut [0_u8; 0]) == Err(rustix::io::Errno::AGAIN)
 }
