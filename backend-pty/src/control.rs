@@ -18,7 +18,7 @@ const STALL: Duration = Duration::from_secs(10);
 struct PtyControl {
     pty: Arc<Pty>,
     pid: u32,
-    family: Arc<Family>,
+    family: Family,
     requests: mpsc::UnboundedSender<Request>,
     closed: AtomicBool,
 }
@@ -31,8 +31,7 @@ pub fn connect(spec: &SpawnSpec, capacity: usize) -> Result<Connection> {
         Error::usage(message, "check that it runs from a shell")
     })?;
     let pid = child.id().expect("a child has an id until it is awaited");
-    family.set_leader(pid).inspect_err(|_| family.end())?;
-    let family = Arc::new(family);
+    family.set_leader(pid).inspect_err(|_| family.end_in_background())?;
     let (sender, events) = mpsc::channel(capacity);
     let (requests, receiver) = mpsc::unbounded_channel();
     let reader = Reader {
@@ -101,18 +100,14 @@ impl TerminalControl for PtyControl {
     }
 
     async fn close(&self) -> Result<()> {
-        if !self.closed.swap(true, Ordering::Relaxed) {
-            let family = self.family.clone();
-            _ = tokio::task::spawn_blocking(move || family.end()).await;
-        }
-        Ok(())
+        if self.closed.swap(true, Ordering::Relaxed) { Ok(()) } else { self.family.end().await }
     }
 }
 
 impl Drop for PtyControl {
     fn drop(&mut self) {
         if !*self.closed.get_mut() {
-            self.family.clone().end_in_background();
+            self.family.end_in_background();
         }
     }
 }

@@ -29,7 +29,7 @@ pub struct Request {
 pub struct Reader {
     pub pty: Arc<Pty>,
     pub child: Child,
-    pub family: Arc<Family>,
+    pub family: Family,
     pub events: mpsc::Sender<Event>,
     pub requests: mpsc::UnboundedReceiver<Request>,
 }

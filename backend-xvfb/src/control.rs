@@ -38,7 +38,8 @@ pub async fn connect(backend: &XvfbBackend, spec: SpawnSpec) -> Result<Connectio
     let host = Arc::new(Host::new()?);
     let connected = connect_on(&host, backend, spec).await;
     if connected.is_err() {
-        host.end().await;
+        // The first failure is the one to report.
+        _ = host.end().await;
     }
     connected
 }
@@ -165,7 +166,7 @@ impl TerminalControl for XtermControl {
         let mut reaped = self.reaped.lock().await;
         _ = self.ending.set(None);
         let closed = self.program.control.close().await;
-        self.host.end().await;
+        self.host.end().await?;
         if let Some(reaped) = reaped.take() {
             _ = reaped.await;
         }

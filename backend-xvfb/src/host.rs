@@ -55,18 +55,15 @@ impl Running {
 /// Starts tools in a private folder. Dropping it ends them and removes the folder.
 pub struct Host {
     folder: PathBuf,
-    marker: String,
-    owned: Mutex<Option<(Family, TempDir)>>,
+    family: Family,
+    /// `None` once it has been ended.
+    scratch: Mutex<Option<TempDir>>,
 }
 
 impl Host {
     pub fn new() -> Result<Self> {
-        let (family, folder) = (Family::watched()?, scratch_folder()?);
-        Ok(Self {
-            folder: folder.path().to_owned(),
-            marker: family.marker().to_owned(),
-            owned: Mutex::new(Some((family, folder))),
-        })
+        let (family, scratch) = (Family::watched()?, scratch_folder()?);
+        Ok(Self { folder: scratch.path().to_owned(), family, scratch: Some(scratch).into() })
     }
 
     /// Writes the private file `name`, and returns its path.
@@ -89,7 +86,7 @@ impl Host {
             .env_clear()
             .env("HOME", &self.folder)
             .env("LANG", "C.UTF-8")
-            .env(Family::VARIABLE, &self.marker)
+            .env(Family::VARIABLE, self.family.marker())
             // Ctrl+C and Ctrl+Z at the owner's terminal are not meant for it.
             .process_group(0)
             .stdin(Stdio::null())
@@ -103,24 +100,21 @@ impl Host {
     }
 
     /// Ends the tools and removes the folder.
-    pub async fn end(&self) {
-        if let Some(ending) = self.take_ending() {
-            _ = tokio::task::spawn_blocking(ending).await;
-        }
-    }
-
-    fn take_ending(&self) -> Option<impl FnOnce() + use<>> {
-        let (family, folder) = self.owned.lock().take()?;
-        Some(move || {
-            family.end();
-            drop(folder);
-        })
+    pub async fn end(&self) -> Result<()> {
+        self.family.end().await?;
+        self.scratch.lock().take();
+        Ok(())
     }
 }
 
 impl Drop for Host {
     fn drop(&mut self) {
+        let Some(scratch) = self.scratch.get_mut().take() else { return };
+        let family = self.family.clone();
         // If no thread can be had, the watchdog ends the tools with this process.
-        self.take_ending().map(|ending| std::thread::Builder::new().spawn(ending));
+        _ = std::thread::Builder::new().spawn(move || {
+            family.end_blocking();
+            drop(scratch);
+        });
     }
 }

@@ -1,31 +1,18 @@
 //! The daemon's protocol and life.
 
-use std::io::{BufRead, BufReader, Write};
 use std::os::unix::fs::PermissionsExt;
-use std::os::unix::net::UnixStream;
 
-use serde_json::{Value, json};
+use serde_json::json;
 use ttydrive::Backend;
 
-use crate::lab::{Cli, Lab, eventually, is_running};
-
-fn connect(cli: &Cli) -> impl FnMut(&str) -> Value + use<> {
-    let socket = cli.json("daemon start")["socket"].as_str().unwrap().to_owned();
-    let mut stream = BufReader::new(UnixStream::connect(socket).unwrap());
-    move |request| {
-        writeln!(stream.get_mut(), "{request}").unwrap();
-        let mut response = String::new();
-        stream.read_line(&mut response).unwrap();
-        serde_json::from_str(&response).unwrap()
-    }
-}
+use crate::lab::{Lab, eventually, is_running};
 
 #[test]
 fn it_speaks_json_rpc_and_survives_nonsense() {
     let lab = Lab::new(Backend::Pty);
     let cli = lab.cli();
     cli.ok("open -s a --hermetic");
-    let mut ask = connect(&cli);
+    let mut rpc = cli.rpc();
     for (request, code) in [
         ("{oops", -32700),
         (r#"{"id":1}"#, -32600),
@@ -36,9 +23,9 @@ fn it_speaks_json_rpc_and_survives_nonsense() {
             -32000,
         ),
     ] {
-        assert_eq!(ask(request)["error"]["code"], code, "{request}");
+        assert_eq!(rpc.call(request)["error"]["code"], code, "{request}");
     }
-    let response = ask(
+    let response = rpc.call(
         r#"{"jsonrpc":"2.0","id":"x","method":"exec","params":{"session":"a","command":"echo hi"}}"#,
     );
     assert_eq!((&response["id"], &response["result"]["output"]), (&json!("x"), &json!("hi\n")));
@@ -51,12 +38,12 @@ fn a_newer_client_replaces_it_only_when_that_ends_nothing() {
     let lab = Lab::new(Backend::Pty);
     let cli = lab.cli();
     cli.ok("open -s kept -- cat");
-    let (mut ask, pid) = (connect(&cli), cli.daemon_pid());
+    let (mut rpc, pid) = (cli.rpc(), cli.daemon_pid());
     let newer = r#"{"id":1,"method":"ls","version":"99.0.0"}"#;
-    assert!(ask(newer)["error"]["data"]["hint"].as_str().unwrap().contains("kept"));
+    assert!(rpc.call(newer)["error"]["data"]["hint"].as_str().unwrap().contains("kept"));
     cli.ok("close --all");
-    assert_eq!(ask(r#"{"id":1,"method":"ls","version":"0.0.1"}"#)["error"]["code"], -32000);
-    assert_eq!(ask(newer)["error"]["code"], -32001);
+    assert_eq!(rpc.call(r#"{"id":1,"method":"ls","version":"0.0.1"}"#)["error"]["code"], -32000);
+    assert_eq!(rpc.call(newer)["error"]["code"], -32001);
     eventually("it has gone", || !is_running(pid));
     assert_eq!(cli.json("daemon status")["running"], false);
 }

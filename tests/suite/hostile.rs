@@ -1,8 +1,5 @@
 //! Programs and clients that misbehave harm neither the daemon nor another session.
 
-use std::io::{BufRead, BufReader, Write};
-use std::os::unix::net::UnixStream;
-
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 use serde_json::{Value, json};
@@ -81,8 +78,7 @@ fn any_request_gets_an_answer() {
     let cli = lab.cli();
     cli.ok("open -s target -- sh -c 'stty raw; printf \"\\033[?1003hup\"; cat > /dev/null'");
     cli.ok("open -s bystander --hermetic");
-    let socket = cli.json("daemon status")["socket"].as_str().unwrap().to_owned();
-    let stream = std::cell::RefCell::new(BufReader::new(UnixStream::connect(socket).unwrap()));
+    let rpc = std::cell::RefCell::new(cli.rpc());
 
     let methods = [
         "type", "paste", "press", "mouse", "screen", "output", "resize", "status", "ls", "queue",
@@ -131,10 +127,7 @@ fn any_request_gets_an_answer() {
         let request =
             json!({ "id": 1, "method": method, "params": params }).to_string().into_bytes();
         let length = if is_cut { 1 + cut.index(request.len()) } else { request.len() };
-        let (mut stream, mut response) = (stream.borrow_mut(), String::new());
-        stream.get_mut().write_all(&[&request[..length], b"\n"].concat())?;
-        stream.read_line(&mut response)?;
-        let response: Value = serde_json::from_str(&response)?;
+        let response = rpc.borrow_mut().call(&request[..length]);
         prop_assert!(
             response["result"].is_object() || response["error"]["data"]["hint"].is_string()
         );

@@ -1,6 +1,7 @@
 //! What the tests work with.
 
-use std::io::Write;
+use std::io::{BufRead, BufReader, Write};
+use std::os::unix::net::UnixStream;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
@@ -225,6 +226,27 @@ impl Cli {
 
     pub fn daemon_pid(&self) -> u32 {
         self.json("daemon status")["pid"].as_u64().expect("the daemon runs") as u32
+    }
+
+    /// A connection to the daemon.
+    pub fn rpc(&self) -> Rpc {
+        let status = self.json("daemon start");
+        let stream = UnixStream::connect(status["socket"].as_str().unwrap()).unwrap();
+        stream.set_read_timeout(Some(PATIENCE)).unwrap();
+        Rpc(BufReader::new(stream))
+    }
+}
+
+pub struct Rpc(BufReader<UnixStream>);
+
+impl Rpc {
+    /// The response to one line.
+    #[track_caller]
+    pub fn call(&mut self, request: impl AsRef<[u8]>) -> Value {
+        let mut response = String::new();
+        self.0.get_mut().write_all(&[request.as_ref(), b"\n"].concat()).unwrap();
+        self.0.read_line(&mut response).unwrap();
+        serde_json::from_str(&response).unwrap()
     }
 }
 

@@ -16,11 +16,11 @@ conformance!(
 );
 
 /// Starts children that a hangup does not end, and prints their ids.
-const STUBBORN: &str = "nohup sleep 1000 >/dev/null 2>&1 & a=$!; \
+pub const STUBBORN: &str = "nohup sleep 1000 >/dev/null 2>&1 & a=$!; \
     b=$(setsid sh -c 'trap \"\" HUP TERM; echo $$; exec sleep 1000 >/dev/null' &); \
     env -i nohup sleep 1000 >/dev/null 2>&1 & echo $$ $a $b $! > pids; echo started; wait";
 
-fn pids(lab: &Lab) -> Vec<u32> {
+pub fn pids(lab: &Lab) -> Vec<u32> {
     let pids: Vec<u32> =
         lab.read("pids").split_whitespace().map(|pid| pid.parse().unwrap()).collect();
     assert_eq!(pids.len(), 4);

@@ -10,6 +10,8 @@ mod cli;
 mod daemon;
 mod docs;
 mod exec;
+#[cfg(target_os = "linux")]
+mod faults;
 mod hostile;
 mod input;
 mod leaks;

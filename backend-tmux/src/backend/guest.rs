@@ -48,7 +48,7 @@ struct GuestControl {
     requests: Requests,
     task: AbortHandle,
     /// Ending the copier closes our pipe, and never one that someone has opened since.
-    copier: Arc<Family>,
+    copier: Family,
     ownership: Option<Ownership>,
     closed: AtomicBool,
     _scratch: TempDir,
@@ -59,7 +59,7 @@ pub async fn connect(
     info: PaneInfo,
     ownership: Option<Ownership>,
 ) -> Result<Connection> {
-    let (scratch, copier) = (scratch_folder()?, Arc::new(Family::watched()?));
+    let (scratch, copier) = (scratch_folder()?, Family::watched()?);
     let tap = PendingTap::new(scratch.path())?;
     let open = to_line(&[tap.command(info.id, &copier, true)]);
     let is_taken = "#{||:#{pane_pipe},#{pane_dead}}";
@@ -247,8 +247,7 @@ impl TerminalControl for GuestControl {
             return Ok(());
         }
         self.task.abort();
-        let copier = self.copier.clone();
-        _ = tokio::task::spawn_blocking(move || copier.end()).await;
+        let ended = self.copier.end().await;
         let Guest { client, info, .. } = &*self.guest;
         // After the call, the server has also noticed that the copier is gone.
         let command = if self.ownership.is_some() { "kill-session" } else { "has-session" };
@@ -256,7 +255,7 @@ impl TerminalControl for GuestControl {
         if client.pane(info.id).await.is_ok_and(|now| now.is_some_and(|now| now.pid == info.pid)) {
             _ = client.run(&[Command::new([command, "-t", &info.session_id])]).await;
         }
-        Ok(())
+        ended
     }
 }
 
@@ -264,7 +263,7 @@ impl Drop for GuestControl {
     fn drop(&mut self) {
         if !*self.closed.get_mut() {
             self.task.abort();
-            self.copier.clone().end_in_background();
+            self.copier.end_in_background();
         }
     }
 }

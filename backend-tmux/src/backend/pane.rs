@@ -28,7 +28,7 @@ pub struct Pane {
     server: Arc<Server>,
     info: PaneInfo,
     state: State,
-    family: Arc<Family>,
+    family: Family,
     tty: Arc<Tty>,
     closed: AtomicBool,
 }
@@ -78,7 +78,7 @@ impl Pane {
         family.set_leader(info.pid)?;
         let tty = Tty::open(&info.tty).and_then(|tty| tty.make_private().map(|()| tty));
         let tty = Arc::new(tty.map_err(|cause| failed("open the pane's terminal", cause))?);
-        Ok(Self { server, info, state, family: family.into(), tty, closed: false.into() })
+        Ok(Self { server, info, state, family, tty, closed: false.into() })
     }
 
     /// Taps the output, and then lets the program start if it has not yet.
@@ -221,13 +221,13 @@ impl Pane {
     }
 
     /// Ends the program and all that it started, and then what is left of its tmux session.
-    async fn end(self: Arc<Self>) {
-        let pane = self.clone();
-        _ = tokio::task::spawn_blocking(move || pane.family.end()).await;
+    async fn end(&self) -> Result<()> {
+        let ended = self.family.end().await;
         if let Ok(client) = self.server.client().await {
             _ = client.run(&[Command::new(["kill-session", "-t", &self.info.session_id])]).await;
         }
         self.state.remove();
+        ended
     }
 }
 
@@ -282,17 +282,14 @@ impl TerminalControl for PaneControl {
     }
 
     async fn close(&self) -> Result<()> {
-        if !self.pane.closed.swap(true, Ordering::Relaxed) {
-            self.pane.clone().end().await;
-        }
-        Ok(())
+        if self.pane.closed.swap(true, Ordering::Relaxed) { Ok(()) } else { self.pane.end().await }
     }
 }
 
 impl Drop for PaneControl {
     fn drop(&mut self) {
         if !self.outlives_owner() && !self.pane.closed.swap(true, Ordering::Relaxed) {
-            self.pane.family.clone().end_in_background();
+            self.pane.family.end_in_background();
             self.pane.state.remove();
         }
     }

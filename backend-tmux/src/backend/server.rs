@@ -31,7 +31,7 @@ pub struct Home {
     /// Starts a process for each call.
     pub plain: TmuxClient,
     /// The processes that end with the backend: all of them, unless the server is lasting.
-    pub helpers: Arc<Family>,
+    pub helpers: Family,
     pub claims: Claims,
     program: PathBuf,
     scratch: Option<TempDir>,
@@ -59,7 +59,7 @@ impl Home {
         }
         let executor = Arc::new(SystemExecutor::new(&program));
         let plain = TmuxClient::with_executor(Socket::Path(socket), executor);
-        let helpers = Arc::new(Family::watched()?);
+        let helpers = Family::watched()?;
         Ok(Self { folder, plain, helpers, claims: Claims::default(), program, scratch })
     }
 
@@ -163,7 +163,7 @@ impl Drop for Home {
         let (helpers, scratch) = (self.helpers.clone(), self.scratch.take());
         // If no thread can be had, the watchdog does this when the process ends.
         _ = std::thread::Builder::new().spawn(move || {
-            helpers.end();
+            helpers.end_blocking();
             drop(scratch);
         });
     }

@@ -185,6 +185,6 @@ impl Decoy {
 
 impl Drop for Decoy {
     fn drop(&mut self) {
-        self.family.end();
+        self.family.end_blocking();
     }
 }

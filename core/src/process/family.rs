@@ -1,3 +1,4 @@
+use std::io;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
@@ -9,12 +10,14 @@ use crate::{Error, Result};
 
 /// How long processes get to save their state after the hangup.
 const GRACE: Duration = Duration::from_secs(1);
+/// Nothing announces the end of a shortage, so it is looked for this often.
+const RETRY: Duration = Duration::from_millis(50);
 
 /// A process that we started and all that it starts, including what detaches itself.
 ///
 /// Members are known by their Unix session, by descent, and by a marker that they inherit in the
 /// environment variable [`Family::VARIABLE`]. Outside Linux, only the leader's group is known.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Family {
     marker: String,
     leader: Option<Leader>,
@@ -72,64 +75,90 @@ impl Family {
         self.note().map(std::fs::remove_file);
     }
 
-    /// Hangs up on every member, kills those that stay, and blocks until all are gone.
-    pub fn end(&self) {
+    /// Hangs up on every member, kills those that stay, and returns when all are gone.
+    ///
+    /// Finding them takes file descriptors. With none to be had, this fails at once and goes on in
+    /// the background, since the caller may be about to free some.
+    pub async fn end(&self) -> Result<()> {
+        let family = self.clone();
+        let ended = tokio::task::spawn_blocking(move || family.try_end()).await;
+        ended.unwrap_or_else(|cause| Err(cause.into())).map_err(|cause| {
+            self.end_in_background();
+            Error::backend(
+                format!("cannot look for the session's processes: {cause}"),
+                "they are ended as soon as that works again; check the limit on open files",
+            )
+        })
+    }
+
+    /// Like [`end`](Self::end), but blocks, and waits out a shortage.
+    pub fn end_blocking(&self) {
+        while self.try_end().is_err() {
+            std::thread::sleep(RETRY);
+        }
+    }
+
+    /// Like [`end`](Self::end), without waiting.
+    pub fn end_in_background(&self) {
+        let family = self.clone();
+        // If no thread can be had, the watchdog ends a watched family with this process.
+        _ = std::thread::Builder::new().spawn(move || family.end_blocking());
+    }
+
+    fn try_end(&self) -> io::Result<()> {
         let polite: &[_] = &[Signal::HUP, Signal::TERM, Signal::CONT];
-        for signals in [polite, &[Signal::KILL]] {
+        'ending: for signals in [polite, &[Signal::KILL]] {
             let deadline = Instant::now() + GRACE;
             // A member may start another while it goes, so look again until none is found.
             while Instant::now() < deadline {
-                let members = self.members();
+                let members = self.members()?;
                 if members.is_empty() {
-                    return self.leader_ended();
+                    break 'ending;
                 }
                 signal_and_wait(&members, signals, deadline);
             }
         }
         self.leader_ended();
-    }
-
-    /// Like [`end`](Self::end), without waiting.
-    pub fn end_in_background(self: std::sync::Arc<Self>) {
-        // If no thread can be had, the watchdog ends a watched family with this process.
-        _ = std::thread::Builder::new().spawn(move || self.end());
+        Ok(())
     }
 
     #[cfg(target_os = "linux")]
-    fn members(&self) -> Vec<u32> {
+    fn members(&self) -> io::Result<Vec<u32>> {
         use super::table::{self, Stat};
 
         let since = self.leader.map_or(0, |leader| leader.started);
-        let all = table::numbered("/proc").filter_map(Stat::of);
-        let all: Vec<_> = all.filter(|stat| stat.started >= since).collect();
+        let mut all = Vec::new();
+        for pid in unless_short(table::try_numbered("/proc"))?.into_iter().flatten() {
+            all.extend(unless_short(Stat::read(pid))?.filter(|stat| stat.started >= since));
+        }
         let reused = |leader: &Leader| {
             all.iter().any(|stat| stat.pid == leader.pid && stat.started != leader.started)
         };
         let leader = self.leader.filter(|leader| !reused(leader)).map(|leader| leader.pid);
         let entry = format!("{}={}", Self::VARIABLE, self.marker);
         let is_marked = |pid| {
-            table::read(&format!("/proc/{pid}/environ"))
-                .is_ok_and(|environment| environment.split('\0').any(|found| found == entry))
+            let environment = unless_short(table::read(&format!("/proc/{pid}/environ")))?;
+            io::Result::Ok(environment.is_some_and(|all| all.split('\0').any(|it| it == entry)))
         };
-        let (mut members, mut others): (Vec<_>, Vec<_>) = all
-            .iter()
-            .filter(|stat| !stat.is_dead() && stat.pid != std::process::id())
-            .partition(|stat| {
-                [Some(stat.session), Some(stat.group)].contains(&leader) || is_marked(stat.pid)
-            });
+        let (mut members, mut others) = (Vec::new(), Vec::new());
+        for stat in all.iter().filter(|stat| !stat.is_dead() && stat.pid != std::process::id()) {
+            let follows_leader = [Some(stat.session), Some(stat.group)].contains(&leader);
+            if follows_leader || is_marked(stat.pid)? { &mut members } else { &mut others }
+                .push(stat);
+        }
         let mut next = 0;
         while let Some(parent) = members.get(next).map(|stat| stat.pid) {
             members.extend(others.extract_if(.., |stat| stat.parent == parent));
             next += 1;
         }
-        members.iter().map(|stat| stat.pid).collect()
+        Ok(members.iter().map(|stat| stat.pid).collect())
     }
 
     #[cfg(not(target_os = "linux"))]
-    fn members(&self) -> Vec<u32> {
-        let Some(leader) = self.leader else { return Vec::new() };
+    fn members(&self) -> io::Result<Vec<u32>> {
+        let Some(leader) = self.leader else { return Ok(Vec::new()) };
         let mut ps = std::process::Command::new("ps");
-        let listing = ps.args(["-A", "-o", "pid=,pgid=,state="]).output();
+        let listing = unless_short(ps.args(["-A", "-o", "pid=,pgid=,state="]).output())?;
         let listing = listing.map(|output| output.stdout).unwrap_or_default();
         let member = |line: &str| {
             let [pid, group, state] = line.split_whitespace().collect::<Vec<_>>()[..] else {
@@ -137,7 +166,19 @@ impl Family {
             };
             pid.parse().ok().filter(|_| group.parse() == Ok(leader.pid) && !state.starts_with('Z'))
         };
-        String::from_utf8_lossy(&listing).lines().filter_map(member).collect()
+        Ok(String::from_utf8_lossy(&listing).lines().filter_map(member).collect())
+    }
+}
+
+/// A process that has gone, or is not ours to see, is `None`. A shortage tells nothing of it.
+fn unless_short<T>(looked: io::Result<T>) -> io::Result<Option<T>> {
+    use libc::{EAGAIN, EMFILE, ENFILE, ENOMEM};
+
+    match looked {
+        Err(cause) if matches!(cause.raw_os_error(), Some(EMFILE | ENFILE | ENOMEM | EAGAIN)) => {
+            Err(cause)
+        }
+        looked => Ok(looked.ok()),
     }
 }
 

@@ -20,7 +20,11 @@ pub struct Stat {
 
 impl Stat {
     pub fn of(pid: u32) -> Option<Self> {
-        Self::parse(&read(&format!("/proc/{pid}/stat")).ok()?)
+        Self::read(pid).ok()
+    }
+
+    pub fn read(pid: u32) -> io::Result<Self> {
+        Self::parse(&read(&format!("/proc/{pid}/stat"))?).ok_or(io::ErrorKind::InvalidData.into())
     }
 
     fn parse(text: &str) -> Option<Self> {
@@ -57,6 +61,10 @@ pub fn read(path: &str) -> io::Result<String> {
 
 /// The entries of `folder` whose names are numbers: processes, threads or descriptors.
 pub fn numbered(folder: &str) -> impl Iterator<Item = u32> + use<> {
-    let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
-    entries.filter_map(|entry| entry.file_name().to_str()?.parse().ok())
+    try_numbered(folder).into_iter().flatten()
+}
+
+pub fn try_numbered(folder: &str) -> io::Result<impl Iterator<Item = u32> + use<>> {
+    let entries = std::fs::read_dir(folder)?.flatten();
+    Ok(entries.filter_map(|entry| entry.file_name().to_str()?.parse().ok()))
 }
