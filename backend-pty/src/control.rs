@@ -1,19 +1,16 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::Duration;
 
 use async_trait::async_trait;
 use tokio::sync::{mpsc, oneshot};
 use ttydrive_core::backend::{Connection, Input, Process, SpawnSpec, TerminalControl};
+use ttydrive_core::limits::INPUT_STALL;
 use ttydrive_core::process::Family;
-use ttydrive_core::{Error, ErrorKind, Result, Size};
+use ttydrive_core::{Error, Result, Size};
 
 use crate::Pty;
 use crate::launch::launch;
 use crate::reader::{Reader, Request};
-
-/// How long a program may take no input at all before a send gives up.
-const STALL: Duration = Duration::from_secs(10);
 
 struct PtyControl {
     pty: Arc<Pty>,
@@ -25,11 +22,10 @@ struct PtyControl {
 
 pub fn connect(spec: &SpawnSpec, capacity: usize) -> Result<Connection> {
     let mut family = Family::watched()?;
-    let pty = Arc::new(Pty::open(spec.size).map_err(|cause| failed("open a terminal", cause))?);
-    let child = launch(spec, &pty, &family).map_err(|cause| {
-        let message = format!("cannot start {}: {cause}", spec.program.display());
-        Error::usage(message, "check that it runs from a shell")
-    })?;
+    let pty =
+        Arc::new(Pty::open(spec.size).map_err(|cause| Error::shortage("open a terminal", cause))?);
+    let child =
+        launch(spec, &pty, &family).map_err(|cause| Error::cannot_start(&spec.program, cause))?;
     let pid = child.id().expect("a child has an id until it is awaited");
     family.set_leader(pid).inspect_err(|_| family.end_in_background())?;
     let (sender, events) = mpsc::channel(capacity);
@@ -46,43 +42,30 @@ pub fn connect(spec: &SpawnSpec, capacity: usize) -> Result<Connection> {
     Ok(Connection { control, events, size: spec.size })
 }
 
-fn failed(action: &str, cause: std::io::Error) -> Error {
-    Error::backend(
-        format!("cannot {action}: {cause}"),
-        "close some sessions, or raise the limit on open files",
-    )
-}
-
 impl PtyControl {
     async fn ask_reader(&self, resize: Option<Size>) -> Result<()> {
         let (done, answer) = oneshot::channel();
         // The reader stops after the program's last byte, which leaves nothing to do.
         _ = self.requests.send(Request { resize, done });
-        answer.await.unwrap_or(Ok(())).map_err(|cause| failed("resize the terminal", cause))
+        answer
+            .await
+            .unwrap_or(Ok(()))
+            .map_err(|cause| Error::shortage("resize the terminal", cause))
     }
 }
 
 #[async_trait]
 impl TerminalControl for PtyControl {
     async fn send(&self, input: Input<'_>) -> Result<()> {
-        let mut sent = 0;
-        while sent < input.bytes.len() {
-            let cut = |kind, cause: &str, hint| {
-                let total = input.bytes.len();
-                Error::new(kind, format!("the program {cause} after {sent} of {total} bytes"), hint)
-            };
+        let (mut sent, total) = (0, input.bytes.len());
+        while sent < total {
             let written = tokio::select! {
                 biased;
                 written = self.pty.write(&input.bytes[sent..]) => written,
-                () = self.requests.closed() => {
-                    return Err(cut(ErrorKind::Exited, "ended", "read its last words with `screen`"));
-                }
-                () = tokio::time::sleep(STALL) => {
-                    let hint = "wait until it reads again, or stop it with `signal`";
-                    return Err(cut(ErrorKind::Refused, "stopped reading its input", hint));
-                }
+                () = self.requests.closed() => return Err(Error::input_ended(sent, total)),
+                () = tokio::time::sleep(INPUT_STALL) => return Err(Error::input_stalled(sent, total)),
             };
-            sent += written.map_err(|cause| failed("write to the terminal", cause))?;
+            sent += written.map_err(|cause| Error::shortage("write to the terminal", cause))?;
         }
         Ok(())
     }

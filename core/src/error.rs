@@ -79,6 +79,35 @@ impl Error {
         )
     }
 
+    /// A send stopped after `sent` of `total` bytes, because the program has ended.
+    pub fn input_ended(sent: usize, total: usize) -> Self {
+        let message = format!("the program ended after {sent} of {total} bytes");
+        Self::new(ErrorKind::Exited, message, "read its last words with `screen`")
+    }
+
+    /// A send stopped after `sent` of `total` bytes, at [`INPUT_STALL`](crate::limits::INPUT_STALL).
+    pub fn input_stalled(sent: usize, total: usize) -> Self {
+        let message =
+            format!("the program stopped reading its input after {sent} of {total} bytes");
+        Self::refused(message, "wait until it reads again, or stop it with `signal`")
+    }
+
+    /// The executable `program` cannot be started.
+    pub fn cannot_start(program: &std::path::Path, cause: impl Display) -> Self {
+        Self::usage(
+            format!("cannot start {}: {cause}", program.display()),
+            "check that it runs from a shell",
+        )
+    }
+
+    /// A backend's failure to `action`, of a kind that is usually a shortage.
+    pub fn shortage(action: &str, cause: impl Display) -> Self {
+        Self::backend(
+            format!("cannot {action}: {cause}"),
+            "close some sessions, or raise the limits on open files and processes",
+        )
+    }
+
     /// Attaches the screen's text.
     #[must_use]
     pub fn with_screen(mut self, screen: impl Into<String>) -> Self {

@@ -37,3 +37,9 @@ pub use session::{
     check_name,
 };
 pub use stream::Cleaner;
+
+/// The result of a task that nobody aborts. Its panic becomes the caller's.
+#[doc(hidden)]
+pub fn joined<T>(task: std::result::Result<T, tokio::task::JoinError>) -> T {
+    task.unwrap_or_else(|panic| std::panic::resume_unwind(panic.into_panic()))
+}

@@ -15,6 +15,15 @@ pub const SCROLLBACK_LINES: usize = 10_000;
 /// The longest escape sequence that is interpreted; a longer one is dropped.
 pub const MAX_SEQUENCE: usize = 1 << 20;
 
+/// The most combining marks that one cell keeps.
+pub const MAX_MARKS: usize = 32;
+/// The most bytes that repeats and cursor moves may add to one piece of text.
+pub const MAX_PADDING: usize = 32 << 20;
+/// More output than this is turned into text on a thread where it holds up no other session.
+pub const LONG_OUTPUT: usize = 64 << 10;
+
+/// How long a program may take no input at all before a send gives up.
+pub const INPUT_STALL: Duration = Duration::from_secs(10);
 /// How long a wait lasts unless told otherwise.
 pub const WAIT_TIMEOUT: Duration = Duration::from_secs(10);
 /// How long `exec` and `reply` wait unless told otherwise.

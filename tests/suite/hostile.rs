@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 use serde_json::{Value, json};
-use ttydrive::limits::{MAX_INPUT, TRANSCRIPT_BYTES};
+use ttydrive::limits::{MAX_INPUT, MAX_PADDING, TRANSCRIPT_BYTES};
 use ttydrive::{Backend, Result};
 
 use crate::lab::{Cli, Lab};
@@ -29,6 +29,7 @@ async fn hostile_output_harms_nobody(lab: Lab) -> Result<()> {
         r"b'\x1b[6n\x1b[c' * 20_000",
         r"b'\x1b[22t\x1b]2;title\x07\x1b[>1u' * 9000",
         r"b'e' + b'\xcc\x81' * 200_000",
+        r"b'a\r' + b'\x1b[1000@' * 100_000",
         r"b'\x1b[?2026h' + b'never ended'",
     ] {
         let program =
@@ -41,6 +42,36 @@ async fn hostile_output_harms_nobody(lab: Lab) -> Result<()> {
     }
     assert_peak_below(&cli, 300);
     Ok(())
+}
+
+#[test]
+fn output_that_is_slow_to_draw_holds_up_nobody() {
+    let lab = Lab::new(Backend::Pty);
+    let cli = lab.cli();
+    cli.ok("open -s bystander --hermetic");
+    // Each three bytes fill a million cells, so this is hours of work for every worker thread.
+    let fills = r#"printf "\033[?2026h"; yes "$(printf "\033#8")" | tr -d "\n""#;
+    let hogs = std::thread::available_parallelism().unwrap().get().min(4);
+    for number in 0..hogs {
+        cli.ok(&format!("open -s hog{number} --size 1000x1000 -- sh -c '{fills}'"));
+        cli.ok(&format!("wait -s hog{number} text EEE --timeout 2m"));
+    }
+    assert_eq!(cli.ok("exec -s bystander 'echo fine'"), "fine\n");
+    assert_eq!(cli.json("ls running")["sessions"].as_array().unwrap().len(), hogs);
+    cli.ok("close --all");
+}
+
+#[test]
+fn text_that_sequences_blow_up_is_capped_and_flagged() {
+    let lab = Lab::new(Backend::Pty);
+    let cli = lab.cli();
+    cli.ok("open --hermetic");
+    let result = cli.json(r#"exec --timeout 3m 'yes "$(printf "\033[999Cx")" | head -n 100000'"#);
+    assert!(result["truncated"] == true && result["capped"] == true);
+    let output = result["output"].as_str().unwrap();
+    assert!(output.len() < MAX_PADDING + 400_000 && output.lines().count() == 100_000);
+    let page = cli.json(&format!("output --since {} --limit 900", result["offset"]));
+    assert_eq!(page["output"], format!("{:999}x\n", "").repeat(100));
 }
 
 #[test]

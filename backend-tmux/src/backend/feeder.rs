@@ -7,15 +7,16 @@ use std::time::Duration;
 
 use tokio::sync::Mutex;
 use tokio::time::Instant;
-use ttydrive_core::{Error, ErrorKind, Result};
+use ttydrive_core::limits::INPUT_STALL;
+use ttydrive_core::{Error, Result};
 
 use super::tty::Tty;
 use crate::client::{PaneId, TmuxClient, TmuxError, TmuxResult};
 
 /// How much input a terminal holds, at the least, beyond a short queue.
 const WINDOW: usize = 8 << 10;
-/// How long a program may take no input at all before a send gives up.
-const STALL: Duration = Duration::from_secs(10);
+/// The longest wait between two looks at the queue.
+const SLOWEST_LOOK: Duration = Duration::from_millis(50);
 
 #[derive(Default)]
 pub struct Feeder {
@@ -35,13 +36,14 @@ impl Feeder {
         let mut unread = self.unread.lock().await;
         let client = client.await?;
         for (index, chunk) in bytes.chunks(WINDOW).enumerate() {
-            let cut = |kind, cause: &str, hint| {
-                let (sent, total) = (index * WINDOW, bytes.len());
-                Error::new(kind, format!("the program {cause} after {sent} of {total} bytes"), hint)
-            };
-            let ended = || cut(ErrorKind::Exited, "ended", "read its last words with `screen`");
+            let (sent, total) = (index * WINDOW, bytes.len());
+            let ended = || Error::input_ended(sent, total);
             let failed = |error: TmuxError| match error {
                 error if error.is_absence() || error == TmuxError::DeadPane => ended(),
+                TmuxError::Timeout => Error::backend(
+                    "tmux did not answer in time; the input may still arrive when it does",
+                    "look at the screen before you send it again",
+                ),
                 error => error.into(),
             };
             let since = Instant::now();
@@ -59,12 +61,11 @@ impl Feeder {
                 }
                 // No event tells that a terminal's input has been read.
                 match since.elapsed() {
-                    waited if waited > STALL => {
-                        let hint = "wait until it reads again, or stop it with `signal`";
-                        return Err(cut(ErrorKind::Refused, "stopped reading its input", hint));
+                    waited if waited > INPUT_STALL => {
+                        return Err(Error::input_stalled(sent, total));
                     }
                     waited if waited.as_millis() == 0 => client.barrier().await.map_err(failed)?,
-                    waited => tokio::time::sleep((waited / 8).min(STALL / 200)).await,
+                    waited => tokio::time::sleep((waited / 8).min(SLOWEST_LOOK)).await,
                 }
             }
             *unread += chunk.len();

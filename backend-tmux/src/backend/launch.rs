@@ -67,7 +67,7 @@ impl Launch<'_> {
         }
         if script.contains(&0) {
             let cause = "a NUL byte is in its arguments or environment";
-            return Err(cannot_start(self.command[0].as_ref(), cause));
+            return Err(Error::cannot_start(self.command[0].as_ref(), cause));
         }
         Ok(script)
     }
@@ -83,10 +83,10 @@ pub fn quote(word: impl AsRef<OsStr>) -> Vec<u8> {
 pub fn check_runnable(program: &Path, cwd: &Path) -> Result<()> {
     let is_runnable = |file: &Path| find_program(cwd.join(file).as_ref(), None, cwd).is_some();
     if !cwd.is_dir() {
-        return Err(cannot_start(program, &format!("{} is not a folder", cwd.display())));
+        return Err(Error::cannot_start(program, format!("{} is not a folder", cwd.display())));
     }
     if !is_runnable(program) {
-        return Err(cannot_start(program, "no such executable"));
+        return Err(Error::cannot_start(program, "no such executable"));
     }
     let mut head = Vec::new();
     _ = std::fs::File::open(program).and_then(|file| file.take(256).read_to_end(&mut head));
@@ -94,13 +94,8 @@ pub fn check_runnable(program: &Path, cwd: &Path) -> Result<()> {
     let mut words = line.unwrap_or_default().split(|byte| b" \t".contains(byte));
     match words.find(|word| !word.is_empty()).map(OsStr::from_bytes) {
         Some(interpreter) if !is_runnable(interpreter.as_ref()) => {
-            Err(cannot_start(program, &format!("its interpreter {interpreter:?} is missing")))
+            Err(Error::cannot_start(program, format!("its interpreter {interpreter:?} is missing")))
         }
         _ => Ok(()),
     }
-}
-
-fn cannot_start(program: &Path, cause: &str) -> Error {
-    let message = format!("cannot start {}: {cause}", program.display());
-    Error::usage(message, "check that it runs from a shell")
 }

@@ -40,13 +40,6 @@ struct PaneControl {
     requests: Requests,
 }
 
-fn failed(action: &str, cause: impl std::fmt::Display) -> Error {
-    Error::backend(
-        format!("cannot {action}: {cause}"),
-        "close some sessions, or raise the limits on open files and processes",
-    )
-}
-
 /// Commands that give `pane` this size and keep it so: a split grows the window around it.
 fn pin_size(pane: PaneId, size: Size) -> TmuxResult<[Command; 2]> {
     let Size { cols, rows } = size;
@@ -77,7 +70,8 @@ impl Pane {
     ) -> Result<Self> {
         family.set_leader(info.pid)?;
         let tty = Tty::open(&info.tty).and_then(|tty| tty.make_private().map(|()| tty));
-        let tty = Arc::new(tty.map_err(|cause| failed("open the pane's terminal", cause))?);
+        let tty =
+            Arc::new(tty.map_err(|cause| Error::shortage("open the pane's terminal", cause))?);
         Ok(Self { server, info, state, family, tty, closed: false.into() })
     }
 
@@ -86,9 +80,9 @@ impl Pane {
     /// With `resync`, the first event draws what the pane already holds.
     pub async fn connect(self, resync: bool) -> Result<Connection> {
         let size = self.state.size.unwrap_or(self.info.size);
-        let bell = self.state.bell().map_err(|cause| failed("reach the pane", cause))?;
+        let bell = self.state.bell().map_err(|cause| Error::shortage("reach the pane", cause))?;
         self.server.client().await?.run(&pin_size(self.info.id, size)?).await?;
-        self.tty.resize(size).map_err(|cause| failed("resize the terminal", cause))?;
+        self.tty.resize(size).map_err(|cause| Error::shortage("resize the terminal", cause))?;
         let (sender, events) = mpsc::channel(EVENT_CAPACITY);
         let relay = self.tap(resync, sender).await?;
         let (relay, pid) = tokio::try_join!(relay, self.start(&bell))?;
@@ -120,7 +114,7 @@ impl Pane {
         Ok(async move {
             let started = tap.started(START).await;
             let (tap, early) =
-                started.ok_or_else(|| failed("read the pane", "`cat` did not start"))?;
+                started.ok_or_else(|| Error::shortage("read the pane", "`cat` did not start"))?;
             let mut relay = Relay::new(tap, [pending, early].concat(), events);
             // Nothing would release the brake of a lasting pane if this process died.
             relay.brake = (!home.is_lasting()).then(|| self.tty.clone());
@@ -138,11 +132,14 @@ impl Pane {
 
     async fn start(&self, bell: &Fifo) -> Result<u32> {
         if self.state.pid().is_none() {
-            let _gate = self.state.open_gate().map_err(|cause| failed("reach the pane", cause))?;
+            let _gate =
+                self.state.open_gate().map_err(|cause| Error::shortage("reach the pane", cause))?;
             _ = tokio::time::timeout(START, bell.rings()).await;
         }
         self.state.forget_launch();
-        self.state.pid().ok_or_else(|| failed("start the program", "/bin/sh did not run it"))
+        self.state
+            .pid()
+            .ok_or_else(|| Error::shortage("start the program", "/bin/sh did not run it"))
     }
 
     async fn run(
@@ -206,7 +203,7 @@ impl Pane {
         let Some(size) = resize else { return Ok(()) };
         client.run(&pin_size(self.info.id, size)?).await?;
         _ = relay.events.send(Event::Resized(size)).await;
-        self.tty.resize(size).map_err(|cause| failed("resize the terminal", cause))
+        self.tty.resize(size).map_err(|cause| Error::shortage("resize the terminal", cause))
     }
 
     async fn loss(&self) -> Error {
@@ -264,10 +261,14 @@ impl TerminalControl for PaneControl {
         let raw = Raw::from_named_raw(signal.number());
         if let Some((group, raw)) = Pid::from_raw(self.pid.cast_signed()).zip(raw) {
             if raw != Raw::CONT {
-                kill_process_group(group, raw).map_err(|cause| failed("send the signal", cause))?;
+                kill_process_group(group, raw)
+                    .map_err(|cause| Error::shortage("send the signal", cause))?;
             }
             if [Raw::CONT, Raw::KILL].contains(&raw) {
-                self.pane.state.open_gate().map_err(|cause| failed("reach the pane", cause))?;
+                self.pane
+                    .state
+                    .open_gate()
+                    .map_err(|cause| Error::shortage("reach the pane", cause))?;
             }
         }
         Ok(())

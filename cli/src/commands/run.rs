@@ -49,8 +49,7 @@ impl LocalCommand for Run {
             host.close_where(|_| true).await?;
             finished.map(|()| steps).map_err(|failure| failure.error)
         }));
-        let steps =
-            finished.unwrap_or_else(|panic| std::panic::resume_unwind(panic.into_panic()))?;
+        let steps = ttydrive::joined(finished)?;
         Ok(if json { Printed::json(&json!({ "steps": steps })).emit() } else { 0 })
     }
 }

@@ -128,7 +128,7 @@ impl Test {
         let mut cases: Vec<_> =
             std::iter::from_fn(|| results.blocking_recv()).inspect(finished).collect();
         // A test that panicked must not count as one that was never there.
-        runtime.block_on(starts).unwrap_or_else(|it| std::panic::resume_unwind(it.into_panic()));
+        ttydrive::joined(runtime.block_on(starts));
         cases.sort_by_cached_key(|case| (PathBuf::from(&case.script), case.backend));
         Ok(cases)
     }

@@ -75,7 +75,7 @@ impl Recorder {
     /// Writes all that the session has shown so far, and completes the file.
     pub async fn finish(self) -> Result<Recorded> {
         drop(self.stop);
-        self.thread.await.unwrap_or_else(|panic| std::panic::resume_unwind(panic.into_panic()))
+        ttydrive::joined(self.thread.await)
     }
 }
 

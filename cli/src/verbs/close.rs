@@ -35,6 +35,6 @@ impl Operation for Close {
                 call.host.close_where(|session| self.all || session.name() == call.name()).await?;
             Ok(Closed { closed })
         });
-        closing.await.unwrap_or_else(|panic| std::panic::resume_unwind(panic.into_panic()))
+        ttydrive::joined(closing.await)
     }
 }

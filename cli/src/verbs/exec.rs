@@ -126,6 +126,7 @@ pub fn remarks(outcome: &Outcome) -> Vec<String> {
         State::Ready => None,
     };
     let cut = outcome.truncated.then(|| match outcome.dropped {
+        0 if outcome.capped => super::output::CAPPED.to_owned(),
         0 => "some of the output went unseen".to_owned(),
         dropped => format!("the first {dropped} bytes of output are no longer kept"),
     });

@@ -2,11 +2,13 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use ttydrive::{Format, Page, Result};
+use ttydrive::{Format, Page, Result, limits};
 
 use crate::host::Call;
 use crate::operation::Operation;
 use crate::report::Printed;
+
+pub const CAPPED: &str = "repeats and cursor moves asked for over 32 MiB, so their runs are short; read less at a time with `output`";
 
 /// Print what the program has written, as text without wrapping
 ///
@@ -50,13 +52,17 @@ impl Operation for Output {
         } else {
             Format::Clean
         };
-        Ok(session.output(self.since, self.limit, format))
+        let unread = session.offset().saturating_sub(self.since) as usize;
+        let page = move || session.output(self.since, self.limit, format);
+        let is_long = unread.min(self.limit.unwrap_or(usize::MAX)) > limits::LONG_OUTPUT;
+        Ok(if is_long { ttydrive::joined(tokio::task::spawn_blocking(page).await) } else { page() })
     }
 
     fn print(&self, page: Page) -> Printed {
         let remarks = [
             (page.dropped > 0).then(|| format!("{} older bytes are no longer kept", page.dropped)),
             page.gaps.first().map(|gap| format!("some output went unseen at offset {gap}")),
+            page.capped.then(|| CAPPED.to_owned()),
             (page.more && !self.follow)
                 .then(|| format!("more follows: --since {}", page.next_offset)),
         ];

@@ -1,34 +1,34 @@
 //! The terminal emulator: filtered output in; screens, modes and answers to queries out.
 
+mod answers;
 mod backlog;
+mod bounds;
 mod read;
 mod replay;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::mpsc::{Receiver, Sender, channel};
+use std::sync::mpsc::{Receiver, channel};
 use std::time::{Duration, Instant};
 
-use alacritty_terminal::event::{Event, EventListener, WindowSize};
+use alacritty_terminal::event::Event;
 use alacritty_terminal::grid::Dimensions;
-use alacritty_terminal::index::Column;
+
 use alacritty_terminal::term::{Config, Osc52, Term, TermMode};
-use alacritty_terminal::vte::ansi::{NamedColor, Processor, Rgb, Timeout};
+use alacritty_terminal::vte::ansi::{Processor, Timeout};
 pub use read::CursorLine;
 pub use replay::Replay;
 
+use self::answers::Listener;
+use self::bounds::Spent;
+use crate::Size;
 use crate::input::{Modes, MouseEncoding, MouseMode};
 use crate::limits::SCROLLBACK_LINES;
 use crate::stream::Token;
-use crate::{Color, Size};
 
 /// How much plain output may wait to be drawn.
 const BACKLOG: usize = 8 << 20;
 /// How long a program may take to finish a synchronized frame before it is shown anyway.
 const FRAME_PATIENCE: Duration = Duration::from_secs(1);
-/// How many bytes of answers may wait for a program that does not read them.
-const MAX_ANSWERS: usize = 64 << 10;
-/// How many combining marks one cell keeps.
-const MAX_MARKS: usize = 32;
 
 pub struct Emulator {
     term: Term<Listener>,
@@ -40,6 +40,7 @@ pub struct Emulator {
     was_asked: bool,
     /// `None` when another terminal answers the program's queries.
     answers: Option<Vec<u8>>,
+    spent: Spent,
 }
 
 impl Emulator {
@@ -59,6 +60,7 @@ impl Emulator {
             title: String::new(),
             was_asked: false,
             answers: answers_queries.then(Vec::new),
+            spent: Spent::default(),
         }
     }
 
@@ -80,6 +82,7 @@ impl Emulator {
             Token::Control { interpreted, .. } if !interpreted.is_empty() => {
                 self.catch_up();
                 self.draw(interpreted);
+                self.bound_sequence(interpreted);
                 self.take_notices();
             }
             // A NUL draws nothing, and keeps the bytes on either side from forming a character.
@@ -126,19 +129,6 @@ impl Emulator {
             self.parser.stop_sync(&mut self.term);
             self.take_notices();
         }
-    }
-
-    /// Whether the program has made a query since the last call.
-    pub fn take_was_asked(&mut self) -> bool {
-        std::mem::take(&mut self.was_asked)
-    }
-
-    pub fn has_answers(&self) -> bool {
-        self.answers.as_ref().is_some_and(|answers| !answers.is_empty())
-    }
-
-    pub fn take_answers(&mut self) -> Vec<u8> {
-        self.answers.as_mut().map(std::mem::take).unwrap_or_default()
     }
 
     pub fn is_full_screen(&self) -> bool {
@@ -206,69 +196,8 @@ impl Emulator {
             // One session's strange output must not take down the process that hosts them all.
             *self = Self::new(self.size(), self.answers.is_some());
         }
-        self.limit_marks();
-    }
-
-    /// The emulator lets an endless run of combining marks grow one cell without bound.
-    fn limit_marks(&mut self) {
-        let cursor = self.term.grid().cursor.point;
-        let row = &mut self.term.grid_mut()[cursor.line];
-        for column in cursor.column.saturating_sub(2)..=cursor.column.0 {
-            if let Some(marks) = row[..][column].zerowidth().filter(|all| all.len() > MAX_MARKS) {
-                let kept = marks[..MAX_MARKS].to_vec();
-                row[Column(column)].extra = None;
-                kept.into_iter().for_each(|mark| row[Column(column)].push_zerowidth(mark));
-            }
-        }
-    }
-
-    fn take_notices(&mut self) {
-        while let Ok(notice) = self.notices.try_recv() {
-            let Size { cols, rows } = self.size();
-            let answer = match notice {
-                Event::PtyWrite(answer) => answer,
-                Event::ColorRequest(index, format) => format(self.color(index)),
-                Event::TextAreaSizeRequest(format) => format(WindowSize {
-                    num_cols: cols,
-                    num_lines: rows,
-                    cell_width: 8,
-                    cell_height: 16,
-                }),
-                Event::Title(title) => {
-                    self.title = title.chars().filter(|ch| !ch.is_control()).collect();
-                    continue;
-                }
-                _ => {
-                    self.title.clear();
-                    continue;
-                }
-            };
-            self.was_asked = true;
-            if let Some(answers) = self.answers.as_mut().filter(|all| all.len() < MAX_ANSWERS) {
-                answers.extend(answer.as_bytes());
-            }
-        }
-    }
-
-    fn color(&self, index: usize) -> Rgb {
-        let [r, g, b] = match u8::try_from(index) {
-            Ok(index) => Color::palette(index),
-            Err(_) if index == NamedColor::Background as usize => Color::BACKGROUND,
-            Err(_) => Color::FOREGROUND,
-        };
-        self.term.colors()[index].unwrap_or(Rgb { r, g, b })
-    }
-}
-
-struct Listener(Sender<Event>);
-
-impl EventListener for Listener {
-    fn send_event(&self, event: Event) {
-        use Event::{ColorRequest, PtyWrite, ResetTitle, TextAreaSizeRequest, Title};
-        if let PtyWrite(_) | ColorRequest(..) | TextAreaSizeRequest(_) | Title(_) | ResetTitle =
-            event
-        {
-            _ = self.0.send(event);
+        if !text.is_ascii() {
+            self.bound_marks(text.len());
         }
     }
 }

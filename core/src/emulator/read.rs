@@ -6,7 +6,8 @@ use alacritty_terminal::term::TermMode;
 use alacritty_terminal::term::cell::{Cell as GridCell, Flags};
 use alacritty_terminal::vte::ansi::{Color as GridColor, CursorShape as GridShape};
 
-use super::{Emulator, MAX_MARKS};
+use super::Emulator;
+use crate::limits::MAX_MARKS;
 use crate::{Cell, Color, Cursor, CursorShape, Position, Row, Screen, Style, Underline};
 
 const SPACER: Flags = Flags::WIDE_CHAR_SPACER.union(Flags::LEADING_WIDE_CHAR_SPACER);

@@ -16,15 +16,18 @@ const EDITOR_ENDS: &[u8] = b"\x1b[?2004l";
 /// How many lines of an editor's redrawing are searched for the echo.
 const MAX_REDRAWN: usize = 2000;
 
+/// What a command printed.
+#[derive(Default)]
+pub struct Reply {
+    pub text: String,
+    /// How many bytes came before it.
+    pub skipped: usize,
+    pub capped: bool,
+}
+
 impl Exchange {
-    /// The text of `raw`, and how many bytes were skipped at its start. `raw` starts with the echo
-    /// if `has_echo`, and ends with `prompt` if there is one.
-    pub(super) fn cut(
-        &self,
-        raw: &[u8],
-        has_echo: bool,
-        prompt: Option<&Prompt>,
-    ) -> (usize, String) {
+    /// The reply in `raw`, which starts with the echo if `has_echo`, and ends with any `prompt`.
+    pub(super) fn cut(&self, raw: &[u8], has_echo: bool, prompt: Option<&Prompt>) -> Reply {
         let prompt_start = prompt.and_then(|prompt| prompt_start(raw, prompt));
         let raw = &raw[..prompt_start.unwrap_or(raw.len())];
         let is_unfinished = if self.bracketed {
@@ -33,10 +36,11 @@ impl Exchange {
             !raw.contains(&b'\n')
         };
         if is_unfinished && prompt.is_some_and(|prompt| prompt.continuation) {
-            return (raw.len(), String::new());
+            return Reply { skipped: raw.len(), ..Reply::default() };
         }
         let start = if has_echo { self.echo_length(raw) } else { 0 };
-        let mut text = self.text(&raw[start..]);
+        let cleaner = self.cleaner_with(&raw[start..]);
+        let (capped, mut text) = (cleaner.is_capped(), cleaner.finish());
         if let Some(prompt) = prompt {
             if prompt_start.is_none() {
                 self.remove_prompt(&mut text, prompt);
@@ -46,7 +50,7 @@ impl Exchange {
                 text.pop();
             }
         }
-        (start, text)
+        Reply { text, skipped: start, capped }
     }
 
     fn echo_length(&self, raw: &[u8]) -> usize {
@@ -102,9 +106,13 @@ impl Exchange {
     }
 
     fn text(&self, raw: &[u8]) -> String {
+        self.cleaner_with(raw).finish()
+    }
+
+    fn cleaner_with(&self, raw: &[u8]) -> Cleaner {
         let mut cleaner = Cleaner::without_full_screen(self.full_screen);
         cleaner.push(raw);
-        cleaner.finish()
+        cleaner
     }
 }
 

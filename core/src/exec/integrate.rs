@@ -32,7 +32,7 @@ impl Session {
         action.advance(Stage::Watching, self.name());
         let mut ask = async |line: &str| {
             self.enter(Exchange::at(Some(prompt.clone()), line), format!("{line}\r"), None).await?;
-            let output = self.outcome(self.watch(&mut action, deadline).await)?.output;
+            let output = self.outcome(self.watch(&mut action, deadline).await).await?.output;
             let answer = output
                 .lines()
                 .rev()

@@ -62,7 +62,7 @@ impl Session {
         if self.record().shell.phase == Phase::Continuation {
             return Err(self.abandon_incomplete(deadline).await);
         }
-        self.outcome(verdict)
+        self.outcome(verdict).await
     }
 
     /// Waits until a prompt is back, and collects the result of the last `exec` or `reply`.
@@ -82,7 +82,7 @@ impl Session {
         };
         let verdict = self.settle(Duration::ZERO, deadline(timeout), accept).await;
         if accept(&verdict) {
-            return self.outcome(verdict);
+            return self.outcome(verdict).await;
         }
         if let Err(ended) = { self.record().check_alive() } {
             let unmet =

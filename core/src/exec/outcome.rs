@@ -1,12 +1,14 @@
 use serde::{Deserialize, Serialize};
 
 use super::Exchange;
+use super::cut::Reply;
+use crate::limits::LONG_OUTPUT;
 use crate::patterns::Dialect;
 use crate::ready::{Prompt, Verdict};
 use crate::session::{End, Record};
 use crate::shell::ShellKind;
 use crate::stream::moves_up;
-use crate::{DecidedBy, Result, Screen, Session, State};
+use crate::{DecidedBy, Result, Screen, Session, State, joined};
 
 /// How a command went, as far as that is known.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -23,7 +25,7 @@ pub struct Outcome {
     pub secret: bool,
     /// The evidence for `state`.
     pub decided_by: DecidedBy,
-    /// Part of the output is missing: see `dropped`.
+    /// Part of the output is missing: see `dropped` and `capped`.
     pub truncated: bool,
     /// The output offset at which `output` starts.
     pub offset: u64,
@@ -32,6 +34,10 @@ pub struct Outcome {
     /// How many bytes from the start of the output were too old to have been kept.
     #[serde(default, skip_serializing_if = "is_zero")]
     pub dropped: u64,
+    /// Repeats and cursor moves asked for more text than one result holds, so their runs are short.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub capped: bool,
+
     /// A command ended, but nothing told its exit code, so it may have failed.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub code_unknown: bool,
@@ -56,12 +62,35 @@ fn is_zero(count: &u64) -> bool {
     *count == 0
 }
 
+struct Uncut {
+    exchange: Exchange,
+    raw: Vec<u8>,
+    has_echo: bool,
+    prompt: Option<Prompt>,
+}
+
 impl Session {
     /// The result of the last exchange, given the verdict on where the program stands.
-    pub(super) fn outcome(&self, verdict: Verdict) -> Result<Outcome> {
+    pub(super) async fn outcome(&self, verdict: Verdict) -> Result<Outcome> {
         if let Some(failure) = self.failure_at_end() {
             return Err(failure);
         }
+        let (outcome, uncut) = self.raw_outcome(verdict);
+        let is_long = uncut.raw.len() > LONG_OUTPUT;
+        let cut = move || uncut.exchange.cut(&uncut.raw, uncut.has_echo, uncut.prompt.as_ref());
+        let Reply { text, skipped, capped } =
+            if is_long { joined(tokio::task::spawn_blocking(cut).await) } else { cut() };
+        Ok(Outcome {
+            output: text,
+            offset: outcome.offset + skipped as u64,
+            truncated: outcome.truncated || capped,
+            capped,
+            ..outcome
+        })
+    }
+
+    /// All of the outcome but its text, and what that is to be cut from.
+    fn raw_outcome(&self, verdict: Verdict) -> (Outcome, Uncut) {
         let mut record = self.record();
         let exchange = collect(&mut record, &verdict);
         let run = exchange.run.clone().unwrap_or_else(|| record.shell.run.clone());
@@ -78,23 +107,19 @@ impl Session {
         let screen = screen
             .filter(|screen| verdict.decided_by == DecidedBy::Unknown || is_drawn(screen, &raw));
         let exit_code = exit_code(&record, &exchange, verdict.state);
-        // Cleaning a long output takes a while, in which the program must not be held up.
         drop(record);
 
-        let has_echo = marked_start.is_none() && kept_from == from && !exchange.is_resumed;
-        let prompt =
-            verdict.prompt.as_ref().filter(|it| it.marked.is_none() && run.ended_at.is_none());
-        let (skipped, output) = exchange.cut(&raw, has_echo, prompt);
-        Ok(Outcome {
+        let outcome = Outcome {
             state: verdict.state,
             exit_code,
-            output,
+            output: String::new(),
             secret: verdict.secret,
             decided_by: verdict.decided_by,
             truncated: kept_from > from || has_gap,
-            offset: kept_from + skipped as u64,
+            offset: kept_from,
             next_offset: kept_from + raw.len() as u64,
             dropped: kept_from - from,
+            capped: false,
             code_unknown: exit_code.is_none() && self.command_has_ended(&exchange, &verdict),
             unsent_lines: 0,
             approximate: self.0.control.is_approximate(),
@@ -102,7 +127,10 @@ impl Session {
             screen: screen.map(|screen| screen.text()),
             foreground: verdict.foreground,
             warning: verdict.warning,
-        })
+        };
+        let has_echo = marked_start.is_none() && kept_from == from && !exchange.is_resumed;
+        let prompt = verdict.prompt.filter(|it| it.marked.is_none() && run.ended_at.is_none());
+        (outcome, Uncut { exchange, raw, has_echo, prompt })
     }
 
     /// Whether something that has an exit code is over, as opposed to a REPL having replied.

@@ -37,10 +37,11 @@ impl Session {
             self.enter(Exchange::at(Some(prompt), &line), keys, None).await?;
             let verdict = self.watch(action, deadline).await;
             let next = verdict.prompt.clone();
-            let mut outcome = self.outcome(verdict)?;
+            let mut outcome = self.outcome(verdict).await?;
             if let Some(earlier) = earlier {
                 outcome.output.insert_str(0, &earlier.output);
                 outcome.truncated |= earlier.truncated;
+                outcome.capped |= earlier.capped;
                 outcome.dropped += earlier.dropped;
                 outcome.offset = earlier.offset;
             }

@@ -58,14 +58,14 @@ impl Session {
             let may_be_asking =
                 verdict.state == State::NeedsInput || verdict.decided_by == DecidedBy::Unknown;
             if pace.is_zero() && !(is_same_question && may_be_asking) {
-                return self.outcome(self.settle(Duration::ZERO, until, has_stopped).await);
+                return self.outcome(self.settle(Duration::ZERO, until, has_stopped).await).await;
             }
             exchange.typed_from = self.record().exchange.as_ref().map(|typed| typed.sent);
             self.pause(pace).await?;
             keys = "\r".to_owned();
         }
         self.enter(exchange, keys, None).await?;
-        self.outcome(self.settle(PROBE_INTERVAL, until, has_stopped).await)
+        self.outcome(self.settle(PROBE_INTERVAL, until, has_stopped).await).await
     }
 
     /// Refuses a reply that would be run as a command, now or once the program is done.

@@ -9,7 +9,7 @@ use super::probe::{Activity, Sight, probe};
 use super::{DecidedBy, PROBE_INTERVAL, State, Verdict};
 use crate::Session;
 use crate::exec::Exchange;
-use crate::session::Record;
+use crate::session::{Record, look_by};
 use crate::shell::Phase;
 
 /// The longest time between two looks at the kernel while a caller waits.
@@ -55,7 +55,10 @@ impl Session {
             if verdict.is_some() {
                 next_probe = deadline.min(now + SLOWEST_PROBE);
             } else if now >= next_probe {
-                let (assessed, cost) = self.assess().await;
+                let Some((assessed, cost)) = look_by(deadline, self.assess()).await else {
+                    let unknown = Verdict::new(State::Running, DecidedBy::Unknown);
+                    return certain(&mut self.record()).unwrap_or(unknown);
+                };
                 let pace = (started.elapsed() / 4).clamp(PROBE_INTERVAL, SLOWEST_PROBE);
                 next_probe = deadline.min(Instant::now() + pace.max(cost * 8));
                 verdict = Some(assessed);

@@ -21,7 +21,7 @@ pub(crate) use record::{End, Record};
 pub use status::Status;
 pub use subscription::{Subscription, Update};
 use tokio::sync::{Mutex, mpsc, oneshot};
-pub(crate) use wait::deadline;
+pub(crate) use wait::{deadline, look_by};
 pub use wait_output::Printed;
 
 use self::launch::Home;

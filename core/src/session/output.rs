@@ -32,13 +32,17 @@ pub struct Page {
     pub next_offset: u64,
     /// More output follows already.
     pub more: bool,
-    /// Some of what was asked for is missing: see `dropped` and `gaps`.
+    /// Some of what was asked for is missing: see `dropped`, `gaps` and `capped`.
     pub truncated: bool,
     /// How many of the bytes asked for are too old to have been kept.
     pub dropped: u64,
     /// Offsets in this page at which the program's output went unseen.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub gaps: Vec<u64>,
+    /// Repeats and cursor moves asked for more text than one result holds, so their runs are short.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub capped: bool,
+
     /// The text is inferred from pictures of the screen.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub approximate: bool,
@@ -84,18 +88,19 @@ impl Session {
                 self.record().transcript.read(offset.saturating_sub(LINE_CONTEXT)..offset);
             clean_after(&earlier, &raw)
         };
+        let (text, capped) = match format {
+            Format::Clean | Format::Tidy => cleaned(),
+            Format::Raw => (String::from_utf8_lossy(&raw).into_owned(), false),
+        };
         Page {
-            output: match format {
-                Format::Clean => cleaned(),
-                Format::Tidy => tidy(&cleaned()),
-                Format::Raw => String::from_utf8_lossy(&raw).into_owned(),
-            },
+            output: if format == Format::Tidy { tidy(&text) } else { text },
             offset,
             next_offset,
             more: next_offset < end,
-            truncated: offset > since || !gaps.is_empty(),
+            truncated: offset > since || !gaps.is_empty() || capped,
             dropped: offset.saturating_sub(since),
             gaps,
+            capped,
             approximate: self.0.control.is_approximate(),
             ended: ended && next_offset == end,
         }

@@ -1,6 +1,7 @@
 //! The one task that feeds a backend's events into a session's record.
 
 use std::sync::{Arc, Weak};
+use std::time::{Duration, Instant};
 
 use tokio::sync::{mpsc, oneshot};
 
@@ -8,6 +9,9 @@ use super::record::Observed;
 use super::{Session, Shared};
 use crate::Error;
 use crate::backend::{Event, Input, Origin};
+
+/// How long output may keep a thread, and the record, from everyone else.
+const TURN: Duration = Duration::from_millis(2);
 
 pub struct Pump {
     pub events: mpsc::Receiver<Event>,
@@ -26,20 +30,16 @@ impl Pump {
                     None => std::future::pending().await,
                 }
             };
-            let mut barrier = None;
+            let (mut first, mut barrier) = (None, None);
             tokio::select! {
-                event = self.events.recv() => self.apply(event.unwrap_or_else(vanished)),
+                event = self.events.recv() => first = Some(event.unwrap_or_else(vanished)),
                 asked = self.barriers.recv() => match asked {
                     Some(done) => barrier = Some(done),
                     None => return,
                 },
                 () = frame_overdue => self.observed.record.lock().emulator.show_frame(),
             }
-            for _ in 0..self.events.len() {
-                if let Ok(event) = self.events.try_recv() {
-                    self.apply(event);
-                }
-            }
+            self.apply_waiting(first).await;
             let mut record = self.observed.record.lock();
             frame_deadline = record.emulator.frame_deadline().map(tokio::time::Instant::from_std);
             let ended = record.end.is_some();
@@ -55,8 +55,21 @@ impl Pump {
         }
     }
 
-    fn apply(&self, event: Event) {
-        self.observed.record.lock().apply(event);
+    /// Applies `next`, and the events that are waiting behind it now.
+    async fn apply_waiting(&mut self, mut next: Option<Event>) {
+        let mut waiting = (0..self.events.len()).map_while(|_| self.events.try_recv().ok());
+        let mut turn = Instant::now();
+        while let Some(event) = next.or_else(|| waiting.next()) {
+            next = self.observed.record.lock().apply(event);
+            if turn.elapsed() > TURN {
+                if self.observed.record.lock().end.is_some() {
+                    return;
+                }
+                self.observed.changed.send_replace(());
+                tokio::task::yield_now().await;
+                turn = Instant::now();
+            }
+        }
     }
 }
 

@@ -17,6 +17,8 @@ use crate::{Error, ErrorKind, Result, Size, State};
 
 /// How many updates other than output are kept for subscribers that lag.
 const KEPT_NOTES: usize = 1024;
+/// One sequence can repaint a million cells.
+const SEQUENCES_AT_ONCE: usize = 16;
 
 /// The part of a session that watchers share without keeping the terminal alive.
 pub struct Observed {
@@ -84,16 +86,21 @@ impl Record {
         }
     }
 
-    pub fn apply(&mut self, event: Event) {
+    /// Takes in `event`. Of output that may be slow to draw it takes a part, and returns the rest.
+    pub fn apply(&mut self, event: Event) -> Option<Event> {
         match event {
             Event::Output(bytes) => {
-                self.filtered(|filter, mut take| filter.feed(&bytes, &mut take))
+                let taken = self.filtered(|filter, mut take| {
+                    filter.feed_some(&bytes, SEQUENCES_AT_ONCE, &mut take)
+                });
+                return (taken < bytes.len()).then(|| Event::Output(bytes.slice(taken..)));
             }
             Event::Resync(seed) => self.repaint(&seed),
             Event::Resized(size) => self.resize(size),
             Event::Exited(exit) => self.finish(End::Exited(exit), Update::Exited(exit)),
             Event::Lost(error) => self.finish(End::Lost(error.clone()), Update::Lost(error)),
         }
+        None
     }
 
     pub fn close(&mut self) {
@@ -138,13 +145,14 @@ impl Record {
         self.last_output.max(self.typing.at.unwrap_or(self.opened))
     }
 
-    fn filtered(&mut self, run: impl FnOnce(&mut Filter, &mut dyn FnMut(Token<'_>))) {
+    fn filtered<T>(&mut self, run: impl FnOnce(&mut Filter, &mut dyn FnMut(Token<'_>)) -> T) -> T {
         let mut filter = std::mem::take(&mut self.filter);
-        run(&mut filter, &mut |token| self.take(token));
+        let result = run(&mut filter, &mut |token| self.take(token));
         self.filter = filter;
         // The answer to a query is input too, and may end up on a shell's command line.
         self.typing.dirty |= self.emulator.take_was_asked();
         self.last_output = Instant::now();
+        result
     }
 
     fn take(&mut self, token: Token<'_>) {

@@ -11,9 +11,17 @@ const CHEAP: Duration = Duration::from_micros(100);
 /// Output that pauses this long is worth a check, however dear.
 const LULL: Duration = Duration::from_millis(1);
 
+/// How long a look at a terminal is waited for, even past a deadline.
+const SLOW_LOOK: Duration = Duration::from_secs(2);
+
 /// The moment `timeout` from now, for any `timeout`.
 pub fn deadline(timeout: Duration) -> Instant {
     Instant::now() + timeout.min(Duration::from_secs(1 << 30))
+}
+
+/// Awaits a `look` that syncs, unless a stopped server or a backlog keeps it past `deadline`.
+pub async fn look_by<T>(deadline: Instant, look: impl Future<Output = T>) -> Option<T> {
+    timeout_at(deadline.max(Instant::now() + SLOW_LOOK), look).await.ok()
 }
 
 impl Session {
@@ -69,10 +77,11 @@ impl Session {
         let mut changes = self.0.observed.changed.subscribe();
         let mut since = Instant::from_std(self.record().last_activity());
         let mut shown = view(self.screen());
+        let never_rested = || self.timed_out("the screen to rest", timeout);
         loop {
             let due = Instant::now() >= since + quiet;
             if due {
-                self.sync().await?;
+                look_by(deadline, self.sync()).await.ok_or_else(never_rested)??;
             }
             changes.mark_unchanged();
             let looked = Instant::now();
@@ -98,7 +107,7 @@ impl Session {
                 wake = looked + crate::ready::PROBE_INTERVAL;
             }
             if looked >= deadline {
-                return Err(self.timed_out("the screen to rest", timeout));
+                return Err(never_rested());
             }
             next_change(&mut changes, looked.elapsed(), wake.min(deadline)).await;
         }

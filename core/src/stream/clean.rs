@@ -3,7 +3,7 @@
 use unicode_width::UnicodeWidthChar;
 
 use super::sequence::{ESC, Extent, measure, parameters, switches_screen};
-use crate::limits::MAX_CELLS_PER_SIDE;
+use crate::limits::{MAX_CELLS_PER_SIDE, MAX_PADDING};
 
 /// What the characters from `_` to `~` show in the line-drawing set.
 const LINE_DRAWING: &str = " ◆▒␉␌␍␊°±␤␋┘┐┌└┼⎺⎻─⎼⎽├┤┴┬│≤≥π≠£·";
@@ -16,25 +16,16 @@ pub fn clean(raw: &[u8]) -> String {
 }
 
 /// The text that `raw` adds to a line that `earlier` began. If it rewrites that line, all of it.
-pub fn clean_after(earlier: &[u8], raw: &[u8]) -> String {
+/// Also says whether it [is capped](Cleaner::is_capped).
+pub fn clean_after(earlier: &[u8], raw: &[u8]) -> (String, bool) {
     let mut cleaner = Cleaner::default();
     cleaner.push(earlier);
     cleaner.take_lines();
     let known = cleaner.open_line().to_owned();
     cleaner.push(raw);
-    let mut text = cleaner.finish();
+    let (capped, mut text) = (cleaner.is_capped(), cleaner.finish());
     text.drain(..if text.starts_with(&known) { known.len() } else { 0 });
-    text
-}
-
-/// `text` without prompt icons, spaces at the edges of lines, blank lines and repeated lines.
-pub fn tidy(text: &str) -> String {
-    let is_icon = |ch: &char| matches!(ch, '\u{e000}'..='\u{f8ff}' | '\u{f0000}'.. | '❯' | '➜');
-    let lines = text.lines().map(|line| line.chars().filter(|ch| !is_icon(ch)).collect::<String>());
-    let mut lines: Vec<_> = lines.map(|line| format!("{}\n", line.trim())).collect();
-    lines.retain(|line| line != "\n");
-    lines.dedup();
-    lines.concat()
+    (text, capped)
 }
 
 /// Turns raw output into text, piece by piece.
@@ -55,6 +46,8 @@ pub struct Cleaner {
     /// The last move left went a column too far, to get past a wide character.
     owed: usize,
     row: usize,
+    /// The bytes that sequences have asked to add since lines were last taken.
+    padding: usize,
     drawing_sets: [bool; 2],
     active_set: usize,
     skips_full_screen: bool,
@@ -91,6 +84,7 @@ impl Cleaner {
         if self.line_start == 0 {
             return String::new();
         }
+        self.padding = 0;
         let open = self.text.split_off(std::mem::take(&mut self.line_start));
         std::mem::replace(&mut self.text, open)
     }
@@ -98,6 +92,12 @@ impl Cleaner {
     /// The line that has not ended, up to the cursor or the carriage return before it.
     pub fn open_line(&self) -> &str {
         &self.text[self.line_start..]
+    }
+
+    /// Whether runs have been shortened, because repeats and cursor moves would have added more
+    /// than [`MAX_PADDING`] to the text that was not taken.
+    pub fn is_capped(&self) -> bool {
+        self.padding > MAX_PADDING
     }
 
     /// All the text that was not taken.
@@ -160,12 +160,14 @@ impl Cleaner {
             [b'[', .., b'@'] => {
                 self.settle();
                 if !self.ahead.is_empty() {
-                    self.ahead.extend(std::iter::repeat_n(' ', count(0)));
+                    let spaces = self.afford(count(0), size_of::<char>());
+                    self.ahead.extend(std::iter::repeat_n(' ', spaces));
                 }
             }
             [b'[', .., b'b'] => {
-                let last = self.open_line().chars().next_back();
-                self.write(&last.map(String::from).unwrap_or_default().repeat(count(0)));
+                let last = String::from_iter(self.open_line().chars().next_back());
+                let times = self.afford(count(0), last.len());
+                self.write(&last.repeat(times));
             }
             [b'[', .., b'H' | b'f' | b'd'] => {
                 if std::mem::replace(&mut self.row, count(0)) != count(0) {
@@ -184,7 +186,11 @@ impl Cleaner {
         }
         self.settle();
         self.owed = 0;
-        self.text.extend(std::iter::repeat_n(' ', std::mem::take(&mut self.overshoot)));
+        if self.overshoot > 0 {
+            let spaces = self.afford(self.overshoot, 1);
+            self.text.extend(std::iter::repeat_n(' ', spaces));
+            self.overshoot = 0;
+        }
         let drawing = self.drawing_sets[self.active_set];
         if self.ahead.is_empty() && !drawing {
             return self.text.push_str(text);
@@ -197,6 +203,21 @@ impl Cleaner {
             let index = (ch as usize).checked_sub('_' as usize).filter(|_| drawing);
             self.text.push(index.and_then(|index| LINE_DRAWING.chars().nth(index)).unwrap_or(ch));
         }
+    }
+
+    /// How long a run of `count` items of `size` bytes may be. A few bytes can ask for thousands.
+    fn afford(&mut self, count: usize, size: usize) -> usize {
+        self.padding = self.padding.saturating_add(count * size);
+        if self.is_capped() { 1 } else { count }
+    }
+
+    /// The columns that a move past `ch` takes. Marks take none, and yet each takes time.
+    fn step_over(&mut self, ch: char) -> usize {
+        if width(ch) > 0 {
+            return width(ch);
+        }
+        self.afford(1, ch.len_utf8());
+        usize::from(self.is_capped())
     }
 
     fn settle(&mut self) {
@@ -213,7 +234,7 @@ impl Cleaner {
         moved += self.owed;
         while moved < columns && self.text.len() > self.line_start {
             let ch = self.text.pop().unwrap_or_default();
-            moved += width(ch);
+            moved += self.step_over(ch);
             self.ahead.push(ch);
         }
         self.owed = moved.saturating_sub(columns);
@@ -224,7 +245,7 @@ impl Cleaner {
         let mut moved = 0;
         while moved < columns {
             let Some(ch) = self.ahead.pop() else { break };
-            moved += width(ch);
+            moved += self.step_over(ch);
             self.text.push(ch);
         }
         let overshoot = self.overshoot + columns.saturating_sub(moved);
@@ -311,7 +332,16 @@ mod tests {
     }
 
     #[test]
-    fn tidy_drops_the_noise() {
-        assert_eq!(tidy("\u{e0b0} ❯ ls \n\na\na\n b"), "ls\na\nb\n");
+    fn a_few_bytes_cannot_ask_for_endless_text_or_time() {
+        let marks = format!("e{}", "\u{301}".repeat(20_000));
+        for (start, run) in
+            [("😀", "\x1b[999b"), ("a\r", "\x1b[999@"), ("", "\x1b[999Cx"), (&marks, "\r\x1b[2C")]
+        {
+            let mut cleaner = Cleaner::default();
+            cleaner.push(format!("{start}{}\r\nend", run.repeat(50_000)).as_bytes());
+            assert!(cleaner.is_capped(), "{run:?}");
+            let text = cleaner.finish();
+            assert!(text.len() < MAX_PADDING + 300_000 && text.ends_with("\nend"), "{run:?}");
+        }
     }
 }

@@ -3,7 +3,9 @@
 use std::borrow::Cow;
 
 use super::Mark;
-use super::sequence::{ESC, Extent, measure, parameters, whole_characters};
+use super::sequence::{
+    ALTERNATE_SCREEN, ESC, Extent, measure, parameters, switches_screen, whole_characters,
+};
 use crate::limits::{MAX_CELLS_PER_SIDE, MAX_SEQUENCE};
 
 /// The emulator stacks up thousands of titles, so each must be short.
@@ -39,23 +41,34 @@ impl Filter {
     }
 
     pub fn feed(&mut self, bytes: &[u8], emit: &mut impl FnMut(Token<'_>)) {
+        self.feed_some(bytes, usize::MAX, emit);
+    }
+
+    /// Like `feed`, but stops after `most` sequences that are not plain. Returns how much it took.
+    pub fn feed_some(
+        &mut self,
+        bytes: &[u8],
+        most: usize,
+        emit: &mut impl FnMut(Token<'_>),
+    ) -> usize {
         let mut held = std::mem::take(&mut self.held);
-        if held.is_empty() {
-            let used = self.split(bytes, 0, emit);
-            held.extend_from_slice(&bytes[used..]);
-        } else {
-            let known = held.len();
+        let known = held.len();
+        if known > 0 {
             held.extend_from_slice(bytes);
-            let used = self.split(&held, known, emit);
-            if used > 0 {
-                held = held[used..].to_vec();
-            }
+        }
+        let (used, stopped) = self.split(if known > 0 { &held } else { bytes }, known, most, emit);
+        let taken = if stopped { used.saturating_sub(known) } else { bytes.len() };
+        if known == 0 {
+            held.extend_from_slice(&bytes[used..taken]);
+        } else if used > 0 {
+            held = held[used..known + taken].to_vec();
         }
         if held.len() > MAX_SEQUENCE {
             self.overlong = true;
             held = vec![held[0], held[1], held[held.len() - 1]];
         }
         self.held = held;
+        taken
     }
 
     /// Gives up on a character that the end of the output cut off.
@@ -66,8 +79,14 @@ impl Filter {
         }
     }
 
-    /// Emits all that is whole in `bytes`, and returns its length.
-    fn split(&mut self, bytes: &[u8], known: usize, emit: &mut impl FnMut(Token<'_>)) -> usize {
+    /// Emits what is whole in `bytes`. Returns its length, and whether `most` was the reason to stop.
+    fn split(
+        &mut self,
+        bytes: &[u8],
+        known: usize,
+        mut most: usize,
+        emit: &mut impl FnMut(Token<'_>),
+    ) -> (usize, bool) {
         let (mut plain, mut at) = (0, 0);
         let end = loop {
             let Some(start) = memchr::memchr(ESC, &bytes[at..]).map(|found| at + found) else {
@@ -88,11 +107,15 @@ impl Filter {
             if !std::mem::take(&mut self.overlong) && length <= MAX_SEQUENCE {
                 emit(if whole { self.sort(raw) } else { withheld(raw) });
             }
+            most -= 1;
+            if most == 0 {
+                return (at, true);
+            }
         };
         if plain < end {
             emit(Token::Plain(&bytes[plain..end]));
         }
-        end
+        (end, false)
     }
 
     fn sort<'a>(&mut self, raw: &'a [u8]) -> Token<'a> {
@@ -109,13 +132,13 @@ impl Filter {
                 }
             }
             [ESC, b'k' | b'P' | b'X' | b'^' | b'_', ..] => return withheld(raw),
-            [ESC, b'[', b'?', .., last @ (b'h' | b'l')]
-                if parameters(raw).any(|mode| matches!(mode, 47 | 1047)) =>
-            {
-                let modes = parameters(raw)
-                    .map(|mode| if matches!(mode, 47 | 1047) { 1049 } else { mode }.to_string());
-                let modes = modes.collect::<Vec<_>>().join(";");
-                return replaced(format!("\x1b[?{modes}{}", char::from(*last)));
+            // The emulator knows only the newest of the alternate screen's modes.
+            [.., last] if switches_screen(raw) => {
+                let known = |mode| {
+                    if ALTERNATE_SCREEN.contains(&mode) { ALTERNATE_SCREEN[0] } else { mode }
+                };
+                let modes: Vec<_> = parameters(raw).map(|mode| known(mode).to_string()).collect();
+                return replaced(format!("\x1b[?{}{}", modes.join(";"), char::from(*last)));
             }
             [ESC, b'[', .., b'b']
                 if parameters(raw).any(|n| n > usize::from(MAX_CELLS_PER_SIDE)) =>

@@ -4,10 +4,14 @@ mod clean;
 mod filter;
 mod mark;
 mod sequence;
+mod tidy;
 mod transcript;
 
-pub use clean::{Cleaner, clean, clean_after, tidy};
+pub use clean::{Cleaner, clean, clean_after};
 pub use filter::{Filter, Token};
 pub use mark::Mark;
-pub use sequence::{is_cursor_down, line_ends, moves_up, switches_screen, whole_prefix};
+pub use sequence::{
+    is_cursor_down, line_ends, moves_up, parameters, switches_screen, whole_prefix,
+};
+pub use tidy::tidy;
 pub use transcript::Transcript;

@@ -4,6 +4,8 @@ pub const ESC: u8 = 0x1b;
 const BEL: u8 = 0x07;
 const CAN: u8 = 0x18;
 const SUB: u8 = 0x1a;
+/// The private modes that turn on the alternate screen, newest first.
+pub const ALTERNATE_SCREEN: [usize; 3] = [1049, 1047, 47];
 
 /// How far the sequence at the start of some bytes reaches.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -105,5 +107,5 @@ pub fn moves_up(raw: &[u8]) -> bool {
 /// Whether `sequence` enters or leaves the alternate screen.
 pub fn switches_screen(sequence: &[u8]) -> bool {
     matches!(sequence, [ESC, b'[', b'?', .., b'h' | b'l'])
-        && parameters(sequence).any(|mode| matches!(mode, 47 | 1047 | 1049))
+        && parameters(sequence).any(|mode| ALTERNATE_SCREEN.contains(&mode))
 }

@@ -1,0 +1,77 @@
+//! What the emulator has to say: answers to the program's queries, and the window's title.
+
+use std::sync::mpsc::Sender;
+
+use alacritty_terminal::event::{Event, EventListener, WindowSize};
+use alacritty_terminal::vte::ansi::{NamedColor, Rgb};
+
+use super::Emulator;
+use crate::{Color, Size};
+
+/// How many bytes of answers may wait for a program that does not read them.
+const MAX_ANSWERS: usize = 64 << 10;
+
+impl Emulator {
+    /// Whether the program has made a query since the last call.
+    pub fn take_was_asked(&mut self) -> bool {
+        std::mem::take(&mut self.was_asked)
+    }
+
+    pub fn has_answers(&self) -> bool {
+        self.answers.as_ref().is_some_and(|answers| !answers.is_empty())
+    }
+
+    pub fn take_answers(&mut self) -> Vec<u8> {
+        self.answers.as_mut().map(std::mem::take).unwrap_or_default()
+    }
+
+    pub(super) fn take_notices(&mut self) {
+        while let Ok(notice) = self.notices.try_recv() {
+            let Size { cols, rows } = self.size();
+            let answer = match notice {
+                Event::PtyWrite(answer) => answer,
+                Event::ColorRequest(index, format) => format(self.color(index)),
+                Event::TextAreaSizeRequest(format) => format(WindowSize {
+                    num_cols: cols,
+                    num_lines: rows,
+                    cell_width: 8,
+                    cell_height: 16,
+                }),
+                Event::Title(title) => {
+                    self.title = title.chars().filter(|ch| !ch.is_control()).collect();
+                    continue;
+                }
+                _ => {
+                    self.title.clear();
+                    continue;
+                }
+            };
+            self.was_asked = true;
+            if let Some(answers) = self.answers.as_mut().filter(|all| all.len() < MAX_ANSWERS) {
+                answers.extend(answer.as_bytes());
+            }
+        }
+    }
+
+    fn color(&self, index: usize) -> Rgb {
+        let [r, g, b] = match u8::try_from(index) {
+            Ok(index) => Color::palette(index),
+            Err(_) if index == NamedColor::Background as usize => Color::BACKGROUND,
+            Err(_) => Color::FOREGROUND,
+        };
+        self.term.colors()[index].unwrap_or(Rgb { r, g, b })
+    }
+}
+
+pub struct Listener(pub Sender<Event>);
+
+impl EventListener for Listener {
+    fn send_event(&self, event: Event) {
+        use Event::{ColorRequest, PtyWrite, ResetTitle, TextAreaSizeRequest, Title};
+        if let PtyWrite(_) | ColorRequest(..) | TextAreaSizeRequest(_) | Title(_) | ResetTitle =
+            event
+        {
+            _ = self.0.send(event);
+        }
+    }
+}
