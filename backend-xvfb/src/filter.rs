@@ -161,9 +161,6 @@ impl Filter {
 
 #[cfg(test)]
 mod tests {
-    use proptest::prelude::*;
-    use proptest::test_runner::RngSeed;
-
     use super::*;
 
     fn filtered(input: &str) -> String {
@@ -202,27 +199,23 @@ mod tests {
         assert_eq!(filtered(&format!("a\x1bP{}\x1b\\b", "~".repeat(MAX_HELD))), "ab");
     }
 
-    proptest! {
-        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..Default::default() })]
-
-        #[test]
-        fn cuts_change_nothing(
-            chunks in prop::collection::vec(
-                prop::collection::vec(
-                    prop::sample::select(&b"\x1b\x1b[[]P\\?3;bhx \x07\n\x18\xe2\x82\xac\xcc"[..]),
-                    0..6,
-                ),
-                0..40,
-            )
-        ) {
+    #[test]
+    fn fuzz_xterm_gets_whole_pieces_that_need_no_more_filtering() {
+        let words = [
+            "\x1b", "\x1b[", "\x1b]", "\x1bP", "\x1b\\", "?", "3", "46", ";", "b", "h", "i", "$p",
+            "x", " ", "\x07", "\n", "\x18", "€", "\u{301}",
+        ];
+        ttydrive_fuzz::check(&words, |output| {
             let mut filter = Filter::default();
-            let pieces: Vec<_> = chunks.iter().map(|chunk| filter.feed(chunk)).collect();
-            prop_assert_eq!(pieces.concat(), Filter::default().feed(&chunks.concat()));
+            let pieces: Vec<_> = ttydrive_fuzz::pieces(output).map(|it| filter.feed(it)).collect();
+            assert_eq!(pieces.concat(), Filter::default().feed(output));
             for piece in pieces {
                 let mut reader = Filter::default();
-                reader.feed(&piece);
-                prop_assert!(reader.state == State::Text && reader.held.is_empty());
+                let again = reader.feed(&piece);
+                assert!(reader.state == State::Text && reader.held.is_empty());
+                // A repeat is written anew each time.
+                assert!(again == piece || piece.contains(&b'b'));
             }
-        }
+        });
     }
 }

@@ -40,13 +40,12 @@ impl Host {
         params: Value,
         session: Option<String>,
     ) -> Result<Value> {
-        let operation =
-            verbs::ALL.iter().find(|operation| operation.verb.name == verb).ok_or_else(|| {
-                Error::usage(
-                    format!("unknown method {verb:?}"),
-                    "the methods are the verbs of `ttydrive --help`",
-                )
-            })?;
+        let operation = verbs::named(verb).ok_or_else(|| {
+            Error::usage(
+                format!("unknown method {verb:?}"),
+                "the methods are the verbs of `ttydrive --help`",
+            )
+        })?;
         (operation.run)(params, Call { host: self.clone(), session }).await
     }
 

@@ -80,6 +80,9 @@ type Running = Pin<Box<dyn Future<Output = Result<Value>> + Send>>;
 pub struct Listed {
     pub verb: Verb,
     pub run: fn(Value, Call) -> Running,
+    /// Reads parameters as `run` does, and writes them again.
+    #[cfg(test)]
+    pub rewrite: fn(Value) -> serde_json::Result<Value>,
 }
 
 impl Listed {
@@ -105,6 +108,11 @@ impl Listed {
                 Ok(serde_json::to_value(request.run(call).await?).unwrap_or_default())
             })
         };
-        Self { verb, run }
+        Self {
+            verb,
+            run,
+            #[cfg(test)]
+            rewrite: |params| serde_json::to_value(serde_json::from_value::<O>(params)?),
+        }
     }
 }

@@ -202,6 +202,24 @@ mod tests {
     }
 
     #[test]
+    fn fuzz_any_message_is_refused_or_reads_back() {
+        let starts = Kind::ALL.map(|kind| kind.prefix(Some("a")) + r#","seq":1,"timestamp":1.5"#);
+        let rest = [
+            r#","data":"x"}"#,
+            r#","event":"resized","size":{"cols":2,"rows":1}}"#,
+            r#","file_path":"a","action":"edit","metadata":{},"code":"eJxLBAAAYgBi"}"#,
+        ];
+        let words: Vec<_> = starts.iter().map(String::as_str).chain(rest).collect();
+        ttydrive_fuzz::check(&words, |bytes| {
+            if let Ok(message) = Message::decode(bytes) {
+                let (encoded, (kind, session, _)) = (message.encode(), message.place());
+                assert!(encoded.starts_with(&kind.prefix(Some(session))));
+                assert_eq!(Message::decode(encoded.as_bytes()).unwrap().place(), message.place());
+            }
+        });
+    }
+
+    #[test]
     fn too_much_code_and_odd_names_are_refused() {
         let refusal = |message: Message| Message::decode(message.encode().as_bytes()).err();
         assert!(refusal(code("job", MAX_INPUT + 1)).unwrap().message.contains("16 MiB"));

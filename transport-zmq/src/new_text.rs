@@ -98,6 +98,18 @@ mod tests {
     }
 
     #[test]
+    fn fuzz_the_last_form_of_each_line_is_sent() {
+        ttydrive_fuzz::check(&["a", "bc", "é", " ", "\r", "\n", "\r\n", "\x08"], |raw| {
+            let raw = String::from_utf8_lossy(raw).replace('\x1b', "") + "\n";
+            let sent = pushed(&Vec::from_iter(raw.split_inclusive(|_| true))).concat();
+            let mut cleaner = Cleaner::default();
+            cleaner.push(raw.as_bytes());
+            let mut sent = sent.lines();
+            assert!(cleaner.finish().lines().all(|line| sent.any(|it| it.starts_with(line))));
+        });
+    }
+
+    #[test]
     fn a_rewritten_line_comes_again_when_it_is_done() {
         assert_eq!(pushed(&["10%", "\r50%", "\r99%\r\n"]), ["10%", "", "\n99%\n", ""]);
         assert_eq!(pushed(&["wait", "\r\x1b[K\r\nok"]), ["wait", "\nok", ""]);

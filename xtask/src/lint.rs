@@ -2,11 +2,11 @@ use anyhow::Result;
 use xshell::{Shell, cmd};
 
 use crate::setup::CLIENTS;
-use crate::{FEATURES, LINUX_ONLY};
+use crate::{FEATURES, LINUX_ONLY, cli_features};
 
 pub fn run(shell: &Shell) -> Result<()> {
     cmd!(shell, "cargo fmt --all --check").run()?;
-    let all = format!("ttydrive-cli/{}", FEATURES.replace(',', ",ttydrive-cli/"));
+    let all = format!("{},ttydrive-fuzz/guided", cli_features());
     cmd!(
         shell,
         "cargo clippy --workspace {LINUX_ONLY...} --all-targets --features {all} -- -D warnings"

@@ -2,6 +2,7 @@
 
 mod dist;
 mod examples;
+mod fuzz;
 mod lint;
 mod package;
 mod setup;
@@ -59,6 +60,14 @@ enum Task {
         #[arg(allow_hyphen_values = true)]
         arguments: Vec<String>,
     },
+    /// Run each `fuzz_` test under libFuzzer, keeping corpora and findings in target/corpora
+    Fuzz {
+        /// For each test
+        #[arg(long, default_value_t = 60)]
+        seconds: u32,
+        /// Only the tests whose names contain this
+        filter: Option<String>,
+    },
     /// Run the manual's Rust examples in a new crate outside the workspace
     Examples,
     /// Package the crates, install the command from git, and try it outside the checkout
@@ -83,6 +92,7 @@ fn main() -> Result<()> {
             setup::for_tests(&shell)?;
             trials(&shell, "soak", &arguments)
         }
+        Task::Fuzz { seconds, filter } => fuzz::run(&shell, &filter.unwrap_or_default(), seconds),
         Task::Examples => setup::for_tests(&shell).and_then(|()| examples::run(&shell)),
         Task::Package => package::run(&shell),
         Task::Dist => dist::run(&shell),
@@ -91,7 +101,7 @@ fn main() -> Result<()> {
 
 fn test(shell: &Shell, tmux: Option<PathBuf>, filter: Option<String>) -> Result<()> {
     setup::for_tests(shell)?;
-    let features = format!("ttydrive-cli/{}", FEATURES.replace(',', ",ttydrive-cli/"));
+    let features = cli_features();
     // Most tests wait for real programs, so more of them than there are cores can run at once.
     let threads = (std::thread::available_parallelism()?.get() * 3).min(16).to_string();
     let cargo_test = |targets: &[&str], filter: Option<&str>| {
@@ -135,4 +145,9 @@ fn trials(shell: &Shell, name: &str, arguments: &[String]) -> Result<()> {
 
 fn target_folder(shell: &Shell) -> PathBuf {
     shell.current_dir().join(shell.var_os("CARGO_TARGET_DIR").unwrap_or("target".into()))
+}
+
+/// [`FEATURES`], as a command on the whole workspace names them.
+fn cli_features() -> String {
+    format!("ttydrive-cli/{}", FEATURES.replace(',', ",ttydrive-cli/"))
 }

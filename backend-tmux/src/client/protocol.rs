@@ -160,6 +160,30 @@ mod tests {
         [bytes, rest.into_bytes()].concat()
     }
 
+    #[test]
+    fn fuzz_control_mode_gives_the_same_messages_however_it_is_cut() {
+        let words = [
+            "%begin 7 1 1\n",
+            "%end 7 1 1\n",
+            "%error 7 1 1\n",
+            "%begin 7 2 0\n",
+            "%end 7 2 0\n",
+            "%output %3 ",
+            "\\033",
+            "\\",
+            "%exit",
+            "\n",
+            "x",
+            TOKEN,
+        ];
+        ttydrive_fuzz::check(&words, |stream| {
+            let mut parser = Parser::new(TOKEN.into());
+            let cut: Vec<_> =
+                ttydrive_fuzz::pieces(stream).flat_map(|it| parser.feed(it)).collect();
+            assert_eq!(cut, Parser::new(TOKEN.into()).feed(stream));
+        });
+    }
+
     proptest! {
         #![proptest_config(crate::seeded())]
 

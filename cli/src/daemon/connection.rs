@@ -102,7 +102,7 @@ async fn answer(mut request: Request, daemon: &Daemon) -> Answer {
             return Err(Fault::new(protocol::INVALID_PARAMS, error));
         }
     };
-    let is_known = crate::verbs::ALL.iter().any(|operation| operation.verb.name == request.method);
+    let is_known = crate::verbs::named(&request.method).is_some();
     daemon.host.run(&request.method, request.params.into(), session).await.map_err(|error| {
         let code = match error.kind {
             _ if !is_known => protocol::NO_METHOD,
@@ -118,5 +118,64 @@ async fn hung_up(stream: &mut BufReader<UnixStream>) {
     let at_end = stream.fill_buf().await.map_or(true, <[u8]>::is_empty);
     if !at_end || rustix::io::write(stream.get_ref(), &[]).is_ok() {
         std::future::pending().await
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::time::Duration;
+
+    use ttydrive::{Backend, Driver, OpenOptions};
+
+    use super::*;
+    use crate::host::{self, DEFAULT_SESSION, Host};
+
+    /// The methods that start no program, and touch no file or socket.
+    #[rustfmt::skip]
+    const HARMLESS: [&str; 15] = [
+        "type", "paste", "press", "mouse", "wait", "screen", "output", "expect", "resize", "status",
+        "patterns", "queue", "view", "overview", "send-bytes",
+    ];
+    #[rustfmt::skip]
+    const PARAMETERS: &[&str] = &[
+        r#""text":"up","#, r#""keys":["C-a"],"#, r#""action":"drag","#, r#""action":"list","#,
+        r#""at":["1,1","65535,0"],"#, r#""until":"output","#, r#""format":"styled","#, r#""id":1,"#,
+        r#""since":18446744073709551615,"#, r#""limit":3,"#, r#""size":{"cols":9,"rows":2},"#,
+        r#""what":"style","style":"bold","#, r#""regex":true,"#, r#""timeout":"1ms","#,
+        r#""action":"test","arguments":["sh","$ "],"#, r#""bytes":[255],"#, r#""session":null,"#,
+        r#""after":{"digest":0,"cost":{"secs":0,"nanos":1}},"#,
+    ];
+
+    #[test]
+    fn fuzz_any_request_gets_a_response() {
+        let (runtime, host) = (host::runtime().unwrap(), Host::new(Driver::default()));
+        let sink = r"stty raw -echo; printf '\033[?1003hup'; exec cat >/dev/null";
+        let options =
+            OpenOptions { command: ["sh", "-c", sink].map(Into::into).into(), ..<_>::default() };
+        runtime.block_on(async {
+            let session = host.driver.open(DEFAULT_SESSION, Backend::Pty, options, false).await;
+            session.unwrap().wait_text("up", limits::EXEC_TIMEOUT).await.unwrap();
+        });
+        let daemon = Daemon::new(host, "unused".into());
+        ttydrive_fuzz::check(PARAMETERS, move |input| {
+            let method = HARMLESS[input.len() % HARMLESS.len()];
+            let start = format!(r#"{{"method":"{method}","params":{{"#);
+            let line =
+                [start.as_bytes(), input.strip_suffix(b",").unwrap_or(input), b"}}"].concat();
+            let answered = match parse(&line) {
+                // A call that waits is cancelled, as if its client had left.
+                Ok(request) if request.version.is_none() => runtime.block_on(async {
+                    tokio::time::timeout(Duration::from_millis(2), answer(request, &daemon)).await
+                }),
+                parsed => Ok(parsed.map(|_| Value::Null)),
+            };
+            let Ok(answered) = answered else { return };
+            let expected =
+                answered.as_ref().map(|result| Some(result.clone())).map_err(|it| it.data.clone());
+            assert_eq!(
+                protocol::read_response(&protocol::response_line(1.into(), answered)),
+                expected
+            );
+        });
     }
 }

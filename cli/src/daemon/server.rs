@@ -33,6 +33,11 @@ pub struct Daemon {
 }
 
 impl Daemon {
+    pub fn new(host: Arc<Host>, socket: PathBuf) -> Self {
+        let (retiring, dismissed, left) = Default::default();
+        Self { host, socket, started: Instant::now(), retiring, dismissed, left }
+    }
+
     /// Stops taking requests, and closes the sessions that would not survive.
     pub async fn retire(&self) -> Vec<String> {
         if !self.retiring.send_replace(true) {
@@ -89,14 +94,7 @@ async fn listen(folder: &Path) -> Result<()> {
     let null = std::fs::File::create("/dev/null").map_err(failed)?;
     rustix::stdio::dup2_stdout(null).map_err(|cause| failed(cause.into()))?;
 
-    let daemon = Arc::new(Daemon {
-        host: Host::new(driver),
-        socket,
-        started: Instant::now(),
-        retiring: watch::Sender::new(false),
-        dismissed: Notify::new(),
-        left: Notify::new(),
-    });
+    let daemon = Arc::new(Daemon::new(Host::new(driver), socket));
     tokio::spawn(accept(listener, daemon.clone()));
     tokio::select! {
         () = daemon.dismissed.notified() => return Ok(()),

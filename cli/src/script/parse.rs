@@ -72,3 +72,51 @@ impl Line {
         }))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn fuzz_any_line_is_refused_or_reaches_its_handler_unchanged() {
+        let verbs = args::all_verbs().map(|verb| verb.example.lines());
+        let examples = verbs.flatten().filter_map(|line| line.strip_prefix("ttydrive "));
+        let mut words: Vec<_> =
+            examples.flat_map(|line| [line, line.split_inclusive(' ').next().unwrap()]).collect();
+        words.extend([
+            "! ",
+            " -s a ",
+            " -- ",
+            " --timeout 1h ",
+            " --regex ",
+            "'",
+            "\"",
+            "\\",
+            " #",
+            " ",
+            "-",
+            "é",
+        ]);
+        ttydrive_fuzz::check(&words, |text| {
+            let text = String::from_utf8_lossy(text);
+            // It would open whatever file the line names.
+            if text.to_lowercase().replace(['\'', '"', '\\'], "").contains("send-code") {
+                return;
+            }
+            let caller = Caller {
+                folder: Some("/".into()),
+                backend: Some(<_>::default()),
+                ..Caller::default()
+            };
+            match Line::parse(1, &text, &caller) {
+                Ok(Some(Line { request, .. })) => {
+                    let params = request.params().unwrap();
+                    let rewrite = crate::verbs::named(request.verb()).unwrap().rewrite;
+                    assert_eq!(rewrite(params.clone()).unwrap(), params);
+                }
+                Ok(None) => {}
+                Err(error) => assert_ne!(error.message, ""),
+            }
+        });
+    }
+}

@@ -33,6 +33,10 @@ pub mod window;
 use crate::operation::Listed;
 use crate::people;
 
+pub fn named(verb: &str) -> Option<&'static Listed> {
+    ALL.iter().find(|operation| operation.verb.name == verb)
+}
+
 /// In the order of the help.
 pub const ALL: &[Listed] = &[
     Listed::of::<open::Open>(),

@@ -90,11 +90,14 @@ impl Emulator {
 
     fn row(&self, line: i32) -> Row {
         let mut cells: Vec<_> = self.term.grid()[Line(line)][..].iter().map(cell).collect();
-        // Erasing half of a wide character leaves the other half behind.
-        for index in 0..cells.len().saturating_sub(1) {
-            if cells[index].width == 0 && (index == 0 || cells[index - 1].width != 2) {
+        // Erasing half of a wide character, or pushing it off the edge, leaves the other half.
+        for index in 0..cells.len() {
+            let next = cells.get(index + 1).map(|next| next.width);
+            let follows_wide = index > 0 && cells[index - 1].width == 2;
+            // In the last column it stands for a character that went on to the next row.
+            if cells[index].width == 0 && !follows_wide && next.is_some() {
                 cells[index].width = 1;
-            } else if cells[index].width == 2 && cells[index + 1].width != 0 {
+            } else if cells[index].width == 2 && next != Some(0) {
                 cells[index] = Cell { style: cells[index].style.on_blank(), ..Cell::default() };
             }
         }

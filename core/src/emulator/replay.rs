@@ -40,12 +40,8 @@ impl Replay {
 
 #[cfg(test)]
 mod tests {
-    use proptest::prelude::*;
-    use proptest::test_runner::RngSeed;
-
     use super::*;
     use crate::Position;
-    use crate::stream::{Cleaner, Token};
 
     fn replay(size: Size, bytes: impl AsRef<[u8]>) -> Replay {
         let mut terminal = Replay::new(size).unwrap();
@@ -61,7 +57,11 @@ mod tests {
     }
 
     #[test]
-    fn the_same_picture_is_the_same_screen() {
+fn half_a_wide_character_at_the_edge_is_not_shown() {
+    assert_eq!(replay(Size::new(4, 1), "ab日\r\x1b[@").screen().text(), " ab");
+}
+
+#[test] fn the_same_picture_is_the_same_screen() {
         let size = Size::new(10, 2);
         let direct = replay(size, "\x1b[31ma b\x1b[0m").screen();
         assert_eq!(direct, replay(size, "\x1b[3G\x1b[38;5;1mb\ra\x1b[m\x1b[4G").screen());
@@ -101,48 +101,6 @@ mod tests {
             }
             assert_eq!(at_once.screen(), watched.screen());
             assert!(at_once.emulator.scrollback() == watched.emulator.scrollback());
-        }
-    }
-
-    fn output() -> impl Strategy<Value = Vec<u8>> {
-        let known = prop::sample::select(
-            &[
-                "\x1b", "\x1b[", "\x1b]", "\x1bP", "\x1bk", "\x1b\\", "\x07", "\r", "\n", "\x08",
-                "\t", "1;31m", "?1049h", "?47l", "2J", "3;2H", "9b", "K", "0;title", "€", "日本",
-                "e\u{301}", "😀", "text", "\x1b(0", "2@", "2P",
-            ][..],
-        );
-        let piece =
-            prop_oneof![4 => known.prop_map(Vec::from), 1 => any::<[u8; 2]>().prop_map(Vec::from)];
-        prop::collection::vec(piece, 0..60).prop_map(|pieces| pieces.concat())
-    }
-
-    fn interpret<'a>(chunks: impl Iterator<Item = &'a [u8]>) -> (Screen, String) {
-        let (mut terminal, mut transcript) = (replay(Size::new(12, 4), ""), Vec::new());
-        for chunk in chunks {
-            terminal.filter.feed(chunk, &mut |token| {
-                if let Token::Plain(raw) | Token::Control { raw, .. } = &token {
-                    transcript.extend_from_slice(raw);
-                }
-                terminal.emulator.apply(&token);
-            });
-            terminal.emulator.catch_up();
-        }
-        let mut cleaner = Cleaner::default();
-        cleaner.push(&transcript);
-        (terminal.screen(), cleaner.finish())
-    }
-
-    proptest! {
-        #![proptest_config(ProptestConfig {
-            cases: 600, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..<_>::default()
-        })]
-
-        #[test]
-        fn where_output_is_cut_makes_no_difference(bytes in output(), size in 1..9_usize) {
-            let (screen, text) = interpret(bytes.chunks(size));
-            prop_assert!(text.chars().all(|ch| !ch.is_control() || ch == '\n' || ch == '\t'));
-            prop_assert_eq!((screen, text), interpret([&bytes[..]].into_iter()));
         }
     }
 }

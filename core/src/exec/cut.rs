@@ -136,3 +136,33 @@ fn prompt_start(raw: &[u8], prompt: &Prompt) -> Option<usize> {
     // Some editors switch modes only after they have drawn their prompt.
     (!clean(&raw[start..]).trim().is_empty()).then_some(start)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::stream::samples::{WORDS, assert_printable};
+
+    #[test]
+    fn fuzz_a_reply_lies_within_its_output() {
+        ttydrive_fuzz::check(WORDS, |input| {
+            let [flags, raw @ ..] = input else { return };
+            let flag = |bit: u8| flags >> bit & 1 == 1;
+            let dialect = [Dialect::Shell, Dialect::Pasted, Dialect::Lines, Dialect::Python]
+                [usize::from(flags & 3)];
+            let prompt = Prompt {
+                bracketed: flag(2),
+                continuation: flag(3),
+                ..Prompt::new("日本 $ ".into(), dialect)
+            };
+            let exchange = Exchange {
+                is_reply: flag(4),
+                bracketed: flag(5),
+                full_screen: flag(6),
+                ..Exchange::at(Some(prompt.clone()), "text")
+            };
+            let reply = exchange.cut(raw, true, flag(7).then_some(&prompt));
+            assert!(reply.skipped <= raw.len());
+            assert_printable(&reply.text);
+        });
+    }
+}

@@ -196,25 +196,23 @@ impl TryFrom<String> for Key {
 
 #[cfg(test)]
 mod tests {
-    use proptest::prelude::*;
-    use proptest::test_runner::RngSeed;
-
     use super::*;
+    use crate::input::{Modes, encode_key};
 
-    proptest! {
-        #![proptest_config(ProptestConfig {
-            cases: 3000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..<_>::default()
-        })]
-
-        #[test]
-        fn any_name_is_refused_or_reads_back(name in r"(\^|[cCmMsS][-+]|(Ctrl|alt|SHIFT)[-+]){0,3}(\PC{0,3}|[fF][-+]?[0-9]{1,3}|b?tab|Up)") {
-            match name.parse::<Key>() {
-                Ok(key) => {
-                    prop_assert_eq!(key.to_string().parse::<Key>(), Ok(key));
-                    prop_assert!(!crate::input::encode_key(key, <_>::default()).is_empty());
+    #[test]
+    fn fuzz_any_key_name_is_refused_or_reads_back() {
+        let words = [
+            "^", "c-", "M-", "S+", "Ctrl+", "alt-", "SHIFT+", "F", "12", "-", "+", "btab", "Up",
+            "a", "é", "Entr", " ",
+        ];
+        ttydrive_fuzz::check(&words, |name| match String::from_utf8_lossy(name).parse::<Key>() {
+            Ok(key) => {
+                assert_eq!(key.to_string().parse(), Ok(key));
+                for kitty_flags in [0, 1, 8] {
+                    assert_ne!(encode_key(key, Modes { kitty_flags, ..Modes::default() }), "");
                 }
-                Err(error) => prop_assert!(!error.hint.is_empty()),
             }
-        }
+            Err(error) => assert_ne!(error.hint, ""),
+        });
     }
 }

@@ -231,3 +231,63 @@ impl Record {
         self.notes.push_back((self.transcript.end(), update));
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use bytes::Bytes;
+
+    use super::*;
+    use crate::stream::samples::{NONCE, WORDS, assert_printable};
+    use crate::{Needle, Replay};
+
+    fn record() -> Record {
+        Record::new(Size::new(12, 4), true, NONCE.into())
+    }
+
+    fn print(record: &mut Record, output: &[u8]) {
+        let mut rest = Some(Event::Output(Bytes::copy_from_slice(output)));
+        while let Some(event) = rest {
+            rest = record.apply(event);
+        }
+    }
+
+    #[test]
+    fn fuzz_where_output_is_cut_makes_no_difference() {
+        ttydrive_fuzz::check(WORDS, |output| {
+            let (mut whole, mut cut) = (record(), record());
+            print(&mut whole, output);
+            for piece in ttydrive_fuzz::pieces(output) {
+                print(&mut cut, piece);
+                cut.emulator.cursor_line();
+            }
+            let [whole, cut] = [whole, cut].map(|mut record| {
+                record.apply(Event::Exited(Exit::default()));
+                let Record { mut emulator, transcript, shell, .. } = record;
+                let drawn = (emulator.screen(), emulator.scrollback(), emulator.modes());
+                (drawn, emulator.take_answers(), transcript.read(0..u64::MAX), shell.last_run)
+            });
+            assert_eq!(whole, cut);
+        });
+    }
+
+    #[test]
+    fn fuzz_any_screen_can_be_resized_read_and_painted_again() {
+        ttydrive_fuzz::check(WORDS, |output| {
+            let mut record = record();
+            for piece in output.split(|byte| *byte == b'$') {
+                print(&mut record, piece);
+                let length = piece.len() as u16;
+                record.apply(Event::Resized(Size::new(2 + length % 13, 1 + length % 5)));
+                assert_printable(&record.emulator.cursor_line().before);
+            }
+            let screen = record.emulator.screen();
+            assert_printable(&(screen.styled() + &screen.title + &screen.line_before_cursor()));
+            for found in screen.find_all(Needle::Text("t".into())) {
+                assert!(screen.positions(&found).all(|at| screen.cell(at).is_some()));
+            }
+            let mut again = Replay::new(screen.size).unwrap();
+            again.feed(screen.ansi().replace('\n', "\r\n").as_bytes());
+            assert_eq!(again.screen().text(), screen.text());
+        });
+    }
+}

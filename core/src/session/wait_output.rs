@@ -164,6 +164,20 @@ mod tests {
     }
 
     #[test]
+    fn fuzz_a_search_finds_only_its_needle() {
+        ttydrive_fuzz::check(crate::stream::samples::WORDS, |raw| {
+            for (echo, needle) in
+                [("", "本text".into()), ("text €\n", Needle::regex("本text").unwrap())]
+            {
+                let mut search = Search::new(echo);
+                let mut found =
+                    ttydrive_fuzz::pieces(raw).filter_map(|it| search.push(it, &needle));
+                assert!(found.all(|text| text == "本text"));
+            }
+        });
+    }
+
+    #[test]
     fn wiped_text_and_long_lines_are_searched() {
         assert_eq!(found_at("", "50%".into(), &["10%\r50%\r99%\r\n"]), Some(0));
         let long = "x".repeat(9000);

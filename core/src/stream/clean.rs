@@ -302,6 +302,8 @@ fn width(ch: char) -> usize {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::stream::samples::{WORDS, assert_printable};
+    use crate::stream::whole_prefix;
 
     #[test]
     fn output_becomes_the_text_that_was_printed() {
@@ -322,6 +324,22 @@ mod tests {
         ] {
             assert_eq!(clean(raw.as_bytes()), text, "{raw:?}");
         }
+    }
+
+    #[test]
+    fn fuzz_cleaned_text_is_printable_and_the_same_in_pages() {
+        ttydrive_fuzz::check(WORDS, |raw| {
+            let (mut cleaner, mut text, mut held) = (Cleaner::default(), String::new(), Vec::new());
+            for piece in ttydrive_fuzz::pieces(raw) {
+                held.extend(piece);
+                cleaner.push(held.drain(..whole_prefix(&held)).as_slice());
+                text += &cleaner.take_lines();
+            }
+            cleaner.push(&held);
+            text += &cleaner.finish();
+            assert_printable(&text);
+            assert_eq!(text, clean(raw));
+        });
     }
 
     #[test]

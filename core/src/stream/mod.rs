@@ -3,6 +3,8 @@
 mod clean;
 mod filter;
 mod mark;
+#[cfg(test)]
+pub mod samples;
 mod sequence;
 mod tidy;
 mod transcript;

@@ -118,7 +118,7 @@ fn paint(line: &str, screen: &mut Screen, unstyled: &mut (u16, usize)) -> Result
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
-    use proptest::sample::{Index, select};
+    use proptest::sample::select;
     use proptest::test_runner::RngSeed;
 
     use super::*;
@@ -154,22 +154,31 @@ mod tests {
             prop_assert_eq!(read(&text), Ok(stored.clone()));
             prop_assert_eq!(read(&on_windows), Ok(stored));
         }
+    }
 
-        #[test]
-        fn damage_gives_an_error_or_a_screen_that_can_be_stored(
-            stored in screens(),
-            edits in proptest::collection::vec((any::<Index>(), "[-0-9,+x \n\"日\u{301}\t]{0,3}"), 1..4),
-        ) {
-            let mut chars: Vec<_> = write(&stored.0, stored.1).chars().collect();
-            for (place, new) in edits {
-                let place = place.index(chars.len());
-                chars.splice(place..=place, new.chars());
-            }
-            if let Ok((screen, text_only)) = read(&String::from_iter(chars)) {
+    #[test]
+    fn fuzz_any_baseline_is_refused_or_can_be_stored_again() {
+        let words = [
+            "a",
+            " ",
+            "\"",
+            "日",
+            "\u{301}",
+            "\t",
+            "\n",
+            "\r",
+            "\n--- 9x3, cursor 0,0 ---\n",
+            "\n--- 4x2, text only ---\n",
+            "\n--- 9x3, cursor 8,1 bar ---\n",
+            "0,0+2 bold\n",
+            "3,1+6 fg=#0a0b0c bg=208 underline=curly \"x\"\n",
+        ];
+        ttydrive_fuzz::check(&words, |stored| {
+            if let Ok((screen, text_only)) = read(&String::from_utf8_lossy(stored)) {
                 let screen = view(screen, &[], text_only);
-                prop_assert_eq!(read(&write(&screen, text_only)), Ok((screen, text_only)));
+                assert_eq!(read(&write(&screen, text_only)), Ok((screen, text_only)));
             }
-        }
+        });
     }
 
     #[test]

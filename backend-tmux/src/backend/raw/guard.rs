@@ -87,6 +87,36 @@ mod tests {
     }
 
     #[test]
+    fn fuzz_no_raw_command_hides_the_one_after_it() {
+        let words = [
+            "if ",
+            "run ",
+            "set ",
+            "set-hook ",
+            "ls",
+            "-g ",
+            "-t",
+            "-- ",
+            "window-si ",
+            "'",
+            "\"",
+            "\\",
+            ";",
+            " ",
+            "\n",
+            "{",
+            "}",
+            "é",
+        ];
+        ttydrive_fuzz::check(&words, |text| {
+            let text = String::from_utf8_lossy(text);
+            if from_string(&text).is_ok() {
+                assert!(!is_allowed(&format!("{text} ; kill-server")));
+            }
+        });
+    }
+
+    #[test]
     fn a_refused_command_is_refused_in_every_spelling_and_place() {
         let refused = "capture-pane -p|capturep|cap|ls ; saveb f|ls; show-b|pipe|kill-serv|-L x ls|\
             -Sx ls|if true 'ls;pipep'|run -C capturep|if -F 1 { kill-server }|source f|\
