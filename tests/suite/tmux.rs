@@ -250,6 +250,23 @@ fn a_dead_server_is_reported_and_replaced() {
 }
 
 #[test]
+fn a_server_that_dies_while_no_daemon_runs_is_reported() {
+    let lab = Lab::new(Backend::Tmux);
+    let cli = lab.cli();
+    cli.ok("open -s old -- cat");
+    cli.ok("tmux new-session -d -s raw");
+    let server = Tmux::hosting(&cli, "old").ok("display -p '#{pid}'").trim().parse().unwrap();
+    cli.ok("daemon stop");
+    kill(server);
+    assert_eq!(names(&cli), ["old", "raw"]);
+    cli.fails("type -s old x", 4, "lost while no daemon ran");
+    cli.ok("open -s old --hermetic");
+    cli.ok("close -s raw");
+    cli.ok("daemon stop");
+    assert_eq!((names(&cli), cli.ok("exec -s old 'echo hi'")), (vec!["old".into()], "hi\n".into()));
+}
+
+#[test]
 fn raw_commands_make_sessions_that_work_with_every_verb() {
     let lab = Lab::new(Backend::Tmux);
     let mut cli = lab.cli();

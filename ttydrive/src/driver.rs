@@ -64,10 +64,11 @@ impl Driver {
         #[cfg(feature = "tmux")]
         {
             driver.tmux = Arc::new(crate::tmux::TmuxBackend::lasting(state_folder.join("tmux")));
-            driver.take_stock().await;
         }
-        for backend in Backend::ALL {
-            // The note of a name that a tmux session has since taken is of no more use.
+        // A tmux server that cannot be asked may well have its sessions still.
+        let knows_tmux = driver.take_stock().await;
+        for backend in Backend::ALL.into_iter().filter(|it| knows_tmux || *it != Backend::Tmux) {
+            // A name that is listed already is not lost.
             _ = driver.take_up(&Remains::new(state_folder, backend), &driver.context).await;
         }
         Ok(driver)
@@ -186,10 +187,8 @@ impl Driver {
         cwd: &Path,
         env: &BTreeMap<std::ffi::OsString, std::ffi::OsString>,
     ) -> Result<crate::tmux::RawOutput> {
-        let is_ours =
-            |session: &Session| session.backend() == "tmux" && session.attach_command().is_some();
         let mut alive = self.sessions();
-        alive.retain(is_ours);
+        alive.retain(|session| session.attach_command().is_some());
         let output = self.tmux.run_raw(args, cwd, env).await?;
         for session in alive {
             session.sync().await?;
@@ -201,13 +200,20 @@ impl Driver {
     }
 
     /// Takes up every tmux session, and removes the files of those that are gone, which a crash or
-    /// a shortage of descriptors can leave behind.
+    /// a shortage of descriptors can leave behind. Returns whether tmux could be asked.
     #[cfg(feature = "tmux")]
-    async fn take_stock(&self) {
+    async fn take_stock(&self) -> bool {
         // A broken tmux must not keep the other backends from working; `open` reports it.
-        if self.refresh_tmux().await.is_ok() {
+        let is_known = self.refresh_tmux().await.is_ok();
+        if is_known {
             self.context_for(Backend::Tmux).keep_only_files_of(&self.sessions());
         }
+        is_known
+    }
+
+    #[cfg(not(feature = "tmux"))]
+    async fn take_stock(&self) -> bool {
+        false
     }
 
     #[cfg(feature = "tmux")]
@@ -221,7 +227,7 @@ impl Driver {
             if self.roster().sessions.contains_key(session.name()) {
                 taken = session.close().await.and(Err(name_in_use(session.name())));
             } else {
-                self.roster().add(session);
+                self.list(session);
             }
         }
         taken
@@ -256,11 +262,15 @@ impl Driver {
         }
         let _reservation = Reservation(self, name);
         let session = opening.await?;
-        if !session.outlives_owner() {
-            self.remains(&session).inspect(|remains| remains.note(name));
-        }
-        self.roster().add(session.clone());
+        self.list(session.clone());
         Ok(session)
+    }
+
+    fn list(&self, session: Session) {
+        if !is_adopted(&session) {
+            self.remains(&session).inspect(|remains| remains.note(session.name()));
+        }
+        self.roster().add(session);
     }
 
     fn instance(&self, backend: Backend) -> Result<Arc<dyn TerminalBackend>> {
@@ -286,6 +296,11 @@ impl Driver {
     fn roster(&self) -> MutexGuard<'_, Roster> {
         self.roster.lock()
     }
+}
+
+/// Only a pane on our own tmux server has a command that attaches to it.
+fn is_adopted(session: &Session) -> bool {
+    session.outlives_owner() && session.attach_command().is_none()
 }
 
 fn name_in_use(name: &str) -> Error {

@@ -1,4 +1,4 @@
-//! Notes of the sessions that would die with this process, so that the next can say they did.
+//! Notes of the sessions that are open, so that the next process can say which were lost.
 
 use std::path::{Path, PathBuf};
 
@@ -19,7 +19,7 @@ pub struct Remains {
 
 impl Remains {
     pub fn new(state_folder: &Path, backend: Backend) -> Self {
-        Self { backend, folder: state_folder.join("mortal").join(backend.name()) }
+        Self { backend, folder: state_folder.join("open").join(backend.name()) }
     }
 
     /// The note is a courtesy to a later process, so a full disk does not fail the session.
@@ -33,7 +33,10 @@ impl Remains {
     }
 }
 
-fn lost() -> Error {
+fn lost(backend: Backend) -> Error {
+    if backend == Backend::Tmux {
+        return Error::backend("the tmux session was lost while no daemon ran", "open it again");
+    }
     Error::backend(
         "the session was lost when the daemon that held it died",
         "open it again; sessions opened with `--backend tmux` outlive the daemon",
@@ -51,15 +54,16 @@ impl TerminalBackend for Remains {
     }
 
     async fn spawn(&self, _: SpawnSpec) -> Result<Connection> {
-        Err(lost())
+        Err(lost(self.backend))
     }
 
     async fn recover(&self) -> Result<Vec<Recovered>> {
         let notes = std::fs::read_dir(&self.folder).into_iter().flatten().flatten();
         let recovered = notes.filter_map(|note| {
             let (sender, events) = mpsc::channel(1);
-            sender.try_send(Event::Lost(lost())).ok()?;
-            let connection = Connection { control: Box::new(Gone), events, size: Size::default() };
+            sender.try_send(Event::Lost(lost(self.backend))).ok()?;
+            let connection =
+                Connection { control: Box::new(Gone(self.backend)), events, size: Size::default() };
             Some(Recovered {
                 name: note.file_name().into_string().ok()?,
                 label: String::new(),
@@ -70,16 +74,16 @@ impl TerminalBackend for Remains {
     }
 }
 
-struct Gone;
+struct Gone(Backend);
 
 #[async_trait]
 impl TerminalControl for Gone {
     async fn send(&self, _: Input<'_>) -> Result<()> {
-        Err(lost())
+        Err(lost(self.0))
     }
 
     async fn resize(&self, _: Size) -> Result<()> {
-        Err(lost())
+        Err(lost(self.0))
     }
 
     async fn sync(&self) -> Result<()> {
