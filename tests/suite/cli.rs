@@ -126,10 +126,14 @@ fn a_program_cannot_reach_the_readers_terminal() {
         "status",
         "exec true",
         "daemon status -v",
+        "ls --json",
+        "status --json",
+        "output --raw --json",
     ] {
         let ran = cli.run(line);
         assert!(!(ran.stdout + &ran.stderr).contains(['\x1b', '\u{9b}']), "{line}");
     }
+    assert!(cli.json("status")["cwd"].as_str().unwrap().ends_with("a\x1b[31m\u{9b}"));
 }
 
 #[test]
