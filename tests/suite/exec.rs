@@ -142,6 +142,7 @@ async fn changed_settings_do_not_end_the_marks(lab: Lab) -> Result<()> {
             "set -o vi",
             "set +o vi +o emacs",
             "set -H",
+            "PS0='about to run\\n'",
             "shopt -u promptvars",
         ],
         "zsh" => &[
@@ -166,6 +167,13 @@ async fn changed_settings_do_not_end_the_marks(lab: Lab) -> Result<()> {
         assert_eq!(shell.exec(change, PATIENCE).await?.state, State::Ready, "{change}");
         gives(&shell, "printf 'a!b'; sh -c 'exit 3'", "a!b", 3).await?;
         gives(&shell, "echo 1\necho '\t2'", "1\n\t2\n", 0).await?;
+    }
+    if lab.shell != "fish" {
+        let shell = lab.shell().await?;
+        gives(&shell, "exec 2>/dev/null", "", 0).await?;
+        gives(&shell, "echo unseen >&2; echo seen; false", "seen\n", 1).await?;
+        gives(&shell, "exec 2>&1", "", 0).await?;
+        gives(&shell, "echo back >&2", "back\n", 0).await?;
     }
     Ok(())
 }

@@ -57,11 +57,12 @@ mod tests {
     }
 
     #[test]
-fn half_a_wide_character_at_the_edge_is_not_shown() {
-    assert_eq!(replay(Size::new(4, 1), "ab日\r\x1b[@").screen().text(), " ab");
-}
+    fn half_a_wide_character_at_the_edge_is_not_shown() {
+        assert_eq!(replay(Size::new(4, 1), "ab日\r\x1b[@").screen().text(), " ab");
+    }
 
-#[test] fn the_same_picture_is_the_same_screen() {
+    #[test]
+    fn the_same_picture_is_the_same_screen() {
         let size = Size::new(10, 2);
         let direct = replay(size, "\x1b[31ma b\x1b[0m").screen();
         assert_eq!(direct, replay(size, "\x1b[3G\x1b[38;5;1mb\ra\x1b[m\x1b[4G").screen());

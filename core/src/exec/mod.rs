@@ -52,8 +52,8 @@ impl Session {
         };
         // fish runs no hook for an empty line.
         let command = if command.trim().is_empty() { "#".to_owned() } else { command };
-        let is_muted = self.record().shell.is_muted;
-        let submission = marked_submission(shell, &command, self.modes().bracketed_paste, is_muted);
+        let bracketed = self.modes().bracketed_paste;
+        let submission = marked_submission(shell, &command, bracketed, &self.record().shell);
         let is_comment =
             command.lines().map(str::trim).all(|line| line.is_empty() || line.starts_with('#'));
         let exchange = Exchange { is_comment, ..Exchange::at(Some(prompt), &command) };

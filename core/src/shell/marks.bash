@@ -27,11 +27,12 @@ __ttydrive_repair() {
 }
 __ttydrive_mend() {
     local hook hooks=()
-    local a='\[\e]133;A;ttydrive=@NONCE@;$?\a\]' b='\[\e]133;B;ttydrive=@NONCE@;bash\a\]'
+    local a='\[\e]133;A;ttydrive=@NONCE@;$?\a\]' b='\[\e]133;B;ttydrive=@NONCE@;bash;$__ttydrive_ps0\a\]'
     local c='\e]133;C;ttydrive=@NONCE@\a' p='\[\e]133;P;ttydrive=@NONCE@\a\]'
     if [[ ${PS1-} != "$a"*"$b" ]]; then PS1=${PS1-}; PS1=${PS1//"$a"/}; PS1=$a${PS1//"$b"/}$b; fi
     [[ ${PS2-} == *"$p" ]] || PS2=${PS2-}$p
     if [[ ${PS0-} != *"$c" ]]; then PS0=${PS0-}; PS0=${PS0//"$c"/}$c; fi
+    if [[ $PS0 == "$c" ]]; then __ttydrive_ps0=; else __ttydrive_ps0=ps0; fi
     export -n PS0 PS1 PS2 PROMPT_COMMAND
     if [[ ${PROMPT_COMMAND[*]-} != "$__ttydrive_first"*"$__ttydrive_last" ]]; then
         for hook in ${PROMPT_COMMAND[@]+"${PROMPT_COMMAND[@]}"}; do

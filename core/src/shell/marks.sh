@@ -16,6 +16,8 @@ __ttydrive_repair() {
             *"$__ttydrive_old"*) set -- "$1" "${2%%"$__ttydrive_old"*}${2#*"$__ttydrive_old"}" "$3" ;;
         esac
     done
+    # The prompt goes to standard error, wherever that is now.
+    [ -t 2 ] || printf '\033]133;D;ttydrive=@NONCE@;%s\007' "$1" >/dev/tty
     # Unsetting stops them being exported to shells that lack the rest.
     unset PS1 PS2
     PS1=$__ttydrive_d$2$__ttydrive_b

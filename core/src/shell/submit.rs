@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use super::ShellKind;
+use super::{ShellKind, Tracker};
 use crate::input::encode_paste;
 
 /// Well under the length at which any kernel cuts a line.
@@ -22,16 +22,20 @@ pub fn marked_submission(
     kind: ShellKind,
     command: &str,
     bracketed: bool,
-    is_muted: bool,
+    shell: &Tracker,
 ) -> Submission {
     let mentions = |words: &[&str]| words.iter().any(|word| command.contains(word));
     let may_end_marks = match kind {
         ShellKind::Bash => mentions(&["PROMPT_COMMAND"]),
         ShellKind::Zsh => mentions(&["precmd", "preexec", "zle"]),
         ShellKind::Fish => false,
-        ShellKind::Dash => mentions(&["PS1", "PS2", "deactivate"]) || sources_a_file(command),
+        ShellKind::Dash => {
+            mentions(&["PS1", "PS2", "deactivate"])
+                || sources_a_file(command)
+                || mentions(&["exec"]) && mentions(&["2>"])
+        }
     };
-    let may_end_marks = may_end_marks || is_muted;
+    let needs_eval = may_end_marks || shell.is_muted || shell.announces && command.contains('\n');
     let keys = match kind {
         // fish drops the tabs of a paste.
         ShellKind::Fish if command.contains('\t') => {
@@ -40,9 +44,9 @@ pub fn marked_submission(
         }
         // These two take a paste even before they have said so.
         ShellKind::Fish => encode_paste(command, true) + "\n",
-        ShellKind::Zsh if !may_end_marks => encode_paste(command, true) + "\r",
-        ShellKind::Bash if bracketed && !may_end_marks => encode_paste(command, true) + "\r",
-        _ if is_plain(command) && !may_end_marks => format!("{command}\n"),
+        ShellKind::Zsh if !needs_eval => encode_paste(command, true) + "\r",
+        ShellKind::Bash if bracketed && !needs_eval => encode_paste(command, true) + "\r",
+        _ if is_plain(command) && !needs_eval => format!("{command}\n"),
         _ => {
             let quoted = quote(command, kind != ShellKind::Dash);
             let keys = format!("__ttydrive_start && :; eval {quoted}; __ttydrive_repair && :\n");

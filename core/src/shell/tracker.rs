@@ -45,6 +45,8 @@ pub struct Tracker {
     pub last_start: Option<u64>,
     /// The last prompt came without its mark, so the next command may lack its own too.
     pub is_muted: bool,
+    /// The shell prints something before each line that it runs, which is not that line's output.
+    pub announces: bool,
     /// The lines being typed are expected to draw requests for more.
     continues: bool,
 }
@@ -68,8 +70,11 @@ impl Tracker {
             (Mark::OutputEnd, _) => self.end(offset, None),
             // At any other time, the editor is only drawing the same prompt again.
             (Mark::PromptStart { code }, Phase::Running | Phase::Ended) => self.end(offset, code),
-            (Mark::PromptEnd { shell }, Phase::Unknown | Phase::Prompt { .. } | Phase::Ended) => {
-                (self.kind, self.is_muted) = (Some(shell), false);
+            (
+                Mark::PromptEnd { shell, announces },
+                Phase::Unknown | Phase::Prompt { .. } | Phase::Ended,
+            ) => {
+                (self.kind, self.is_muted, self.announces) = (Some(shell), false, announces);
                 self.reach_prompt(line());
             }
             (Mark::Continuation, _) if !self.continues => self.phase = Phase::Continuation,

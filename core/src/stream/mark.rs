@@ -5,8 +5,9 @@ use crate::shell::ShellKind;
 pub enum Mark {
     /// `A`: a prompt is being drawn, perhaps again. `code` is the last command's.
     PromptStart { code: Option<i32> },
-    /// `B`: the prompt is drawn and the shell reads a command.
-    PromptEnd { shell: ShellKind },
+    /// `B`: the prompt is drawn and the shell reads a command. If it `announces`, it prints
+    /// something of the user's before each line that it runs.
+    PromptEnd { shell: ShellKind, announces: bool },
     /// `C`: the command's output starts.
     CommandStart,
     /// `D`: the command has ended.
@@ -27,12 +28,12 @@ impl Mark {
             return None;
         }
         let value = fields.next().unwrap_or_default();
-        let cwd = fields.next().filter(|cwd| !cwd.is_empty()).map(str::to_owned);
+        let detail = fields.next().filter(|detail| !detail.is_empty());
         Some(match letter {
             "A" => Self::PromptStart { code: value.parse().ok() },
-            "B" => Self::PromptEnd { shell: ShellKind::named(value)? },
+            "B" => Self::PromptEnd { shell: ShellKind::named(value)?, announces: detail.is_some() },
             "C" => Self::CommandStart,
-            "D" => Self::CommandEnd { code: value.parse().ok(), cwd },
+            "D" => Self::CommandEnd { code: value.parse().ok(), cwd: detail.map(str::to_owned) },
             "E" => Self::OutputEnd,
             "P" => Self::Continuation,
             _ => return None,
