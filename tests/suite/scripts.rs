@@ -55,3 +55,20 @@ fn a_failing_line_stops_the_script() {
         assert_eq!(run(&format!("open --hermetic\n{unanswered}")).1.code, 1, "{unanswered}");
     }
 }
+
+#[test]
+fn a_password_entered_key_by_key_is_hidden_when_it_is_printed_back() {
+    let lab = Lab::new(Backend::Pty);
+    let script = r#"
+        open --hermetic
+        exec 'read -s -p Password: word; echo "got $word"'
+        press z q
+        type x
+        press j k Enter
+        wait ready
+        expect output nothing"#;
+    lab.write("s.tty", script);
+    let ran = lab.cli().run("run s.tty");
+    let reported = ran.stdout + &ran.stderr;
+    assert!(reported.contains("got [secret]\n") && !reported.contains("zq"), "{reported}");
+}

@@ -1,7 +1,8 @@
 //! Keeps what a script typed at a password prompt out of all that is reported.
 
+use serde::Deserialize;
 use serde_json::Value;
-use ttydrive::{Format, Needle, Session};
+use ttydrive::{Format, Key, KeyCode, Needle, Session};
 
 use super::{Line, types_text};
 
@@ -13,7 +14,11 @@ const WRAP: &str = r"(?:\n(?:[ +\-0-9]*\| )?)?";
 
 /// The passwords that a script has typed so far.
 #[derive(Default)]
-pub struct Secrets(Vec<Secret>);
+pub struct Secrets {
+    known: Vec<Secret>,
+    /// A password may be entered in pieces, such as a key a line. These are its start, and where.
+    unfinished: Option<(String, u64)>,
+}
 
 struct Secret {
     needle: Needle,
@@ -25,26 +30,40 @@ struct Secret {
 impl Secrets {
     /// Takes note of the text of `line`, if `result` says that it went to a password prompt.
     pub(super) fn learn(&mut self, line: &Line, result: &Value) {
-        let flag = if line.request.verb() == "reply" { "sent_secret" } else { "secret" };
-        if !types_text(line.request.verb()) || result[flag] != true {
+        let verb = line.request.verb();
+        if !types_text(verb) && verb != "press" {
             return;
         }
-        let params = line.request.params().unwrap_or_default();
-        let pieces = params["text"].as_str().unwrap_or_default().split(['\r', '\n']);
+        let earlier = self.unfinished.take();
+        if result[if verb == "reply" { "sent_secret" } else { "secret" }] != true {
+            return;
+        }
+        let (mut entered, offset) = earlier
+            .unwrap_or_else(|| (String::new(), result["offset"].as_u64().unwrap_or_default()));
+        let text = text_of(&line.request.params().unwrap_or_default());
+        entered += &text;
+        if verb != "reply" && !entered.ends_with(['\r', '\n']) {
+            self.unfinished = Some((entered.clone(), offset));
+        }
+        let pieces = [&text, &entered].map(|text| text.split(['\r', '\n'])).into_iter().flatten();
         for text in pieces.filter(|text| text.chars().count() >= SHORTEST) {
             let chars: Vec<_> = text.split_inclusive(|_| true).map(regex::escape).collect();
-            self.0.push(Secret {
-                // Only a text far longer than any password is too long for an expression.
-                needle: Needle::regex(&chars.join(WRAP)).unwrap_or_else(|_| text.into()),
-                session: line.session_name().to_owned(),
-                offset: result["offset"].as_u64().unwrap_or_default(),
-            });
+            // The longest form is hidden first, or a piece would leave the rest to be read.
+            self.known.insert(
+                0,
+                Secret {
+                    // Only a text far longer than any password is too long for an expression.
+                    needle: Needle::regex(&chars.join(WRAP)).unwrap_or_else(|_| text.into()),
+                    session: line.session_name().to_owned(),
+                    offset,
+                },
+            );
         }
     }
 
     /// Whether the program in `session` has printed one, so that a picture could show it.
     pub fn were_printed_in(&self, session: &Session) -> bool {
-        self.0.iter().any(|secret| {
+        self.known.iter().any(|secret| {
             // Before it was typed, a password such as "password" is only a word in the prompt.
             let since = if secret.session == session.name() { secret.offset } else { 0 };
             [Format::Clean, Format::Raw].into_iter().any(|format| {
@@ -54,7 +73,7 @@ impl Secrets {
     }
 
     pub(super) fn hide(&self, text: &mut String) {
-        for Secret { needle, .. } in &self.0 {
+        for Secret { needle, .. } in &self.known {
             let (mut hidden, mut end) = (String::new(), 0);
             for found in needle.find_in(text) {
                 hidden.extend([&text[end..found.start], STAND_IN]);
@@ -72,4 +91,15 @@ impl Secrets {
             }
         }
     }
+}
+
+/// What a line with these parameters enters.
+fn text_of(params: &Value) -> String {
+    let keys = Vec::<Key>::deserialize(&params["keys"]).unwrap_or_default();
+    let pressed = keys.into_iter().map(|key| match key.code {
+        KeyCode::Char(ch) if key == Key::plain(key.code) => ch,
+        _ => '\n',
+    });
+    let enter = (params["enter"] == true).then_some('\n');
+    params["text"].as_str().unwrap_or_default().chars().chain(pressed).chain(enter).collect()
 }
