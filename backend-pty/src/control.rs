@@ -2,21 +2,21 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use async_trait::async_trait;
-use tokio::sync::{mpsc, oneshot};
-use ttydrive_core::backend::{Connection, Input, Process, SpawnSpec, TerminalControl};
+use tokio::sync::mpsc;
+use ttydrive_core::backend::{Connection, Input, Process, Requests, SpawnSpec, TerminalControl};
 use ttydrive_core::limits::INPUT_STALL;
 use ttydrive_core::process::Family;
 use ttydrive_core::{Error, Result, Size};
 
 use crate::Pty;
 use crate::launch::launch;
-use crate::reader::{Reader, Request};
+use crate::reader::Reader;
 
 struct PtyControl {
     pty: Arc<Pty>,
     pid: u32,
     family: Family,
-    requests: mpsc::UnboundedSender<Request>,
+    requests: Requests,
     closed: AtomicBool,
 }
 
@@ -29,7 +29,7 @@ pub fn connect(spec: &SpawnSpec, capacity: usize) -> Result<Connection> {
     let pid = child.id().expect("a child has an id until it is awaited");
     family.set_leader(pid).inspect_err(|_| family.end_in_background())?;
     let (sender, events) = mpsc::channel(capacity);
-    let (requests, receiver) = mpsc::unbounded_channel();
+    let (requests, receiver) = Requests::channel();
     let reader = Reader {
         pty: pty.clone(),
         child,
@@ -42,18 +42,6 @@ pub fn connect(spec: &SpawnSpec, capacity: usize) -> Result<Connection> {
     Ok(Connection { control, events, size: spec.size })
 }
 
-impl PtyControl {
-    async fn ask_reader(&self, resize: Option<Size>) -> Result<()> {
-        let (done, answer) = oneshot::channel();
-        // The reader stops after the program's last byte, which leaves nothing to do.
-        _ = self.requests.send(Request { resize, done });
-        answer
-            .await
-            .unwrap_or(Ok(()))
-            .map_err(|cause| Error::shortage("resize the terminal", cause))
-    }
-}
-
 #[async_trait]
 impl TerminalControl for PtyControl {
     async fn send(&self, input: Input<'_>) -> Result<()> {
@@ -62,7 +50,7 @@ impl TerminalControl for PtyControl {
             let written = tokio::select! {
                 biased;
                 written = self.pty.write(&input.bytes[sent..]) => written,
-                () = self.requests.closed() => return Err(Error::input_ended(sent, total)),
+                () = self.requests.ended() => return Err(Error::input_ended(sent, total)),
                 () = tokio::time::sleep(INPUT_STALL) => return Err(Error::input_stalled(sent, total)),
             };
             sent += written.map_err(|cause| Error::shortage("write to the terminal", cause))?;
@@ -71,11 +59,11 @@ impl TerminalControl for PtyControl {
     }
 
     async fn resize(&self, size: Size) -> Result<()> {
-        self.ask_reader(Some(size)).await
+        self.requests.ask(Some(size)).await
     }
 
     async fn sync(&self) -> Result<()> {
-        self.ask_reader(None).await
+        self.requests.ask(None).await
     }
 
     fn process(&self) -> Option<Process> {

@@ -6,10 +6,10 @@ use std::time::{Duration, Instant};
 
 use bytes::Bytes;
 use tokio::process::Child;
-use tokio::sync::{mpsc, oneshot};
-use ttydrive_core::backend::Event;
+use tokio::sync::mpsc;
+use ttydrive_core::Error;
+use ttydrive_core::backend::{Event, Request};
 use ttydrive_core::process::Family;
-use ttydrive_core::{Error, Size};
 
 use crate::Pty;
 
@@ -19,12 +19,6 @@ const BATCH: usize = 128 << 10;
 const FLOOD: usize = 256 << 10;
 const PAUSE: Duration = Duration::from_millis(5);
 const FLOOD_BATCH: Duration = Duration::from_millis(2);
-
-/// Asks for all output so far to be sent, and then for a new size if there is one.
-pub struct Request {
-    pub resize: Option<Size>,
-    pub done: oneshot::Sender<io::Result<()>>,
-}
 
 pub struct Reader {
     pub pty: Arc<Pty>,
@@ -73,7 +67,8 @@ impl Reader {
                     if let Some(size) = resize {
                         self.send(Event::Resized(size)).await;
                     }
-                    _ = done.send(resize.map_or(Ok(()), |size| self.pty.resize(size)));
+                    let resized = resize.map_or(Ok(()), |size| self.pty.resize(size));
+                    _ = done.send(resized.map_err(|it| Error::shortage("resize the terminal", it)));
                 }
                 status = self.child.wait() => {
                     self.family.leader_ended();

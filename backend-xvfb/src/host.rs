@@ -7,8 +7,7 @@ use std::process::Stdio;
 use parking_lot::Mutex;
 use tempfile::TempDir;
 use tokio::process::{Child, Command};
-use ttydrive_core::backend::find_program;
-use ttydrive_core::process::{Family, scratch_folder};
+use ttydrive_core::process::{Family, find_program, scratch_folder};
 use ttydrive_core::{Error, Result};
 
 use crate::lost;

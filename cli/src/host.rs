@@ -10,7 +10,7 @@ use tokio::runtime::Runtime;
 use tokio::sync::watch;
 use ttydrive::{Driver, Error, Result, Session};
 
-use crate::verbs;
+use crate::{outcome, verbs};
 
 pub const DEFAULT_SESSION: &str = "default";
 
@@ -52,7 +52,7 @@ impl Host {
     /// Closes the sessions that `chosen` picks, and completes their recordings.
     pub async fn close_where(&self, chosen: impl Fn(&Session) -> bool) -> Result<Vec<String>> {
         let closed = self.driver.close_where(chosen).await;
-        closed.iter().flatten().for_each(|name| verbs::exec::LastOutcomes::forget(self, name));
+        closed.iter().flatten().for_each(|name| outcome::LastOutcomes::forget(self, name));
         let finished = crate::verbs::record::finish_closed(self).await;
         // glibc keeps the many small rows of a scrollback for itself unless it is asked.
         #[cfg(target_env = "gnu")]

@@ -12,6 +12,8 @@ mod folders;
 mod host;
 mod mcp;
 mod operation;
+mod outcome;
+mod paint;
 mod people;
 #[cfg(feature = "zmq")]
 mod publishing;

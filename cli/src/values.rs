@@ -6,6 +6,8 @@ use std::str::FromStr;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
+use ttydrive::backend::Environment;
+use ttydrive::render::{RenderOptions, Theme};
 use ttydrive::{Error, Result};
 
 /// A length of time, written `500ms`, `30s` or `2m`.
@@ -33,19 +35,13 @@ impl FromStr for Span {
     }
 }
 
-impl From<Span> for String {
-    fn from(span: Span) -> Self {
-        humantime::format_duration(span.0).to_string()
+impl std::fmt::Display for Span {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        humantime::format_duration(self.0).fmt(f)
     }
 }
 
-impl TryFrom<String> for Span {
-    type Error = Error;
-
-    fn try_from(text: String) -> Result<Self> {
-        text.parse()
-    }
-}
+ttydrive::text_form!(Span);
 
 /// An argument or environment value: in JSON a string, or a list of bytes if it is not UTF-8.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -86,8 +82,17 @@ pub fn font_size(text: &str) -> Result<f32> {
     size.ok_or_else(|| Error::usage(format!("{text:?} is not a font size"), "give a number"))
 }
 
+/// The options that draw a picture, from those that were given.
+pub fn render_options(theme: Option<Theme>, font_size: Option<f32>) -> RenderOptions {
+    let usual = RenderOptions::default();
+    RenderOptions {
+        theme: theme.unwrap_or(usual.theme),
+        font_size: font_size.unwrap_or(usual.font_size),
+    }
+}
+
 /// An environment as the library takes it.
-pub fn environment(pairs: Vec<(OsText, OsText)>) -> std::collections::BTreeMap<OsString, OsString> {
+pub fn environment(pairs: Vec<(OsText, OsText)>) -> Environment {
     pairs.into_iter().map(|(name, value)| (name.0, value.0)).collect()
 }
 

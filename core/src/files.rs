@@ -3,7 +3,7 @@
 use std::fs::{DirBuilder, File, Permissions};
 use std::io::{Read, Write};
 use std::os::unix::fs::{DirBuilderExt, MetadataExt, PermissionsExt};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::{Error, Result, limits};
 
@@ -25,11 +25,16 @@ pub fn private_folder(path: &Path) -> Result<()> {
     Ok(())
 }
 
+/// The one name of a file that has several, or `path` if there is no such file.
+pub fn real_path(path: &Path) -> PathBuf {
+    path.canonicalize().unwrap_or_else(|_| path.to_owned())
+}
+
 /// Replaces the file at `path` in one step, so that a reader or a crash finds the old content or
 /// the new. A symbolic link is followed, and an existing file keeps its permissions.
 pub fn write_atomically(path: &Path, content: &[u8]) -> Result<()> {
     let write = || {
-        let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+        let target = real_path(path);
         let folder = target.parent().filter(|folder| *folder != Path::new(""));
         let mode = target.metadata().map_or(Permissions::from_mode(0o666), |old| old.permissions());
         let mut draft = tempfile::Builder::new()

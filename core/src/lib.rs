@@ -19,6 +19,7 @@ mod screen;
 mod session;
 mod shell;
 mod stream;
+mod text_form;
 
 pub use emulator::Replay;
 pub use error::{Error, ErrorKind, Result};

@@ -100,7 +100,7 @@ fn colors(style: &Style, theme: &Theme) -> (Rgb, Rgb) {
 }
 
 fn is_blank(cell: &Cell) -> bool {
-    cell.width == 0 || (cell.ch == ' ' && cell.marks.is_none())
+    cell.width == 0 || cell.is_space()
 }
 
 /// The cluster that starts at the first of `cells`, which is `width` wide, and how many cells hold

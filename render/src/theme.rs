@@ -124,16 +124,4 @@ impl FromStr for Theme {
     }
 }
 
-impl From<Theme> for String {
-    fn from(theme: Theme) -> Self {
-        theme.to_string()
-    }
-}
-
-impl TryFrom<String> for Theme {
-    type Error = Error;
-
-    fn try_from(text: String) -> Result<Self> {
-        text.parse()
-    }
-}
+ttydrive_core::text_form!(Theme);

@@ -62,7 +62,7 @@ impl Decoy {
         ttydrive::files::private_folder(&folder).unwrap();
         let program = std::env::var_os("TTYDRIVE_TMUX").unwrap_or("tmux".into());
         let path = std::env::var_os("PATH");
-        let program = ttydrive::backend::find_program(&program, path.as_deref(), lab.folder());
+        let program = ttydrive::process::find_program(&program, path.as_deref(), lab.folder());
         let tmux = Tmux { program: program.unwrap(), socket: folder.join("default") };
         let mut start = tmux
             .command(&format!("new-session -d -s work -x 70 -y 20 {command} ; set-buffer theirs"));

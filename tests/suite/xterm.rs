@@ -5,7 +5,8 @@ use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use ttydrive::backend::{Area, DisplaySpec, Pixels, find_program};
+use ttydrive::backend::{Area, DisplaySpec, Pixels};
+use ttydrive::process::find_program;
 use ttydrive::{Backend, Color, ErrorKind, Result, Session, Size, render};
 
 use crate::lab::{Lab, PATIENCE, eventually, is_running, kill};

@@ -81,16 +81,4 @@ impl FromStr for Backend {
     }
 }
 
-impl From<Backend> for String {
-    fn from(backend: Backend) -> Self {
-        backend.to_string()
-    }
-}
-
-impl TryFrom<String> for Backend {
-    type Error = Error;
-
-    fn try_from(name: String) -> Result<Self> {
-        name.parse()
-    }
-}
+crate::text_form!(Backend);

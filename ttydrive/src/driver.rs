@@ -185,7 +185,7 @@ impl Driver {
         &self,
         args: &[String],
         cwd: &Path,
-        env: &BTreeMap<std::ffi::OsString, std::ffi::OsString>,
+        env: &crate::backend::Environment,
     ) -> Result<crate::tmux::RawOutput> {
         let mut alive = self.sessions();
         alive.retain(|session| session.attach_command().is_some());

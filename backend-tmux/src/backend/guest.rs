@@ -12,13 +12,13 @@ use tempfile::TempDir;
 use tokio::sync::mpsc;
 use tokio::task::AbortHandle;
 use ttydrive_core::backend::{
-    Connection, EVENT_CAPACITY, Event, Exit, Input, Process, TerminalControl,
+    Connection, EVENT_CAPACITY, Event, Exit, Input, Process, Request, Requests, TerminalControl,
 };
 use ttydrive_core::process::{Family, scratch_folder};
 use ttydrive_core::{Error, Result, Size};
 
 use super::feeder::Feeder;
-use super::relay::{Relay, Request, Requests, SYNC_LIMIT};
+use super::relay::{Relay, SYNC_LIMIT};
 use super::server::Home;
 use super::state::Claim;
 use super::tap::PendingTap;

@@ -1,17 +1,14 @@
 //! The script that turns a `/bin/sh` into the program, with exactly its folder and environment.
 
-use std::collections::BTreeMap;
 use std::ffi::{OsStr, OsString};
 use std::io::Read;
 use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 use std::sync::LazyLock;
 
-use ttydrive_core::backend::find_program;
-use ttydrive_core::process::Family;
+use ttydrive_core::backend::Environment;
+use ttydrive_core::process::{Family, find_program};
 use ttydrive_core::{Error, Result};
-
-pub type Environment = BTreeMap<OsString, OsString>;
 
 /// The best description of tmux that this system's programs can find.
 pub static TERM: LazyLock<&str> = LazyLock::new(|| {

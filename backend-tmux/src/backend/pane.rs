@@ -6,14 +6,14 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use async_trait::async_trait;
 use tokio::sync::mpsc;
 use ttydrive_core::backend::{
-    Connection, EVENT_CAPACITY, Event, Exit, Input, Process, TerminalControl,
+    Connection, EVENT_CAPACITY, Event, Exit, Input, Process, Request, Requests, TerminalControl,
 };
 use ttydrive_core::process::{Family, Signal, signal_foreground};
 use ttydrive_core::{Error, Result, Size};
 
 use super::feeder::Feeder;
 use super::fifo::Fifo;
-use super::relay::{Relay, Request, Requests, SYNC_LIMIT};
+use super::relay::{Relay, SYNC_LIMIT};
 use super::server::{START, Server};
 use super::state::State;
 use super::tap::{PendingTap, process_state};

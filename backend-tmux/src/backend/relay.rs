@@ -3,10 +3,9 @@
 use std::sync::Arc;
 
 use bytes::Bytes;
+use tokio::sync::mpsc;
 use tokio::sync::mpsc::error::TrySendError;
-use tokio::sync::{mpsc, oneshot};
 use ttydrive_core::backend::Event;
-use ttydrive_core::{Result, Size};
 
 use super::tap::Tap;
 use super::tty::Tty;
@@ -19,33 +18,6 @@ const ROUNDS: usize = 16;
 
 /// How much output a program that never pauses can put ahead of the end of a `sync`.
 pub const SYNC_LIMIT: usize = 4 << 20;
-
-/// Asks for all output so far to be sent, and then for a new size if there is one.
-pub struct Request {
-    pub resize: Option<Size>,
-    pub done: oneshot::Sender<Result<()>>,
-}
-
-/// The way from a pane's control to the task that reads the pane.
-pub struct Requests(mpsc::UnboundedSender<Request>);
-
-impl Requests {
-    pub fn channel() -> (Self, mpsc::UnboundedReceiver<Request>) {
-        let (sender, receiver) = mpsc::unbounded_channel();
-        (Self(sender), receiver)
-    }
-
-    pub async fn ask(&self, resize: Option<Size>) -> Result<()> {
-        let (done, answer) = oneshot::channel();
-        // The task stops after the program's last byte, which leaves nothing to do.
-        _ = self.0.send(Request { resize, done });
-        answer.await.unwrap_or(Ok(()))
-    }
-
-    pub fn has_ended(&self) -> bool {
-        self.0.is_closed()
-    }
-}
 
 pub struct Relay {
     tap: Tap,

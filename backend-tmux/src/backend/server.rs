@@ -7,12 +7,12 @@ use std::time::Duration;
 use tempfile::TempDir;
 use tokio::sync::Mutex;
 use tokio::time::Instant;
-use ttydrive_core::backend::Socket;
+use ttydrive_core::backend::{Environment, Socket};
 use ttydrive_core::limits::SCROLLBACK_LINES;
 use ttydrive_core::process::{Family, random_hex, scratch_folder};
 use ttydrive_core::{Color, Error, Result};
 
-use super::launch::{Environment, TERM};
+use super::launch::TERM;
 use super::state::Claims;
 use crate::client::{Command, SystemExecutor, TmuxClient, TmuxError, present};
 

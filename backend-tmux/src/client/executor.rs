@@ -1,6 +1,5 @@
 //! The one place where tmux is started.
 
-use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::io;
 use std::path::PathBuf;
@@ -9,7 +8,8 @@ use std::process::Stdio;
 use async_trait::async_trait;
 use tokio::io::{AsyncRead, AsyncWrite, AsyncWriteExt};
 use tokio::process::Command;
-use ttydrive_core::backend::{Exit, find_program};
+use ttydrive_core::backend::{Environment, Exit};
+use ttydrive_core::process::find_program;
 
 /// Starts tmux for a [`TmuxClient`](super::TmuxClient), which reaches it in no other way.
 #[async_trait]
@@ -35,7 +35,7 @@ pub struct Invocation {
     /// The arguments, without the executable's name.
     pub args: Vec<OsString>,
     /// The whole environment, or `None` for this process's, less `TMUX` and `TMUX_PANE`.
-    pub env: Option<BTreeMap<OsString, OsString>>,
+    pub env: Option<Environment>,
     /// The working folder, or `None` for this process's.
     pub cwd: Option<PathBuf>,
     /// What [`Executor::run`] gives it to read.

@@ -13,7 +13,6 @@ mod protocol;
 mod sessions;
 mod version;
 
-use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::sync::Arc;
 use std::time::Duration;
@@ -31,7 +30,7 @@ pub use protocol::Notification;
 pub(crate) use sessions::size_flags;
 pub use sessions::{Capture, NewSession};
 use tokio::sync::{Mutex, OnceCell, mpsc};
-use ttydrive_core::backend::Socket;
+use ttydrive_core::backend::{Environment, Socket};
 pub use version::{Feature, Version};
 
 /// A client for the tmux server at one socket. Clones share their connection.
@@ -156,7 +155,7 @@ impl TmuxClient {
     pub(crate) async fn connect(
         &self,
         commands: &[Command],
-        env: Option<BTreeMap<OsString, OsString>>,
+        env: Option<Environment>,
     ) -> TmuxResult<(Self, mpsc::Receiver<Notification>)> {
         static CONNECTING: Mutex<()> = Mutex::const_new(());
         self.version().await?;
@@ -171,7 +170,7 @@ impl TmuxClient {
     }
 
     /// Starts a server without any configuration, as a child of this process.
-    pub(crate) async fn serve(&self, env: BTreeMap<OsString, OsString>) -> TmuxResult<()> {
+    pub(crate) async fn serve(&self, env: Environment) -> TmuxResult<()> {
         self.version().await?;
         let mut invocation = self.invocation("-D")?;
         invocation.args.extend(["-f", "/dev/null"].map(OsString::from));

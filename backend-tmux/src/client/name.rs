@@ -76,16 +76,4 @@ impl fmt::Display for PaneId {
     }
 }
 
-impl From<PaneId> for String {
-    fn from(pane: PaneId) -> Self {
-        pane.to_string()
-    }
-}
-
-impl TryFrom<String> for PaneId {
-    type Error = TmuxError;
-
-    fn try_from(text: String) -> Result<Self, TmuxError> {
-        text.parse()
-    }
-}
+ttydrive_core::text_form!(PaneId);

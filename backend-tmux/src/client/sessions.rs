@@ -1,10 +1,10 @@
 //! Making, reading, resizing and ending sessions.
 
-use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::path::PathBuf;
 
 use ttydrive_core::Size;
+use ttydrive_core::backend::Environment;
 
 use super::listing::PANE_FORMAT;
 use super::{
@@ -20,7 +20,7 @@ pub struct NewSession {
     /// An existing folder to start in.
     pub cwd: Option<PathBuf>,
     /// Variables to add to the server's environment.
-    pub env: BTreeMap<OsString, OsString>,
+    pub env: Environment,
     /// The size, which then stays fixed whoever attaches.
     pub size: Option<Size>,
 }

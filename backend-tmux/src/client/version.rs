@@ -18,8 +18,6 @@ pub struct Version {
 pub enum Feature {
     /// Client flags, `-N` and `-D`, without which this crate does not work.
     ClientFlags,
-    /// The format `pane_dead_signal`.
-    DeadSignal,
     /// `paste-buffer` escapes control bytes unless it is given `-S`.
     EscapedPaste,
 }
@@ -34,14 +32,8 @@ impl Version {
         self.release
             >= match feature {
                 Feature::ClientFlags => (3, 2),
-                Feature::DeadSignal => (3, 3),
                 Feature::EscapedPaste => (3, 7),
             }
-    }
-
-    /// The major and minor number of the portable release that this one matches.
-    pub fn release(&self) -> (u32, u32) {
-        self.release
     }
 }
 

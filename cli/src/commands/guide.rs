@@ -15,7 +15,6 @@ impl LocalCommand for Guide {
     const EXAMPLE: &str = "ttydrive guide";
 
     fn run(self, globals: &Globals) -> Result<u8> {
-        let as_json = || Printed::json(&serde_json::json!({ "guide": TEXT }));
-        Ok(if globals.json { as_json() } else { Printed::text(TEXT) }.emit())
+        Ok(Printed::document(TEXT, globals.json).emit())
     }
 }

@@ -1,25 +1,17 @@
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
-use std::sync::Arc;
 use std::time::Instant;
 
 use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::json;
-use tokio::sync::{Semaphore, mpsc};
 use ttydrive::{Backend, Error, ErrorKind, Result, files};
 
 use crate::args::Globals;
 use crate::commands::LocalCommand;
-use crate::host;
 use crate::report::{self, Printed, printable};
 use crate::testing::case::Case;
 use crate::testing::suite::{Prepared, Suite};
-use crate::testing::{html, junit};
-
-/// Scripts spend most of their time waiting, so more of them run than there are cores.
-const JOBS_PER_CORE: usize = 4;
-/// Each session needs a few open files, of the 1024 that a process usually may have.
-const MAX_DEFAULT_JOBS: usize = 32;
+use crate::testing::{html, junit, parallel};
 
 /// Run a tree of .tty scripts as tests
 ///
@@ -103,35 +95,6 @@ impl Test {
         let Shard { index, count } = self.shard.unwrap_or(Shard { index: 0, count: 1 });
         Ok(scripts.into_iter().skip(index).step_by(count).collect())
     }
-
-    /// Tells `finished` of each test as it ends, and returns them all in order.
-    fn run_all(&self, scripts: Vec<Prepared>, finished: impl Fn(&Case)) -> Result<Vec<Case>> {
-        let cores = std::thread::available_parallelism().map_or(1, usize::from);
-        let jobs = self.jobs.map_or((cores * JOBS_PER_CORE).min(MAX_DEFAULT_JOBS), usize::from);
-        let (runtime, turns) = (host::runtime()?, Arc::new(Semaphore::new(jobs)));
-        let (sender, mut results) = mpsc::unbounded_channel();
-        let starts = async move {
-            let mut tasks = tokio::task::JoinSet::new();
-            for script in scripts {
-                let (turn, sender) = (turns.clone().acquire_owned().await, sender.clone());
-                tasks.spawn(async move {
-                    // One script's runs share its folder, so they take turns.
-                    for (backend, script) in script.runs {
-                        _ = sender.send(Case::run(&script, backend).await);
-                    }
-                    drop(turn);
-                });
-            }
-            tasks.join_all().await;
-        };
-        let starts = runtime.spawn(starts);
-        let mut cases: Vec<_> =
-            std::iter::from_fn(|| results.blocking_recv()).inspect(finished).collect();
-        // A test that panicked must not count as one that was never there.
-        ttydrive::joined(runtime.block_on(starts));
-        cases.sort_by_cached_key(|case| (PathBuf::from(&case.script), case.backend));
-        Ok(cases)
-    }
 }
 
 fn progress_line(case: &Case) -> String {
@@ -162,7 +125,7 @@ impl LocalCommand for Test {
             ProgressStyle::with_template("{bar:30} {pos}/{len}").expect("it is well formed");
         let bar = ProgressBar::new((scripts.len() * backends.len()) as u64).with_style(style);
         bar.tick();
-        let cases = self.run_all(scripts, |case| {
+        let cases = parallel::run_all(scripts, self.jobs, |case| {
             if !globals.json {
                 bar.suspend(|| Printed::lines(progress_line(case)).emit());
             }

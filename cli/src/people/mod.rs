@@ -3,7 +3,7 @@
 pub mod attach;
 pub mod companion;
 mod link;
-pub mod paint;
+
 pub mod repl;
 mod stamp;
 mod terminal;

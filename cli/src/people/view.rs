@@ -5,10 +5,11 @@ use ttydrive::{
     Error, ErrorKind, Modes, MouseEncoding, MouseMode, Replay, Result, Screen, Session, Size,
 };
 
+use super::link;
 use super::stamp::Stamp;
-use super::{link, paint};
 use crate::host::Call;
 use crate::operation::Operation;
+use crate::paint;
 use crate::verbs::window;
 
 /// Wait until a session looks different, and return how it looks

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use ttydrive::{Error, Result, Screen, Session, Size, Subscription, Update};
 
 use super::{Format, Recorder};
-use crate::people::paint;
+use crate::paint;
 
 const REPAINT_TRIES: usize = 16;
 

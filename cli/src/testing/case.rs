@@ -9,8 +9,7 @@ use ttydrive::{Backend, Driver, Error, Result, Session, files};
 
 use crate::host::Host;
 use crate::operation::Operation;
-use crate::recording::Recorder;
-use crate::recording::cast;
+use crate::recording::{Recorder, cast};
 use crate::script::{Script, Secrets};
 use crate::verbs::snapshot::{Compared, Kept, LastPictures, Snapshot};
 

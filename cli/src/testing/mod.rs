@@ -4,4 +4,5 @@ pub mod case;
 pub mod html;
 pub mod junit;
 mod markup;
+pub mod parallel;
 pub mod suite;

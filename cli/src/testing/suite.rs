@@ -3,6 +3,7 @@
 use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
+use ttydrive::files::real_path;
 use ttydrive::snapshot::{self, Form};
 use ttydrive::{Backend, Error, Result};
 
@@ -39,7 +40,7 @@ impl Suite {
             }
         }
         let mut seen = HashSet::new();
-        found.retain(|path| seen.insert(identity(path)));
+        found.retain(|path| seen.insert(real_path(path)));
         let (mut scripts, mut faults) = (Vec::new(), Vec::new());
         for path in found {
             match prepare(&path, backends, update) {
@@ -61,14 +62,14 @@ impl Suite {
         for line in scripts.flat_map(|(_, script)| &script.lines) {
             let params = line.request.params().unwrap_or_default();
             if let Some(file) = params["file"].as_str().map(Path::new) {
-                named.extend([identity(file), identity(&snapshot::variant_for_xterm(file))]);
+                named.extend([real_path(file), real_path(&snapshot::variant_for_xterm(file))]);
                 if line.request.verb() == Snapshot::NAME {
-                    folders.extend(file.parent().map(identity));
+                    folders.extend(file.parent().map(real_path));
                 }
             }
         }
         let is_unused = |path: &&PathBuf| {
-            let real = identity(path);
+            let real = real_path(path);
             // Nothing in a PNG says that it is a baseline, so its company has to.
             let is_plausible = Form::of(path) == Ok(Form::Text)
                 || real.parent().is_some_and(|folder| folders.contains(folder));
@@ -76,10 +77,6 @@ impl Suite {
         };
         self.others.iter().filter(is_unused).cloned().collect()
     }
-}
-
-fn identity(path: &Path) -> PathBuf {
-    path.canonicalize().unwrap_or_else(|_| path.to_owned())
 }
 
 /// Links to folders are not followed, so the search ends.

@@ -7,8 +7,8 @@ use ttydrive::{Error, ErrorKind, Format, Match, Needle, Result, Screen, Session,
 use crate::caller::Caller;
 use crate::host::Call;
 use crate::operation::Operation;
+use crate::outcome::LastOutcomes;
 use crate::values::Span;
-use crate::verbs::exec::LastOutcomes;
 
 /// The most lines of output that a failure shows, and the most characters of each.
 const SHOWN: (usize, usize) = (20, 200);

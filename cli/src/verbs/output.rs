@@ -6,9 +6,8 @@ use ttydrive::{Format, Page, Result, limits};
 
 use crate::host::Call;
 use crate::operation::Operation;
+use crate::outcome::CAPPED;
 use crate::report::Printed;
-
-pub const CAPPED: &str = "repeats and cursor moves asked for over 32 MiB, so their runs are short; read less at a time with `output`";
 
 /// Print what the program has written, as text without wrapping
 ///

@@ -2,7 +2,8 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 use tokio::sync::Mutex;
-use ttydrive::render::{RenderOptions, Theme};
+use ttydrive::files::real_path;
+use ttydrive::render::Theme;
 use ttydrive::{Error, Result, Session};
 
 use crate::caller::Caller;
@@ -10,7 +11,7 @@ use crate::host::{Call, Host};
 use crate::operation::Operation;
 use crate::recording::{Recorded, Recorder, cast, gif};
 use crate::report::Printed;
-use crate::values::Span;
+use crate::values::{Span, render_options};
 
 /// Record a session as an asciicast or an animated GIF
 ///
@@ -101,30 +102,26 @@ impl Record {
         finish_closed(host).await?;
         let all = host.shared::<Recordings>();
         let mut all = all.0.lock().await;
-        if let Some(other) = all.iter().find(|it| it.path == real(path)) {
+        if let Some(other) = all.iter().find(|it| it.path == real_path(path)) {
             return Err(Error::refused(
                 format!("{} is being recorded into {}", other.session.name(), path.display()),
                 "run `record stop` first, or name another file",
             ));
         }
         let recorder = if is_gif {
-            let usual = RenderOptions::default();
-            let options = RenderOptions {
-                theme: self.theme.clone().unwrap_or(usual.theme),
-                font_size: self.font_size.unwrap_or(usual.font_size),
-            };
+            let options = render_options(self.theme.clone(), self.font_size);
             gif::start(&session, path, &options, max_pause)?
         } else {
             cast::start(&session, path, cast::Options { max_pause, from_start: false })?
         };
-        all.push(Recording { session, path: real(path), recorder });
+        all.push(Recording { session, path: real_path(path), recorder });
         Ok(())
     }
 
     async fn stop(&self, host: &Host, session: Session) -> Result<Vec<Recorded>> {
         // Without the last output the recording is still worth completing.
         _ = session.sync().await;
-        let named = self.file.as_deref().map(real);
+        let named = self.file.as_deref().map(real_path);
         let is_meant = |it: &Recording| {
             it.session == session && named.as_ref().is_none_or(|path| *path == it.path)
         };
@@ -138,11 +135,6 @@ impl Record {
         }
         Ok(finished)
     }
-}
-
-/// One name for a file that has several.
-fn real(path: &Path) -> PathBuf {
-    path.canonicalize().unwrap_or_else(|_| path.to_owned())
 }
 
 impl Operation for Record {

@@ -1,10 +1,10 @@
 use serde::{Deserialize, Serialize};
 use ttydrive::{Outcome, Result, limits};
 
-use super::exec::{LastOutcomes, print_outcome};
 use crate::caller::Caller;
 use crate::host::Call;
 use crate::operation::Operation;
+use crate::outcome::{LastOutcomes, print_outcome};
 use crate::report::Printed;
 use crate::values::Span;
 

@@ -3,13 +3,14 @@ use std::path::PathBuf;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::{Deserialize, Serialize};
 use ttydrive::backend::Area;
-use ttydrive::render::{RenderOptions, Theme};
+use ttydrive::render::Theme;
 use ttydrive::{Capture, CaptureOptions, Result};
 
 use crate::caller::Caller;
 use crate::host::Call;
 use crate::operation::Operation;
 use crate::report::Printed;
+use crate::values::render_options;
 
 /// Save the screen as a PNG or SVG
 ///
@@ -54,12 +55,9 @@ impl Operation for Screenshot {
     }
 
     async fn run(self, call: Call) -> Result<Saved> {
-        let (session, usual) = (call.session()?, RenderOptions::default());
+        let session = call.session()?;
         let options = CaptureOptions {
-            render: RenderOptions {
-                theme: self.theme.unwrap_or(usual.theme),
-                font_size: self.font_size.unwrap_or(usual.font_size),
-            },
+            render: render_options(self.theme, self.font_size),
             area: if self.display { Area::Display } else { Area::Window },
         };
         let picture = match &self.file {

@@ -2,10 +2,10 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use ttydrive::{Error, Needle, Outcome, Result, State, limits};
 
-use super::exec::{LastOutcomes, print_outcome};
 use crate::caller::Caller;
 use crate::host::Call;
 use crate::operation::Operation;
+use crate::outcome::{LastOutcomes, print_outcome};
 use crate::report::{self, Printed};
 use crate::values::Span;
 

@@ -1,12 +1,14 @@
-//! Signalling the processes that we started, and leaving none behind.
+//! Finding programs, signalling the processes that we started, and leaving none behind.
 
 mod family;
+mod find;
 mod signal;
 #[cfg(target_os = "linux")]
 pub(crate) mod table;
 mod watchdog;
 
 pub use family::Family;
+pub use find::find_program;
 pub use signal::{Signal, signal_foreground};
 pub(crate) use watchdog::private_in;
 pub use watchdog::scratch_folder;

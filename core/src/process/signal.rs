@@ -60,19 +60,7 @@ impl fmt::Display for Signal {
     }
 }
 
-impl From<Signal> for String {
-    fn from(signal: Signal) -> Self {
-        signal.to_string()
-    }
-}
-
-impl TryFrom<String> for Signal {
-    type Error = Error;
-
-    fn try_from(text: String) -> Result<Self> {
-        text.parse()
-    }
-}
+crate::text_form!(Signal);
 
 /// Sends `signal` to the foreground process group of the terminal that `process` runs in.
 pub fn signal_foreground(process: &Process, signal: Signal) -> Result<()> {

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use super::probe::{Activity, Sight, Wait};
+use super::question::{asks, looks_secret};
 use super::{DecidedBy, LineModes, Prompt, State, Verdict};
 use crate::emulator::CursorLine;
 use crate::patterns::{Dialect, Recognised, Rules};
@@ -236,30 +237,6 @@ fn rest_before_asking(evidence: &Evidence, wait: Wait, is_known_repl: bool) -> O
         Some(if wait.timed { LONG_REST } else { SHORT_REST })
     } else {
         None
-    }
-}
-
-fn asks(text: &str) -> bool {
-    let lower = text.trim().to_lowercase();
-    lower.ends_with(['?', ':', '>', ']', ')', '$', '#', '›', '❯', '»', '：', '？'])
-        || lower.starts_with("? ")
-        || ["? ", "› ", "press ", "y/n"].iter().any(|sign| lower.contains(sign))
-}
-
-/// Whether what is typed now is a password: the kernel hides it, or the program asks for one by
-/// name and does its own echo.
-pub fn looks_secret(modes: Option<LineModes>, line: impl FnOnce() -> CursorLine) -> bool {
-    match modes {
-        Some(LineModes { echo: true, .. }) => false,
-        Some(LineModes { canonical: true, .. }) => true,
-        _ => {
-            let line = line().before.to_lowercase();
-            let question = line.trim_end_matches(['*', '•', ' ']);
-            let names_one =
-                ["password", "passphrase", "passcode", "secret", "token", "api key", " pin"];
-            question.ends_with([':', '?', '›'])
-                && names_one.iter().any(|word| question.contains(word))
-        }
     }
 }
 

@@ -6,13 +6,14 @@
 mod assess;
 mod decide;
 mod probe;
+mod question;
 mod tty;
 mod verdict;
 
 use std::time::Duration;
 
-pub use decide::looks_secret;
 pub use probe::is_relay;
+pub use question::looks_secret;
 use serde::{Deserialize, Serialize};
 pub use tty::LineModes;
 pub use verdict::{Prompt, Verdict};

@@ -89,19 +89,7 @@ impl FromStr for Color {
     }
 }
 
-impl From<Color> for String {
-    fn from(color: Color) -> Self {
-        color.to_string()
-    }
-}
-
-impl TryFrom<String> for Color {
-    type Error = Error;
-
-    fn try_from(text: String) -> Result<Self> {
-        text.parse()
-    }
-}
+crate::text_form!(Color);
 
 /// The line under a cell.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]

@@ -1,8 +1,5 @@
-//! Turns what a caller asks for into a running session.
+//! The ways in which a session starts: opened, adopted or recovered.
 
-use std::collections::BTreeMap;
-use std::ffi::OsString;
-use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
@@ -11,90 +8,19 @@ use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 use tokio::sync::{mpsc, watch};
 
+use super::context::Home;
+use super::options::resolve;
 use super::pump::Pump;
 use super::record::Observed;
-use super::{Record, Session, Shared, deadline};
-use crate::backend::{
-    Connection, DisplaySpec, NOT_INHERITED, Recovered, SpawnSpec, Target, TerminalBackend,
-    find_program,
-};
+use super::{Context, OpenOptions, Record, Session, Shared, check_name, deadline};
+use crate::backend::{Connection, DisplaySpec, Recovered, Target, TerminalBackend};
 use crate::exec::Exchange;
-use crate::patterns::Patterns;
 use crate::process::{private_in, random_hex, scratch_folder};
-use crate::queue::Queue;
 use crate::shell::{self, ShellKind};
-use crate::{Error, Result, Size, State, limits};
+use crate::{Error, Result, State, limits};
 
 /// A shell has usually marked its first prompt by now, so the kernel is not asked sooner.
 const FIRST_LOOK: Duration = Duration::from_millis(20);
-
-/// What sessions share.
-#[derive(Clone, Default)]
-pub struct Context {
-    /// The prompts that have been taught.
-    pub patterns: Arc<Patterns>,
-    /// Where each `exec` is listed while it lasts.
-    pub queue: Arc<Queue>,
-    /// Where a session that outlives this process keeps its files.
-    pub lasting_folder: Option<PathBuf>,
-}
-
-impl Context {
-    /// Removes from the lasting folder the files of all but `sessions`: those of sessions that
-    /// ended while nobody owned them. No session may be opening meanwhile.
-    pub fn keep_only_files_of(&self, sessions: &[Session]) {
-        let folders = self.lasting_folder.iter().flat_map(std::fs::read_dir).flatten().flatten();
-        let is_used = |name: &OsString| {
-            sessions
-                .iter()
-                .filter_map(|session| session.0.home.0.as_ref())
-                .any(|home| home.ends_with(name))
-        };
-        folders
-            .filter(|folder| !is_used(&folder.file_name()))
-            .for_each(|folder| Home(Some(folder.path())).remove());
-    }
-}
-
-/// What to open.
-#[derive(Clone, Debug, Default)]
-pub struct OpenOptions {
-    /// A program and its arguments, run with no shell between. Empty for an interactive shell.
-    pub command: Vec<OsString>,
-    /// Which interactive shell. By default `$SHELL`, or `bash` when hermetic.
-    pub shell: Option<OsString>,
-    /// The terminal's size.
-    pub size: Size,
-    /// The working folder. By default this process's.
-    pub cwd: Option<PathBuf>,
-    /// The environment to start from. By default this process's.
-    pub inherited: Option<BTreeMap<OsString, OsString>>,
-    /// Variables to set on top of it.
-    pub env: BTreeMap<OsString, OsString>,
-    /// No rc files, the prompt `$ `, an empty home folder, a fixed locale and time zone, and of
-    /// the inherited environment only `PATH`.
-    pub hermetic: bool,
-    /// How a real terminal should look.
-    pub display: DisplaySpec,
-}
-
-impl OpenOptions {
-    /// Finds the faults that can be found without starting anything.
-    pub fn check(&self) -> Result<()> {
-        resolve("check", self.clone()).map(drop)
-    }
-}
-
-/// A session's own folder, if it needs one.
-#[derive(Clone, Default, Serialize, Deserialize)]
-pub struct Home(Option<PathBuf>);
-
-impl Home {
-    pub fn remove(&self) {
-        // What stays is removed with the folder around it.
-        self.0.as_ref().map(std::fs::remove_dir_all);
-    }
-}
 
 /// What a later owner needs to know of a session.
 #[derive(Serialize, Deserialize)]
@@ -108,19 +34,6 @@ impl Default for Label {
     fn default() -> Self {
         Self { nonce: random_hex::<6>(), shell: None, home: Home::default() }
     }
-}
-
-/// Refuses a session name that has characters other than letters, digits, `_` and `-`.
-pub fn check_name(name: &str) -> Result<()> {
-    let allowed = |byte: u8| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-');
-    if (1..=128).contains(&name.len()) && name.bytes().all(allowed) {
-        return Ok(());
-    }
-    let shown: String = name.chars().take(140).collect();
-    Err(Error::usage(
-        format!("{shown:?} is not a session name"),
-        "use 1 to 128 letters, digits, _ and -",
-    ))
 }
 
 impl Session {
@@ -249,65 +162,4 @@ impl Drop for Unclaimed {
             runtime.spawn(async move { session.close().await });
         }
     }
-}
-
-fn resolve(name: &str, options: OpenOptions) -> Result<SpawnSpec> {
-    check_name(name)?;
-    let size = options.size.checked()?;
-    let cwd = options.cwd.as_deref().unwrap_or(Path::new("."));
-    let cwd = std::path::absolute(cwd).ok().filter(|cwd| cwd.is_dir()).ok_or_else(|| {
-        Error::usage(format!("the folder {} does not exist", cwd.display()), "check --cwd")
-    })?;
-    let mut env = options.inherited.unwrap_or_else(|| std::env::vars_os().collect());
-    env.retain(|key, _| {
-        if options.hermetic { key == "PATH" } else { NOT_INHERITED.iter().all(|it| key != it) }
-    });
-    if options.hermetic {
-        let locale = if cfg!(target_os = "macos") { "en_US.UTF-8" } else { "C.UTF-8" };
-        env.extend(
-            [("LANG", locale), ("TZ", "UTC")].map(|(key, value)| (key.into(), value.into())),
-        );
-    }
-    env.insert("PWD".into(), cwd.components().collect::<PathBuf>().into());
-    env.extend(options.env);
-    let has = |text: &OsString, byte| text.as_encoded_bytes().contains(&byte);
-    if env
-        .iter()
-        .any(|(key, value)| key.is_empty() || has(key, b'=') || has(key, 0) || has(value, 0))
-        || options.command.iter().any(|word| has(word, 0))
-    {
-        return Err(Error::usage(
-            "an argument or environment variable is malformed",
-            "a variable needs a name without `=`, and nothing may hold a NUL",
-        ));
-    }
-    let find = |program: &OsString| {
-        find_program(program, env.get(&OsString::from("PATH")).map(|path| &**path), &cwd)
-    };
-    let program = match (options.command.first(), &options.shell) {
-        (Some(_), Some(_)) => {
-            return Err(Error::usage("both a shell and a program were given", "choose one"));
-        }
-        (Some(program), _) | (_, Some(program)) => find(program).ok_or_else(|| {
-            let hint = if has(program, b' ') {
-                "give the program and each argument as separate words, or use `sh -c`"
-            } else {
-                "install it, or give the path of an executable file"
-            };
-            Error::usage(format!("cannot find the program {program:?}"), hint)
-        })?,
-        (None, None) => (env.get(&OsString::from("SHELL")).and_then(find))
-            .or_else(|| find(&"bash".into()))
-            .unwrap_or_else(|| "/bin/sh".into()),
-    };
-    Ok(SpawnSpec {
-        name: name.to_owned(),
-        program,
-        args: options.command.into_iter().skip(1).collect(),
-        cwd,
-        env,
-        size,
-        display: options.display,
-        label: String::new(),
-    })
 }

@@ -1,7 +1,9 @@
 //! A running terminal program, and the operations on it that need no notion of a prompt.
 
+mod context;
 mod input;
 mod launch;
+mod options;
 mod output;
 mod pump;
 mod record;
@@ -13,8 +15,9 @@ mod wait_output;
 
 use std::sync::Arc;
 
+pub use context::Context;
 pub use input::Sent;
-pub use launch::{Context, OpenOptions, check_name};
+pub use options::{OpenOptions, check_name};
 pub use output::{Format, Page};
 use parking_lot::MutexGuard;
 pub(crate) use record::{End, Record};
@@ -24,7 +27,7 @@ use tokio::sync::{Mutex, mpsc, oneshot};
 pub(crate) use wait::{deadline, look_by};
 pub use wait_output::Printed;
 
-use self::launch::Home;
+use self::context::Home;
 use self::record::Observed;
 use crate::backend::{Area, Pixels, TerminalControl};
 use crate::process::Signal;
@@ -116,30 +119,18 @@ impl Session {
     /// Changes the terminal's size.
     pub async fn resize(&self, size: Size) -> Result<Sent> {
         let size = size.checked()?;
-        let offset = {
-            let mut record = self.record();
-            record.check_alive()?;
-            let offset = record.transcript.end();
-            record.typing.note_stimulus(offset);
-            offset
-        };
+        let sent = self.note_stimulus()?;
         self.0.control.resize(size).await?;
         self.take_in_events().await;
-        Ok(Sent { offset, secret: false })
+        Ok(sent)
     }
 
     /// Sends `signal` to the foreground processes.
     pub async fn signal(&self, signal: Signal) -> Result<Sent> {
-        let offset = {
-            let mut record = self.record();
-            record.check_alive()?;
-            let offset = record.transcript.end();
-            record.typing.note_stimulus(offset);
-            record.typing.dirty = true;
-            offset
-        };
+        let sent = self.note_stimulus()?;
+        self.record().typing.dirty = true;
         self.0.control.signal(signal).await?;
-        Ok(Sent { offset, secret: false })
+        Ok(sent)
     }
 
     /// Ends the program and all that it started, and returns when they are gone. An adopted
@@ -169,6 +160,14 @@ impl Session {
     /// Brings the screen of a polled terminal up to date. Any other is so already.
     pub async fn refresh(&self) -> Result<()> {
         if self.0.control.is_approximate() { self.sync().await } else { Ok(()) }
+    }
+
+    fn note_stimulus(&self) -> Result<Sent> {
+        let mut record = self.record();
+        record.check_alive()?;
+        let offset = record.transcript.end();
+        record.typing.note_stimulus(offset);
+        Ok(Sent { offset, secret: false })
     }
 
     async fn take_in_events(&self) {

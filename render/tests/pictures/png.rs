@@ -31,7 +31,8 @@ fn pixels_come_back_with_or_without_a_palette() {
 
 #[test]
 fn any_colour_type_and_depth_is_read() {
-    use {BitDepth::*, ColorType::*};
+    use BitDepth::*;
+    use ColorType::*;
     let white_then_black: [(_, _, &[u8]); 7] = [
         (Grayscale, One, &[0b1000_0000]),
         (Grayscale, Sixteen, &[255, 255, 0, 0]),

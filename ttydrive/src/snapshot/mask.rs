@@ -67,19 +67,7 @@ impl FromStr for Region {
     }
 }
 
-impl From<Region> for String {
-    fn from(region: Region) -> Self {
-        region.to_string()
-    }
-}
-
-impl TryFrom<String> for Region {
-    type Error = Error;
-
-    fn try_from(text: String) -> Result<Self> {
-        text.parse()
-    }
-}
+crate::text_form!(Region);
 
 /// The runs of cells that `masks` cover, each within one row, and the style that each is given.
 pub fn covered(screen: &Screen, masks: &[Mask]) -> Vec<(Region, Style)> {

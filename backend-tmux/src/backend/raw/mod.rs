@@ -8,12 +8,12 @@ use std::path::Path;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
-use ttydrive_core::backend::NOT_INHERITED;
+use ttydrive_core::backend::{Environment, NOT_INHERITED};
 use ttydrive_core::process::Family;
 use ttydrive_core::{Error, ErrorKind, Result, Size, limits};
 use words::{Name, Parsed, Words};
 
-use super::launch::{Environment, Launch};
+use super::launch::Launch;
 use super::server::{HIDDEN, Home};
 use super::state::State;
 use super::{TmuxBackend, recover};

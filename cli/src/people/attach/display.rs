@@ -4,9 +4,10 @@ use std::fmt::Write;
 
 use ttydrive::{Cell, Position, Result, Screen, Size, Style};
 
+use crate::paint;
+use crate::people::terminal;
 use crate::people::view::Look;
 use crate::people::viewport::Viewport;
-use crate::people::{paint, terminal};
 
 const MOUSE_MODES: std::ops::RangeInclusive<u16> = 1000..=1003;
 const SGR_MOUSE: u16 = 1006;

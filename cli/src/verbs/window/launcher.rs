@@ -1,13 +1,11 @@
 //! Which terminal application there is, and how it is told to run a command.
 
-use std::collections::BTreeMap;
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 
-use ttydrive::backend::find_program;
+use ttydrive::backend::Environment;
+use ttydrive::process::find_program;
 use ttydrive::{Error, Result, Size};
-
-pub type Environment = BTreeMap<OsString, OsString>;
 
 /// The usual ones, in the order in which they are looked for, each with the words that come before
 /// the command. Any other is given `-e`.

@@ -3,16 +3,21 @@
 //! A backend moves bytes and reports life and death. It interprets nothing: screens, waits and
 //! `exec` are built on these types, once, for every backend.
 
+mod pixels;
+mod requests;
+
 use std::collections::BTreeMap;
-use std::ffi::{OsStr, OsString};
+use std::ffi::OsString;
 use std::os::unix::process::ExitStatusExt;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use async_trait::async_trait;
 use bytes::Bytes;
 use serde::{Deserialize, Serialize};
 use tokio::sync::mpsc;
 
+pub use self::pixels::{Area, CellGrid, Pixels};
+pub use self::requests::{Request, Requests};
 use crate::process::{Family, Signal};
 use crate::{Error, Key, MouseEvent, Result, Size};
 
@@ -22,6 +27,9 @@ pub const EVENT_CAPACITY: usize = 32;
 /// The variables that describe the caller's own terminal, and would mislead a program in ours.
 pub const NOT_INHERITED: [&str; 6] =
     ["TMUX", "TMUX_PANE", "COLUMNS", "LINES", "TERM", Family::VARIABLE];
+
+/// A process's variables.
+pub type Environment = BTreeMap<OsString, OsString>;
 
 /// A way of hosting terminals.
 #[async_trait]
@@ -74,7 +82,7 @@ pub struct SpawnSpec {
     pub cwd: PathBuf,
     /// The whole environment. The backend adds `TERM` unless it is here, and nothing of its own
     /// process's environment.
-    pub env: BTreeMap<OsString, OsString>,
+    pub env: Environment,
     /// The terminal's size.
     pub size: Size,
     /// How a real terminal should look.
@@ -254,61 +262,4 @@ pub struct Process {
     pub pid: u32,
     /// Its terminal device.
     pub tty: PathBuf,
-}
-
-/// The part of a display to capture.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Area {
-    /// The terminal's window.
-    #[default]
-    Window,
-    /// The whole display.
-    Display,
-}
-
-/// A picture of a terminal.
-#[derive(Clone, PartialEq, Eq)]
-pub struct Pixels {
-    /// The width in pixels.
-    pub width: u32,
-    /// The height in pixels.
-    pub height: u32,
-    /// `0x00RRGGBB` for each pixel, row by row.
-    pub data: Vec<u32>,
-    /// Where the cells lie, if known.
-    pub grid: Option<CellGrid>,
-    /// The terminal and font that drew it, with their versions. Empty for ttydrive's renderer.
-    pub drawn_by: String,
-}
-
-impl std::fmt::Debug for Pixels {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "Pixels({}x{})", self.width, self.height)
-    }
-}
-
-/// Where a terminal's cells lie in its picture, in pixels.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct CellGrid {
-    /// The left edge of column 0.
-    pub left: u32,
-    /// The top edge of row 0.
-    pub top: u32,
-    /// One cell's width.
-    pub cell_width: u32,
-    /// One cell's height.
-    pub cell_height: u32,
-}
-
-/// Finds the executable `program` as a shell would, given the folder `cwd` and a `PATH` value.
-pub fn find_program(program: &OsStr, path: Option<&OsStr>, cwd: &Path) -> Option<PathBuf> {
-    let runnable = |file: &PathBuf| {
-        file.is_file() && rustix::fs::access(file, rustix::fs::Access::EXEC_OK).is_ok()
-    };
-    if program.as_encoded_bytes().contains(&b'/') {
-        return Some(cwd.join(program)).filter(runnable);
-    }
-    std::env::split_paths(path.unwrap_or("/usr/local/bin:/usr/bin:/bin".as_ref()))
-        .map(|folder| cwd.join(folder).join(program))
-        .find(runnable)
 }

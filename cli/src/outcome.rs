@@ -1,0 +1,86 @@
+//! A command's outcome, as every verb and interface remembers and prints it.
+
+use std::collections::HashMap;
+
+use parking_lot::Mutex;
+use ttydrive::{DecidedBy, Outcome, Result, Session, State};
+
+use crate::host::{Call, Host};
+use crate::report::{self, Printed};
+
+pub const CAPPED: &str = "repeats and cursor moves asked for over 32 MiB, so their runs are short; \
+    read less at a time with `output`";
+
+/// The result of each session's last command, for `expect`, by the session's name and id.
+#[derive(Default)]
+pub struct LastOutcomes(Mutex<HashMap<String, (u64, Outcome)>>);
+
+impl LastOutcomes {
+    /// A failed command leaves no result, so that an older one is not taken for it.
+    pub fn remember(call: &Call, session: &Session, outcome: Result<Outcome>) -> Result<Outcome> {
+        let all = call.host.shared::<Self>();
+        match &outcome {
+            Ok(outcome) => {
+                all.0.lock().insert(session.name().to_owned(), (session.id(), outcome.clone()))
+            }
+            Err(_) => all.0.lock().remove(session.name()),
+        };
+        outcome
+    }
+
+    pub fn of(call: &Call, session: &Session) -> Option<Outcome> {
+        let (id, outcome) = call.host.shared::<Self>().0.lock().get(session.name()).cloned()?;
+        (id == session.id()).then_some(outcome)
+    }
+
+    pub fn forget(host: &Host, name: &str) {
+        host.shared::<Self>().0.lock().remove(name);
+    }
+}
+
+/// What a person should know of an outcome besides its output, and the next step.
+pub fn remarks(outcome: &Outcome) -> Vec<String> {
+    let subject = outcome.foreground.as_deref().unwrap_or("the program");
+    let state = match outcome.state {
+        State::NeedsInput if outcome.secret => {
+            Some(format!("{subject} asks for a password; answer with `reply -`"))
+        }
+        State::NeedsInput => {
+            Some(format!("{subject} needs input; use `reply`, `press` or `interrupt`"))
+        }
+        State::Running if outcome.decided_by == DecidedBy::Unknown => Some(format!(
+            "cannot tell whether {subject} is working or waiting; use `wait ready`, `reply` or `interrupt`"
+        )),
+        State::Running => {
+            Some(format!("{subject} is still running; use `wait ready` or `interrupt`"))
+        }
+        State::Exited => Some("the session's program has exited".to_owned()),
+        State::Ready if outcome.code_unknown => Some(
+            "the command ended, but its exit code is unknown; `integrate` makes codes exact"
+                .to_owned(),
+        ),
+        State::Ready => None,
+    };
+    let cut = outcome.truncated.then(|| match outcome.dropped {
+        0 if outcome.capped => CAPPED.to_owned(),
+        0 => "some of the output went unseen".to_owned(),
+        dropped => format!("the first {dropped} bytes of output are no longer kept"),
+    });
+    let unsent = (outcome.unsent_lines > 0)
+        .then(|| format!("the last {} lines were not typed", outcome.unsent_lines));
+    [cut, unsent, outcome.warning.clone(), state].into_iter().flatten().collect()
+}
+
+pub fn print_outcome(outcome: Outcome) -> Printed {
+    let code = match (outcome.state, outcome.exit_code) {
+        (State::NeedsInput, _) => report::NEEDS_INPUT,
+        (State::Running, _) => report::STILL_RUNNING,
+        (_, Some(code)) => u8::try_from(code).unwrap_or(u8::MAX),
+        _ if outcome.code_unknown => report::CODE_UNKNOWN,
+        _ => 0,
+    };
+    let remarks = remarks(&outcome);
+    let mut printed = Printed::text(outcome.output).code(code);
+    printed.stderr = outcome.screen.map(|screen| screen + "\n").unwrap_or_default();
+    remarks.iter().fold(printed, |printed, remark| printed.note(report::printable(remark)))
+}
