@@ -24,8 +24,10 @@ use crate::input::{Modes, MouseEncoding, MouseMode};
 use crate::limits::SCROLLBACK_LINES;
 use crate::stream::Token;
 
-/// How much plain output may wait to be drawn.
+/// How much plain output may wait to be drawn, on a screen with no side past `USUAL_SIDE`. On a
+/// larger one, where a byte can cost more, less may.
 const BACKLOG: usize = 8 << 20;
+const USUAL_SIDE: usize = 200;
 /// How long a program may take to finish a synchronized frame before it is shown anyway.
 const FRAME_PATIENCE: Duration = Duration::from_secs(1);
 
@@ -70,9 +72,11 @@ impl Emulator {
     pub fn apply(&mut self, token: &Token<'_>) {
         match token {
             Token::Plain(bytes) => {
-                if self.backlog.len() + bytes.len() > BACKLOG {
+                let side = self.term.columns().max(self.term.screen_lines());
+                let most = BACKLOG / side.max(USUAL_SIDE) * USUAL_SIDE;
+                if self.backlog.len() + bytes.len() > most {
                     self.shorten_backlog();
-                    if self.backlog.len() > BACKLOG / 2 {
+                    if self.backlog.len() > most / 2 {
                         self.catch_up();
                     }
                 }
