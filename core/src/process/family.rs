@@ -10,6 +10,8 @@ use crate::{Error, Result};
 
 /// How long processes get to save their state after the hangup.
 const GRACE: Duration = Duration::from_secs(1);
+/// Most processes have gone this long after it.
+const AT_ONCE: Duration = Duration::from_millis(20);
 /// Nothing announces the end of a shortage, so it is looked for this often.
 const RETRY: Duration = Duration::from_millis(50);
 
@@ -106,7 +108,8 @@ impl Family {
     }
 
     fn try_end(&self) -> io::Result<()> {
-        let polite: &[_] = &[Signal::HUP, Signal::TERM, Signal::CONT];
+        // readline remembers only the last of two signals, and an interactive bash ignores TERM.
+        let polite: &[_] = &[Signal::TERM, Signal::HUP, Signal::CONT];
         'ending: for signals in [polite, &[Signal::KILL]] {
             let deadline = Instant::now() + GRACE;
             // A member may start another while it goes, so look again until none is found.
@@ -184,11 +187,15 @@ fn unless_short<T>(looked: io::Result<T>) -> io::Result<Option<T>> {
 
 fn signal_and_wait(members: &[u32], signals: &[Signal], deadline: Instant) {
     let pids = || members.iter().copied().filter_map(pid_of);
-    for signal in signals {
-        // A member that has gone already, or that runs as another user, cannot be helped.
-        pids().for_each(|pid| _ = kill_process(pid, *signal));
+    // readline can go back to sleep on a signal until another wakes it. CHLD does no more than that.
+    for (signals, until) in [(signals, Instant::now() + AT_ONCE), (&[Signal::CHILD], deadline)] {
+        for signal in signals {
+            // A member that has gone already, or that runs as another user, cannot be helped.
+            pids().for_each(|pid| _ = kill_process(pid, *signal));
+        }
+        pids()
+            .for_each(|pid| wait_until_gone(pid, until.saturating_duration_since(Instant::now())));
     }
-    pids().for_each(|pid| wait_until_gone(pid, deadline.saturating_duration_since(Instant::now())));
 }
 
 #[cfg(target_os = "linux")]
