@@ -43,7 +43,9 @@ impl PendingTap {
         let path = folder.join(format!("{PIPE_PREFIX}{}", random_hex::<8>()));
         let open = || {
             Fifo::make(&path)?;
-            Ok(Self { fifo: Fifo::open(&path)?, path: TempPath::try_from_path(&path)? })
+            // It is owned before it is opened, which can fail.
+            let owned = TempPath::try_from_path(&path)?;
+            Ok(Self { fifo: Fifo::open(&path)?, path: owned })
         };
         open().map_err(|cause: std::io::Error| Error::file("create", &path, cause))
     }
