@@ -15,7 +15,7 @@ use ttydrive::Backend;
 
 use self::worker::Worker;
 use crate::cli::{Cli, output_of};
-use crate::processes::{descendants, resident_megabytes};
+use crate::processes::descendants;
 
 /// Check a seeded mix of operations on all backends, while killing and starving things
 #[derive(clap::Args)]
@@ -78,8 +78,9 @@ impl Soak {
         let mut workers: Vec<_> =
             (0..).zip(backends).map(|(id, it)| Worker::new(id, it, random.fork())).collect();
         let mut sizes = Vec::new();
-        // The daemon lives through the last two stretches, so that growth would show.
-        for (percent, kills_daemon) in [(60, true), (80, false), (100, false)] {
+        // One daemon lives through all but the first stretch, so that growth would show.
+        for percent in [50, 60, 70, 80, 90, 100] {
+            let kills_daemon = sizes.is_empty();
             let (operations, faults) =
                 (self.operations * percent / 100, self.faults * percent / 100);
             std::thread::scope(|scope| {
@@ -99,7 +100,7 @@ impl Soak {
             workers.iter_mut().try_for_each(|worker| worker.rest(run))?;
             run.cli.ok(&["close", "--all"])?;
             let daemon = run.cli.daemon()?;
-            let size = (resident_megabytes(&daemon)?, daemon.fd_count()?);
+            let size = (heap_megabytes(&daemon)?, daemon.fd_count()?);
             println!(
                 "{:>7} operations, {:>4} faults, {:>4} honest errors, {:>4.0?}; the daemon holds {:.0} MB and {} files",
                 run.operations.load(SeqCst),
@@ -111,7 +112,7 @@ impl Soak {
             );
             sizes.push(size);
         }
-        let ((memory, files), (later_memory, later_files)) = (sizes[1], sizes[2]);
+        let ((memory, files), (later_memory, later_files)) = (sizes[1], sizes[sizes.len() - 1]);
         ensure!(later_files <= files + 8, "the daemon leaks descriptors");
         ensure!(later_memory <= memory * 1.25 + 16.0, "the daemon leaks memory");
         run.check_no_panic()
@@ -125,6 +126,17 @@ impl Run {
         ensure!(!log.contains("panicked"), "the daemon panicked:\n{log}");
         Ok(())
     }
+}
+
+/// The memory that is not the binary and its fonts. The daemon gives back what a close freed a
+/// moment after it has answered, so this is the least of several looks.
+fn heap_megabytes(daemon: &procfs::process::Process) -> Result<f64> {
+    let mut least = u64::MAX;
+    for _ in 0..10 {
+        least = least.min(daemon.status()?.rssanon.unwrap_or_default());
+        std::thread::sleep(Duration::from_millis(20));
+    }
+    Ok(least as f64 * 1024e-6)
 }
 
 /// Runs the soak in a mount namespace of its own, and adopts whatever it orphans.
