@@ -173,7 +173,9 @@ fn check_nothing_is_left(run: &Run) -> Result<()> {
         let orphans: Vec<_> = others.map(|stat| format!("{} {}", stat.pid, stat.comm)).collect();
         let mut find = Command::new("find");
         find.args(["tmp", "state", "-not", "-type", "d", "-o", "-path", "tmp/*"]);
-        let listed = output_of(find.current_dir(&run.cli.folder))?;
+        // It fails if the watchdog removes a folder under it, which counts as not clean yet.
+        let listed =
+            output_of(find.current_dir(&run.cli.folder)).unwrap_or_else(|it| it.to_string());
         let is_kept = |path: &&str| {
             [".lock", "daemon.log", "patterns.json"].iter().any(|end| path.ends_with(end))
         };
