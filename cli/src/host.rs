@@ -10,7 +10,7 @@ use tokio::runtime::Runtime;
 use tokio::sync::watch;
 use ttydrive::{Driver, Error, Result, Session};
 
-use crate::{outcome, verbs};
+use crate::{memory, outcome, verbs};
 
 pub const DEFAULT_SESSION: &str = "default";
 
@@ -54,10 +54,7 @@ impl Host {
         let closed = self.driver.close_where(chosen).await;
         closed.iter().flatten().for_each(|name| outcome::LastOutcomes::forget(self, name));
         let finished = crate::verbs::record::finish_closed(self).await;
-        // glibc keeps the many small rows of a scrollback for itself unless it is asked.
-        #[cfg(target_env = "gnu")]
-        // SAFETY: it only returns free memory to the system, under the allocator's own locks.
-        tokio::task::spawn_blocking(|| unsafe { libc::malloc_trim(0) });
+        memory::give_back();
         finished.and(closed)
     }
 

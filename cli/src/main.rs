@@ -11,6 +11,7 @@ mod daemon;
 mod folders;
 mod host;
 mod mcp;
+mod memory;
 mod operation;
 mod outcome;
 mod paint;

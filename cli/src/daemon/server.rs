@@ -67,6 +67,7 @@ impl Daemon {
 /// Runs the daemon in this process until it is stopped or idle.
 pub fn serve() -> Result<()> {
     close_inherited_files();
+    crate::memory::share_arenas();
     let mut limit = getrlimit(Resource::Nofile);
     limit.current =
         limit.current.map(|now| now.max(limit.maximum.unwrap_or(u64::MAX).min(OPEN_FILES)));
