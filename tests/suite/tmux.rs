@@ -325,9 +325,9 @@ fn a_command_and_half_typed_text_are_known_after_a_restart() {
     cli.ok("open --hermetic");
     cli.run("exec --timeout 0s 'until [ -e go ]; do sleep 0.02; done; echo post; (exit 6)'");
     cli.ok("daemon stop");
-    let stale =
-        ["run/homes/of-a-lost-session", "run/tmux/output-0"].map(|it| cli.state.path().join(it));
-    std::fs::create_dir(&stale[0]).and_then(|()| std::fs::write(&stale[1], "")).unwrap();
+    let stale = ["run/homes/of-a-lost-session", "run/tmux/panes/of-a-lost-pane"]
+        .map(|it| cli.state.path().join(it));
+    stale.iter().try_for_each(std::fs::create_dir).unwrap();
     cli.ok("daemon start");
     assert!(!stale.iter().any(|path| path.exists()));
     assert_eq!(cli.state.path().join("run/homes").read_dir().unwrap().count(), 1);

@@ -100,7 +100,7 @@ impl Pane {
         events: mpsc::Sender<Event>,
     ) -> Result<impl Future<Output = Result<Relay>>> {
         let (home, client) = (&self.server.home, self.server.client().await?);
-        let tap = PendingTap::new(&home.folder)?;
+        let tap = PendingTap::new(&self.state.folder)?;
         let open = tap.command(self.info.id, &home.helpers, false);
         let mut pending = Vec::new();
         if resync {

@@ -49,7 +49,6 @@ impl Home {
             }
             None => scratch_folder().map(|scratch| (scratch.path().to_owned(), Some(scratch)))?,
         };
-        super::tap::PendingTap::remove_stale(&folder);
         let socket = socket_in(&folder);
         if std::os::unix::net::SocketAddr::from_pathname(&socket).is_err() {
             return Err(Error::backend(

@@ -40,7 +40,7 @@ impl Drop for Claim {
 
 /// One wrapped pane's folder.
 pub struct State {
-    folder: PathBuf,
+    pub folder: PathBuf,
     claim: Claim,
     /// The size that a new pane is to get, since tmux does not always give the one asked for.
     pub size: Option<Size>,

@@ -28,19 +28,10 @@ pub struct Tap {
     copier: u32,
 }
 
-const PIPE_PREFIX: &str = "output-";
-
 impl PendingTap {
-    /// Removes the pipes that an earlier owner of `folder` was setting up when it died.
-    pub fn remove_stale(folder: &Path) {
-        let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
-        let pipes =
-            entries.filter(|entry| entry.file_name().to_string_lossy().starts_with(PIPE_PREFIX));
-        pipes.for_each(|pipe| _ = std::fs::remove_file(pipe.path()));
-    }
-
+    /// A pipe in `folder`, which goes with the pane and takes along any that a crash has left.
     pub fn new(folder: &Path) -> Result<Self> {
-        let path = folder.join(format!("{PIPE_PREFIX}{}", random_hex::<8>()));
+        let path = folder.join(format!("output-{}", random_hex::<8>()));
         let open = || {
             Fifo::make(&path)?;
             // It is owned before it is opened, which can fail.
@@ -56,7 +47,9 @@ impl PendingTap {
     /// which costs time in each turn of the server's loop.
     pub fn command(&self, pane: PaneId, family: &Family, watched: bool) -> Command {
         let copy = format!("; echo $$; {}={} exec cat", Family::VARIABLE, family.marker());
-        let line = [b"exec >", &quote(&self.path)[..], copy.as_bytes()].concat();
+        // If the pipe has been given up by then, `>` would make a file that grows for ever.
+        let path = &quote(&self.path)[..];
+        let line = [b"[ -p ", path, b" ] || exit; exec >", path, copy.as_bytes()].concat();
         // The line also passes through `strftime`.
         let line = line.split(|byte| *byte == b'%').collect::<Vec<_>>().join(&b"%%"[..]);
         let flags = if watched { "-IO" } else { "-O" };
