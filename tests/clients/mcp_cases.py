@@ -231,7 +231,7 @@ async def only_named_sessions_outlive_their_client(agent: Agent) -> None:
 
 
 async def a_pane_is_adopted_and_let_go(agent: Agent) -> None:
-    decoy("new-session", "-d", "-s", "work", "cat")
+    decoy("new-session", "-d", "-s", "work", "cat", "-")
     try:
         (pane,) = (await agent.call("terminal_list", socket="decoy"))["panes"]
         await agent.fails("terminal_launch", "socket_name", target=pane["target"])
