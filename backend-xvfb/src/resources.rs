@@ -48,6 +48,8 @@ const FIXED: &[&str] = &[
     "printerCommand:",
     "logInhibit: true",
     "tekInhibit: true",
+    // Otherwise xterm runs a helper that lists the session as a login.
+    "utmpInhibit: true",
     // There is no window manager, and a screenshot repaints what fast scrolling skipped.
     "borderWidth: 0",
     "waitForWm: false",
