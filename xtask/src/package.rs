@@ -21,7 +21,8 @@ pub fn run(shell: &Shell) -> Result<()> {
 
     let (url, elsewhere) =
         (format!("file://{}", shell.current_dir().display()), shell.create_temp_dir()?);
-    let (root, target) = (elsewhere.path(), target_folder(shell));
+    // With our target folder, cargo would take what is built there for the code from git.
+    let (root, target) = (elsewhere.path(), elsewhere.path().join("target"));
     let revision = cmd!(shell, "git rev-parse HEAD").read()?;
     shell.copy_file("examples/tour.tty", shell.create_dir(root.join("examples"))?)?;
     let _there = shell.push_dir(root);
