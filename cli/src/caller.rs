@@ -1,11 +1,12 @@
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
 use serde::Deserialize;
 use ttydrive::{Backend, Error, Result, files};
 
 use crate::folders;
-use crate::values::OsText;
+use crate::values::{Inherited, OsText};
 
 /// What a request takes from whoever makes it, because the daemon has none of it.
 #[derive(Clone, Debug, Default)]
@@ -66,8 +67,11 @@ impl Caller {
         Ok(())
     }
 
-    pub fn environment(&self) -> Vec<(OsText, OsText)> {
-        std::env::vars_os().map(|(name, value)| (OsText(name), OsText(value))).collect()
+    pub fn environment(&self) -> Inherited {
+        static OURS: LazyLock<Inherited> = LazyLock::new(|| {
+            std::env::vars_os().map(|(name, value)| (OsText(name), OsText(value))).collect()
+        });
+        OURS.clone()
     }
 
     /// The backend for a session that names none.

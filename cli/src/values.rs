@@ -3,6 +3,7 @@
 use std::ffi::OsString;
 use std::os::unix::ffi::OsStringExt;
 use std::str::FromStr;
+use std::sync::Arc;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
@@ -91,9 +92,12 @@ pub fn render_options(theme: Option<Theme>, font_size: Option<f32>) -> RenderOpt
     }
 }
 
+/// A caller's environment. It is shared, since each line of a script may hold it.
+pub type Inherited = Arc<[(OsText, OsText)]>;
+
 /// An environment as the library takes it.
-pub fn environment(pairs: Vec<(OsText, OsText)>) -> Environment {
-    pairs.into_iter().map(|(name, value)| (name.0, value.0)).collect()
+pub fn environment(pairs: Inherited) -> Environment {
+    pairs.iter().map(|(name, value)| (name.0.clone(), value.0.clone())).collect()
 }
 
 /// Reads a string as a list of one.

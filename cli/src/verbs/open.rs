@@ -10,7 +10,7 @@ use crate::caller::Caller;
 use crate::host::Call;
 use crate::operation::Operation;
 use crate::report::Printed;
-use crate::values::{OsText, environment};
+use crate::values::{Inherited, OsText, environment};
 use crate::verbs::record;
 use crate::verbs::window::{Window, Windowed};
 
@@ -67,7 +67,7 @@ pub struct Open {
     pub command: Vec<OsText>,
     /// The caller's environment.
     #[arg(skip)]
-    pub inherited: Option<Vec<(OsText, OsText)>>,
+    pub inherited: Option<Inherited>,
 }
 
 #[derive(Serialize, Deserialize)]

@@ -7,7 +7,7 @@ use crate::caller::Caller;
 use crate::host::Call;
 use crate::operation::Operation;
 use crate::report::Printed;
-use crate::values::OsText;
+use crate::values::Inherited;
 
 /// Run a raw tmux command on ttydrive's private server
 ///
@@ -24,7 +24,7 @@ pub struct Tmux {
     pub cwd: PathBuf,
     /// The caller's environment.
     #[arg(skip)]
-    pub inherited: Vec<(OsText, OsText)>,
+    pub inherited: Inherited,
 }
 
 #[derive(Serialize, Deserialize)]

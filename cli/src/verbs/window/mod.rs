@@ -15,7 +15,7 @@ use crate::folders;
 use crate::host::Call;
 use crate::operation::Operation;
 use crate::report::Printed;
-use crate::values::{OsText, environment};
+use crate::values::{Inherited, OsText, environment};
 
 /// How long a window is given to attach before the call returns without it.
 const OPENING: Duration = Duration::from_secs(10);
@@ -36,7 +36,7 @@ pub struct Window {
     pub read_only: bool,
     /// The caller's environment, which names its display.
     #[arg(skip)]
-    pub inherited: Vec<(OsText, OsText)>,
+    pub inherited: Inherited,
     /// The caller's folder.
     #[arg(skip)]
     pub cwd: PathBuf,
@@ -93,10 +93,8 @@ impl Operation for Window {
                 "keep them with `record start` or `screenshot`",
             ));
         }
-        self.inherited = caller.environment();
-        self.inherited.extend(
-            folders::chosen().map(|chosen| (OsText("TTYDRIVE_DIR".into()), OsText(chosen.into()))),
-        );
+        let chosen = folders::chosen().map(|it| (OsText("TTYDRIVE_DIR".into()), OsText(it.into())));
+        self.inherited = caller.environment().iter().cloned().chain(chosen).collect();
         self.binary = std::env::current_exe().ok();
         caller.resolve(&mut self.cwd)
     }
