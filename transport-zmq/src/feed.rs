@@ -102,6 +102,9 @@ impl Feed {
             Update::Output(raw) => {
                 let text = self.text.push(&raw);
                 self.output(&text);
+                if self.text.was_capped() {
+                    self.event(Change::Gap);
+                }
             }
             Update::Redrawn => {}
             Update::Gap => self.event(Change::Gap),

@@ -97,7 +97,7 @@ pub enum Change {
     },
     /// The session's last message.
     Closed,
-    /// Some output went unseen here, by the publisher itself.
+    /// The publisher itself missed some output here, or shortened runs in what it has just sent.
     Gap,
 }
 

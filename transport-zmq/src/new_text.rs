@@ -9,12 +9,14 @@ pub struct NewText {
     cleaner: Cleaner,
     /// What has been handed out of the line that has not ended.
     sent: String,
+    capped: bool,
 }
 
 impl NewText {
     /// What full-screen programs draw is left out. `full_screen` says that one is running.
     pub fn new(full_screen: bool) -> Self {
-        Self { cleaner: Cleaner::without_full_screen(full_screen), sent: String::new() }
+        let cleaner = Cleaner::without_full_screen(full_screen);
+        Self { cleaner, sent: String::new(), capped: false }
     }
 
     /// Goes on from `screen`, within whose last line the cursor may yet move.
@@ -27,6 +29,7 @@ impl NewText {
     /// The text that `raw` adds. A line that is being rewritten is held until it ends.
     pub fn push(&mut self, raw: &[u8]) -> String {
         self.cleaner.push(raw);
+        self.capped = self.cleaner.is_capped();
         let mut text = self.cleaner.take_lines();
         if !text.is_empty() {
             text = self.beyond_sent(&text);
@@ -39,6 +42,11 @@ impl NewText {
             self.sent += added;
         }
         text
+    }
+
+    /// Whether the last [`push`](Self::push) [shortened runs](Cleaner::is_capped).
+    pub fn was_capped(&self) -> bool {
+        self.capped
     }
 
     pub fn holds_a_line(&self) -> bool {
@@ -95,6 +103,15 @@ mod tests {
         assert_eq!(pushed(&["a\r\n\x1b[?1049h~", "~\x1b[?1049lb"]), ["a\n", "b", ""]);
         let long = "x".repeat(LONGEST_LINE - 1);
         assert_eq!(pushed(&[&long, &long, "y\r\n"]).concat(), format!("{long}{long}y\n"));
+    }
+
+    #[test]
+    fn shortened_text_is_flagged_once() {
+        let mut text = NewText::new(false);
+        text.push("\x1b[999Cx\r\n".repeat(40_000).as_bytes());
+        assert!(text.was_capped());
+        assert_eq!(text.push(b"\x1b[3Cx\r\n"), "   x\n");
+        assert!(!text.was_capped());
     }
 
     #[test]
