@@ -175,7 +175,9 @@ impl Cleaner {
                 }
                 self.move_to(count(1) - 1);
             }
-            [b'[', .., b'A' | b'B' | b'E' | b'F'] | [b'D' | b'E' | b'M'] => self.leave_line(),
+            [b'[', .., b'A' | b'B' | b'E' | b'F' | b'S'] | [b'D' | b'E' | b'M'] => {
+                self.leave_line()
+            }
             _ => {}
         }
     }

@@ -78,9 +78,9 @@ pub fn parameters(sequence: &[u8]) -> impl Iterator<Item = usize> {
     })
 }
 
-/// Whether `sequence` moves the cursor down, which is how some editors end a line.
+/// Whether `sequence` moves the cursor down or the text up, which is how some editors end a line.
 pub fn is_cursor_down(sequence: &[u8]) -> bool {
-    matches!(sequence, [ESC, b'[', .., b'B'])
+    matches!(sequence, [ESC, b'[', .., b'B' | b'S']) && sequence[2] != b'?'
 }
 
 /// The index just past each line feed or downward move in `raw`.
