@@ -225,7 +225,9 @@ fn rest_before_asking(evidence: &Evidence, wait: Wait, is_known_repl: bool) -> O
     let below_question = line.before.trim().is_empty() && asks(&line.above);
     let is_menu = is_raw && !line.visible;
     let signs = [wait.sole, !wait.timed, on_question].into_iter().filter(|sign| *sign).count();
-    if signs >= 2 || wait.sole && is_menu || evidence.full_screen && (has_drawn || !wait.timed) {
+    // vim gives the terminal its usual modes back, and then pauses before it leaves the screen.
+    let is_in_use = evidence.full_screen && (has_drawn && is_raw || !wait.timed);
+    if signs >= 2 || wait.sole && is_menu || is_in_use {
         Some(Duration::ZERO)
     } else if on_question
         && (evidence.bracketed || line.before.trim_end().ends_with(['?', ']', ')']))

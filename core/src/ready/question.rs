@@ -7,6 +7,7 @@ pub fn asks(text: &str) -> bool {
     let lower = text.trim().to_lowercase();
     lower.ends_with(['?', ':', '>', ']', ')', '$', '#', '›', '❯', '»', '：', '？'])
         || lower.starts_with("? ")
+        || lower.starts_with("--") && lower.contains("more")
         || ["? ", "› ", "press ", "y/n"].iter().any(|sign| lower.contains(sign))
 }
 
