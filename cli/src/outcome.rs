@@ -55,6 +55,9 @@ pub fn remarks(outcome: &Outcome) -> Vec<String> {
             Some(format!("{subject} is still running; use `wait ready` or `interrupt`"))
         }
         State::Exited => Some("the session's program has exited".to_owned()),
+        State::Ready if outcome.code_unknown && outcome.decided_by == DecidedBy::Shell => {
+            Some("no exit code was seen for the last command, so it may have failed".to_owned())
+        }
         State::Ready if outcome.code_unknown => Some(
             "the command ended, but its exit code is unknown; `integrate` makes codes exact"
                 .to_owned(),

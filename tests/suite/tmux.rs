@@ -336,6 +336,14 @@ fn a_command_and_half_typed_text_are_known_after_a_restart() {
     let got = (&collected["output"], &collected["exit_code"], &collected["truncated"]);
     assert_eq!(got, (&"post\n".into(), &6.into(), &true.into()));
 
+    cli.run("exec --timeout 0s 'until [ -e end ]; do sleep 0.02; done; touch ended; false'");
+    let tmux = Tmux::hosting(&cli, "default");
+    cli.ok("daemon stop");
+    lab.write("end", "");
+    let screen = || tmux.ok("capture-pane -p -t default");
+    eventually("it ends unseen", || lab.path("ended").exists() && screen().trim().ends_with('$'));
+    assert_eq!(cli.json("wait ready --timeout 40s")["code_unknown"], true);
+
     cli.ok("type 'echo x '");
     cli.ok("wait text '$ echo x' --timeout 40s");
     cli.ok("daemon stop");

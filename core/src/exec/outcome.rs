@@ -136,7 +136,9 @@ impl Session {
     /// Whether something that has an exit code is over, as opposed to a REPL having replied.
     fn command_has_ended(&self, exchange: &Exchange, verdict: &Verdict) -> bool {
         let (Some(before), Some(now)) = (&exchange.prompt, &verdict.prompt) else {
-            return verdict.state == State::Exited;
+            // What ended while nobody watched cannot be told from nothing having run.
+            return verdict.state == State::Exited
+                || exchange.is_resumed && verdict.state == State::Ready;
         };
         // The prompt of a shell that the command itself started is no sign of its end.
         let typed_into = before.pid.or_else(|| Some(self.0.control.process()?.pid));
