@@ -14,6 +14,9 @@ conformance!(
     quiet_programs_are_not_asking,
     questions_of_every_kind_are_noticed,
     a_single_key_gets_no_enter,
+    enter_waits_until_the_text_is_dealt_with,
+    a_program_on_its_way_out_is_not_asking,
+    gdbs_pager_is_a_question,
     bash_keeps_its_own_ways,
     stray_text_at_an_unmarked_prompt,
     behind_a_relay_only_a_prompt_counts,
@@ -88,8 +91,11 @@ async fn built_in_repls_need_no_teaching(lab: Lab) -> Result<()> {
         ),
         ("irb", &[("6 * 7", "=> 42\n"), ("def f\nsleep 0.3\n1\nend\nf", "=> :f\n=> 1\n")]),
     ];
-    for (command, turns) in repls {
+    // On the last row, editors scroll where they would otherwise move down.
+    for ((command, turns), row) in repls.into_iter().flat_map(|it| [(it, 1), (it, 24)]) {
         let shell = lab.shell().await?;
+        shell.exec(&format!("seq {row}"), PATIENCE).await?;
+
         let started = shell.exec(command, PATIENCE).await?;
         assert_eq!(
             (started.state, started.decided_by),
@@ -152,8 +158,47 @@ async fn a_single_key_gets_no_enter(lab: Lab) -> Result<()> {
     shell.exec("read -n1 -p 'One? ' a; echo; read -ep 'Two? ' b; echo $a$b", PATIENCE).await?;
     assert_eq!(shell.reply("y", PATIENCE).await?.output, "Two? ");
     assert_eq!(shell.reply("n", PATIENCE).await?.output, "yn\n");
+    for first in ["read -n1 -p 'One? ' a", "read -sn1 -p 'One? ' a"] {
+        for second in ["read -p 'Two? ' b", "read -sn1 -p 'Two? ' b", "read b", "read -sn1 b"] {
+            shell.exec(&format!("{first}; {second}; echo $a$b"), PATIENCE).await?;
+            assert_eq!(shell.reply("y", PATIENCE).await?.state, State::NeedsInput, "{second}");
+            assert!(shell.reply("n", PATIENCE).await?.output.ends_with("yn\n"), "{second}");
+        }
+    }
+    for read in ["read -n1", "read -sn1"] {
+        shell.exec(&format!("{read} key; echo pressed $key"), PATIENCE).await?;
+        assert_eq!(shell.reply("y", PATIENCE).await?.output, "pressed y\n");
+    }
     shell.exec("head -1 > /dev/null", PATIENCE).await?;
     assert_eq!(shell.reply("not output", PATIENCE).await?.output, "");
+    Ok(())
+}
+
+async fn enter_waits_until_the_text_is_dealt_with(lab: Lab) -> Result<()> {
+    let shell = lab.shell().await?;
+    for (count, choice) in [(50, "33"), (5, "3")] {
+        shell.exec(&format!("seq {count} | fzf"), PATIENCE).await?;
+        shell.wait_text(format!("{count}/{count}"), PATIENCE).await?;
+        assert_eq!(shell.reply(choice, PATIENCE).await?.output, format!("{choice}\n"));
+    }
+    shell.exec("read -n1 -p 'Sure? '", PATIENCE).await?;
+    assert_eq!(shell.reply("ytouch ran", PATIENCE).await?.state, State::Ready);
+    shell.interrupt().await?;
+    shell.wait_output("^C", PATIENCE).await?;
+    gives(&shell, "test -e ran", "", 1).await
+}
+
+async fn a_program_on_its_way_out_is_not_asking(lab: Lab) -> Result<()> {
+    let shell = lab.shell().await?;
+    assert_eq!(shell.exec("vim notes", PATIENCE).await?.state, State::NeedsInput);
+    assert_eq!(shell.reply(":wq", PATIENCE).await?.exit_code, Some(0));
+    gives(&shell, "ls notes", "notes\n", 0).await
+}
+
+async fn gdbs_pager_is_a_question(lab: Lab) -> Result<()> {
+    let gdb = lab.run(&["gdb", "-q"]).await?;
+    assert_eq!(gdb.exec("help all", PATIENCE).await?.state, State::NeedsInput);
+    assert_eq!(gdb.reply("q", PATIENCE).await?.state, State::Ready);
     Ok(())
 }
 

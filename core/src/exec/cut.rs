@@ -70,11 +70,16 @@ impl Exchange {
         }
         let (first, typed) =
             (self.text(&raw[..line_end(0)]), self.typed.lines().next().unwrap_or_default().trim());
-        let is_echo = first.trim_matches(['*', ' ', '\n']).is_empty()
-            || may_echo && !typed.is_empty() && first.trim_end().ends_with(typed);
+        let kernel_echoes = self.modes.is_some_and(|modes| modes.echo);
+        let is_typed = if self.lacks_enter {
+            kernel_echoes && first.trim() == typed
+        } else {
+            may_echo && !typed.is_empty() && first.trim_end().ends_with(typed)
+        };
+        let is_echo = is_typed || first.trim_matches(['*', ' ', '\n']).is_empty();
         if is_echo && first.ends_with('\n') {
             line_end(0)
-        } else if self.modes.is_some_and(|modes| modes.echo) && raw.starts_with(typed.as_bytes()) {
+        } else if kernel_echoes && raw.starts_with(typed.as_bytes()) {
             typed.len()
         } else {
             0

@@ -10,6 +10,8 @@ pub struct Exchange {
     pub prompt: Option<Prompt>,
     pub typed: String,
     pub is_reply: bool,
+    /// No Enter has followed its text, so no editor has echoed a line for it.
+    pub lacks_enter: bool,
     /// It holds no command, so the shell reports the code of the one before.
     pub is_comment: bool,
     /// The receipt for its text, if that went ahead of the Enter.
