@@ -60,6 +60,7 @@ async fn python_replies_are_exact(lab: Lab) -> Result<()> {
 
 async fn built_in_repls_need_no_teaching(lab: Lab) -> Result<()> {
     lab.write("a.py", "x = 41\n");
+    let wrapped = format!("'{}'.size", "x".repeat(100));
     let repls: [(&str, &[(&str, &str)]); 7] = [
         (
             "python3 -m pdb a.py",
@@ -89,7 +90,14 @@ async fn built_in_repls_need_no_teaching(lab: Lab) -> Result<()> {
                 ("import time; time.sleep(0.3); print(f())", "1\n"),
             ],
         ),
-        ("irb", &[("6 * 7", "=> 42\n"), ("def f\nsleep 0.3\n1\nend\nf", "=> :f\n=> 1\n")]),
+        (
+            "irb",
+            &[
+                ("6 * 7", "=> 42\n"),
+                (&wrapped, "=> 100\n"),
+                ("def f\nsleep 0.3\n1\nend\nf", "=> :f\n=> 1\n"),
+            ],
+        ),
     ];
     // On the last row, editors scroll where they would otherwise move down.
     for ((command, turns), row) in repls.into_iter().flat_map(|it| [(it, 1), (it, 24)]) {

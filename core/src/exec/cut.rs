@@ -90,11 +90,18 @@ impl Exchange {
     fn redrawn_echo_length(&self, raw: &[u8]) -> Option<usize> {
         let prompt = self.prompt.as_ref().filter(|prompt| prompt.dialect == Dialect::Lines)?;
         let lead = prompt.text.get(..4)?;
-        let mut start = 0;
+        // It wraps a long statement by itself, so one drawing can span lines.
+        let (typed, mut drawing, mut start) = (unspaced(&self.typed), None::<String>, 0);
         let is_echo = |end: &usize| {
-            let line = clean(&raw[std::mem::replace(&mut start, *end)..*end]);
-            let line = line.trim_end().lines().last().unwrap_or_default();
-            line.starts_with(lead) && line.ends_with(self.typed.trim())
+            for line in clean(&raw[std::mem::replace(&mut start, *end)..*end]).lines() {
+                drawing.take_if(|it| it.len() > prompt.text.len() + typed.len());
+                if line.starts_with(lead) {
+                    drawing = Some(unspaced(line));
+                } else if let Some(drawing) = &mut drawing {
+                    *drawing += &unspaced(line);
+                }
+            }
+            drawing.take_if(|it| it.ends_with(&typed)).is_some()
         };
         line_ends(raw).take(MAX_REDRAWN).filter(is_echo).last()
     }
@@ -119,6 +126,10 @@ impl Exchange {
         cleaner.push(raw);
         cleaner
     }
+}
+
+fn unspaced(text: &str) -> String {
+    text.split_whitespace().collect()
 }
 
 /// Where the prompt that ends `raw` starts, if its editor or shell gave that away.
