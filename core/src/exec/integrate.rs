@@ -19,6 +19,12 @@ impl Session {
     ///
     /// From then on, that shell keeps no history file and does no `!` expansion.
     pub async fn integrate(&self, timeout: Duration) -> Result<&'static str> {
+        if self.0.control.is_approximate() {
+            return Err(Error::refused(
+                "marks would go unseen, because only pictures of this terminal's screen can be read",
+                "stop the pane's `pipe-pane` and adopt it again, or go without exit codes",
+            ));
+        }
         let mut action = self.0.context.queue.enter("(integrate)");
         action.advance(Stage::ReadyCheck, self.name());
         let deadline = deadline(timeout);

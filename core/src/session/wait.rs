@@ -148,6 +148,7 @@ impl Session {
     }
 
     pub(crate) fn timed_out(&self, goal: &str, timeout: Duration) -> Error {
+        let timeout = Duration::new(timeout.as_secs(), timeout.subsec_millis() * 1_000_000);
         Error::new(
             ErrorKind::Timeout,
             format!("timed out after {} waiting for {goal}", humantime::format_duration(timeout)),

@@ -48,4 +48,9 @@ __ttydrive_mend() {
     fi
     __ttydrive_intact=$PS0$PS1$PS2${PROMPT_COMMAND[*]}
 }
+# An adopted shell may have been given marks by an earlier session.
+if [[ ${__ttydrive_nonce-} ]]; then
+    PS0=${PS0//$__ttydrive_nonce/@NONCE@} PS1=${PS1//$__ttydrive_nonce/@NONCE@} PS2=${PS2//$__ttydrive_nonce/@NONCE@}
+fi
+__ttydrive_nonce=@NONCE@
 __ttydrive_repair
