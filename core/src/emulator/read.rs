@@ -19,17 +19,31 @@ pub struct CursorLine {
     pub before: String,
     /// The rest of the cursor's row, without trailing spaces.
     pub after: String,
-    /// The nearest row above that is not blank.
+    /// The nearest row above that is not blank, nor, for a field in a box, only part of the box.
     pub above: String,
     /// Whether the cursor is shown.
     pub visible: bool,
 }
 
 impl CursorLine {
+    /// The text that labels the field of a dialog box, if the cursor is in one that shows nothing.
+    pub fn blank_field_label(&self) -> Option<&str> {
+        is_in_box(&self.before).then_some(&self.above)
+    }
+
     /// Whether nothing was typed after the cursor. Text far to the right is a second prompt.
     pub fn is_at_end(&self) -> bool {
         self.after.is_empty() || self.after.starts_with("  ")
     }
+}
+
+/// Whether `before` has a box's side, and otherwise only blanks and the masks of a password.
+fn is_in_box(before: &str) -> bool {
+    before.contains('│') && before.chars().all(|ch| is_border(ch) || matches!(ch, ' ' | '*' | '•'))
+}
+
+fn is_border(ch: char) -> bool {
+    ('─'..='╿').contains(&ch)
 }
 
 impl Emulator {
@@ -76,10 +90,12 @@ impl Emulator {
         let mut before: String = (first..line).map(|line| text(&self.row(line).cells)).collect();
         before += &text(&row.cells[..column]);
         let mut above = (0..first).rev().map(|line| self.row(line).text());
+        let in_box = is_in_box(&before);
+        let has_text = |row: &String| !row.chars().all(|ch| ch == ' ' || in_box && is_border(ch));
         CursorLine {
             before,
             after: text(&row.cells[column..]).trim_end().to_owned(),
-            above: above.find(|text| !text.is_empty()).unwrap_or_default(),
+            above: above.find(has_text).unwrap_or_default(),
             visible: self.term.mode().contains(TermMode::SHOW_CURSOR),
         }
     }

@@ -18,12 +18,13 @@ pub fn looks_secret(modes: Option<LineModes>, line: impl FnOnce() -> CursorLine)
         Some(LineModes { echo: true, .. }) => false,
         Some(LineModes { canonical: true, .. }) => true,
         _ => {
-            let line = line().before.to_lowercase();
-            let question = line.trim_end_matches(['*', '•', ' ']);
+            let line = line();
+            let question = line.before.trim_end_matches(['*', '•', ' ']);
+            let question = question.ends_with([':', '?', '›']).then_some(question);
+            let question = question.or(line.blank_field_label()).unwrap_or_default().to_lowercase();
             let names_one =
                 ["password", "passphrase", "passcode", "secret", "token", "api key", " pin"];
-            question.ends_with([':', '?', '›'])
-                && names_one.iter().any(|word| question.contains(word))
+            names_one.iter().any(|word| question.contains(word))
         }
     }
 }
