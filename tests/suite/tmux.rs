@@ -161,6 +161,37 @@ fn an_adopted_shell_gives_exit_codes_once_integrated_and_outlives_the_daemon() {
 }
 
 #[test]
+fn a_shell_can_be_integrated_again_by_a_later_session() {
+    for shell in ["bash --norc", "zsh -f", "dash -i"] {
+        let lab = Lab::new(Backend::Tmux);
+        let (cli, decoy) = (lab.cli(), Decoy::running(&lab, shell));
+        for _ in 0..2 {
+            decoy.adopt(&cli);
+            cli.ok("wait ready --timeout 40s");
+            cli.ok("integrate");
+            let ran = cli.run("exec 'echo hi; (exit 5)'");
+            assert_eq!((ran.code, &*ran.stdout), (5, "hi\n"), "{shell}");
+            cli.ok("close");
+        }
+    }
+}
+
+#[test]
+fn nothing_is_typed_that_would_spoil_a_person_s_shell() {
+    let lab = Lab::new(Backend::Tmux);
+    let (cli, decoy) = (lab.cli(), Decoy::running(&lab, "bash --norc"));
+    decoy.0.shows("work", "bash");
+    decoy.0.ok("pipe-pane -t work 'cat >/dev/null'");
+    decoy.adopt(&cli);
+    cli.fails("integrate", 2, "pipe-pane");
+    decoy.0.ok("send-keys -t work 'echo half'");
+    cli.ok("wait text half --timeout 40s");
+    cli.fails("exec ls", 125, "half-typed");
+    cli.fails("reply yes", 125, "at its prompt");
+    assert!(cli.ok("screen").ends_with(" echo half\n"));
+}
+
+#[test]
 fn adopting_what_is_not_there_is_an_error() {
     let lab = Lab::new(Backend::Tmux);
     let (cli, decoy) = (lab.cli(), Decoy::running(&lab, "cat -"));

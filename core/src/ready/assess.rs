@@ -152,6 +152,7 @@ impl Session {
                 .filter(|exchange| exchange.inputs == record.typing.count)
                 .and_then(|exchange| exchange.ended_at_prompt.clone()),
             typed: record.typing.dirty,
+            is_between_commands: record.exchange.as_ref().is_none_or(|it| it.collected),
             partial_line: record.typing.held_by_kernel > 0,
             last_prompt: record.exchange.as_ref().and_then(Exchange::prompt_to_expect),
         }

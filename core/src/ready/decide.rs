@@ -15,6 +15,8 @@ const SHORT_REST: Duration = Duration::from_millis(100);
 const LONG_REST: Duration = Duration::from_millis(300);
 /// How long a reaction that should come at once is waited for.
 const OVERDUE: Duration = Duration::from_secs(1);
+/// How far into a line the end of a prompt is looked for.
+const PROMPT_WORDS: usize = 16;
 
 /// Everything known about one moment.
 #[derive(Debug, Default)]
@@ -40,6 +42,8 @@ pub struct Evidence {
     pub open_text: String,
     /// The prompt that was last seen ready, if there has been no input since.
     pub still_at: Option<Prompt>,
+    /// Nothing that we entered is under way, so there is no command of ours to ask a question.
+    pub is_between_commands: bool,
     /// The kernel holds part of a line.
     pub partial_line: bool,
     /// The prompt at which the last command was typed.
@@ -82,8 +86,9 @@ fn weigh(evidence: &Evidence, rules: &Rules) -> Verdict {
             return Verdict::too_early(DecidedBy::Kernel);
         }
     }
-    if let Some(verdict) =
-        by_marks(evidence, rules, wait).or_else(|| by_patterns(evidence, rules, wait))
+    if let Some(verdict) = by_marks(evidence, rules, wait)
+        .or_else(|| by_patterns(evidence, rules, wait))
+        .or_else(|| half_typed(evidence, rules, wait?))
     {
         return verdict;
     }
@@ -181,6 +186,21 @@ fn by_patterns(evidence: &Evidence, rules: &Rules, wait: Option<Wait>) -> Option
     };
     let state = if found.ready { State::Ready } else { State::NeedsInput };
     Some(Verdict { prompt: Some(prompt), ..Verdict::new(state, DecidedBy::Pattern) })
+}
+
+/// An unmarked shell's prompt with text after it, which anyone may have typed.
+fn half_typed(evidence: &Evidence, rules: &Rules, wait: Wait) -> Option<Verdict> {
+    let is_editing = evidence.sight.modes?.is_raw() && reads_a_command(evidence, Some(wait));
+    if !evidence.is_between_commands || !is_editing {
+        return None;
+    }
+    let before = &evidence.line.before;
+    let mut starts = before.match_indices(' ').take(PROMPT_WORDS).map(|(at, _)| &before[..=at]);
+    let text = starts.find(|start| {
+        rules.recognise(start).is_some_and(|it| it.ready && it.dialect == Dialect::Shell)
+    })?;
+    let prompt = Prompt { half_typed: true, ..Prompt::new(text.to_owned(), Dialect::Shell) };
+    Some(Verdict { prompt: Some(prompt), ..Verdict::new(State::Ready, DecidedBy::Pattern) })
 }
 
 /// Whether a shell is reading a command line, as opposed to running `read`.
