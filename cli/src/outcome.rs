@@ -55,7 +55,10 @@ pub fn remarks(outcome: &Outcome) -> Vec<String> {
             Some(format!("{subject} is still running; use `wait ready` or `interrupt`"))
         }
         State::Exited => Some("the session's program has exited".to_owned()),
-        State::Ready if outcome.code_unknown && outcome.decided_by == DecidedBy::Shell => {
+        State::Ready
+            if outcome.code_unknown
+                && (outcome.approximate || outcome.decided_by == DecidedBy::Shell) =>
+        {
             Some("no exit code was seen for the last command, so it may have failed".to_owned())
         }
         State::Ready if outcome.code_unknown => Some(
@@ -71,7 +74,14 @@ pub fn remarks(outcome: &Outcome) -> Vec<String> {
     });
     let unsent = (outcome.unsent_lines > 0)
         .then(|| format!("the last {} lines were not typed", outcome.unsent_lines));
-    [cut, unsent, outcome.warning.clone(), state].into_iter().flatten().collect()
+    let rest = (outcome.unsent_chars > 0).then(|| {
+        format!("the question took the first key; {} more were not sent", outcome.unsent_chars)
+    });
+    let enter = outcome.enter_withheld.then(|| {
+        "the text changed nothing on the screen, so no Enter followed; `reply ''` sends one"
+            .to_owned()
+    });
+    [cut, unsent, rest, enter, outcome.warning.clone(), state].into_iter().flatten().collect()
 }
 
 pub fn print_outcome(outcome: Outcome) -> Printed {

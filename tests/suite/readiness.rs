@@ -15,6 +15,8 @@ conformance!(
     questions_of_every_kind_are_noticed,
     a_single_key_gets_no_enter,
     enter_waits_until_the_text_is_dealt_with,
+    a_word_stops_where_its_question_ends,
+    a_dialog_takes_no_default_and_keeps_its_password,
     a_program_on_its_way_out_is_not_asking,
     gdbs_pager_is_a_question,
     bash_keeps_its_own_ways,
@@ -189,11 +191,56 @@ async fn enter_waits_until_the_text_is_dealt_with(lab: Lab) -> Result<()> {
         shell.wait_text(format!("{count}/{count}"), PATIENCE).await?;
         assert_eq!(shell.reply(choice, PATIENCE).await?.output, format!("{choice}\n"));
     }
-    shell.exec("read -n1 -p 'Sure? '", PATIENCE).await?;
+    shell.exec("read -ep 'Name? ' name; echo hi $name", PATIENCE).await?;
+    assert_eq!(shell.reply("Ada", PATIENCE).await?.output, "hi Ada\n");
+    shell.wait_output("Ada", PATIENCE).await?;
+    Ok(())
+}
+
+async fn a_word_stops_where_its_question_ends(lab: Lab) -> Result<()> {
+    let shell = lab.shell().await?;
+    for (first, word, unsent) in [
+        ("read -n1 -p 'A? '", "yes", 2),
+        ("read -sn1 -p 'A? '", "yes", 2),
+        ("read -n2 -p 'A? '", "12", 0),
+        ("dialog --yesno A 7 30", "no", 1),
+    ] {
+        for second in ["read -p 'B? ' b", "read -n1 -p 'B? ' b", "read -sn1 -p 'B? ' b"] {
+            shell.exec(&format!("{first}; {second}; echo [$b]"), PATIENCE).await?;
+            let answered = shell.reply(word, PATIENCE).await?;
+            let got = (answered.state, answered.unsent_chars);
+            assert_eq!(got, (State::NeedsInput, unsent), "{first}; {second}");
+            assert!(shell.reply("b", PATIENCE).await?.output.ends_with("[b]\n"));
+        }
+    }
+    shell.exec("read -n1 -p 'Sure? '; sleep 0.1", PATIENCE).await?;
     assert_eq!(shell.reply("ytouch ran", PATIENCE).await?.state, State::Ready);
-    shell.interrupt().await?;
-    shell.wait_output("^C", PATIENCE).await?;
     gives(&shell, "test -e ran", "", 1).await
+}
+
+async fn a_dialog_takes_no_default_and_keeps_its_password(lab: Lab) -> Result<()> {
+    let shell = lab.shell().await?;
+    shell.exec("whiptail --yesno Delete? 7 30", PATIENCE).await?;
+    assert!(shell.reply("no", PATIENCE).await?.enter_withheld);
+    assert_eq!(shell.reply("", PATIENCE).await?.exit_code, Some(0));
+    for program in ["whiptail", "dialog", "dialog --insecure"] {
+        for (kind, label, text) in [
+            ("passwordbox", "Password", "hunter2"),
+            ("passwordbox", "Password", "7"),
+            ("inputbox", "Name", "Ada"),
+        ] {
+            let asked =
+                shell.exec(&format!("{program} --{kind} {label} 9 30 2>got"), PATIENCE).await?;
+            let answered = shell.reply(text, PATIENCE).await?;
+            assert_eq!(
+                [asked.secret, answered.sent_secret],
+                [kind == "passwordbox"; 2],
+                "{program}"
+            );
+            assert_eq!((answered.exit_code, &*lab.read("got")), (Some(0), text), "{program}");
+        }
+    }
+    Ok(())
 }
 
 async fn a_program_on_its_way_out_is_not_asking(lab: Lab) -> Result<()> {

@@ -10,7 +10,7 @@ pub const PEERS: &str = "target/peers";
 const TEST_PACKAGES: &str = "\
     tmux xvfb xterm x11-xserver-utils fontconfig fonts-dejavu-core fonts-unifont \
     pkg-config libxcb1-dev libxcb-xtest0-dev libxkbcommon-dev \
-    bash zsh fish dash vim htop less dialog fzf mc procps bsdutils util-linux \
+    bash zsh fish dash vim htop less dialog whiptail fzf mc procps bsdutils util-linux \
     python3 python3-venv ipython3 gdb lldb sqlite3 nodejs ruby \
     librsvg2-bin asciinema perl shellcheck";
 const BENCHMARK_PACKAGES: &str = "xdotool imagemagick";

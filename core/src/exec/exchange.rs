@@ -14,7 +14,7 @@ pub struct Exchange {
     pub lacks_enter: bool,
     /// It holds no command, so the shell reports the code of the one before.
     pub is_comment: bool,
-    /// The receipt for its text, if that went ahead of the Enter.
+    /// If its text went ahead of the Enter, the receipt for that, moved past any plain echo.
     pub typed_from: Option<Sent>,
     pub sent: Sent,
     pub modes: Option<LineModes>,

@@ -4,6 +4,7 @@ mod cut;
 mod exchange;
 mod integrate;
 mod outcome;
+mod reaction;
 mod ready_check;
 mod repl;
 mod reply;
@@ -107,8 +108,8 @@ impl Session {
         let send = async move {
             let _keyboard = session.0.keyboard.lock().await;
             session.pause(Duration::ZERO).await?;
-            let (sent, modes) =
-                session.note_input(keys.as_bytes(), &format!("{}\n", exchange.typed))?;
+            let echoed = if exchange.is_reply { &keys } else { &format!("{}\n", exchange.typed) };
+            let (sent, modes) = session.note_input(keys.as_bytes(), echoed)?;
             {
                 let mut record = session.record();
                 record.full_screen_left_on |=

@@ -44,6 +44,12 @@ pub struct Outcome {
     /// How many lines of the command were not typed, because the REPL did not come back for them.
     #[serde(default, skip_serializing_if = "is_zero")]
     pub unsent_lines: u64,
+    /// How many characters of a reply were not sent, because the question was gone by then.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub unsent_chars: u64,
+    /// A reply changed nothing on the screen, so its Enter, which might pick a default, was not sent.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub enter_withheld: bool,
     /// The output is inferred from pictures of the screen.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub approximate: bool,
@@ -122,6 +128,8 @@ impl Session {
             capped: false,
             code_unknown: exit_code.is_none() && self.command_has_ended(&exchange, &verdict),
             unsent_lines: 0,
+            unsent_chars: 0,
+            enter_withheld: false,
             approximate: self.0.control.is_approximate(),
             sent_secret: exchange.sent.secret,
             screen: screen.map(|screen| screen.text()),

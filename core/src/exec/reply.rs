@@ -2,21 +2,21 @@ use std::time::Duration;
 
 use tokio::time::Instant;
 
+use super::reaction::Reaction;
 use super::{Exchange, Outcome};
 use crate::patterns::Dialect;
-use crate::ready::{LineModes, PROBE_INTERVAL, Verdict};
+use crate::ready::{PROBE_INTERVAL, Verdict};
 use crate::session::deadline;
 use crate::{DecidedBy, Error, Result, Session, State, limits};
 
 /// How long a question is waited for when the program is not asking yet.
 const PATIENCE: Duration = Duration::from_millis(500);
-/// How long a program is given to deal with the text before the Enter.
-const REACTION: Duration = Duration::from_secs(2);
 
 impl Session {
     /// Sends `text` and Enter to a program that needs input, and waits like [`exec`](Self::exec).
     ///
-    /// A program that acts on a single key gets no Enter, which would answer its next question.
+    /// A program that acts on single keys gets nothing once its question is gone, since the rest
+    /// would answer the next one.
     pub async fn reply(&self, text: &str, timeout: Duration) -> Result<Outcome> {
         self.reply_paced(text, Duration::ZERO, timeout).await
     }
@@ -45,52 +45,31 @@ impl Session {
         self.check_asking(&verdict)?;
         let takes_keys =
             verdict.prompt.is_none() && self.line_modes().is_some_and(|it| !it.canonical);
-        let is_unseen = verdict.decided_by == DecidedBy::Unknown;
         // A REPL's prompt is looked for again when the question inside its command is answered.
-        let prompt = verdict.prompt.or_else(|| self.record().exchange.as_ref()?.prompt.clone());
+        let earlier_prompt = || self.record().exchange.as_ref()?.prompt.clone();
+        let prompt = verdict.prompt.clone().or_else(earlier_prompt);
         let mut exchange = Exchange { is_reply: true, ..Exchange::at(prompt, text) };
         let mut keys = format!("{text}\r");
 
-        // A program that reads keys may still be at work on the text when an Enter overtakes it.
-        if !pace.is_zero() || takes_keys && !text.is_empty() {
-            if !self.send_text(&mut exchange, is_unseen).await? && pace.is_zero() {
-                return self.outcome(self.settle(Duration::ZERO, until, has_stopped).await).await;
+        if !text.is_empty() && (takes_keys || !pace.is_zero()) {
+            let (reaction, unsent) = self.send_text(&mut exchange, &verdict).await?;
+            let wants_enter = match reaction {
+                Reaction::Echoed | Reaction::Reading => true,
+                // Whoever asks for a pause before the Enter knows that one is needed.
+                Reaction::Acted | Reaction::Ignored => !pace.is_zero(),
+                Reaction::MovedOn => false,
+            };
+            if !wants_enter {
+                let verdict = self.settle(Duration::ZERO, until, has_stopped).await;
+                let enter_withheld = reaction == Reaction::Ignored;
+                let outcome = self.outcome(verdict).await?;
+                return Ok(Outcome { unsent_chars: unsent as u64, enter_withheld, ..outcome });
             }
             self.pause(pace).await?;
             keys = "\r".to_owned();
         }
         self.enter(exchange, keys, None).await?;
         self.outcome(self.settle(PROBE_INTERVAL, until, has_stopped).await).await
-    }
-
-    /// Sends the text of `exchange` alone, lets the program deal with it, and says whether it still
-    /// wants an Enter. `is_unseen` says that the kernel cannot show it, as behind a relay.
-    async fn send_text(&self, exchange: &mut Exchange, is_unseen: bool) -> Result<bool> {
-        let is_raw = || self.line_modes().is_some_and(LineModes::is_raw);
-        let (text, was_raw) = (exchange.typed.clone(), is_raw());
-        let question = self.record().emulator.cursor_line();
-        self.enter(Exchange { lacks_enter: true, ..exchange.clone() }, text.clone(), None).await?;
-        let sent = self.record().exchange.as_ref().map(|it| it.sent).unwrap_or_default();
-        exchange.typed_from = Some(sent);
-        if sent.secret {
-            exchange.typed.clear();
-        } else if is_unseen {
-            let is_echoed = || (self.offset() > sent.offset).then_some(());
-            _ = self.wait_for(REACTION, String::new, is_echoed).await;
-        }
-        let now = self.settled_within(REACTION).await;
-        if text.chars().count() > 1 {
-            // What the program left unread must not be run as a command.
-            let is_at_shell = now.state == State::Ready && now.decided_by == DecidedBy::Shell;
-            return Ok(!is_at_shell && now.state != State::Exited);
-        }
-        // An editor adds the key, or a mask for it, to its line. All else is acting on the key.
-        let line = self.record().emulator.cursor_line();
-        let is_masked = |added: &str| added.chars().count() <= 1 && line.above == question.above;
-        let is_added = (line.before.strip_prefix(&question.before))
-            .is_some_and(|added| added == text || sent.secret && is_masked(added));
-        let may_be_asking = now.state == State::NeedsInput || now.decided_by == DecidedBy::Unknown;
-        Ok(is_added && may_be_asking && was_raw && is_raw())
     }
 
     /// Refuses a reply that would be run as a command, now or once the program is done.

@@ -13,7 +13,7 @@ mod verdict;
 use std::time::Duration;
 
 pub use probe::is_relay;
-pub use question::looks_secret;
+pub use question::{asks, looks_secret};
 use serde::{Deserialize, Serialize};
 pub use tty::LineModes;
 pub use verdict::{Prompt, Verdict};
