@@ -10,6 +10,7 @@ use crate::lab::{Lab, PATIENCE, Ran, eventually};
 conformance!(
     python_replies_are_exact,
     built_in_repls_need_no_teaching,
+    a_bare_fish_gives_no_echo_of_a_wrapped_command,
     a_repl_may_be_the_program,
     quiet_programs_are_not_asking,
     questions_of_every_kind_are_noticed,
@@ -60,9 +61,22 @@ async fn python_replies_are_exact(lab: Lab) -> Result<()> {
     Ok(())
 }
 
+async fn a_bare_fish_gives_no_echo_of_a_wrapped_command(lab: Lab) -> Result<()> {
+    let shell = lab.shell().await?;
+    lab.write(".local/share/fish/generated_completions/keep", "");
+    shell.exec("HOME=$PWD fish --no-config", PATIENCE).await?;
+    for word in ["x".to_owned(), "x".repeat(200), "日".repeat(30)] {
+        let outcome = shell.exec(&format!("echo; echo {word}"), PATIENCE).await?;
+        assert_eq!(outcome.output, format!("\n{word}\n"));
+    }
+    Ok(())
+}
+
 async fn built_in_repls_need_no_teaching(lab: Lab) -> Result<()> {
     lab.write("a.py", "x = 41\n");
     let wrapped = format!("'{}'.size", "x".repeat(100));
+    // One of the two has a wide character that does not fit at the end of a row.
+    let wide = ["", " "].map(|shift| format!("{shift}'{}'.size", "日".repeat(50)));
     let repls: [(&str, &[(&str, &str)]); 7] = [
         (
             "python3 -m pdb a.py",
@@ -97,6 +111,8 @@ async fn built_in_repls_need_no_teaching(lab: Lab) -> Result<()> {
             &[
                 ("6 * 7", "=> 42\n"),
                 (&wrapped, "=> 100\n"),
+                (&wide[0], "=> 50\n"),
+                (&wide[1], "=> 50\n"),
                 ("def f\nsleep 0.3\n1\nend\nf", "=> :f\n=> 1\n"),
             ],
         ),

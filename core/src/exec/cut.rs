@@ -66,7 +66,8 @@ impl Exchange {
         }
         let may_echo = self.modes.is_none_or(|modes| modes.echo || !modes.canonical);
         if !self.is_reply && may_echo {
-            return self.redrawn_echo_length(raw).unwrap_or_else(|| line_end(0));
+            let drawn = self.redrawn_echo_length(raw).or_else(|| self.fish_echo_length(raw));
+            return drawn.unwrap_or_else(|| line_end(0));
         }
         let (first, typed) =
             (self.text(&raw[..line_end(0)]), self.typed.lines().next().unwrap_or_default().trim());
@@ -93,7 +94,9 @@ impl Exchange {
         // It wraps a long statement by itself, so one drawing can span lines.
         let (typed, mut drawing, mut start) = (unspaced(&self.typed), None::<String>, 0);
         let is_echo = |end: &usize| {
-            for line in clean(&raw[std::mem::replace(&mut start, *end)..*end]).lines() {
+            // irb erases a row that it has just drawn, if a wide character does not fit at its end.
+            let row = String::from_utf8_lossy(&raw[std::mem::replace(&mut start, *end)..*end]);
+            for line in clean(row.replace("\x1b[1G\x1b[K", "\r").as_bytes()).lines() {
                 drawing.take_if(|it| it.len() > prompt.text.len() + typed.len());
                 if line.starts_with(lead) {
                     drawing = Some(unspaced(line));
@@ -104,6 +107,17 @@ impl Exchange {
             drawing.take_if(|it| it.ends_with(&typed)).is_some()
         };
         line_ends(raw).take(MAX_REDRAWN).filter(is_echo).last()
+    }
+
+    /// For a fish with no paste mode, which goes up and down a wrapped command as it draws it.
+    fn fish_echo_length(&self, raw: &[u8]) -> Option<usize> {
+        // It resets the colours and sets the title just before it runs the command.
+        static RUNS: LazyLock<Regex> = LazyLock::new(|| {
+            Regex::new(r"\n\x1b\[30m(\x1b\(B)?\x1b\[m\x0f?\x1b\]0;").expect("it is valid")
+        });
+        let is_shell = self.prompt.as_ref()?.dialect == Dialect::Shell;
+        let has_editor = self.modes.is_none_or(|modes| !modes.canonical);
+        (is_shell && has_editor).then(|| RUNS.find(raw))?.map(|it| it.start() + 1)
     }
 
     /// Takes `prompt` off the end of `text`, sparing output that ran into it.
