@@ -102,7 +102,10 @@ pub fn parse(words: &[OsString], caller: &Caller) -> Result<(Globals, Invocation
     // Building the arguments of one verb takes a fraction of the time that building all would.
     let command = match verb_in(words).and_then(named) {
         Some(verb) => root().subcommand(verb.command()),
-        None => command_line(),
+        // clap would suggest a hidden verb for a mistyped one.
+        None => {
+            root().subcommands(all_verbs().map(|it| it.command()).filter(|it| !it.is_hide_set()))
+        }
     };
     let matches = match command.try_get_matches_from(words) {
         Ok(matches) => matches,
