@@ -57,9 +57,10 @@ pub fn all_verbs() -> impl Iterator<Item = Verb> {
     verbs::ALL.iter().map(|operation| operation.verb).chain(commands::ALL.iter().copied())
 }
 
-/// The whole command line, for help, completions and the manual page.
+/// The command line as people see it in help, completions and the manual page: without the hidden
+/// verbs, which clap would still suggest and complete.
 pub fn command_line() -> Command {
-    root().subcommands(all_verbs().map(|verb| verb.command()))
+    root().subcommands(all_verbs().map(|verb| verb.command()).filter(|it| !it.is_hide_set()))
 }
 
 fn root() -> Command {
@@ -102,10 +103,7 @@ pub fn parse(words: &[OsString], caller: &Caller) -> Result<(Globals, Invocation
     // Building the arguments of one verb takes a fraction of the time that building all would.
     let command = match verb_in(words).and_then(named) {
         Some(verb) => root().subcommand(verb.command()),
-        // clap would suggest a hidden verb for a mistyped one.
-        None => {
-            root().subcommands(all_verbs().map(|it| it.command()).filter(|it| !it.is_hide_set()))
-        }
+        None => command_line(),
     };
     let matches = match command.try_get_matches_from(words) {
         Ok(matches) => matches,
@@ -152,14 +150,15 @@ mod tests {
 
     #[test]
     fn every_example_parses() {
-        command_line().debug_assert();
+        let whole = || root().subcommands(all_verbs().map(|verb| verb.command()));
+        whole().debug_assert();
         for verb in all_verbs() {
             let mut shown = 0;
             for line in verb.example.lines().filter_map(|line| line.rsplit_once("ttydrive ")) {
                 let words: Vec<_> =
                     shlex::split(line.1).unwrap().into_iter().map(OsString::from).collect();
                 shown += usize::from(verb_in(&words) == Some(verb.name));
-                command_line()
+                whole()
                     .try_get_matches_from(&words)
                     .unwrap_or_else(|error| panic!("{words:?}: {error}"));
             }

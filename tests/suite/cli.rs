@@ -41,6 +41,7 @@ fn bad_input_is_named_and_harms_no_session() {
         );
     }
     assert!(!cli.run("send-keys a").stderr.contains("send-bytes"));
+    assert!(!cli.ok("completions bash").contains("send-bytes"));
     let huge = cli.run_with_input("type -", &vec![b'x'; (16 << 20) + 1]);
     assert!(huge.code == 2 && huge.stderr.contains("16 MiB"), "{huge:?}");
     assert_eq!(cli.ok("exec 'echo alive'"), "alive\n");

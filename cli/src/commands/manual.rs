@@ -33,7 +33,7 @@ fn render() -> std::io::Result<Vec<u8>> {
         page.extend(format!(".SH \"{}\"\n.nf\n{lines}.fi\n", title.to_uppercase()).bytes());
     };
     section("overview", root.get_after_help().map(ToString::to_string).unwrap_or_default());
-    for verb in root.get_subcommands().filter(|verb| !verb.is_hide_set()) {
+    for verb in root.get_subcommands() {
         let name = format!("ttydrive {}", verb.get_name());
         section(&name, verb.clone().bin_name(&name).term_width(72).render_long_help().to_string());
     }

@@ -28,7 +28,7 @@ impl Completion {
             (["save"], _) => return None,
             (_, Some(verb)) => verb,
             (_, None) => {
-                let verbs = self.command_line.get_subcommands().filter(|it| !it.is_hide_set());
+                let verbs = self.command_line.get_subcommands();
                 let own = super::OWN_VERBS.map(|(verb, ..)| verb);
                 return Some(verbs.map(Command::get_name).chain(own).map(String::from).collect());
             }

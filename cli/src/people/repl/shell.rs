@@ -229,8 +229,7 @@ fn read_unseen() -> Result<String> {
 
 fn help() -> String {
     let command_line = args::command_line();
-    let verbs =
-        command_line.get_subcommands().filter(|it| !it.is_hide_set() && it.get_name() != "repl");
+    let verbs = command_line.get_subcommands().filter(|it| it.get_name() != "repl");
     let verbs =
         verbs.map(|it| vec![it.get_name().into(), it.get_about().unwrap_or_default().to_string()]);
     let own = super::OWN_VERBS
