@@ -26,6 +26,9 @@ pub struct CursorLine {
 }
 
 impl CursorLine {
+    /// What programs show in place of a password's characters.
+    pub const MASKS: [char; 2] = ['*', '•'];
+
     /// The text that labels the field of a dialog box, if the cursor is in one that shows nothing.
     pub fn blank_field_label(&self) -> Option<&str> {
         is_in_box(&self.before).then_some(&self.above)
@@ -39,7 +42,8 @@ impl CursorLine {
 
 /// Whether `before` has a box's side, and otherwise only blanks and the masks of a password.
 fn is_in_box(before: &str) -> bool {
-    before.contains('│') && before.chars().all(|ch| is_border(ch) || matches!(ch, ' ' | '*' | '•'))
+    let shows_nothing = |ch| ch == ' ' || is_border(ch) || CursorLine::MASKS.contains(&ch);
+    before.contains('│') && before.chars().all(shows_nothing)
 }
 
 fn is_border(ch: char) -> bool {

@@ -128,7 +128,8 @@ impl Session {
             return if is_one_key || is_menu { Reaction::Ignored } else { Reaction::Reading };
         }
         let last = text.chars().last();
-        let shows_text = line.before.ends_with(|ch| Some(ch) == last || matches!(ch, '*' | '•'));
+        let shows_text =
+            line.before.ends_with(|ch| Some(ch) == last || CursorLine::MASKS.contains(&ch));
         // A menu that is being filtered may keep its hidden cursor on a hint that stays as it is.
         let is_new = line.visible || line.before != question.line.before;
         if !full_screen && !shows_text && is_new && asks(&line.before) {

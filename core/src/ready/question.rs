@@ -19,7 +19,8 @@ pub fn looks_secret(modes: Option<LineModes>, line: impl FnOnce() -> CursorLine)
         Some(LineModes { canonical: true, .. }) => true,
         _ => {
             let line = line();
-            let question = line.before.trim_end_matches(['*', '•', ' ']);
+            let question =
+                line.before.trim_end_matches(|ch| ch == ' ' || CursorLine::MASKS.contains(&ch));
             let question = question.ends_with([':', '?', '›']).then_some(question);
             let question = question.or(line.blank_field_label()).unwrap_or_default().to_lowercase();
             let names_one =
