@@ -117,7 +117,10 @@ impl Exchange {
         });
         let is_shell = self.prompt.as_ref()?.dialect == Dialect::Shell;
         let has_editor = self.modes.is_none_or(|modes| !modes.canonical);
-        (is_shell && has_editor).then(|| RUNS.find(raw))?.map(|it| it.start() + 1)
+        if !(is_shell && has_editor) {
+            return None;
+        }
+        RUNS.find(raw).map(|it| it.start() + 1)
     }
 
     /// Takes `prompt` off the end of `text`, sparing output that ran into it.

@@ -77,7 +77,7 @@ impl Session {
         Ok((unversioned(&program.names[0]).to_owned(), self.record().emulator.cursor_line().before))
     }
 
-    pub(crate) async fn settled_within(&self, patience: Duration) -> Verdict {
+    async fn settled_within(&self, patience: Duration) -> Verdict {
         let started = Instant::now();
         let is_settled = |verdict: &Verdict| {
             // Without fresh input to take in, a program that stays on the processor is at work.
