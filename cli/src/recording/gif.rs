@@ -12,8 +12,8 @@ use super::{Format, Recorder};
 
 /// Changes that come closer together than this share a frame.
 const FRAME: Duration = Duration::from_millis(30);
-/// A program needs about this long to finish the screen that it has begun to paint.
-const PAINTING: Duration = Duration::from_millis(5);
+/// A screen counts as painted when nothing has come for this long, or at the latest after a frame.
+const QUIET: Duration = Duration::from_millis(5);
 /// The last screen stays at least this long before the GIF starts over.
 const LAST_FRAME: Duration = Duration::from_secs(1);
 
@@ -55,8 +55,11 @@ impl Format for Gif {
     }
 
     fn catch_up(&mut self, time: Duration, updates: &mut Subscription) -> Result<()> {
-        std::thread::sleep(FRAME.saturating_sub(self.looked.elapsed()).max(PAINTING));
-        super::waiting(updates).for_each(drop);
+        let deadline = Instant::now() + FRAME;
+        std::thread::sleep(FRAME.saturating_sub(self.looked.elapsed()).max(QUIET));
+        while super::waiting(updates).count() > 0 && Instant::now() + QUIET <= deadline {
+            std::thread::sleep(QUIET);
+        }
         self.looked = Instant::now();
         self.show(time, updates.screen())
     }
