@@ -129,12 +129,16 @@ impl Run {
 }
 
 /// The memory that is not the binary and its fonts. The daemon gives back what a close freed a
-/// moment after it has answered, so this is the least of several looks.
+/// moment after it has answered, so this looks until the figure has stopped falling.
 fn heap_megabytes(daemon: &procfs::process::Process) -> Result<f64> {
-    let mut least = u64::MAX;
-    for _ in 0..10 {
-        least = least.min(daemon.status()?.rssanon.unwrap_or_default());
-        std::thread::sleep(Duration::from_millis(20));
+    const QUIET: Duration = Duration::from_millis(200);
+    let (mut least, mut fell) = (u64::MAX, Instant::now());
+    while fell.elapsed() < QUIET {
+        let now = daemon.status()?.rssanon.unwrap_or_default();
+        if now < least {
+            (least, fell) = (now, Instant::now());
+        }
+        std::thread::sleep(QUIET / 10);
     }
     Ok(least as f64 * 1024e-6)
 }
