@@ -167,8 +167,11 @@ async fn the_size_is_ours_whatever_happens_to_the_window() {
         assert_eq!(terminal.others.pop(), Some(Event::Resized(size)));
     }
     let client = terminal.client();
-    for change in ["split-window -t test", "split-window -h -t test:.0", "kill-pane -a -t test:.0"]
-    {
+    for change in [
+        "split-window -t test cat -",
+        "split-window -h -t test:.0 cat -",
+        "kill-pane -a -t test:.0",
+    ] {
         tmux(&client, change).await;
         let size = async || client.find_pane("test:.0").await.unwrap().unwrap().size;
         eventually(change, async || size().await == Size::new(90, 20)).await;
