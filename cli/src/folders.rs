@@ -58,7 +58,20 @@ pub fn runtime() -> Result<PathBuf> {
         Err(cause) if !link.read_link().is_ok_and(|target| target == real) => {
             Err(Error::file("create", &link, cause))
         }
-        _ => Ok(link),
+        Err(_) => Ok(link),
+        Ok(()) => {
+            remove_dead_links(&in_tmp());
+            Ok(link)
+        }
+    }
+}
+
+/// Folders that are made and deleted for each job would otherwise leave a link each.
+fn remove_dead_links(folder: &std::path::Path) {
+    for link in std::fs::read_dir(folder).into_iter().flatten().flatten().map(|it| it.path()) {
+        if link.is_symlink() && matches!(link.try_exists(), Ok(false)) {
+            _ = std::fs::remove_file(link);
+        }
     }
 }
 

@@ -1,6 +1,7 @@
 //! The daemon's protocol and life.
 
 use std::os::unix::fs::PermissionsExt;
+use std::path::PathBuf;
 
 use serde_json::json;
 use ttydrive::Backend;
@@ -51,8 +52,17 @@ fn a_newer_client_replaces_it_only_when_that_ends_nothing() {
 #[test]
 fn a_long_folder_with_spaces_works() {
     let lab = Lab::new(if cfg!(feature = "tmux") { Backend::Tmux } else { Backend::Pty });
-    let mut cli = lab.cli();
-    cli.set("TTYDRIVE_DIR", cli.state.path().join("it's a long name ".repeat(9)));
-    cli.ok("open --hermetic");
-    assert_eq!(cli.ok("exec 'echo hi'"), "hi\n");
+    let use_and_delete_one = || {
+        let mut cli = lab.cli();
+        cli.set("TTYDRIVE_DIR", cli.state.path().join("it's a long name ".repeat(9)));
+        cli.ok("open --hermetic");
+        assert_eq!(cli.ok("exec 'echo hi'"), "hi\n");
+        let socket = PathBuf::from(cli.json("daemon status")["socket"].as_str().unwrap());
+        let link = socket.parent().unwrap().to_owned();
+        assert!(link.is_symlink());
+        link
+    };
+    let first_link = use_and_delete_one();
+    use_and_delete_one();
+    assert!(!first_link.is_symlink());
 }
