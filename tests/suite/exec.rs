@@ -19,6 +19,7 @@ in_every_shell!(
     a_question_is_noticed,
     a_pager_is_noticed,
     half_typed_text_is_left_alone,
+    an_unread_answer_never_joins_a_command,
     a_background_job_does_not_block_the_prompt,
     leftovers_do_not_spoil_the_next_command,
     calls_take_turns,
@@ -289,6 +290,32 @@ async fn half_typed_text_is_left_alone(lab: Lab) -> Result<()> {
     shell.wait_text("junk", PATIENCE).await?;
     shell.press("C-u").await?;
     gives(&shell, "echo hi", "hi\n", 0).await
+}
+
+async fn an_unread_answer_never_joins_a_command(lab: Lab) -> Result<()> {
+    // Every terminal answers the first. Only tmux or xterm answers the others.
+    for query in [r"[6n", r"[>q", r"P$qm\033\\", r"[x"] {
+        for is_answered_first in [false, true] {
+            let shell = lab.shell().await?;
+            let query = format!(r"printf '\033{query}'");
+            if is_answered_first {
+                lab.write("ask.sh", format!("rm -f go; mkfifo go; {query}; echo asked; cat go"));
+                shell.type_text("sh ask.sh\r").await?;
+                shell.wait_text("asked", PATIENCE).await?;
+                shell.sync().await?;
+                lab.write("go", "");
+                shell.wait_ready(PATIENCE).await?;
+            } else {
+                lab.write("ask.sh", &query);
+                shell.exec("sh ask.sh", PATIENCE).await?;
+            }
+            match shell.exec("echo hi", PATIENCE).await {
+                Ok(ran) => assert_eq!((&*ran.output, ran.exit_code), ("hi\n", Some(0)), "{query}"),
+                Err(refusal) => assert!(refusal.message.contains("half-typed"), "{refusal}"),
+            }
+        }
+    }
+    Ok(())
 }
 
 async fn a_background_job_does_not_block_the_prompt(lab: Lab) -> Result<()> {

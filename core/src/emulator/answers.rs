@@ -12,11 +12,6 @@ use crate::{Color, Size};
 const MAX_ANSWERS: usize = 64 << 10;
 
 impl Emulator {
-    /// Whether the program has made a query since the last call.
-    pub fn take_was_asked(&mut self) -> bool {
-        std::mem::take(&mut self.was_asked)
-    }
-
     pub fn has_answers(&self) -> bool {
         self.answers.as_ref().is_some_and(|answers| !answers.is_empty())
     }
@@ -46,7 +41,6 @@ impl Emulator {
                     continue;
                 }
             };
-            self.was_asked = true;
             if let Some(answers) = self.answers.as_mut().filter(|all| all.len() < MAX_ANSWERS) {
                 answers.extend(answer.as_bytes());
             }

@@ -38,7 +38,6 @@ pub struct Emulator {
     /// Plain output is drawn only when someone looks, which lets most of a flood be skipped.
     backlog: Vec<u8>,
     title: String,
-    was_asked: bool,
     /// `None` when another terminal answers the program's queries.
     answers: Option<Vec<u8>>,
     spent: Spent,
@@ -59,7 +58,6 @@ impl Emulator {
             notices,
             backlog: Vec::new(),
             title: String::new(),
-            was_asked: false,
             answers: answers_queries.then(Vec::new),
             spent: Spent::default(),
         }

@@ -18,7 +18,7 @@ use tokio::time::Instant;
 use crate::backend::{Input, Origin};
 use crate::patterns::Dialect;
 use crate::queue::{Action, Answer, Stage};
-use crate::ready::{PROBE_INTERVAL, Prompt, Verdict};
+use crate::ready::{PROBE_INTERVAL, Prompt, Tty, Verdict};
 use crate::session::deadline;
 use crate::shell::{Phase, marked_submission};
 use crate::{DecidedBy, Error, ErrorKind, Result, Session, State, limits};
@@ -99,7 +99,7 @@ impl Session {
     async fn enter(
         &self,
         mut exchange: Exchange,
-        keys: String,
+        mut keys: String,
         marked: Option<bool>,
     ) -> Result<()> {
         // A long text goes out in pieces, and must not be left half typed if the caller goes away.
@@ -108,6 +108,11 @@ impl Session {
         let send = async move {
             let _keyboard = session.0.keyboard.lock().await;
             session.pause(Duration::ZERO).await?;
+            if !exchange.is_reply
+                && let Some(key) = session.key_to_drop_an_answer()
+            {
+                keys.insert(0, key);
+            }
             let echoed = if exchange.is_reply { &keys } else { &format!("{}\n", exchange.typed) };
             let (sent, modes) = session.note_input(keys.as_bytes(), echoed)?;
             {
@@ -124,6 +129,14 @@ impl Session {
             session.0.control.send(Input { bytes: keys.as_bytes(), origin: Origin::Raw }).await
         };
         if is_long { tokio::spawn(send).await.unwrap_or(Ok(())) } else { send.await }
+    }
+
+    /// With no line editor, an answer that came before the prompt stays in the kernel, unseen.
+    fn key_to_drop_an_answer(&self) -> Option<char> {
+        if !self.record().typing.after_query {
+            return None;
+        }
+        Tty::open(&self.0.control.process()?.tty)?.kill_key()
     }
 
     /// Waits until the command that was just typed stops running, or a person says that it has.

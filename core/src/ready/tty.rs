@@ -4,7 +4,7 @@ use std::os::fd::OwnedFd;
 use std::path::Path;
 
 use rustix::fs::{Mode, OFlags};
-use rustix::termios::{LocalModes, tcgetattr};
+use rustix::termios::{LocalModes, SpecialCodeIndex, tcgetattr};
 
 /// How the kernel treats input before the program reads it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,6 +40,14 @@ impl Tty {
             canonical: modes.contains(LocalModes::ICANON),
             echo: modes.contains(LocalModes::ECHO),
         })
+    }
+
+    /// The key that has the kernel drop an unfinished line, if it holds lines and has such a key.
+    pub fn kill_key(&self) -> Option<char> {
+        let settings = tcgetattr(&self.0).ok()?;
+        let key = settings.special_codes[SpecialCodeIndex::VKILL];
+        let is_set = matches!(key, 1..=0x7f);
+        (is_set && settings.local_modes.contains(LocalModes::ICANON)).then_some(key.into())
     }
 
     /// Whether a read would return input now. Asking also makes the kernel finish delivering what

@@ -12,7 +12,9 @@ use crate::backend::{Event, Exit, Seed};
 use crate::emulator::Emulator;
 use crate::exec::Exchange;
 use crate::shell::{Phase, Tracker};
-use crate::stream::{Filter, Token, Transcript, clean, is_cursor_down, switches_screen};
+use crate::stream::{
+    Filter, Token, Transcript, clean, is_cursor_down, may_be_query, switches_screen,
+};
 use crate::{Error, ErrorKind, Result, Size, State};
 
 /// How many updates other than output are kept for subscribers that lag.
@@ -149,8 +151,6 @@ impl Record {
         let mut filter = std::mem::take(&mut self.filter);
         let result = run(&mut filter, &mut |token| self.take(token));
         self.filter = filter;
-        // The answer to a query is input too, and may end up on a shell's command line.
-        self.typing.dirty |= self.emulator.take_was_asked();
         self.last_output = Instant::now();
         result
     }
@@ -170,6 +170,9 @@ impl Record {
                 self.full_screen_left_on &= !switches_screen(raw);
                 if is_cursor_down(raw) {
                     self.last_line_start = self.transcript.end();
+                }
+                if may_be_query(raw) {
+                    self.typing.note_query();
                 }
             }
             Token::Mark(mark) => {

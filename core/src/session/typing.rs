@@ -20,6 +20,8 @@ pub struct Typing {
     pub submitted_at: Option<u64>,
     /// There was input that may be lying on the shell's command line.
     pub dirty: bool,
+    /// The program has made a query since the last line was entered, and may not read the answer.
+    pub after_query: bool,
     /// The last byte sent was Escape, which the next could turn into a chord.
     pub after_escape: bool,
     /// The last key starts a chord in line editors, which would swallow the start of a command.
@@ -38,6 +40,11 @@ impl Typing {
         self.count += 1;
     }
 
+    /// The answer to a query is input too, and may end up on a command line.
+    pub fn note_query(&mut self) {
+        (self.dirty, self.after_query) = (true, true);
+    }
+
     /// Notes `bytes` as sent, unless the kernel would cut a line of them. `echoed` is the text that
     /// the terminal may show for them.
     pub fn note(&mut self, bytes: &[u8], echoed: &str, line_mode: bool, offset: u64) -> Result<()> {
@@ -51,6 +58,7 @@ impl Typing {
         }
         self.note_stimulus(offset);
         self.submitted_at = matches!(bytes.last(), Some(b'\r' | b'\n')).then_some(offset);
+        self.after_query &= self.submitted_at.is_none();
         self.after_escape = bytes.last() == Some(&0x1b);
         self.after_prefix = matches!(bytes.last(), Some(0x1b | 0x16 | 0x18 | 0x1d));
         self.dirty = true;

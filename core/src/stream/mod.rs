@@ -13,7 +13,7 @@ pub use clean::{Cleaner, clean, clean_after};
 pub use filter::{Filter, Token};
 pub use mark::Mark;
 pub use sequence::{
-    is_cursor_down, line_ends, moves_up, parameters, switches_screen, whole_prefix,
+    is_cursor_down, line_ends, may_be_query, moves_up, parameters, switches_screen, whole_prefix,
 };
 pub use tidy::tidy;
 pub use transcript::Transcript;

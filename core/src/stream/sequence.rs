@@ -104,6 +104,19 @@ pub fn moves_up(raw: &[u8]) -> bool {
     })
 }
 
+/// Whether some terminal may answer `sequence`. This goes by its shape, since tmux and xterm
+/// answer more than our emulator does, and it errs towards yes.
+pub fn may_be_query(sequence: &[u8]) -> bool {
+    match sequence {
+        [ESC, b'Z'] | [ESC, b'P', ..] => true,
+        [ESC, b']', payload @ ..] => payload.contains(&b'?'),
+        [ESC, b'[', .., b'h' | b'l'] => false,
+        [ESC, b'[', .., b'c' | b'n' | b't' | b'x'] => true,
+        [ESC, b'[', body @ .., _] => body.iter().any(|byte| !matches!(byte, b'0'..=b';' | b' ')),
+        _ => false,
+    }
+}
+
 /// Whether `sequence` enters or leaves the alternate screen.
 pub fn switches_screen(sequence: &[u8]) -> bool {
     matches!(sequence, [ESC, b'[', b'?', .., b'h' | b'l'])
