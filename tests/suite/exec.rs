@@ -295,11 +295,13 @@ async fn half_typed_text_is_left_alone(lab: Lab) -> Result<()> {
 async fn an_unread_answer_never_joins_a_command(lab: Lab) -> Result<()> {
     // Every terminal answers the first. Only tmux or xterm answers the others.
     for query in [r"[6n", r"[>q", r"P$qm\033\\", r"[x"] {
-        for is_answered_first in [false, true] {
+        let query = format!(r"printf '\033{query}'");
+        // The answer comes at any time, before the prompt, or before it and in raw mode.
+        for mode in [None, Some("icanon"), Some("-icanon -echo")] {
             let shell = lab.shell().await?;
-            let query = format!(r"printf '\033{query}'");
-            if is_answered_first {
-                lab.write("ask.sh", format!("rm -f go; mkfifo go; {query}; echo asked; cat go"));
+            if let Some(mode) = mode {
+                let ask = format!("stty {mode}; {query}; echo asked; cat go; stty icanon echo");
+                lab.write("ask.sh", format!("rm -f go; mkfifo go; {ask}"));
                 shell.type_text("sh ask.sh\r").await?;
                 shell.wait_text("asked", PATIENCE).await?;
                 shell.sync().await?;

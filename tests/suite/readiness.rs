@@ -12,6 +12,7 @@ conformance!(
     built_in_repls_need_no_teaching,
     a_bare_fish_gives_no_echo_of_a_wrapped_command,
     a_repl_may_be_the_program,
+    a_repl_with_no_editor_gets_no_unread_answer,
     quiet_programs_are_not_asking,
     questions_of_every_kind_are_noticed,
     a_single_key_gets_no_enter,
@@ -135,6 +136,16 @@ async fn built_in_repls_need_no_teaching(lab: Lab) -> Result<()> {
 
 async fn a_repl_may_be_the_program(lab: Lab) -> Result<()> {
     converse(&lab.run(&["python3"]).await?, &[("6 * 7", "42\n")]).await
+}
+
+async fn a_repl_with_no_editor_gets_no_unread_answer(lab: Lab) -> Result<()> {
+    let script = r"print('\033[6n'); open('go').read()
+while True: print(repr(input('>>> ')))";
+    gives(&lab.shell().await?, "mkfifo go", "", 0).await?;
+    let repl = lab.run(&["python3", "-c", script]).await?;
+    repl.wait_text("1R", PATIENCE).await?;
+    lab.write("go", "");
+    converse(&repl, &[("hi", "'hi'\n")]).await
 }
 
 async fn quiet_programs_are_not_asking(lab: Lab) -> Result<()> {

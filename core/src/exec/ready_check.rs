@@ -5,6 +5,7 @@ use std::time::Duration;
 use tokio::sync::MutexGuard;
 use tokio::time::{Instant, sleep_until};
 
+use crate::patterns::Dialect;
 use crate::queue::{Action, Answer, Question};
 use crate::ready::{Prompt, Verdict};
 use crate::{DecidedBy, Error, ErrorKind, Result, Session, State};
@@ -14,6 +15,10 @@ use crate::{DecidedBy, Error, ErrorKind, Result, Session, State};
 const STARTING: Duration = Duration::from_secs(3);
 /// How long a prompt is waited for after a key, which may have been the one that brings it back.
 const AFTER_INPUT: Duration = Duration::from_millis(500);
+/// A shell with no line editor may have read a terminal's answer already, beyond the reach of the
+/// kill key. Alone this is a comment, which keeps `$?` as Ctrl+C would not. Joined to an answer it
+/// is a syntax error, so none of the line runs.
+const DROP_ANSWER: &str = "#) dropping unread input\r";
 
 impl Session {
     /// Waits for this action's turn and for a prompt with nothing typed at it.
@@ -42,7 +47,7 @@ impl Session {
             verdict = self.settle(Duration::ZERO, deadline, |verdict| !self.prompt_may_come(verdict, started.elapsed())) => verdict,
             answer = action.answer() => self.by_answer(answer)?,
         };
-        let verdict = self.clear_pending_chord(verdict, deadline).await?;
+        let verdict = self.clear_unseen_input(verdict, deadline).await?;
         self.record().check_alive()?;
         let is_unknown = verdict.state == State::NeedsInput
             || verdict.state == State::Running && verdict.decided_by == DecidedBy::Unknown;
@@ -64,19 +69,25 @@ impl Session {
         }
     }
 
-    /// A spare Escape at an empty prompt shows nothing, yet the editor waits for the key after it.
-    async fn clear_pending_chord(&self, verdict: Verdict, deadline: Instant) -> Result<Verdict> {
-        let is_pending = {
+    /// Drops input that a prompt holds but does not show.
+    async fn clear_unseen_input(&self, verdict: Verdict, deadline: Instant) -> Result<Verdict> {
+        let is_ready = verdict.state == State::Ready;
+        let Some(prompt) = verdict.prompt.as_ref().filter(|it| is_ready && !it.half_typed) else {
+            return Ok(verdict);
+        };
+        let is_chord_pending = {
             let record = self.record();
             record.typing.after_prefix && record.last_line_start <= record.typing.offset
         };
-        if !is_pending
-            || verdict.state != State::Ready
-            || verdict.prompt.as_ref().is_none_or(|it| it.half_typed)
-        {
+        let at_shell = prompt.dialect == Dialect::Shell && !prompt.continuation;
+        let sent = if is_chord_pending {
+            // A spare Escape shows nothing, yet the editor waits for the key after it.
+            self.interrupt().await?
+        } else if at_shell && let Some(key) = self.key_to_drop_an_answer() {
+            self.type_text(&format!("{key}{DROP_ANSWER}")).await?
+        } else {
             return Ok(verdict);
-        }
-        let sent = self.interrupt().await?;
+        };
         let is_back = |it: &Verdict| {
             it.state != State::Running && self.record().last_line_start > sent.offset
         };
