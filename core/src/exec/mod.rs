@@ -18,7 +18,7 @@ use tokio::time::Instant;
 use crate::backend::{Input, Origin};
 use crate::patterns::Dialect;
 use crate::queue::{Action, Answer, Stage};
-use crate::ready::{PROBE_INTERVAL, Prompt, Tty, Verdict};
+use crate::ready::{PROBE_INTERVAL, Prompt, Verdict};
 use crate::session::deadline;
 use crate::shell::{Phase, marked_submission};
 use crate::{DecidedBy, Error, ErrorKind, Result, Session, State, limits};
@@ -136,7 +136,7 @@ impl Session {
         if !self.record().typing.after_query {
             return None;
         }
-        Tty::open(&self.0.control.process()?.tty)?.kill_key()
+        self.line_modes()?.kill_key
     }
 
     /// Waits until the command that was just typed stops running, or a person says that it has.

@@ -268,8 +268,8 @@ mod tests {
     use crate::patterns::Patterns;
     use crate::ready::probe::Program;
 
-    const RAW: LineModes = LineModes { canonical: false, echo: false };
-    const COOKED: LineModes = LineModes { canonical: true, echo: true };
+    const RAW: LineModes = LineModes { canonical: false, echo: false, kill_key: None };
+    const COOKED: LineModes = LineModes { canonical: true, echo: true, kill_key: Some('\x15') };
     const READING: Wait = Wait {
         sole: true,
         timed: false,

@@ -15,7 +15,7 @@ use std::time::Duration;
 pub use probe::is_relay;
 pub use question::{asks, looks_secret};
 use serde::{Deserialize, Serialize};
-pub use tty::{LineModes, Tty};
+pub use tty::LineModes;
 pub use verdict::{Prompt, Verdict};
 
 /// The shortest time between two looks at the kernel while a caller waits.

@@ -12,6 +12,8 @@ pub struct LineModes {
     /// Input is held until a line is whole.
     pub canonical: bool,
     pub echo: bool,
+    /// The key that has the kernel drop an unfinished line, if it holds lines and has such a key.
+    pub kill_key: Option<char>,
 }
 
 impl LineModes {
@@ -35,19 +37,14 @@ impl Tty {
     }
 
     pub fn modes(&self) -> Option<LineModes> {
-        let modes = tcgetattr(&self.0).ok()?.local_modes;
-        Some(LineModes {
-            canonical: modes.contains(LocalModes::ICANON),
-            echo: modes.contains(LocalModes::ECHO),
-        })
-    }
-
-    /// The key that has the kernel drop an unfinished line, if it holds lines and has such a key.
-    pub fn kill_key(&self) -> Option<char> {
         let settings = tcgetattr(&self.0).ok()?;
-        let key = settings.special_codes[SpecialCodeIndex::VKILL];
-        let is_set = matches!(key, 1..=0x7f);
-        (is_set && settings.local_modes.contains(LocalModes::ICANON)).then_some(key.into())
+        let canonical = settings.local_modes.contains(LocalModes::ICANON);
+        let kill = settings.special_codes[SpecialCodeIndex::VKILL];
+        Some(LineModes {
+            canonical,
+            echo: settings.local_modes.contains(LocalModes::ECHO),
+            kill_key: (canonical && matches!(kill, 1..=0x7f)).then_some(kill.into()),
+        })
     }
 
     /// Whether a read would return input now. Asking also makes the kernel finish delivering what
