@@ -14,7 +14,7 @@ use ttydrive_core::{Color, Error, Result};
 
 use super::launch::TERM;
 use super::state::Claims;
-use crate::client::{Command, SystemExecutor, TmuxClient, TmuxError, present};
+use crate::client::{Command, SystemExecutor, TmuxClient, TmuxError, present, to_line};
 
 /// Starts the name of the session that the control connection needs. No user's name can.
 pub const HIDDEN: &str = "~ttydrive";
@@ -144,17 +144,27 @@ impl Home {
         let set = |(option, value)| Command::new(["set-option", "-g", option, value]);
         let mut commands = Vec::from(options.map(set));
         // With a control client, the server crashes if all panes of a window end at one moment.
-        // Closing them by command, one after the other, is safe. A hook whose pane has gone
-        // runs on some other pane, hence the check.
+        // Closing them by command, one after the other, is safe.
         commands.extend([
             Command::new(["set-option", "-w", "-t", &name, "remain-on-exit", "off"]),
             set(("remain-on-exit", "on")),
-            Command::new(["set-hook", "-g", "pane-died", "if -F '#{pane_dead}' kill-pane"]),
+            Command::new(["set-hook", "-g", "pane-died", &close_dead_pane()]),
         ]);
         commands.push(Command::new(["display-message", "-p", "#{pid}"]));
         let pid = client.run(&commands).await?;
         Ok((client, pid))
     }
+}
+
+/// The hook that closes a pane whose process has ended.
+///
+/// A hook's own commands fire no notifications. Without one to hold the window, `kill-pane` reads
+/// it after freeing it, and the hook that keeps a pane's size does not run. `-b` leaves the hook.
+fn close_dead_pane() -> String {
+    // By then the pane may have gone or been respawned. `##` puts off a format until that time.
+    let is_still_dead = "##{&&:##{pane_dead},##{==:##{pane_id},#{hook_pane}}}";
+    let close = format!("if -F -t #{{hook_pane}} '{is_still_dead}' 'kill-pane -t #{{hook_pane}}'");
+    to_line(&[Command::new(["run-shell", "-bC", &close])])
 }
 
 impl Drop for Home {

@@ -1,7 +1,7 @@
 use std::ffi::OsString;
 use std::os::unix::ffi::OsStringExt;
 
-use ttydrive_backend_tmux::TmuxBackend;
+use ttydrive_backend_tmux::{SystemExecutor, TmuxBackend, TmuxClient};
 use ttydrive_core::backend::{Event, SpawnSpec, TerminalBackend};
 use ttydrive_core::process::scratch_folder;
 use ttydrive_core::{ErrorKind, Size};
@@ -167,15 +167,18 @@ async fn the_size_is_ours_whatever_happens_to_the_window() {
         assert_eq!(terminal.others.pop(), Some(Event::Resized(size)));
     }
     let client = terminal.client();
+    let size = async || client.find_pane("test:.0").await.unwrap().unwrap().size;
     for change in [
         "split-window -t test cat -",
         "split-window -h -t test:.0 cat -",
         "kill-pane -a -t test:.0",
+        "split-window -t test cat -",
     ] {
         tmux(&client, change).await;
-        let size = async || client.find_pane("test:.0").await.unwrap().unwrap().size;
         eventually(change, async || size().await == Size::new(90, 20)).await;
     }
+    tmux(&client, "send-keys -t test:.1 C-d").await;
+    until_listed(&client, "list-panes -t test -F #{pane_width}x#{pane_height}", "90x20").await;
 }
 
 #[tokio::test]
@@ -263,13 +266,35 @@ async fn the_server_outlives_a_window_whose_panes_end_together() {
         eventually("it ends", async || state_of(pid).is_none()).await;
     }
     signal(&server, rustix::process::Signal::CONT);
-    let windows = async || tmux(&client, "list-windows -t test -F #I").await;
-    eventually("the window closes", async || {
-        // tmux 3.3 can miss a death until another of its children ends.
-        tmux(&client, "run-shell :").await;
-        windows().await == "0"
-    })
-    .await;
+    until_listed(&client, "list-windows -t test -F #I", "0").await;
     terminal.send("alive\n").await;
     terminal.shows("alive\r\nalive").await;
+}
+
+#[tokio::test]
+async fn the_server_outlives_a_dead_panes_window_and_session() {
+    // glibc then overwrites freed memory, so a use of it crashes every time instead of rarely.
+    let folder = scratch_folder().unwrap();
+    let (strict, real) = (folder.path().join("tmux"), SystemExecutor::default().locate().unwrap());
+    let tunables = "GLIBC_TUNABLES=glibc.malloc.tcache_count=0:glibc.malloc.perturb=165";
+    executable(&strict, &format!("#!/bin/sh\n{tunables} exec '{}' \"$@\"", real.display()));
+    let backend = TmuxBackend::private().with_program(strict);
+    let mut terminal = Terminal::run(&backend, "exec cat").await;
+    let client = terminal.client();
+    tmux(&client, "new-window -d -t test:1 true -").await;
+    until_listed(&client, "list-windows -t test -F #I", "0").await;
+    tmux(&client, "new-session -d -s brief true -").await;
+    until_listed(&client, "list-sessions -f #{==:#{session_name},brief}", "").await;
+    terminal.send("alive\n").await;
+    terminal.shows("alive\r\nalive").await;
+}
+
+/// Waits for a listing that changes once tmux has closed a dead pane.
+async fn until_listed(client: &TmuxClient, list: &str, expected: &str) {
+    eventually(&format!("{list} gives {expected:?}"), async || {
+        // tmux 3.3 can miss a death until another of its children ends.
+        tmux(client, "run-shell :").await;
+        tmux(client, list).await == expected
+    })
+    .await;
 }
