@@ -158,13 +158,18 @@ impl Home {
 
 /// The hook that closes a pane whose process has ended.
 ///
-/// A hook's own commands fire no notifications. Without one to hold the window, `kill-pane` reads
-/// it after freeing it, and the hook that keeps a pane's size does not run. `-b` leaves the hook.
+/// A hook's own commands fire no notifications. Without one to hold the window, `kill-pane` on its
+/// last pane reads it after freeing it, and after a split the hook that keeps the size does not run.
+/// `run-shell -b` leaves the hook, but for the queue of some client, which may be busy or leaving.
+/// So a window of one pane and one session is unlinked instead, which needs neither.
 fn close_dead_pane() -> String {
-    // By then the pane may have gone or been respawned. `##` puts off a format until that time.
+    // A hook whose pane has gone runs on some other pane, hence both checks for death.
+    let is_alone = "#{&&:#{pane_dead},#{==:#{window_panes} #{window_linked},1 0}}";
+    // `##` puts off a format until the command has left the hook.
     let is_still_dead = "##{&&:##{pane_dead},##{==:##{pane_id},#{hook_pane}}}";
-    let close = format!("if -F -t #{{hook_pane}} '{is_still_dead}' 'kill-pane -t #{{hook_pane}}'");
-    to_line(&[Command::new(["run-shell", "-bC", &close])])
+    let kill = format!("if -F -t #{{hook_pane}} '{is_still_dead}' 'kill-pane -t #{{hook_pane}}'");
+    let kill_later = to_line(&[Command::new(["run-shell", "-bC", &kill])]);
+    to_line(&[Command::new(["if-shell", "-F", is_alone, "unlink-window -k", &kill_later])])
 }
 
 impl Drop for Home {

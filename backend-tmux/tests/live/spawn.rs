@@ -1,7 +1,7 @@
 use std::ffi::OsString;
 use std::os::unix::ffi::OsStringExt;
 
-use ttydrive_backend_tmux::{SystemExecutor, TmuxBackend, TmuxClient};
+use ttydrive_backend_tmux::{Command, SystemExecutor, TmuxBackend, TmuxClient};
 use ttydrive_core::backend::{Event, SpawnSpec, TerminalBackend};
 use ttydrive_core::process::scratch_folder;
 use ttydrive_core::{ErrorKind, Size};
@@ -283,10 +283,32 @@ async fn the_server_outlives_a_dead_panes_window_and_session() {
     let client = terminal.client();
     tmux(&client, "new-window -d -t test:1 true -").await;
     until_listed(&client, "list-windows -t test -F #I", "0").await;
+    tmux(&client, "new-session -d -s brief cat -").await;
+    tmux(&client, "link-window -d -s brief:0 -t test:1").await;
+    tmux(&client, "send-keys -t brief C-d").await;
+    until_listed(&client, "list-windows -t test -F #I", "0").await;
     tmux(&client, "new-session -d -s brief true -").await;
     until_listed(&client, "list-sessions -f #{==:#{session_name},brief}", "").await;
     terminal.send("alive\n").await;
     terminal.shows("alive\r\nalive").await;
+}
+
+#[tokio::test]
+async fn a_dead_session_closes_while_a_persons_client_is_busy() {
+    let terminal = Terminal::run(&TmuxBackend::private(), "exec cat").await;
+    let client = terminal.client();
+    let (person, _) = client.attach(&"test".parse().unwrap()).await.unwrap();
+    let block = ["new-session -d -s brief true -", "set-option -g @made 1", "wait-for never"];
+    let block = block.map(|line| Command::new(line.split(' ')));
+    let closes = async {
+        eventually("it is made", async || tmux(&client, "show-options -gqv @made").await == "1")
+            .await;
+        until_listed(&client, "list-sessions -f #{==:#{session_name},brief}", "").await;
+    };
+    tokio::select! {
+        ended = person.run(&block) => panic!("{ended:?}"),
+        () = closes => {}
+    }
 }
 
 /// Waits for a listing that changes once tmux has closed a dead pane.
