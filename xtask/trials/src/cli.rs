@@ -37,6 +37,7 @@ impl Cli {
         ]);
         command.env("HOME", &self.folder).env("TMPDIR", self.folder.join("tmp"));
         command.env("TTYDRIVE_DIR", self.folder.join("state"));
+        command.envs(std::env::var_os("TTYDRIVE_TMUX").map(|tmux| ("TTYDRIVE_TMUX", tmux)));
     }
 
     /// The output of a command that must succeed.
