@@ -11,7 +11,7 @@ use ttydrive_backend_tmux::{
 };
 use ttydrive_core::Size;
 
-use crate::support::{Decoy, eventually, tmux};
+use crate::support::{Decoy, after_death, tmux};
 
 /// A client that starts a process for each call, and one in control mode.
 async fn both(decoy: &Decoy) -> [TmuxClient; 2] {
@@ -112,8 +112,7 @@ async fn a_dead_pane_has_a_status_and_takes_no_input() {
     let (client, pane) = (&decoy.client, decoy.run("job", "read _; exit 7").await.id);
     tmux(client, "set-option -g remain-on-exit on").await;
     client.send_line(pane, "").await.unwrap();
-    eventually("it dies", async || {
-        tmux(client, "run-shell :").await;
+    after_death(client, "it dies", async || {
         client.pane(pane).await.unwrap().unwrap().exit.is_some_and(|exit| exit.code == Some(7))
     })
     .await;

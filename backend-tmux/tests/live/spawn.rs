@@ -6,7 +6,9 @@ use ttydrive_core::backend::{Event, SpawnSpec, TerminalBackend};
 use ttydrive_core::process::scratch_folder;
 use ttydrive_core::{ErrorKind, Size};
 
-use crate::support::{Lasting, Terminal, eventually, executable, spec, state_of, tmux};
+use crate::support::{
+    Lasting, Terminal, after_death, eventually, executable, spec, state_of, tmux,
+};
 
 #[tokio::test]
 async fn no_byte_is_lost_at_the_start_or_the_end() {
@@ -313,10 +315,6 @@ async fn a_dead_session_closes_while_a_persons_client_is_busy() {
 
 /// Waits for a listing that changes once tmux has closed a dead pane.
 async fn until_listed(client: &TmuxClient, list: &str, expected: &str) {
-    eventually(&format!("{list} gives {expected:?}"), async || {
-        // tmux 3.3 can miss a death until another of its children ends.
-        tmux(client, "run-shell :").await;
-        tmux(client, list).await == expected
-    })
-    .await;
+    let what = format!("{list} gives {expected:?}");
+    after_death(client, &what, async || tmux(client, list).await == expected).await;
 }

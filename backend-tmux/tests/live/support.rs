@@ -118,6 +118,16 @@ pub async fn eventually(what: &str, mut holds: impl AsyncFnMut() -> bool) {
     }
 }
 
+/// Like [`eventually`], for what follows the end of a pane's program.
+pub async fn after_death(client: &TmuxClient, what: &str, mut holds: impl AsyncFnMut() -> bool) {
+    eventually(what, async || {
+        // tmux 3.3 can miss a death until another of its children ends.
+        tmux(client, "run-shell :").await;
+        holds().await
+    })
+    .await;
+}
+
 /// The letter for what a process is doing, unless it has ended.
 pub fn state_of(pid: impl std::fmt::Display) -> Option<char> {
     let stat = std::fs::read_to_string(format!("/proc/{pid}/stat")).ok()?;
