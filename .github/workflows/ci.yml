@@ -19,6 +19,9 @@ jobs:
     steps:
       - uses: actions/checkout@v4
       - run: git config --global --add safe.directory "$PWD" && rustup component add clippy rustfmt
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 20
       - uses: mamba-org/setup-micromamba@v2
       - uses: Swatinem/rust-cache@v2
       - run: .ci/run

@@ -1,7 +1,7 @@
 use anyhow::Result;
 use xshell::{Shell, cmd};
 
-use crate::setup::CLIENTS;
+use crate::setup::{CLIENTS, PROMPTS};
 use crate::{FEATURES, LINUX_ONLY, cli_features};
 
 pub fn run(shell: &Shell) -> Result<()> {
@@ -42,5 +42,8 @@ pub fn run(shell: &Shell) -> Result<()> {
     cmd!(shell, "{python} -m ruff check --no-cache {sources...}").run()?;
     cmd!(shell, "{python} -m ruff format --no-cache --check {sources...}").run()?;
     cmd!(shell, "{python} -m mypy --strict --cache-dir target/mypy {sources...}").run()?;
+
+    let _folder = shell.push_dir(PROMPTS);
+    cmd!(shell, "npm run --silent lint").run()?;
     Ok(())
 }

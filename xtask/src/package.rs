@@ -8,7 +8,7 @@ use crate::{dist, target_folder};
 const MAX_CRATE: u64 = 10_000_000;
 
 pub fn run(shell: &Shell) -> Result<()> {
-    let unpublished = ["xtask", "trials", "ttydrive-fuzz", "ttydrive-example-todo"]
+    let unpublished = ["ask", "xtask", "trials", "ttydrive-fuzz", "ttydrive-example-todo"]
         .map(|name| format!("--exclude={name}"));
     cmd!(shell, "cargo package --workspace --locked {unpublished...}").run()?;
     for file in

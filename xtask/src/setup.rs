@@ -4,6 +4,7 @@ use anyhow::{Context, Result};
 use xshell::{Shell, cmd};
 
 pub const CLIENTS: &str = "target/python";
+pub const PROMPTS: &str = "tests/prompts";
 pub const PEERS: &str = "target/peers";
 
 /// Debian's and Ubuntu's names.
@@ -12,10 +13,12 @@ const TEST_PACKAGES: &str = "\
     pkg-config libxcb1-dev libxcb-xtest0-dev libxkbcommon-dev \
     bash zsh fish dash vim htop less dialog whiptail fzf mc procps bsdutils util-linux \
     python3 python3-venv ipython3 gdb lldb sqlite3 nodejs ruby \
+    openssh-server openssh-client screen gnupg pinentry-curses neovim git binutils busybox \
+    zsh-autosuggestions zsh-syntax-highlighting \
     librsvg2-bin asciinema perl shellcheck";
 const BENCHMARK_PACKAGES: &str = "xdotool imagemagick";
 const HOMEBREW_PACKAGES: &str =
-    "tmux bash zsh fish dash vim htop dialog librsvg asciinema shellcheck";
+    "tmux bash zsh fish dash vim htop dialog librsvg asciinema shellcheck node";
 
 pub fn for_tests(shell: &Shell) -> Result<()> {
     if cfg!(target_os = "macos") {
@@ -24,7 +27,9 @@ pub fn for_tests(shell: &Shell) -> Result<()> {
     } else {
         debian_packages(shell, TEST_PACKAGES)?;
     }
-    python_packages(shell, CLIENTS, "tests/clients/requirements.txt")
+    python_packages(shell, CLIENTS, "tests/clients/requirements.txt")?;
+    node_packages(shell)?;
+    Ok(cmd!(shell, "cargo build --quiet --package ask").run()?)
 }
 
 pub fn for_benchmarks(shell: &Shell) -> Result<()> {
@@ -57,6 +62,20 @@ fn python_packages(shell: &Shell, folder: &str, requirements: &str) -> Result<()
         cmd!(shell, "python3 -m venv --clear {folder}").run()?;
         let python = shell.current_dir().join(folder).join("bin/python");
         cmd!(shell, "{python} -m pip install --quiet --requirement {requirements}").run()?;
+        shell.write_file(installed, wanted)?;
+    }
+    Ok(())
+}
+
+fn node_packages(shell: &Shell) -> Result<()> {
+    // Debian packages npm apart from Node, while other builds of Node include it.
+    if cmd!(shell, "npm --version").quiet().read().is_err() {
+        debian_packages(shell, "npm")?;
+    }
+    let _folder = shell.push_dir(PROMPTS);
+    let (wanted, installed) = (shell.read_file("package-lock.json")?, "node_modules/installed");
+    if shell.read_file(installed).ok().as_ref() != Some(&wanted) {
+        cmd!(shell, "npm ci --silent --ignore-scripts").run()?;
         shell.write_file(installed, wanted)?;
     }
     Ok(())
