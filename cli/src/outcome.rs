@@ -75,13 +75,24 @@ pub fn remarks(outcome: &Outcome) -> Vec<String> {
     let unsent = (outcome.unsent_lines > 0)
         .then(|| format!("the last {} lines were not typed", outcome.unsent_lines));
     let rest = (outcome.unsent_chars > 0).then(|| {
-        format!("the question took the first key; {} more were not sent", outcome.unsent_chars)
+        format!(
+            "the question did not take the last {} characters of the reply",
+            outcome.unsent_chars
+        )
     });
     let enter = outcome.enter_withheld.then(|| {
-        "the text changed nothing on the screen, so no Enter followed; `reply ''` sends one"
+        "the screen does not show the reply as the answer, so no Enter followed; look at it, \
+         and `reply ''` sends one"
             .to_owned()
     });
-    [cut, unsent, rest, enter, outcome.warning.clone(), state].into_iter().flatten().collect()
+    let inferred = outcome.approximate.then(|| {
+        "the output is inferred from a painted screen, so lines may be missing or wrapped"
+            .to_owned()
+    });
+    [cut, inferred, unsent, rest, enter, outcome.warning.clone(), state]
+        .into_iter()
+        .flatten()
+        .collect()
 }
 
 pub fn print_outcome(outcome: Outcome) -> Printed {

@@ -48,7 +48,7 @@ pub fn gives(
 }
 
 impl Lab {
-    fn either<'a>(&self, posix: &'a str, fish: &'a str) -> &'a str {
+    pub fn either<'a>(&self, posix: &'a str, fish: &'a str) -> &'a str {
         if self.shell == "fish" { fish } else { posix }
     }
 }
@@ -311,10 +311,7 @@ async fn an_unread_answer_never_joins_a_command(lab: Lab) -> Result<()> {
                 lab.write("ask.sh", &query);
                 shell.exec("sh ask.sh", PATIENCE).await?;
             }
-            match shell.exec("echo hi", PATIENCE).await {
-                Ok(ran) => assert_eq!((&*ran.output, ran.exit_code), ("hi\n", Some(0)), "{query}"),
-                Err(refusal) => assert!(refusal.message.contains("half-typed"), "{refusal}"),
-            }
+            gives(&shell, "echo hi", "hi\n", 0).await?;
         }
     }
     Ok(())
@@ -333,14 +330,7 @@ async fn leftovers_do_not_spoil_the_next_command(lab: Lab) -> Result<()> {
     gives(&shell, "", "", 0).await?;
     for key in ["Escape", "C-x"] {
         shell.press(key).await?;
-        match shell.exec("echo hi", PATIENCE).await {
-            Ok(outcome) => assert_eq!(outcome.output, "hi\n"),
-            Err(_) => assert!(
-                lab.shell == "dash" && shell.press("C-u").await.is_ok(),
-                "{}",
-                shell.screen()
-            ),
-        }
+        gives(&shell, "echo hi", "hi\n", 0).await?;
     }
     shell.press("Enter").await?;
     let nothing = shell.wait_ready(PATIENCE).await?;

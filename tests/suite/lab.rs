@@ -131,7 +131,7 @@ impl Lab {
 }
 
 /// The system's own programs come first: version managers' shims are slow, and need a home folder.
-fn search_path() -> String {
+pub fn search_path() -> String {
     format!("/usr/bin:/bin:{}", std::env::var("PATH").unwrap())
 }
 

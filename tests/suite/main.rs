@@ -8,7 +8,9 @@ mod access;
 mod agents;
 mod cli;
 mod daemon;
+mod delivery;
 mod docs;
+mod evidence;
 mod exec;
 #[cfg(target_os = "linux")]
 mod faults;
@@ -17,10 +19,13 @@ mod input;
 mod leaks;
 mod people;
 mod programs;
+mod prompts;
+mod random;
 mod readiness;
 mod screen;
 mod scripts;
 mod snapshots;
+mod ssh;
 #[cfg(feature = "tmux")]
 mod tmux;
 #[cfg(feature = "xvfb")]

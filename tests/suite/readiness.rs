@@ -20,10 +20,16 @@ conformance!(
     a_word_stops_where_its_question_ends,
     a_dialog_takes_no_default_and_keeps_its_password,
     a_program_on_its_way_out_is_not_asking,
+    the_next_question_ends_a_wait,
+    an_editor_asks_once_it_has_drawn,
+    a_reader_outside_the_foreground_is_found,
+    a_pin_is_a_secret,
+    a_foreign_program_is_seen_to_read,
+    a_reply_is_all_that_the_line_holds,
+    output_is_not_mistaken_for_a_long_echo,
     gdbs_pager_is_a_question,
     bash_keeps_its_own_ways,
     stray_text_at_an_unmarked_prompt,
-    behind_a_relay_only_a_prompt_counts,
     a_reduced_view_is_never_wrong,
     a_prompt_is_taught_once,
     a_person_settles_the_queue,
@@ -230,7 +236,7 @@ async fn a_word_stops_where_its_question_ends(lab: Lab) -> Result<()> {
         ("read -n1 -p 'A? '", "yes", 2),
         ("read -sn1 -p 'A? '", "yes", 2),
         ("read -n2 -p 'A? '", "12", 0),
-        ("dialog --yesno A 7 30", "no", 1),
+        ("dialog --yesno A 7 30", "no", 0),
     ] {
         for second in ["read -p 'B? ' b", "read -n1 -p 'B? ' b", "read -sn1 -p 'B? ' b"] {
             shell.exec(&format!("{first}; {second}; echo [$b]"), PATIENCE).await?;
@@ -248,8 +254,9 @@ async fn a_word_stops_where_its_question_ends(lab: Lab) -> Result<()> {
 async fn a_dialog_takes_no_default_and_keeps_its_password(lab: Lab) -> Result<()> {
     let shell = lab.shell().await?;
     shell.exec("whiptail --yesno Delete? 7 30", PATIENCE).await?;
-    assert!(shell.reply("no", PATIENCE).await?.enter_withheld);
-    assert_eq!(shell.reply("", PATIENCE).await?.exit_code, Some(0));
+    assert!(shell.reply("never", PATIENCE).await.unwrap_err().hint.contains(r#"["Yes", "No"]"#));
+    assert!(shell.reply("x", PATIENCE).await?.enter_withheld);
+    assert_eq!(shell.reply("no", PATIENCE).await?.exit_code, Some(1));
     for program in ["whiptail", "dialog", "dialog --insecure"] {
         for (kind, label, text) in [
             ("passwordbox", "Password", "hunter2"),
@@ -277,6 +284,106 @@ async fn a_program_on_its_way_out_is_not_asking(lab: Lab) -> Result<()> {
     gives(&shell, "ls notes", "notes\n", 0).await
 }
 
+async fn the_next_question_ends_a_wait(lab: Lab) -> Result<()> {
+    let shell = lab.shell().await?;
+    shell.exec("read a; read b", PATIENCE).await?;
+    shell.type_text("x\r").await?;
+    assert_eq!(shell.wait_ready(PATIENCE).await?.state, State::NeedsInput);
+    assert!(shell.wait_ready(Duration::from_millis(50)).await.is_err(), "it is the same question");
+    shell.reply("y", PATIENCE).await?;
+
+    let commit = "git -c user.name=t -c user.email=t@example.invalid";
+    let commits = format!(
+        "git init -q -b m; for n in 1 2; do echo $n > f; git add f; {commit} commit -qm c$n; done"
+    );
+    gives(&shell, &commits, "", 0).await?;
+    shell.exec(&format!("EDITOR=vim {commit} rebase -i HEAD~"), PATIENCE).await?;
+    shell.type_text(":1s/pick/reword/|wq\r").await?;
+    let second = shell.wait_ready(PATIENCE).await?;
+    assert!(second.screen.as_ref().is_some_and(|it| it.contains("COMMIT_EDITMSG")), "{second:?}");
+    assert_eq!(shell.reply(":wq", PATIENCE).await?.exit_code, Some(0));
+    Ok(())
+}
+
+async fn an_editor_asks_once_it_has_drawn(lab: Lab) -> Result<()> {
+    lab.write("notes", "first line\n");
+    lab.write("slow.vim", "sleep 300m\n");
+    for command in ["nvim notes", "nvim -u slow.vim notes"] {
+        let asked = lab.shell().await?.exec(command, PATIENCE).await?;
+        assert!(asked.screen.as_ref().is_some_and(|it| it.contains("first line")), "{asked:?}");
+    }
+    Ok(())
+}
+
+async fn a_reader_outside_the_foreground_is_found(lab: Lab) -> Result<()> {
+    lab.write("plain", "text\n");
+    lab.write(
+        "keys/gpg-agent.conf",
+        "pinentry-program /usr/bin/pinentry-curses\ns2k-count 65536\n",
+    );
+    let shell = lab.shell().await?;
+    gives(&shell, "chmod 700 keys; export GNUPGHOME=$PWD/keys GPG_TTY=$(tty)", "", 0).await?;
+    let mut asked = shell.exec("gpg -q -c --no-symkey-cache plain", PATIENCE).await?;
+    for _ in 0..2 {
+        assert_eq!((asked.state, asked.secret), (State::NeedsInput, true), "{asked:?}");
+        asked = shell.reply("c0rrect horse", PATIENCE).await?;
+    }
+    assert_eq!(asked.exit_code, Some(0), "{asked:?}");
+    let decrypt =
+        "gpg -q -d --batch --passphrase 'c0rrect horse' plain.gpg; gpgconf --kill gpg-agent";
+    gives(&shell, decrypt, "text\n", 0).await
+}
+
+async fn a_pin_is_a_secret(lab: Lab) -> Result<()> {
+    let shell = lab.shell().await?;
+    assert!(shell.exec("read -sn4 -p 'PIN: ' pin; read next", PATIENCE).await?.secret);
+    let answered = shell.reply("123456", PATIENCE).await?;
+    assert_eq!((answered.sent_secret, answered.unsent_chars), (true, 2));
+    shell.reply("more", PATIENCE).await?;
+    gives(&shell, "echo $pin $next", "1234 more\n", 0).await
+}
+
+async fn a_foreign_program_is_seen_to_read(lab: Lab) -> Result<()> {
+    // An i386 program that reads a line, and exits with its length.
+    let read = "mov $3,%eax; xor %ebx,%ebx; mov %esp,%ecx; mov $9,%edx; int $0x80";
+    lab.write(
+        "read.s",
+        format!(".globl _start; _start: {read}; mov %eax,%ebx; mov $1,%eax; int $0x80\n"),
+    );
+    let shell = lab.shell().await?;
+    gives(&shell, "as --32 read.s -o read.o && ld -m elf_i386 read.o -o read", "", 0).await?;
+    assert_eq!(shell.exec("./read", PATIENCE).await?.state, State::NeedsInput);
+    assert_eq!(shell.reply("abc", PATIENCE).await?.exit_code, Some(4));
+    Ok(())
+}
+
+async fn a_reply_is_all_that_the_line_holds(lab: Lab) -> Result<()> {
+    let shell = lab.shell().await?;
+    for read in ["read -p 'Name: '", "read -e -p 'Name: '", "read -e -i 'fix: ' -p 'Title: '"] {
+        shell.exec(&format!("{read}; echo \"[$REPLY]\""), PATIENCE).await?;
+        if !read.contains("-i") {
+            shell.type_text("junk").await?;
+        }
+        assert_eq!(shell.reply("Ada", PATIENCE).await?.output, "[Ada]\n", "{read}");
+    }
+    shell.exec("dialog --radiolist Pick 12 30 3 a Apple on b Banana off 2>got", PATIENCE).await?;
+    assert_eq!(shell.reply("Banana", PATIENCE).await?.exit_code, Some(0));
+    shell.exec("dialog --checklist Pick 12 30 3 a Apple on b Banana off 2>>got", PATIENCE).await?;
+    assert!(shell.reply("Banana", PATIENCE).await.unwrap_err().message.contains("ticked"));
+    assert_eq!(lab.read("got"), "b");
+    Ok(())
+}
+
+async fn output_is_not_mistaken_for_a_long_echo(lab: Lab) -> Result<()> {
+    let text = "a line of more than forty bytes that mentions done";
+    let script =
+        format!("stty raw -echo; echo up; head -c {} > /dev/null; echo done; cat", text.len());
+    let program = lab.sh(&script).await?;
+    program.wait_text("up", PATIENCE).await?;
+    program.type_text(text).await?;
+    program.wait_output("done", PATIENCE).await.map(drop)
+}
+
 async fn gdbs_pager_is_a_question(lab: Lab) -> Result<()> {
     let gdb = lab.run(&["gdb", "-q"]).await?;
     assert_eq!(gdb.exec("help all", PATIENCE).await?.state, State::NeedsInput);
@@ -299,8 +406,7 @@ async fn bash_keeps_its_own_ways(lab: Lab) -> Result<()> {
     assert!(shell.wait_output("NEVER", Duration::ZERO).await.is_err());
 
     shell.exec(r"printf '\033[6n'; sleep 0.2", PATIENCE).await?;
-    assert!(shell.exec("echo hi", PATIENCE).await.unwrap_err().message.contains("half-typed"));
-    shell.press("C-u").await?;
+    gives(&shell, "echo hi", "hi\n", 0).await?;
     gives(&shell, "exec 2>/dev/null", "", 0).await?;
     gives(&shell, "echo one; echo two; false", "one\ntwo\n", 1).await
 }
@@ -317,25 +423,6 @@ async fn stray_text_at_an_unmarked_prompt(lab: Lab) -> Result<()> {
     lab.write("go", "noise");
     python.wait_text(">>> noise", PATIENCE).await?;
     converse(&python, &[("1 + 1", "2\n")]).await
-}
-
-async fn behind_a_relay_only_a_prompt_counts(lab: Lab) -> Result<()> {
-    // The far shell is detached, so that the kernel shows only a relay by the name of `ssh`.
-    let relay = "#!/usr/bin/python3\nimport os, pty\nnear, far = pty.openpty()\n\
-        if not os.fork():\n if not os.fork(): os.login_tty(far); os.execlp('bash', 'bash', '--norc')\n os._exit(0)\n\
-        os.close(far)\nimport tty; tty.setraw(0)\npty._copy(near)";
-    let ssh = lab.write("ssh", relay);
-    std::fs::set_permissions(&ssh, std::os::unix::fs::PermissionsExt::from_mode(0o755)).unwrap();
-    let shell = lab.shell().await?;
-    assert_eq!(shell.exec("./ssh", PATIENCE).await?.state, State::Ready);
-    let outcome = shell.exec("printf '$ '; sleep 0.5; echo far", PATIENCE).await?;
-    assert_eq!((&*outcome.output, outcome.code_unknown), ("$ far\n", true));
-    let unsure = shell.exec("read -p 'Name: '", Duration::from_millis(500)).await?;
-    assert_eq!((unsure.state, unsure.decided_by), (State::Running, DecidedBy::Unknown));
-    assert!(unsure.screen.is_some());
-    assert_eq!(shell.reply("Ada", PATIENCE).await?.state, State::Ready);
-    assert_eq!(shell.integrate(PATIENCE).await?, "bash");
-    gives(&shell, "echo hi; (exit 3)", "hi\n", 3).await
 }
 
 async fn a_reduced_view_is_never_wrong(lab: Lab) -> Result<()> {

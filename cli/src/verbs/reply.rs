@@ -9,6 +9,9 @@ use crate::report::Printed;
 use crate::values::Span;
 
 /// Answer a program that needs input with one line, and wait like exec
+///
+/// In a field, the text replaces what is there. At a menu or buttons, it is the whole label of the
+/// item to confirm. Enter is sent only once the screen shows that answer; '' sends Enter alone.
 #[derive(Clone, clap::Args, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Reply {

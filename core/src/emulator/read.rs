@@ -5,60 +5,50 @@ use alacritty_terminal::index::Line;
 use alacritty_terminal::term::TermMode;
 use alacritty_terminal::term::cell::{Cell as GridCell, Flags};
 use alacritty_terminal::vte::ansi::{Color as GridColor, CursorShape as GridShape};
+use serde::{Deserialize, Serialize};
 
 use super::Emulator;
-use crate::limits::MAX_MARKS;
-use crate::{Cell, Color, Cursor, CursorShape, Position, Row, Screen, Style, Underline};
+use crate::limits::{MAX_CELLS_PER_SIDE, MAX_MARKS};
+use crate::{Cell, Color, Cursor, CursorShape, Position, Row, Screen, Size, Style, Underline};
 
 const SPACER: Flags = Flags::WIDE_CHAR_SPACER.union(Flags::LEADING_WIDE_CHAR_SPACER);
 
 /// The text around the cursor.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct CursorLine {
     /// The cursor's line from its start, across soft wraps, up to the cursor.
     pub before: String,
     /// The rest of the cursor's row, without trailing spaces.
     pub after: String,
-    /// The nearest row above that is not blank, nor, for a field in a box, only part of the box.
+    /// The nearest row above that is not blank.
     pub above: String,
     /// Whether the cursor is shown.
     pub visible: bool,
 }
 
 impl CursorLine {
-    /// What programs show in place of a password's characters.
-    pub const MASKS: [char; 2] = ['*', '•'];
-
-    /// The text that labels the field of a dialog box, if the cursor is in one that shows nothing.
-    pub fn blank_field_label(&self) -> Option<&str> {
-        is_in_box(&self.before).then_some(&self.above)
-    }
-
     /// Whether nothing was typed after the cursor. Text far to the right is a second prompt.
     pub fn is_at_end(&self) -> bool {
         self.after.is_empty() || self.after.starts_with("  ")
     }
 }
 
-/// Whether `before` has a box's side, and otherwise only blanks and the masks of a password.
-fn is_in_box(before: &str) -> bool {
-    let shows_nothing = |ch| ch == ' ' || is_border(ch) || CursorLine::MASKS.contains(&ch);
-    before.contains('│') && before.chars().all(shows_nothing)
-}
-
-fn is_border(ch: char) -> bool {
-    ('─'..='╿').contains(&ch)
-}
-
 impl Emulator {
     pub fn screen(&mut self) -> Screen {
+        self.screen_within(MAX_CELLS_PER_SIDE)
+    }
+
+    /// The part of the screen that is at most `reach` rows from the cursor, as a screen of its own.
+    pub fn screen_within(&mut self, reach: u16) -> Screen {
         self.catch_up();
-        let point = self.term.grid().cursor.point;
+        let (point, size) = (self.term.grid().cursor.point, self.size());
+        let row = point.line.0 as u16;
+        let rows = row.saturating_sub(reach)..size.rows.min(row + reach + 1);
         Screen {
-            size: self.size(),
-            rows: (0..self.term.screen_lines() as i32).map(|line| self.row(line)).collect(),
+            size: Size::new(size.cols, rows.end - rows.start),
+            rows: rows.clone().map(|line| self.row(line.into())).collect(),
             cursor: Cursor {
-                position: Position::new(point.column.0 as u16, point.line.0 as u16),
+                position: Position::new(point.column.0 as u16, row - rows.start),
                 visible: self.term.mode().contains(TermMode::SHOW_CURSOR),
                 shape: match self.term.cursor_style().shape {
                     GridShape::Underline => CursorShape::Underline,
@@ -94,12 +84,10 @@ impl Emulator {
         let mut before: String = (first..line).map(|line| text(&self.row(line).cells)).collect();
         before += &text(&row.cells[..column]);
         let mut above = (0..first).rev().map(|line| self.row(line).text());
-        let in_box = is_in_box(&before);
-        let has_text = |row: &String| !row.chars().all(|ch| ch == ' ' || in_box && is_border(ch));
         CursorLine {
             before,
             after: text(&row.cells[column..]).trim_end().to_owned(),
-            above: above.find(has_text).unwrap_or_default(),
+            above: above.find(|row| !row.is_empty()).unwrap_or_default(),
             visible: self.term.mode().contains(TermMode::SHOW_CURSOR),
         }
     }

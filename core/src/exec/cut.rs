@@ -5,8 +5,8 @@ use std::sync::LazyLock;
 use memchr::memmem;
 use regex::bytes::Regex;
 
-use super::Exchange;
-use crate::patterns::Dialect;
+use super::{Exchange, Kind};
+use crate::profile::BUILT_IN;
 use crate::ready::Prompt;
 use crate::stream::{Cleaner, clean, line_ends};
 
@@ -28,6 +28,7 @@ pub struct Reply {
 impl Exchange {
     /// The reply in `raw`, which starts with the echo if `has_echo`, and ends with any `prompt`.
     pub(super) fn cut(&self, raw: &[u8], has_echo: bool, prompt: Option<&Prompt>) -> Reply {
+        let raw = self.without_hooks(raw);
         let prompt_start = prompt.and_then(|prompt| prompt_start(raw, prompt));
         let raw = &raw[..prompt_start.unwrap_or(raw.len())];
         let is_unfinished = if self.bracketed {
@@ -38,19 +39,34 @@ impl Exchange {
         if is_unfinished && prompt.is_some_and(|prompt| prompt.continuation) {
             return Reply { skipped: raw.len(), ..Reply::default() };
         }
-        let start = if has_echo { self.echo_length(raw) } else { 0 };
+        let start = if has_echo { self.echo_length(raw) } else { traced_start_length(raw) };
         let cleaner = self.cleaner_with(&raw[start..]);
         let (capped, mut text) = (cleaner.is_capped(), cleaner.finish());
         if let Some(prompt) = prompt {
             if prompt_start.is_none() {
                 self.remove_prompt(&mut text, prompt);
             }
-            // IPython sets its prompts apart with a blank line.
-            if prompt.dialect == Dialect::Pasted && (text == "\n" || text.ends_with("\n\n")) {
+            if prompt.profile.has_blank_line_before_prompt
+                && (text == "\n" || text.ends_with("\n\n"))
+            {
                 text.pop();
             }
         }
         Reply { text, skipped: start, capped }
+    }
+
+    /// `raw` without what the shell printed between the command's end and the mark for it.
+    fn without_hooks<'a>(&self, raw: &'a [u8]) -> &'a [u8] {
+        static HOOK: LazyLock<Regex> = LazyLock::new(|| {
+            Regex::new(r"(\{|\++) __ttydrive_(done|end|help)").expect("it is valid")
+        });
+        let tail = raw.len().saturating_sub(8192);
+        let end = match &self.run {
+            Some(run) if run.is_late => memmem::rfind(&raw[tail..], EDITOR_STARTS),
+            Some(run) if run.is_traced => HOOK.find_iter(&raw[tail..]).last().map(|it| it.start()),
+            _ => None,
+        };
+        end.map_or(raw, |end| &raw[..tail + end])
     }
 
     fn echo_length(&self, raw: &[u8]) -> usize {
@@ -62,17 +78,18 @@ impl Exchange {
             // Some editors end the line before they switch modes, and some after.
             let ends_later = !self.text(&raw[..at]).ends_with('\n')
                 && self.text(&raw[at..line_end(at)]).trim().is_empty();
-            return if ends_later { line_end(at) } else { at + EDITOR_ENDS.len() };
+            let end = if ends_later { line_end(at) } else { at + EDITOR_ENDS.len() };
+            return end + self.parting_echo_length(&raw[end..]).unwrap_or(0);
         }
         let may_echo = self.modes.is_none_or(|modes| modes.echo || !modes.canonical);
-        if !self.is_reply && may_echo {
+        if self.is_command() && may_echo {
             let drawn = self.redrawn_echo_length(raw).or_else(|| self.fish_echo_length(raw));
             return drawn.unwrap_or_else(|| line_end(0));
         }
         let (first, typed) =
             (self.text(&raw[..line_end(0)]), self.typed.lines().next().unwrap_or_default().trim());
         let kernel_echoes = self.modes.is_some_and(|modes| modes.echo);
-        let is_typed = if self.lacks_enter {
+        let is_typed = if self.kind == Kind::Keys {
             kernel_echoes && first.trim() == typed
         } else {
             may_echo && !typed.is_empty() && first.trim_end().ends_with(typed)
@@ -87,9 +104,23 @@ impl Exchange {
         }
     }
 
+    /// For an editor that erases its line once more when it has been entered, and draws it anew.
+    fn parting_echo_length(&self, raw: &[u8]) -> Option<usize> {
+        static ERASES: LazyLock<Regex> = LazyLock::new(|| {
+            Regex::new(r"(?-u)\A(\x1b[\[(][0-9;?>=]*[a-zA-Z]|\x1b\][^\x07\x1b]*(\x07|\x1b\\)|[\r\x08\x0f])*?\x1b(M|\[[0-9]*[AJK])")
+                .expect("it is valid")
+        });
+        let typed = unspaced(&self.typed);
+        if typed.is_empty() || !self.is_command() || !ERASES.is_match(raw) {
+            return None;
+        }
+        let ends = line_ends(raw).take_while(|end| *end < 4 * self.typed.len() + 4096);
+        ends.take(MAX_REDRAWN).find(|end| unspaced(&self.text(&raw[..*end])).ends_with(&typed))
+    }
+
     /// For an editor that draws the prompt and the whole statement again for each key.
     fn redrawn_echo_length(&self, raw: &[u8]) -> Option<usize> {
-        let prompt = self.prompt.as_ref().filter(|prompt| prompt.dialect == Dialect::Lines)?;
+        let prompt = self.prompt.as_ref().filter(|prompt| prompt.profile.redraws_for_each_key)?;
         let lead = prompt.text.get(..4)?;
         // It wraps a long statement by itself, so one drawing can span lines.
         let (typed, mut drawing, mut start) = (unspaced(&self.typed), None::<String>, 0);
@@ -115,7 +146,7 @@ impl Exchange {
         static RUNS: LazyLock<Regex> = LazyLock::new(|| {
             Regex::new(r"\n\x1b\[30m(\x1b\(B)?\x1b\[m\x0f?\x1b\]0;").expect("it is valid")
         });
-        let is_shell = self.prompt.as_ref()?.dialect == Dialect::Shell;
+        let is_shell = self.prompt.as_ref()?.profile.is_shell();
         let has_editor = self.modes.is_none_or(|modes| !modes.canonical);
         if !(is_shell && has_editor) {
             return None;
@@ -127,8 +158,8 @@ impl Exchange {
     fn remove_prompt(&self, text: &mut String, prompt: &Prompt) {
         let line_start = text.rfind('\n').map_or(0, |feed| feed + 1);
         let earlier = self.prompt.as_ref().map_or("", |earlier| earlier.text.trim_end());
-        let mut known =
-            [earlier, ">>>", "(Pdb)", "(gdb)", "(lldb)"].into_iter().filter(|it| !it.is_empty());
+        let fixed = BUILT_IN.iter().map(|profile| profile.fixed_prompt);
+        let mut known = [earlier].into_iter().chain(fixed).filter(|it| !it.is_empty());
         let before = known.find_map(|it| text[line_start..].trim_end().strip_suffix(it));
         let kept = before.filter(|before| before.len() < prompt.text.len()).map_or(0, str::len);
         text.truncate(line_start + kept);
@@ -145,6 +176,14 @@ impl Exchange {
     }
 }
 
+/// The length of what a shell under `set -x` prints for the start of a wrapped command.
+fn traced_start_length(raw: &[u8]) -> usize {
+    static TRACE: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"(?-u)\A\++ __ttydrive_code\r?\n(\+.*\n){3}").expect("it is valid")
+    });
+    if raw.starts_with(b"+") { TRACE.find(raw).map_or(0, |it| it.end()) } else { 0 }
+}
+
 fn unspaced(text: &str) -> String {
     text.split_whitespace().collect()
 }
@@ -159,8 +198,7 @@ fn prompt_start(raw: &[u8], prompt: &Prompt) -> Option<usize> {
     let editor_end = memmem::rfind(raw, EDITOR_ENDS).unwrap_or(0);
     let editor = memmem::find(&raw[editor_end..], EDITOR_STARTS).filter(|_| prompt.bracketed);
     let tail = raw.len().saturating_sub(8192);
-    let filler =
-        (prompt.dialect == Dialect::Shell).then(|| FILLER.find_iter(&raw[tail..]).last()).flatten();
+    let filler = prompt.profile.is_shell().then(|| FILLER.find_iter(&raw[tail..]).last()).flatten();
     let start = editor
         .map(|at| editor_end + at)
         .into_iter()
@@ -180,18 +218,20 @@ mod tests {
         ttydrive_fuzz::check(WORDS, |input| {
             let [flags, raw @ ..] = input else { return };
             let flag = |bit: u8| flags >> bit & 1 == 1;
-            let dialect = [Dialect::Shell, Dialect::Pasted, Dialect::Lines, Dialect::Python]
-                [usize::from(flags & 3)];
+            let profile = BUILT_IN[[0, 1, 7, 8][usize::from(flags & 3)]];
             let prompt = Prompt {
                 bracketed: flag(2),
                 continuation: flag(3),
-                ..Prompt::new("日本 $ ".into(), dialect)
+                ..Prompt::new("日本 $ ".into(), profile)
             };
             let exchange = Exchange {
-                is_reply: flag(4),
                 bracketed: flag(5),
                 full_screen: flag(6),
-                ..Exchange::at(Some(prompt.clone()), "text")
+                ..Exchange::new(
+                    if flag(4) { Kind::Reply } else { Kind::Command },
+                    Some(prompt.clone()),
+                    "text",
+                )
             };
             let reply = exchange.cut(raw, true, flag(7).then_some(&prompt));
             assert!(reply.skipped <= raw.len());

@@ -1,21 +1,15 @@
-use crate::Sent;
-use crate::ready::{LineModes, Prompt};
+use crate::ready::{LineModes, Prompt, Verdict};
 use crate::session::Record;
-use crate::shell::{Phase, Run, ShellKind};
+use crate::shell::{Phase, Run};
+use crate::{Sent, State};
 
 /// One line that was sent, and the circumstances that tell its echo from its output.
 #[derive(Clone, Debug, Default)]
 pub struct Exchange {
+    pub kind: Kind,
     /// The prompt that it was typed at.
     pub prompt: Option<Prompt>,
     pub typed: String,
-    pub is_reply: bool,
-    /// No Enter has followed its text, so no editor has echoed a line for it.
-    pub lacks_enter: bool,
-    /// It holds no command, so the shell reports the code of the one before.
-    pub is_comment: bool,
-    /// If its text went ahead of the Enter, the receipt for that, moved past any plain echo.
-    pub typed_from: Option<Sent>,
     pub sent: Sent,
     pub modes: Option<LineModes>,
     pub bracketed: bool,
@@ -24,67 +18,135 @@ pub struct Exchange {
     pub within: Option<u64>,
     /// The session's count of inputs, this one included.
     pub inputs: u64,
-    /// The count of inputs when the caller was last told that it is still running.
-    pub left_running_at: Option<u64>,
     /// The first command that a shell has finished since.
     pub run: Option<Run>,
-    /// It stands for whatever was running when an earlier owner went away.
-    pub is_resumed: bool,
-    /// The unmarked prompt at which it was seen to end.
-    pub ended_at_prompt: Option<Prompt>,
-    /// Its result has been handed out.
-    pub collected: bool,
+    /// Nothing read it, and it was thrown away before a shell could.
+    pub went_unread: bool,
+    /// How many characters it has, even if they are secret.
+    pub length: usize,
+    /// The question whose field took it without showing it.
+    pub hidden_in: Option<String>,
+    pub told: Told,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Kind {
+    #[default]
+    Command,
+    /// It holds no command, so the shell reports the code of the one before.
+    Comment,
+    Reply,
+    /// Keys of a reply that no Enter has followed, so no editor has echoed a line for them.
+    Keys,
+    /// A command that was typed key by key, of which only the shell knows more.
+    ByHand,
+    /// Whatever was running when an earlier owner went away.
+    Resumed,
+}
+
+/// What a caller was last told of an exchange. `inputs` is the session's count at that time.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub enum Told {
+    #[default]
+    Nothing,
+    Running {
+        inputs: u64,
+    },
+    Asking {
+        inputs: u64,
+        process: Option<(u32, u64)>,
+    },
+    /// It is over, and its result has been handed out.
+    Ended {
+        unmarked_prompt: Option<Prompt>,
+    },
 }
 
 impl Exchange {
-    pub fn at(prompt: Option<Prompt>, typed: &str) -> Self {
-        Self { prompt, typed: typed.to_owned(), ..Self::default() }
+    pub fn new(kind: Kind, prompt: Option<Prompt>, typed: &str) -> Self {
+        Self { kind, prompt, typed: typed.to_owned(), ..Self::default() }
     }
 
     pub fn resumed() -> Self {
-        Self { is_resumed: true, is_reply: true, left_running_at: Some(0), ..Self::default() }
+        Self { kind: Kind::Resumed, told: Told::Running { inputs: 0 }, ..Self::default() }
     }
 
-    /// Stands for a command that was typed key by key, of which only the shell knows more.
     pub fn by_hand(record: &Record) -> Self {
-        let typing = &record.typing;
+        let (typing, shells) = (&record.typing, &record.shells);
         let is_since_input = |run: &Run| typing.at.is_some() && run.ended_at >= Some(typing.offset);
-        let mut run = record.shell.last_run.clone().filter(is_since_input);
-        let is_dash = record.shell.kind == Some(ShellKind::Dash) && !typing.echo.trim().is_empty();
+        let mut run = shells.last_run.clone().filter(is_since_input);
+        let kind = shells.innermost().and_then(|shell| shell.kind);
+        let may_have_started = kind.is_some_and(|kind| !kind.profile().marks_every_start)
+            && !typing.echo.trim().is_empty();
         // An empty line runs nothing, and the shell repeats an older code.
         run.iter_mut()
-            .filter(|run| run.started_at.is_none() && !is_dash)
+            .filter(|run| run.started_at.is_none() && !may_have_started)
             .for_each(|run| run.code = None);
-        let is_idle = typing.at.is_none()
-            || run.is_none() && matches!(record.shell.phase, Phase::Prompt { .. });
+        let is_idle =
+            typing.at.is_none() || run.is_none() && matches!(shells.phase(), Phase::Prompt { .. });
         let offset = if is_idle { record.transcript.end() } else { typing.offset };
         let offset = run.as_ref().and_then(|run| run.started_at).unwrap_or(offset);
-        let typed = typing.echo.trim_end().to_owned();
-        Self { run, typed, sent: Sent { offset, secret: false }, is_reply: true, ..Self::default() }
+        let sent = Sent { offset, secret: false };
+        Self { run, sent, ..Self::new(Kind::ByHand, None, typing.echo.trim_end()) }
+    }
+
+    /// Notes the circumstances in which it is sent.
+    pub fn begin(&mut self, sent: Sent, modes: Option<LineModes>, record: &Record) {
+        (self.sent, self.modes) = (sent, modes);
+        self.within = record.shells.run().started_at;
+        self.bracketed = record.emulator.modes().bracketed_paste;
+        self.full_screen = record.is_full_screen();
+        self.inputs = record.typing.count;
+        if sent.secret {
+            self.typed.clear();
+        }
+    }
+
+    /// Notes that a caller hears of `verdict`, when there have been `inputs` inputs.
+    pub fn tell(&mut self, verdict: &Verdict, inputs: u64) {
+        self.told = match verdict.state {
+            State::Running => Told::Running { inputs },
+            State::NeedsInput => Told::Asking { inputs, process: verdict.sight.process() },
+            State::Ready | State::Exited => Told::Ended {
+                unmarked_prompt: verdict.prompt.clone().filter(|prompt| prompt.marked.is_none()),
+            },
+        };
+    }
+
+    pub fn is_command(&self) -> bool {
+        matches!(self.kind, Kind::Command | Kind::Comment)
+    }
+
+    pub fn is_collected(&self) -> bool {
+        matches!(self.told, Told::Ended { .. })
+    }
+
+    /// Whether it was meant for something that a marked shell's command was running.
+    pub fn is_inside_a_command(&self) -> bool {
+        let is_at_marked_prompt = self.prompt.as_ref().is_some_and(|it| it.marked.is_some());
+        self.within.is_some() && !(self.is_command() && is_at_marked_prompt)
+    }
+
+    /// The unmarked prompt at which it was seen to end.
+    pub fn ended_at_prompt(&self) -> Option<Prompt> {
+        if let Told::Ended { unmarked_prompt } = &self.told {
+            unmarked_prompt.clone()
+        } else {
+            None
+        }
     }
 
     /// The prompt that should come back. Once the command has outlasted its caller's patience, it
     /// may well have started another shell, whose editor need not be like this one.
     pub fn prompt_to_expect(&self) -> Option<Prompt> {
         let prompt = self.prompt.clone()?;
-        Some(Prompt { bracketed: prompt.bracketed && self.left_running_at.is_none(), ..prompt })
+        let has_outlasted = matches!(self.told, Told::Running { .. });
+        Some(Prompt { bracketed: prompt.bracketed && !has_outlasted, ..prompt })
     }
 
     /// Whether its command has ended, and one typed by hand has run since.
     pub fn is_overtaken(&self, record: &Record) -> bool {
-        let (Some(own), Some(last)) = (&self.run, &record.shell.last_run) else { return false };
+        let (Some(own), Some(last)) = (&self.run, &record.shells.last_run) else { return false };
         own != last && (last.started_at.is_some() || record.typing.submitted_at >= own.ended_at)
-    }
-
-    pub fn begin(&mut self, sent: Sent, modes: Option<LineModes>, record: &Record) {
-        self.sent = self.typed_from.unwrap_or(sent);
-        self.modes = modes;
-        self.within = record.shell.run.started_at;
-        self.bracketed = record.emulator.modes().bracketed_paste;
-        self.full_screen = record.is_full_screen();
-        self.inputs = record.typing.count;
-        if self.sent.secret {
-            self.typed.clear();
-        }
     }
 }

@@ -1,17 +1,27 @@
+//! Typing our marks into a shell that is running already.
+
 use std::time::Duration;
 
+use memchr::memmem;
 use tokio::time::Instant;
 
-use super::Exchange;
-use crate::patterns::Dialect;
-use crate::queue::Stage;
+use super::ready_check::Ready;
+use super::{Exchange, Kind};
+use crate::profile::OTHER;
+use crate::queue::{Action, Stage};
+use crate::ready::Verdict;
+use crate::ready::timing::ONE_KEY;
 use crate::session::deadline;
-use crate::shell::{Phase, ShellKind, script};
+use crate::shell::{Setup, ShellKind};
 use crate::{Error, Result, Session, State};
 
-/// Each shell sets one of these, and all four accept this line.
-const WHICH_SHELL: &str = r#" echo "shell:${BASH_VERSION:+b}${ZSH_VERSION:+z}""#;
-const IS_FISH: &str = r#" echo "shell:$FISH_VERSION""#;
+/// Each asks for the versions of these shells, in a sequence that only arrives where marks do. All
+/// shells take the first, except under `set -u`, and all but fish take the second.
+const WHICH_SHELL: [&str; 2] = [
+    r#" printf '\033]133;is;%s;%s;%s\007' "$FISH_VERSION" "$ZSH_VERSION" "$BASH_VERSION""#,
+    r#" printf '\033]133;is;;%s;%s\007' "${ZSH_VERSION-}" "${BASH_VERSION-}""#,
+];
+const VERSIONS_OF: [ShellKind; 3] = [ShellKind::Fish, ShellKind::Zsh, ShellKind::Bash];
 
 impl Session {
     /// Teaches the shell now at the prompt to mark its commands, so that their output and exit
@@ -28,74 +38,114 @@ impl Session {
         let mut action = self.0.context.queue.enter("(integrate)");
         action.advance(Stage::ReadyCheck, self.name());
         let deadline = deadline(timeout);
-        let (_turn, prompt) = self.ready_check(&mut action, deadline).await?;
-        if let Some(shell) = prompt.marked {
-            return Ok(shell.name());
+        let (_turn, vouched) = self.take_turn(&mut action, deadline).await?;
+        let ready = self.ready_check(&mut action, vouched, deadline).await?;
+        match ready.shell.as_ref().filter(|shell| shell.traits.is_current).and_then(|it| it.kind) {
+            Some(kind) => Ok(kind.name()),
+            None => self.install_marks(ready, &mut action, deadline).await.map(ShellKind::name),
         }
-        if !matches!(prompt.dialect, Dialect::Shell | Dialect::Lines) {
+    }
+
+    /// Gives marks to the shell at the prompt, or replaces those of an earlier release.
+    pub(super) async fn install_marks(
+        &self,
+        ready: Ready,
+        action: &mut Action,
+        until: Instant,
+    ) -> Result<ShellKind> {
+        if !ready.prompt.profile.is_shell() && ready.prompt.profile != &OTHER {
             return Err(Error::refused("the prompt is not a shell's", "leave the REPL first"));
+        } else if ready.prompt.is_painted {
+            return Err(Error::refused(
+                "marks would go unseen, because a program such as tmux or screen paints this prompt; nothing was typed",
+                "leave it, or if it is tmux, `adopt` its pane",
+            ));
         }
         action.advance(Stage::Watching, self.name());
-        let mut ask = async |line: &str| {
-            self.enter(Exchange::at(Some(prompt.clone()), line), format!("{line}\r"), None).await?;
-            let output = self.outcome(self.watch(&mut action, deadline).await).await?.output;
-            let answer = output
-                .lines()
-                .rev()
-                .find_map(|line| line.trim().strip_prefix("shell:").map(str::to_owned));
-            answer.ok_or_else(|| {
-                Error::refused(
-                    "the program does not answer like a shell",
-                    "integrate works in bash, zsh, fish and dash",
-                )
-                .with_screen(self.screen().text())
-            })
-        };
-        let shell = if ask(IS_FISH).await.is_ok_and(|version| !version.is_empty()) {
-            ShellKind::Fish
-        } else {
-            match ask(WHICH_SHELL).await?.as_str() {
-                "b" => ShellKind::Bash,
-                "z" => ShellKind::Zsh,
-                _ => ShellKind::Dash,
+        let prefix = self.clear_line(&ready, self.line_modes()).await?;
+        let (kind, level) = match &ready.shell {
+            Some(shell) => (shell.kind.unwrap_or(ShellKind::Dash), shell.level),
+            None => {
+                let level = self.record().shells.innermost().map_or(1, |outer| outer.level + 1);
+                (self.ask_which_shell(&ready, &prefix, action, until).await?, level)
             }
         };
+        let sight = self.probe();
+        let is_far = sight.relayed || sight.activity == crate::ready::Activity::Unknown;
+        let (nonce, mailbox) = (self.record().nonce.clone(), self.mailbox().filter(|_| !is_far));
+        let script = Setup { kind, nonce: &nonce, level, mailbox, is_far }.script()?;
 
         // The script goes in unechoed, so that neither the screen nor the history gets the nonce.
-        let load = match shell {
-            ShellKind::Fish => {
-                " stty -echo; printf '\\033]133;%s\\007' loading; cat | source; stty echo"
-            }
-            _ => {
-                " stty -echo; printf '\\033]133;%s\\007' loading; __ttydrive_history=/dev/null; eval \"$(cat)\"; stty echo"
-            }
-        };
-        self.enter(Exchange::at(Some(prompt), load), format!("{load}\r"), None).await?;
-        let remaining = || deadline.saturating_duration_since(Instant::now());
-        let start = self.record().typing.offset;
-        let loading = || {
-            memchr::memmem::find(
-                &self.record().transcript.read(start..u64::MAX).1,
-                b"\x1b]133;loading",
-            )
-        };
-        self.wait_for(remaining(), || "the shell to read its marks".to_owned(), loading).await?;
-        let keys = {
-            let mut record = self.record();
-            record.shell.phase = Phase::Ended;
-            script(shell, &record.nonce) + "\x04"
-        };
+        let run = kind.profile().run_typed;
+        let load = format!(
+            r" command stty -echo; printf '\033]133;%s\007' loading; {run}; command stty echo"
+        );
+        let start = self.type_line(&ready, "", &load).await?;
+        let is_loading = || self.printed_since(start, "loading").map(drop);
+        let patience = until.saturating_duration_since(Instant::now()).max(ONE_KEY);
+        let loading =
+            self.wait_for(patience, || "the shell to read its marks".to_owned(), is_loading).await;
+        // Whatever happened, the shell must not be left reading with its echo off.
+        let keys = if loading.is_ok() { script + "\x04" } else { "\x03".to_owned() };
         self.enter(Exchange::default(), keys, None).await?;
-        let is_marked = |verdict: &crate::ready::Verdict| verdict.state == State::Ready;
-        let verdict = self.settle(Duration::ZERO, deadline, is_marked).await;
+        loading?;
+
+        let has_marks = || {
+            let record = self.record();
+            record.shells.innermost().is_some_and(|it| it.level == level && it.traits.is_current)
+        };
+        let is_back = |verdict: &Verdict| verdict.state == State::Ready && has_marks();
+        let verdict = self.settle(Duration::ZERO, until.max(deadline(ONE_KEY)), is_back).await;
         self.record().exchange = None;
-        match verdict.prompt.and_then(|prompt| prompt.marked) {
-            Some(shell) => Ok(shell.name()),
-            None => Err(Error::refused(
+        if !is_back(&verdict) {
+            let refusal = Error::refused(
                 "the shell did not take the marks",
                 "see the screen for its complaint",
-            )
-            .with_screen(self.screen().text())),
+            );
+            return Err(refusal.with_screen(self.screen().text()));
         }
+        self.record().shells.offering(sight.process().filter(|_| !is_far));
+        Ok(kind)
+    }
+
+    async fn ask_which_shell(
+        &self,
+        ready: &Ready,
+        prefix: &str,
+        action: &mut Action,
+        until: Instant,
+    ) -> Result<ShellKind> {
+        for line in WHICH_SHELL {
+            let start = self.type_line(ready, prefix, line).await?;
+            let is_ready = self.watch(action, until).await.state == State::Ready;
+            match self.printed_since(start, "is;") {
+                _ if !is_ready => break,
+                Some(versions) => {
+                    let known = versions.split(';').zip(VERSIONS_OF).find(|(it, _)| !it.is_empty());
+                    return Ok(known.map_or(ShellKind::Dash, |(_, kind)| kind));
+                }
+                None => {}
+            }
+        }
+        Err(Error::refused(
+            "the program does not answer like a shell, or marks do not get through from it",
+            "integrate works in bash, zsh, fish and dash",
+        )
+        .with_screen(self.screen().text()))
+    }
+
+    /// Enters `line`, and returns the output offset before it.
+    async fn type_line(&self, ready: &Ready, prefix: &str, line: &str) -> Result<u64> {
+        let exchange = Exchange::new(Kind::Command, Some(ready.prompt.clone()), line);
+        let keys = crate::input::encode_paste(line, self.modes().bracketed_paste);
+        Ok(self.enter(exchange, format!("{prefix}{keys}\r"), None).await?.offset)
+    }
+
+    /// The rest of the first sequence `OSC 133 ; word` in the output from `offset` on.
+    fn printed_since(&self, offset: u64, word: &str) -> Option<String> {
+        let (_, output) = self.record().transcript.read(offset..u64::MAX);
+        let start = format!("\x1b]133;{word}");
+        let rest = &output[memmem::find(&output, start.as_bytes())? + start.len()..];
+        Some(String::from_utf8_lossy(&rest[..memchr::memchr(0x07, rest)?]).into_owned())
     }
 }

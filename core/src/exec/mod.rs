@@ -1,31 +1,33 @@
 //! Running one command at a prompt, and telling the truth about how it went.
 
+mod command_line;
 mod cut;
 mod exchange;
+mod handover;
 mod integrate;
 mod outcome;
-mod reaction;
 mod ready_check;
 mod repl;
 mod reply;
+mod unmarked;
 
 use std::time::Duration;
 
 pub(crate) use exchange::Exchange;
+use exchange::{Kind, Told};
 pub use outcome::Outcome;
 use tokio::time::Instant;
 
-use crate::backend::{Input, Origin};
-use crate::patterns::Dialect;
+use crate::profile::OTHER;
 use crate::queue::{Action, Answer, Stage};
-use crate::ready::{PROBE_INTERVAL, Prompt, Verdict};
-use crate::session::deadline;
-use crate::shell::{Phase, marked_submission};
-use crate::{DecidedBy, Error, ErrorKind, Result, Session, State, limits};
+use crate::ready::timing::PROBE_INTERVAL;
+use crate::ready::{Prompt, Verdict};
+use crate::session::{Record, deadline};
+use crate::shell::Phase;
+use crate::{DecidedBy, Error, ErrorKind, Result, Sent, Session, State, limits};
 
-/// fish now and then misses a Ctrl+C that comes as it redraws, so it is pressed again.
-const INTERRUPTS: usize = 10;
-const INTERRUPT_PATIENCE: Duration = Duration::from_secs(1);
+/// The code that shells give to what Ctrl+C has ended.
+const INTERRUPTED: i32 = 130;
 
 impl Session {
     /// Runs `command` at the prompt of a shell or REPL, and waits until the prompt is back, the
@@ -46,40 +48,35 @@ impl Session {
     ) -> Result<Outcome> {
         action.advance(Stage::ReadyCheck, self.name());
         let (deadline, command) = (deadline(timeout), checked(command)?);
-        let (_turn, prompt) = self.ready_check(&mut action, deadline).await?;
+        let (_turn, vouched) = self.take_turn(&mut action, deadline).await?;
+        let mut ready = self.ready_check(&mut action, vouched, deadline).await?;
+        if ready.shell.as_ref().is_some_and(|shell| !shell.traits.is_current) {
+            self.install_marks(ready, &mut action, deadline).await?;
+            ready = self.ready_check(&mut action, false, deadline).await?;
+        }
         action.advance(Stage::Watching, self.name());
-        let Some(shell) = prompt.marked else {
-            return self.converse(prompt, &command, &mut action, deadline).await;
-        };
-        // fish runs no hook for an empty line.
-        let command = if command.trim().is_empty() { "#".to_owned() } else { command };
-        let bracketed = self.modes().bracketed_paste;
-        let submission = marked_submission(shell, &command, bracketed, &self.record().shell);
-        let is_comment =
-            command.lines().map(str::trim).all(|line| line.is_empty() || line.starts_with('#'));
-        let exchange = Exchange { is_comment, ..Exchange::at(Some(prompt), &command) };
-        self.enter(exchange, submission.keys, Some(submission.continues)).await?;
+        if ready.shell.is_none() {
+            return self.converse(ready, &command, &mut action, deadline).await;
+        }
+        self.hand_over(ready, command, deadline).await?;
         let verdict = self.watch(&mut action, deadline).await;
-        if self.record().shell.phase == Phase::Continuation {
+        if *self.record().shells.phase() == Phase::Continuation {
             return Err(self.abandon_incomplete(deadline).await);
+        } else if was_stopped_before_start(&self.record()) {
+            self.record().exchange = None;
+            return Err(not_run("it was interrupted before it started"));
         }
         self.outcome(verdict).await
     }
 
     /// Waits until a prompt is back, and collects the result of the last `exec` or `reply`.
     ///
-    /// If a command that was left running asks for input, that ends the wait too, with the state
+    /// A question that the caller has not been told of ends the wait too, with the state
     /// [`State::NeedsInput`].
     pub async fn wait_ready(&self, timeout: Duration) -> Result<Outcome> {
-        let left_running = {
-            let record = self.record();
-            record
-                .exchange
-                .as_ref()
-                .is_some_and(|it| it.left_running_at == Some(record.typing.count))
-        };
         let accept = |it: &Verdict| {
-            it.state == State::Ready || left_running && it.state == State::NeedsInput
+            it.state == State::Ready
+                || it.state == State::NeedsInput && is_a_new_question(&self.record(), it)
         };
         let verdict = self.settle(Duration::ZERO, deadline(timeout), accept).await;
         if accept(&verdict) {
@@ -94,49 +91,29 @@ impl Session {
             .timed_out(&format!("a prompt; {} is {}", verdict.subject(), verdict.state), timeout))
     }
 
-    /// Sends `keys` as the start of `exchange`. `marked` is `Some` for a command at a marked prompt,
-    /// and says whether it spans lines.
+    /// Sends `keys` as the start of `exchange`, or as more of what was `begun`. The caller holds
+    /// the keyboard.
     async fn enter(
         &self,
         mut exchange: Exchange,
-        mut keys: String,
-        marked: Option<bool>,
-    ) -> Result<()> {
-        // A long text goes out in pieces, and must not be left half typed if the caller goes away.
-        let is_long = keys.len() > 1024;
-        let session = self.clone();
-        let send = async move {
-            let _keyboard = session.0.keyboard.lock().await;
-            session.pause(Duration::ZERO).await?;
-            if !exchange.is_reply
-                && let Some(key) = session.key_to_drop_an_answer()
-            {
-                keys.insert(0, key);
-            }
-            let echoed = if exchange.is_reply { &keys } else { &format!("{}\n", exchange.typed) };
-            let (sent, modes) = session.note_input(keys.as_bytes(), echoed)?;
-            {
-                let mut record = session.record();
-                record.full_screen_left_on |=
-                    !exchange.is_reply && record.emulator.is_full_screen();
-                exchange.begin(sent, modes, &record);
-                record.exchange = Some(exchange);
-                if let Some(continues) = marked {
-                    record.shell.command_entered(continues);
-                    record.typing.dirty = false;
-                }
-            }
-            session.0.control.send(Input { bytes: keys.as_bytes(), origin: Origin::Raw }).await
+        keys: String,
+        begun: Option<Sent>,
+    ) -> Result<Sent> {
+        self.pause(Duration::ZERO).await?;
+        let echoed = match exchange.is_command() {
+            true if keys.ends_with('\r') => &format!("{}\n", exchange.typed),
+            true => &exchange.typed,
+            false => &keys,
         };
-        if is_long { tokio::spawn(send).await.unwrap_or(Ok(())) } else { send.await }
-    }
-
-    /// With no line editor, an answer that came before the prompt stays in the kernel, unseen.
-    fn key_to_drop_an_answer(&self) -> Option<char> {
-        if !self.record().typing.after_query {
-            return None;
+        let (sent, modes) = self.note_input(keys.as_bytes(), echoed)?;
+        let sent = begun.unwrap_or(sent);
+        {
+            let mut record = self.record();
+            record.full_screen_left_on |= exchange.is_command() && record.emulator.is_full_screen();
+            exchange.begin(sent, modes, &record);
+            record.exchange = Some(exchange);
         }
-        self.line_modes()?.kill_key
+        self.send_whole(keys).await.map(|()| sent)
     }
 
     /// Waits until the command that was just typed stops running, or a person says that it has.
@@ -151,13 +128,13 @@ impl Session {
     }
 
     fn ready_by_person(&self) -> Verdict {
-        let program = self.probe().program;
-        let line = self.record().emulator.cursor_line().before;
-        let prompt =
-            Prompt { pid: program.as_ref().map(|it| it.pid), ..Prompt::new(line, Dialect::Lines) };
+        let (sight, mut record) = (self.probe(), self.record());
+        let line = record.emulator.cursor_line().before;
         Verdict {
-            prompt: Some(prompt),
-            foreground: program.map(|mut program| program.names.remove(0)),
+            prompt: Some(Prompt { process: sight.process(), ..Prompt::new(line, &OTHER) }),
+            foreground: sight.program.as_ref().map(|program| program.names[0].clone()),
+            inputs: record.typing.count,
+            sight,
             ..Verdict::new(State::Ready, DecidedBy::Person)
         }
     }
@@ -166,46 +143,61 @@ impl Session {
     async fn abandon_incomplete(&self, deadline: Instant) -> Error {
         // A signal that comes before the shell is reading again may be lost.
         self.settle(Duration::ZERO, deadline, |verdict| verdict.state != State::Running).await;
-        let screen = self.screen().text();
-        let ran = self.record().shell.run.started_at.is_some();
-        self.record().shell.abandon();
-        let is_clear = |it: &Verdict| {
-            it.prompt.as_ref().is_some_and(|it| it.marked.is_some() && !it.half_typed)
-        };
-        for _ in 0..INTERRUPTS {
-            let again = self::deadline(INTERRUPT_PATIENCE);
-            if self.interrupt().await.is_err()
-                || is_clear(&self.settle(Duration::ZERO, again, is_clear).await)
-            {
-                break;
-            }
-        }
+        let error = incomplete().with_screen(self.screen().text());
+        // If that fails, the session has ended, and the next call says so.
+        _ = self.cancel_line().await;
         self.record().exchange = None;
-        let effect =
-            if ran { "its first lines ran, and the rest was dropped" } else { "it was not run" };
-        Error::new(
-            ErrorKind::Incomplete,
-            format!("the shell finds the command incomplete or malformed; {effect}"),
-            "look for an unclosed quote, bracket, block or here-document",
-        )
-        .with_screen(screen)
+        error
     }
 }
 
-impl Verdict {
-    /// The foreground process, as the subject of a sentence.
-    fn subject(&self) -> &str {
-        self.foreground.as_deref().unwrap_or("the program")
+/// Whether the question that `verdict` shows is other than the one that a caller was last told of.
+fn is_a_new_question(record: &Record, verdict: &Verdict) -> bool {
+    let typing = &record.typing;
+    let has_gone_on = typing.submitted_at.is_some() || record.last_line_start > typing.offset;
+    // Keys change a full screen without its being a new question.
+    let is_next_line = typing.at.is_some() && has_gone_on && !record.is_full_screen();
+    match record.exchange.as_ref().map(|exchange| &exchange.told) {
+        Some(Told::Running { inputs }) if *inputs == typing.count => true,
+        Some(Told::Asking { inputs, process }) => {
+            *process != verdict.sight.process() || *inputs != typing.count && is_next_line
+        }
+        _ => is_next_line || typing.at.is_some() && record.shells.last_start >= Some(typing.offset),
     }
+}
+
+fn was_stopped_before_start(record: &Record) -> bool {
+    let Some(exchange) = record.exchange.as_ref().filter(|it| it.is_command()) else {
+        return false;
+    };
+    let kind = exchange.prompt.as_ref().and_then(|prompt| prompt.marked);
+    let run = exchange.run.as_ref().filter(|run| run.started_at.is_none());
+    kind.is_some_and(|kind| kind.profile().marks_every_start)
+        && exchange.kind == Kind::Command
+        && run.is_some_and(|run| run.code == Some(INTERRUPTED))
+}
+
+fn not_run(cause: &str) -> Error {
+    Error::refused(
+        format!("the command was not run: {cause}"),
+        "run it again if it is still wanted",
+    )
+}
+
+fn incomplete() -> Error {
+    Error::new(
+        ErrorKind::Incomplete,
+        "the shell finds the command incomplete or malformed; it was not run",
+        "look for an unclosed quote, bracket, block or here-document",
+    )
 }
 
 /// `command` with plain line ends and none at its end, unless a terminal would act on part of it.
 fn checked(command: &str) -> Result<String> {
     limits::check_input("the command", command.len())?;
     let command = command.trim_start_matches('\u{feff}').replace("\r\n", "\n");
-    if let Some(control) =
-        command.chars().find(|ch| ch.is_ascii_control() && !matches!(ch, '\n' | '\t'))
-    {
+    let is_control = |byte: &u8| byte.is_ascii_control() && !matches!(byte, b'\n' | b'\t');
+    if let Some(control) = command.bytes().find(is_control).map(char::from) {
         return Err(Error::usage(
             format!(
                 "the command holds the control character {control:?}, which would act as a key"

@@ -1,12 +1,10 @@
 use serde::{Deserialize, Serialize};
 
-use super::Exchange;
 use super::cut::Reply;
+use super::{Exchange, Kind, not_run};
 use crate::limits::LONG_OUTPUT;
-use crate::patterns::Dialect;
 use crate::ready::{Prompt, Verdict};
 use crate::session::{End, Record};
-use crate::shell::ShellKind;
 use crate::stream::moves_up;
 use crate::{DecidedBy, Result, Screen, Session, State, joined};
 
@@ -44,13 +42,13 @@ pub struct Outcome {
     /// How many lines of the command were not typed, because the REPL did not come back for them.
     #[serde(default, skip_serializing_if = "is_zero")]
     pub unsent_lines: u64,
-    /// How many characters of a reply were not sent, because the question was gone by then.
+    /// How many characters of a reply were not sent, or were taken back because nothing read them.
     #[serde(default, skip_serializing_if = "is_zero")]
     pub unsent_chars: u64,
-    /// A reply changed nothing on the screen, so its Enter, which might pick a default, was not sent.
+    /// The screen did not show a reply as the answer, so its Enter was not sent.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub enter_withheld: bool,
-    /// The output is inferred from pictures of the screen.
+    /// The output is inferred from pictures of the screen, or from a program that paints it.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub approximate: bool,
     /// The text that was sent went to a password prompt, so it must not be stored or shown.
@@ -82,6 +80,9 @@ impl Session {
             return Err(failure);
         }
         let (outcome, uncut) = self.raw_outcome(verdict);
+        if uncut.exchange.went_unread && uncut.exchange.is_command() {
+            return Err(not_run("what looked like a prompt was output, and nothing read the line"));
+        }
         let is_long = uncut.raw.len() > LONG_OUTPUT;
         let cut = move || uncut.exchange.cut(&uncut.raw, uncut.has_echo, uncut.prompt.as_ref());
         let Reply { text, skipped, capped } =
@@ -99,14 +100,15 @@ impl Session {
     fn raw_outcome(&self, verdict: Verdict) -> (Outcome, Uncut) {
         let mut record = self.record();
         let exchange = collect(&mut record, &verdict);
-        let run = exchange.run.clone().unwrap_or_else(|| record.shell.run.clone());
+        let run = exchange.run.clone().unwrap_or_else(|| record.shells.run());
         let marked_start = run
             .started_at
             .filter(|start| *start >= exchange.sent.offset && exchange.within != Some(*start));
         let from = marked_start.unwrap_or(exchange.sent.offset);
         let to = run.ended_at.filter(|end| *end >= from).unwrap_or(record.transcript.end());
         let (kept_from, raw) = record.transcript.read(from..to);
-        let lacks_start = exchange.is_resumed && marked_start.is_none();
+        let is_resumed = exchange.kind == Kind::Resumed;
+        let lacks_start = is_resumed && marked_start.is_none();
         let has_gap = lacks_start || record.gaps.iter().any(|gap| *gap > from && *gap <= to);
         let is_under_way = matches!(verdict.state, State::NeedsInput | State::Running);
         let screen = is_under_way.then(|| record.emulator.screen());
@@ -114,6 +116,7 @@ impl Session {
             .filter(|screen| verdict.decided_by == DecidedBy::Unknown || is_drawn(screen, &raw));
         let exit_code = exit_code(&record, &exchange, verdict.state);
         drop(record);
+        let is_painted = exchange.prompt.as_ref().is_some_and(|prompt| prompt.is_painted);
 
         let outcome = Outcome {
             state: verdict.state,
@@ -128,16 +131,16 @@ impl Session {
             capped: false,
             code_unknown: exit_code.is_none() && self.command_has_ended(&exchange, &verdict),
             unsent_lines: 0,
-            unsent_chars: 0,
+            unsent_chars: if exchange.went_unread { exchange.length as u64 } else { 0 },
             enter_withheld: false,
-            approximate: self.0.control.is_approximate(),
+            approximate: self.0.control.is_approximate() || is_painted,
             sent_secret: exchange.sent.secret,
             screen: screen.map(|screen| screen.text()),
             foreground: verdict.foreground,
             warning: verdict.warning,
         };
-        let has_echo = marked_start.is_none() && kept_from == from && !exchange.is_resumed;
-        let prompt = verdict.prompt.filter(|it| it.marked.is_none() && run.ended_at.is_none());
+        let has_echo = marked_start.is_none() && kept_from == from && !is_resumed;
+        let prompt = verdict.prompt.filter(|_| run.ended_at.is_none());
         (outcome, Uncut { exchange, raw, has_echo, prompt })
     }
 
@@ -146,13 +149,17 @@ impl Session {
         let (Some(before), Some(now)) = (&exchange.prompt, &verdict.prompt) else {
             // What ended while nobody watched cannot be told from nothing having run.
             return verdict.state == State::Exited
-                || exchange.is_resumed && verdict.state == State::Ready;
+                || exchange.kind == Kind::Resumed && verdict.state == State::Ready;
         };
         // The prompt of a shell that the command itself started is no sign of its end.
-        let typed_into = before.pid.or_else(|| Some(self.0.control.process()?.pid));
+        let pid = |prompt: &Prompt| prompt.process.map(|(pid, _)| pid);
+        let typed_into = pid(before).or_else(|| Some(self.0.control.process()?.pid));
+        let is_inside_marked = before.marked.is_some() && verdict.sight.relayed;
         let is_nested = now.marked.is_none()
-            && typed_into.is_some_and(|pid| Some(pid) != now.pid && crate::process::is_alive(pid));
-        verdict.state == State::Ready && now.dialect == Dialect::Shell && !is_nested
+            && (is_inside_marked
+                || typed_into
+                    .is_some_and(|it| Some(it) != pid(now) && crate::process::is_alive(it)));
+        verdict.state == State::Ready && now.profile.is_shell() && !is_nested
     }
 }
 
@@ -167,16 +174,13 @@ fn is_drawn(screen: &Screen, raw: &[u8]) -> bool {
 
 /// The exchange to report on, noting that its caller now hears of `verdict`.
 fn collect(record: &mut Record, verdict: &Verdict) -> Exchange {
-    let (inputs, state) = (record.typing.count, verdict.state);
+    let inputs = record.typing.count;
     let is_current = record.exchange.as_ref().is_some_and(|exchange| {
-        exchange.inputs == inputs || !exchange.collected && !exchange.is_overtaken(record)
+        exchange.inputs == inputs || !exchange.is_collected() && !exchange.is_overtaken(record)
     });
     match &mut record.exchange {
         Some(exchange) if is_current => {
-            exchange.left_running_at = (state == State::Running).then_some(inputs);
-            let is_unmarked = |it: &Prompt| state == State::Ready && it.marked.is_none();
-            exchange.ended_at_prompt = verdict.prompt.clone().filter(is_unmarked);
-            exchange.collected = matches!(state, State::Ready | State::Exited);
+            exchange.tell(verdict, inputs);
             exchange.clone()
         }
         _ => Exchange::by_hand(record),
@@ -188,14 +192,11 @@ fn exit_code(record: &Record, exchange: &Exchange, state: State) -> Option<i32> 
         return exit.code;
     }
     let run = exchange.run.as_ref().filter(|_| state == State::Ready)?;
-    match record.shell.kind {
-        _ if exchange.is_comment => Some(0),
-        // These keep an older code when they reject a line.
-        Some(ShellKind::Zsh | ShellKind::Fish)
-            if run.started_at.is_none() && !exchange.is_resumed =>
-        {
-            None
-        }
+    let kind = record.shells.innermost().and_then(|shell| shell.kind);
+    let is_rejected = run.started_at.is_none() && exchange.kind != Kind::Resumed;
+    match exchange.kind {
+        Kind::Comment => Some(0),
+        _ if is_rejected && kind.is_some_and(|it| it.profile().keeps_code_on_rejection) => None,
         _ => run.code,
     }
 }

@@ -2,98 +2,111 @@
 
 use std::time::Duration;
 
-use tokio::sync::MutexGuard;
+use tokio::sync::{MutexGuard, OwnedMutexGuard};
 use tokio::time::{Instant, sleep_until};
 
-use crate::patterns::Dialect;
 use crate::queue::{Action, Answer, Question};
+use crate::ready::timing::{AFTER_INPUT, STARTING};
 use crate::ready::{Prompt, Verdict};
+use crate::shell::Shell;
 use crate::{DecidedBy, Error, ErrorKind, Result, Session, State};
 
-/// How long a program that was just started may take to show its first prompt, if its prompts are
-/// not known. One whose prompts are known may take until the timeout.
-const STARTING: Duration = Duration::from_secs(3);
-/// How long a prompt is waited for after a key, which may have been the one that brings it back.
-const AFTER_INPUT: Duration = Duration::from_millis(500);
-/// A shell with no line editor may have read a terminal's answer already, beyond the reach of the
-/// kill key. Alone this is a comment, which keeps `$?` as Ctrl+C would not. Joined to an answer it
-/// is a syntax error, so none of the line runs.
-const DROP_ANSWER: &str = "#) dropping unread input\r";
+/// A prompt that nothing has been sent to since it was seen, and that no other caller can send to
+/// while this lasts.
+pub struct Ready {
+    pub prompt: Prompt,
+    /// The shell that marked it.
+    pub shell: Option<Shell>,
+    _locks: [OwnedMutexGuard<()>; 2],
+}
 
 impl Session {
-    /// Waits for this action's turn and for a prompt with nothing typed at it.
-    pub(super) async fn ready_check(
+    /// Waits for this action's turn. Also says whether a person has vouched for the prompt.
+    pub(super) async fn take_turn(
         &self,
         action: &mut Action,
         deadline: Instant,
-    ) -> Result<(MutexGuard<'_, ()>, Prompt)> {
+    ) -> Result<(MutexGuard<'_, ()>, bool)> {
         let mut vouched = false;
         let turn = self.0.turn.lock();
         tokio::pin!(turn);
-        let turn = loop {
+        loop {
             tokio::select! {
                 biased;
-                turn = &mut turn => break turn,
+                turn = &mut turn => return Ok((turn, vouched)),
                 () = sleep_until(deadline) => return Err(dropped("it timed out behind another command")),
                 answer = action.answer() => match answer {
                     Answer::Ready => vouched = true,
                     _ => return Err(dropped("it was cancelled")),
                 },
             }
-        };
-        let started = Instant::now();
-        let verdict = tokio::select! {
-            biased;
-            verdict = self.settle(Duration::ZERO, deadline, |verdict| !self.prompt_may_come(verdict, started.elapsed())) => verdict,
-            answer = action.answer() => self.by_answer(answer)?,
-        };
-        let verdict = self.clear_unseen_input(verdict, deadline).await?;
-        self.record().check_alive()?;
-        let is_unknown = verdict.state == State::NeedsInput
-            || verdict.state == State::Running && verdict.decided_by == DecidedBy::Unknown;
-        let verdict = if verdict.secret {
-            action.redact();
-            verdict
-        } else if is_unknown && vouched {
-            self.ready_by_person()
-        } else if is_unknown && self.0.context.queue.is_attended() {
-            self.ask_person(action, verdict, deadline).await?
-        } else {
-            verdict
-        };
-        match verdict.prompt {
-            Some(prompt) if verdict.state == State::Ready && !prompt.half_typed => {
-                Ok((turn, prompt))
-            }
-            _ => Err(self.refusal(&verdict)),
         }
     }
 
-    /// Drops input that a prompt holds but does not show.
-    async fn clear_unseen_input(&self, verdict: Verdict, deadline: Instant) -> Result<Verdict> {
-        let is_ready = verdict.state == State::Ready;
-        let Some(prompt) = verdict.prompt.as_ref().filter(|it| is_ready && !it.half_typed) else {
-            return Ok(verdict);
+    /// Waits for a prompt, and keeps it.
+    pub(super) async fn ready_check(
+        &self,
+        action: &mut Action,
+        vouched: bool,
+        deadline: Instant,
+    ) -> Result<Ready> {
+        loop {
+            let verdict = self.await_prompt(action, vouched, deadline).await?;
+            let Some(prompt) = verdict.prompt.clone().filter(|_| verdict.state == State::Ready)
+            else {
+                return Err(self.refusal(&verdict));
+            };
+            if let Some(ready) = self.keep(prompt, verdict.inputs).await {
+                return Ok(ready);
+            } else if Instant::now() >= deadline {
+                return Err(dropped("other input kept coming"));
+            }
+        }
+    }
+
+    /// Keeps `prompt`, unless the session has had more than `inputs` inputs by then.
+    pub(super) async fn keep(&self, prompt: Prompt, inputs: u64) -> Option<Ready> {
+        let keyboard = self.0.keyboard.clone().lock_owned().await;
+        let _locks = [keyboard, self.0.handover.clone().lock_owned().await];
+        let record = self.record();
+        let shell = prompt.marked.and(record.shells.innermost()).cloned();
+        (record.typing.count == inputs).then_some(Ready { prompt, shell, _locks })
+    }
+
+    async fn await_prompt(
+        &self,
+        action: &mut Action,
+        vouched: bool,
+        deadline: Instant,
+    ) -> Result<Verdict> {
+        let started = Instant::now();
+        let settled = || {
+            let is_settled =
+                move |verdict: &Verdict| !self.prompt_may_come(verdict, started.elapsed());
+            // However short the timeout, a prompt that is about to be seen is waited for.
+            self.settle(Duration::ZERO, deadline.max(started + AFTER_INPUT), is_settled)
         };
-        let is_chord_pending = {
-            let record = self.record();
-            record.typing.after_prefix && record.last_line_start <= record.typing.offset
+        let mut verdict = tokio::select! {
+            biased;
+            verdict = settled() => verdict,
+            answer = action.answer() => self.by_answer(answer)?,
         };
-        let at_shell = prompt.dialect == Dialect::Shell && !prompt.continuation;
-        let sent = if is_chord_pending {
-            // A spare Escape shows nothing, yet the editor waits for the key after it.
-            self.interrupt().await?
-        } else if at_shell && let Some(key) = self.key_to_drop_an_answer() {
-            self.type_text(&format!("{key}{DROP_ANSWER}")).await?
-        } else {
-            return Ok(verdict);
-        };
-        let is_back = |it: &Verdict| {
-            it.state != State::Running && self.record().last_line_start > sent.offset
-        };
-        Ok(self
-            .settle(Duration::ZERO, deadline.min(Instant::now() + AFTER_INPUT * 2), is_back)
-            .await)
+        if verdict.may_be_unmarked_prompt {
+            let _keyboard = self.0.keyboard.lock().await;
+            self.mend_marks().await?;
+            verdict = settled().await;
+        }
+        self.record().check_alive()?;
+        let is_unknown = verdict.state == State::NeedsInput
+            || verdict.state == State::Running && verdict.decided_by == DecidedBy::Unknown;
+        if verdict.secret {
+            action.redact();
+        } else if is_unknown && vouched {
+            return Ok(self.ready_by_person());
+        } else if is_unknown && self.0.context.queue.is_attended() {
+            return self.ask_person(action, verdict, deadline).await;
+        }
+        Ok(verdict)
     }
 
     fn prompt_may_come(&self, verdict: &Verdict, waited: Duration) -> bool {
@@ -104,7 +117,7 @@ impl Session {
             && match (record.typing.at, last_command) {
                 (None, _) => is_known || record.opened.elapsed() < STARTING,
                 // A program that has shown its prompt may still be tidying up.
-                (_, Some(command)) if command.collected => waited < STARTING,
+                (_, Some(command)) if command.is_collected() => waited < STARTING,
                 (_, Some(_)) => verdict.tentative && waited < AFTER_INPUT,
                 (Some(at), None) => {
                     at.elapsed() < AFTER_INPUT || verdict.tentative && waited < STARTING
@@ -142,10 +155,6 @@ impl Session {
     fn refusal(&self, verdict: &Verdict) -> Error {
         let subject = verdict.subject();
         let (cause, hint) = match verdict.state {
-            State::Ready => (
-                "there is half-typed text at the prompt".to_owned(),
-                "finish it with `press Enter`, or drop it with `interrupt`",
-            ),
             State::NeedsInput if verdict.secret => (
                 format!("{subject} is asking for a password"),
                 "answer with `reply -`, or `interrupt`",

@@ -4,39 +4,36 @@ use std::collections::VecDeque;
 
 use tokio::time::Instant;
 
-use super::{Exchange, Outcome};
+use super::ready_check::Ready;
+use super::{Exchange, Kind, Outcome};
 use crate::input::encode_paste;
-use crate::patterns::Dialect;
+use crate::profile::{Entry, Profile};
 use crate::queue::Action;
-use crate::ready::{LineModes, Prompt};
-use crate::shell::unmarked_line;
+use crate::ready::LineModes;
 use crate::{Result, Session, State};
 
 impl Session {
     /// Types `command` a line at a time, each once the prompt is back, and joins the replies.
     pub(super) async fn converse(
         &self,
-        mut prompt: Prompt,
+        mut ready: Ready,
         command: &str,
         action: &mut Action,
         deadline: Instant,
     ) -> Result<Outcome> {
-        let bracketed = self.modes().bracketed_paste;
-        let mut lines: VecDeque<_> = match prompt.dialect {
-            Dialect::Shell => [unmarked_line(command)].into(),
-            Dialect::Python | Dialect::Pasted if bracketed => [command.to_owned()].into(),
-            Dialect::Python | Dialect::Pasted => python_lines(command).into(),
-            _ => command.split('\n').map(str::to_owned).collect(),
+        let entry = ready.prompt.profile.entry;
+        let mut lines: VecDeque<_> = match entry {
+            Entry::IndentedBlocks if !self.modes().bracketed_paste => python_lines(command).into(),
+            Entry::IndentedBlocks | Entry::Shell => [command.to_owned()].into(),
+            Entry::Lines => command.split('\n').map(str::to_owned).collect(),
         };
-        let is_python = matches!(prompt.dialect, Dialect::Python | Dialect::Pasted);
-        let mut may_close_block = is_python && !command.trim_end().ends_with(':');
+        let mut may_close_block =
+            entry == Entry::IndentedBlocks && !command.trim_end().ends_with(':');
         let mut earlier: Option<Outcome> = None;
         loop {
-            let line = lines.pop_front().unwrap_or_default();
-            let keys = self.keys_for(&line, prompt.dialect);
-            self.enter(Exchange::at(Some(prompt), &line), keys, None).await?;
+            self.enter_line(ready, &lines.pop_front().unwrap_or_default()).await?;
             let verdict = self.watch(action, deadline).await;
-            let next = verdict.prompt.clone();
+            let (next, inputs) = (verdict.prompt.clone(), verdict.inputs);
             let mut outcome = self.outcome(verdict).await?;
             if let Some(earlier) = earlier {
                 outcome.output.insert_str(0, &earlier.output);
@@ -49,17 +46,41 @@ impl Session {
             if lines.is_empty() && in_block && std::mem::take(&mut may_close_block) {
                 lines.push_back(String::new());
             }
-            match next.filter(|_| outcome.state == State::Ready || in_block) {
-                Some(next) if !lines.is_empty() => (prompt, earlier) = (next, Some(outcome)),
-                _ => return Ok(Outcome { unsent_lines: lines.len() as u64, ..outcome }),
+            // The rest of a REPL's lines are not for the shell that it has left to.
+            let next = next.filter(|next| !next.profile.is_shell() && !lines.is_empty());
+            let next = match next.filter(|_| outcome.state == State::Ready || in_block) {
+                Some(next) => self.keep(next, inputs).await,
+                None => None,
+            };
+            match next {
+                Some(next) => (ready, earlier) = (next, Some(outcome)),
+                None => return Ok(Outcome { unsent_lines: lines.len() as u64, ..outcome }),
             }
         }
     }
 
-    fn keys_for(&self, line: &str, dialect: Dialect) -> String {
+    async fn enter_line(&self, ready: Ready, line: &str) -> Result<()> {
+        let prefix = self.clear_line(&ready, self.line_modes()).await?;
+        // A spare Escape shows nothing, yet the editor waits for the key after it.
+        let is_chord_pending = {
+            let record = self.record();
+            record.typing.after_prefix && record.last_line_start <= record.typing.offset
+        };
+        if is_chord_pending {
+            self.cancel_line().await?;
+        }
+        let prompt = ready.prompt.clone();
+        if prompt.profile.is_shell() {
+            return self.enter_unmarked(prompt, line, &prefix).await;
+        }
+        let keys = prefix + &self.keys_for(line, prompt.profile);
+        self.enter(Exchange::new(Kind::Command, Some(prompt), line), keys, None).await.map(drop)
+    }
+
+    fn keys_for(&self, line: &str, profile: &Profile) -> String {
         if self.modes().bracketed_paste && !line.is_empty() {
             encode_paste(line, true) + "\r"
-        } else if dialect != Dialect::Lines
+        } else if profile.completes_at_tab
             && line.contains('\t')
             && self.line_modes().is_some_and(LineModes::is_raw)
         {

@@ -3,18 +3,16 @@
 //! A ready pattern must match the cursor's line from its start up to the cursor. A busy pattern may
 //! match anywhere in that line, or in the last line with text if that one is blank.
 
-mod builtin;
 mod store;
 
 use std::sync::Arc;
 
-pub(crate) use builtin::Dialect;
-use builtin::{BUILTIN, Builtin};
 use regex::Regex;
 use serde::{Deserialize, Serialize};
 pub use store::{Patterns, ProcessPatterns};
 
 use crate::Result;
+use crate::profile::{BUILT_IN, OTHER, Profile, SHELL};
 
 /// What a pattern says of a program.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -63,23 +61,25 @@ pub fn unversioned(name: &str) -> &str {
 
 /// The built-in ready patterns, each with the processes that it is for.
 pub fn built_in() -> impl Iterator<Item = (&'static [&'static str], &'static str)> {
-    BUILTIN.iter().map(|builtin| (builtin.processes, builtin.ready))
+    BUILT_IN.iter().map(|profile| (profile.processes, profile.ready))
 }
 
 /// A line that is a prompt.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Recognised {
-    pub dialect: Dialect,
+    pub profile: &'static Profile,
     /// It takes a new command.
     pub ready: bool,
     /// It asks for more of a statement. A user's pattern can make such a prompt ready too.
     pub continuation: bool,
+    /// It is unlikely to be anything but a prompt.
+    pub is_distinctive: bool,
 }
 
 /// The patterns that apply to one foreground process.
 #[derive(Default)]
 pub(crate) struct Rules {
-    builtin: Vec<&'static Builtin>,
+    builtin: Vec<&'static Profile>,
     taught: Vec<Arc<store::Compiled>>,
     pub warning: Option<String>,
 }
@@ -97,14 +97,16 @@ impl Rules {
         let taught =
             self.taught.iter().flat_map(|taught| &taught.ready).any(|it| it.is_match(line));
         let builtin = self.builtin.iter().find_map(|builtin| builtin.recognise(line));
-        let is_shell = matches!(self.builtin[..], [only] if only.dialect == Dialect::Shell);
-        let dialect = if is_shell { Dialect::Shell } else { Dialect::Lines };
-        let found = builtin.or(taught.then_some(Recognised {
-            dialect,
-            ready: true,
-            continuation: false,
-        }))?;
-        Some(Recognised { ready: found.ready || taught, ..found })
+        let profile = if self.is_for_a_shell() { &SHELL } else { &OTHER };
+        let by_teaching =
+            Recognised { profile, ready: true, continuation: false, is_distinctive: true };
+        let found = builtin.or(taught.then_some(by_teaching))?;
+        let is_distinctive = found.is_distinctive || taught;
+        Some(Recognised { ready: found.ready || taught, is_distinctive, ..found })
+    }
+
+    pub fn is_for_a_shell(&self) -> bool {
+        self.builtin == [&SHELL]
     }
 }
 

@@ -7,7 +7,7 @@ use parking_lot::Mutex;
 use regex::Regex;
 use serde::{Deserialize, Serialize};
 
-use super::{BUILTIN, Kind, Rules, unversioned};
+use super::{BUILT_IN, Kind, Rules, unversioned};
 use crate::{Error, Result, files};
 
 /// The patterns taught for one process name.
@@ -111,7 +111,7 @@ impl Patterns {
     /// What the built-in and taught patterns say of `process` with `line` left of its cursor.
     pub fn test(&self, process: &str, line: &str) -> Result<Option<Kind>> {
         self.list()?;
-        let rules = self.rules(&[process.to_owned()], crate::ready::is_relay(process));
+        let rules = self.rules(&[process.to_owned()], crate::profile::is_relay(process));
         let ready = rules.recognise(line).is_some_and(|found| found.ready);
         Ok(rules.is_busy(line).then_some(Kind::Busy).or(ready.then_some(Kind::Ready)))
     }
@@ -134,7 +134,7 @@ impl Patterns {
         let applies = |key: &str| names.iter().any(|name| is_known_as(name, key));
         let taught = loaded.compiled.iter().filter(|(process, _)| applies(process));
         Rules {
-            builtin: (BUILTIN.iter())
+            builtin: (BUILT_IN.into_iter())
                 .filter(|builtin| relay || builtin.processes.iter().any(|process| applies(process)))
                 .collect(),
             taught: taught.map(|(_, compiled)| compiled.clone()).collect(),

@@ -16,6 +16,8 @@ pub struct Stat {
     pub foreground_group: Option<u32>,
     pub threads: u32,
     pub started: u64,
+    /// Where its stack starts, which `exec` changes. Zero if we may not know.
+    pub stack: u64,
 }
 
 impl Stat {
@@ -30,7 +32,7 @@ impl Stat {
     fn parse(text: &str) -> Option<Self> {
         let (pid, rest) = text.split_once(" (")?;
         let (name, rest) = rest.rsplit_once(") ")?;
-        let fields: Vec<_> = rest.split(' ').take(20).collect();
+        let fields: Vec<_> = rest.split(' ').take(26).collect();
         let number = |index: usize| fields.get(index)?.parse::<u32>().ok();
         Some(Self {
             pid: pid.parse().ok()?,
@@ -43,6 +45,7 @@ impl Stat {
             foreground_group: number(5),
             threads: number(17)?,
             started: fields.get(19)?.parse().ok()?,
+            stack: fields.get(25).and_then(|field| field.parse().ok()).unwrap_or(0),
         })
     }
 

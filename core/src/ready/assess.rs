@@ -4,37 +4,60 @@ use std::time::Duration;
 
 use tokio::time::{Instant, sleep_until};
 
-use super::decide::{Evidence, decide};
-use super::probe::{Activity, Sight, probe};
-use super::{DecidedBy, PROBE_INTERVAL, State, Verdict};
+use super::decide::{by_marks_alone, decide};
+use super::evidence::{Evidence, Input};
+use super::probe::{Activity, Sight, Witness};
+use super::timing::{PROBE_INTERVAL, SLOWEST_PROBE};
+use super::{DecidedBy, State, Verdict};
 use crate::Session;
 use crate::exec::Exchange;
+use crate::form::Form;
 use crate::session::{Record, look_by};
-use crate::shell::Phase;
 
-/// The longest time between two looks at the kernel while a caller waits.
-const SLOWEST_PROBE: Duration = Duration::from_millis(4);
+/// No question is drawn farther from the cursor than this many rows.
+const FORM_REACH: u16 = 100;
 
 impl Session {
     /// The evidence about the session's state, laid out for a person who is debugging it.
     pub fn evidence(&self) -> String {
-        let Evidence { sight, phase, shell, line, full_screen, bracketed, rest, .. } =
-            self.evidence_with(self.probe());
+        let Evidence { sight, shell, line, form, full_screen, bracketed, rest, .. } =
+            self.evidence_with(self.probe(), true);
         let Sight { activity, program, modes, relayed, .. } = sight;
+        let marks =
+            shell.map(|it| format!("{:?}, from {:?} at level {}", it.phase, it.kind, it.level));
+        let items = [form.menu, form.buttons].map(|menu| menu.map(|it| (it.items, it.selected)));
         format!(
-            "marks    {phase:?}, from {shell:?}\n\
+            "marks    {}\n\
              kernel   {activity:?}\n\
              process  {program:?}, relayed: {relayed}\n\
              tty      {modes:?}\n\
              cursor   after {:?}, full screen: {full_screen}, bracketed paste: {bracketed}\n\
+             form     question {:?}, menu and buttons {items:?}\n\
              at rest  {rest:.1?}",
-            line.before
+            marks.as_deref().unwrap_or("none"),
+            line.before,
+            form.question,
         )
+    }
+
+    /// The evidence as a row of the table that the rules are tested with.
+    #[doc(hidden)]
+    pub async fn recorded_evidence(&self) -> serde_json::Value {
+        let (evidence, screen) = (self.gather().await.0, self.screen());
+        let (size, cursor, drawing) = (screen.size, screen.cursor, screen.ansi());
+        serde_json::json!({ "evidence": evidence, "size": size, "cursor": cursor, "screen": drawing })
+    }
+
+    fn witness(&self) -> Box<dyn Witness> {
+        match self.0.control.process() {
+            Some(process) => Box::new(process),
+            None => Box::new(Sight::default()),
+        }
     }
 
     pub(crate) fn probe(&self) -> Sight {
         let full_screen = self.record().is_full_screen();
-        self.0.control.process().map(|process| probe(&process, full_screen)).unwrap_or_default()
+        self.witness().look(full_screen)
     }
 
     /// Waits for a verdict that `accept` likes or for the program's end, or else gives the verdict
@@ -45,28 +68,46 @@ impl Session {
         deadline: Instant,
         accept: impl Fn(&Verdict) -> bool,
     ) -> Verdict {
+        let conclude = |evidence: Option<&Evidence>, is_last: bool| {
+            let recorded = by_record(&mut self.record());
+            let verdict = recorded.or_else(|| Some(self.judge(evidence?)));
+            match verdict {
+                Some(verdict) if verdict.state == State::Exited || accept(&verdict) => {
+                    Some(verdict)
+                }
+                _ if is_last => verdict.or(Some(Verdict::new(State::Running, DecidedBy::Unknown))),
+                _ => None,
+            }
+        };
+        self.watch_until(grace, deadline, conclude).await
+    }
+
+    /// Asks `conclude` whenever something has changed, until it gives a value. It gets evidence
+    /// only when a look at the kernel is due, which none is for `grace`. When it is told that this
+    /// is the last time, at `deadline`, it must give a value.
+    pub(crate) async fn watch_until<T>(
+        &self,
+        grace: Duration,
+        deadline: Instant,
+        mut conclude: impl FnMut(Option<&Evidence>, bool) -> Option<T>,
+    ) -> T {
         let started = Instant::now();
         let mut next_probe = deadline.min(started + grace);
         let mut changes = self.0.observed.changed.subscribe();
         loop {
             changes.mark_unchanged();
-            let now = Instant::now();
-            let mut verdict = certain(&mut self.record());
-            if verdict.is_some() {
-                next_probe = deadline.min(now + SLOWEST_PROBE);
-            } else if now >= next_probe {
-                let Some((assessed, cost)) = look_by(deadline, self.assess()).await else {
-                    let unknown = Verdict::new(State::Running, DecidedBy::Unknown);
-                    return certain(&mut self.record()).unwrap_or(unknown);
-                };
-                let pace = (started.elapsed() / 4).clamp(PROBE_INTERVAL, SLOWEST_PROBE);
-                next_probe = deadline.min(Instant::now() + pace.max(cost * 8));
-                verdict = Some(assessed);
+            if let Some(value) = conclude(None, false) {
+                return value;
             }
-            let is_final =
-                |it: &Verdict| it.state == State::Exited || accept(it) || now >= deadline;
-            if let Some(verdict) = verdict.filter(is_final) {
-                return verdict;
+            let now = Instant::now();
+            if now >= next_probe {
+                let (evidence, cost) = look_by(deadline, self.gather()).await.unzip();
+                if let Some(value) = conclude(evidence.as_ref(), now >= deadline) {
+                    return value;
+                }
+                let pace = (started.elapsed() / 4).clamp(PROBE_INTERVAL, SLOWEST_PROBE);
+                let pace = pace.max((cost.unwrap_or_default() * 8).min(started.elapsed()));
+                next_probe = deadline.min(Instant::now() + pace);
             }
             tokio::select! {
                 _ = changes.changed() => {}
@@ -75,100 +116,97 @@ impl Session {
         }
     }
 
-    /// Weighs the evidence now. Also returns what looking at the kernel cost.
-    async fn assess(&self) -> (Verdict, Duration) {
-        let inputs = self.record().typing.count;
-        let sending = self.0.keyboard.try_lock().is_err();
-        let started = Instant::now();
-        let mut sight = self.probe();
-        let cost = started.elapsed();
-        let mut steady = true;
-        if matches!(sight.activity, Activity::Waiting(_) | Activity::Unknown) {
-            // Only a thread that sleeps from before the exchange of pending input and output until
-            // after it has taken all that we sent, and had all that it printed seen. A backend that
-            // cannot sync is failing, and says so through the session's end.
-            steady = self.sync().await.is_ok();
-            steady &= self.probe() == sight;
-            steady &= self.sync().await.is_ok();
-            steady &= std::mem::replace(&mut sight, self.probe()) == sight;
-        }
-        let evidence = self.evidence_with(sight);
+    /// The verdict on `evidence`, of which subscribers are told.
+    pub(crate) fn judge(&self, evidence: &Evidence) -> Verdict {
         let names = evidence.sight.program.as_ref().map_or(&[][..], |program| &program.names);
         let rules =
             self.0.context.patterns.rules(names, evidence.sight.relayed || names.is_empty());
-        let mut verdict = decide(&evidence, &rules);
-
-        let mut record = self.record();
-        if let Some(verdict) = certain(&mut record) {
-            return (verdict, cost);
-        }
-        let moved_on = record.typing.count != inputs || record.shell.phase != evidence.phase;
-        let in_flight = sending || record.answering || record.emulator.frame_deadline().is_some();
-        // A full-screen program that never rests is still there to be used.
-        let animated = evidence.full_screen
-            && verdict.state == State::NeedsInput
-            && evidence.sight.activity != Activity::Unknown
-            && record.typing.at.is_none_or(|at| at.elapsed() > Duration::from_millis(100));
-        if verdict.state != State::Running && (moved_on || in_flight || !(steady || animated)) {
-            let Verdict { program, foreground, has_patterns, .. } = verdict;
-            verdict = Verdict {
-                program,
-                foreground,
-                has_patterns,
-                ..Verdict::too_early(DecidedBy::Kernel)
-            };
-        }
-        if let Some(prompt) =
-            verdict.prompt.as_ref().filter(|it| it.marked.is_some() && !it.half_typed)
-        {
-            record.typing.dirty = false;
-            record.shell.is_muted |= record.shell.phase == Phase::Ended;
-            record.shell.reach_prompt(prompt.text.clone());
-            record.shell_moved();
-        }
+        let verdict = decide(evidence, &rules);
         if !verdict.tentative {
-            record.announce(verdict.state);
+            self.record().announce(verdict.state);
         }
-        (verdict, cost)
+        verdict
     }
 
-    fn evidence_with(&self, sight: Sight) -> Evidence {
+    /// The evidence now, and what one look at the kernel and the screen cost.
+    async fn gather(&self) -> (Evidence, Duration) {
+        let progress = || {
+            let record = self.record();
+            (record.typing.count, record.shells.phase().clone())
+        };
+        let (before, was_sending) = (progress(), self.0.wire.try_lock().is_err());
+        let started = Instant::now();
+        let mut sight = self.probe();
+        let cost = started.elapsed();
+        let mut is_steady = matches!(sight.activity, Activity::Waiting(_) | Activity::Unknown);
+        // The first exchange delivers our input, and the second what was printed before the look
+        // between them. A backend that cannot sync is failing, and says so through the session's end.
+        for _ in 0..2 {
+            if is_steady {
+                is_steady = self.sync().await.is_ok();
+                let earlier = std::mem::replace(&mut sight, self.probe());
+                is_steady &= sight.has_slept_since(&earlier);
+            }
+        }
+        let started = Instant::now();
+        let mut evidence = self.evidence_with(sight, is_steady);
+        evidence.is_in_flight |= was_sending || progress() != before;
+        (evidence, cost + started.elapsed())
+    }
+
+    fn evidence_with(&self, sight: Sight, is_steady: bool) -> Evidence {
         let root = self.0.control.process().map(|process| process.pid);
         let mut record = self.record();
-        let submitted = record.typing.submitted_at;
-        Evidence {
+        let may_ask = matches!(sight.activity, Activity::Waiting(_) | Activity::Unknown)
+            && sight.modes.is_none_or(|modes| !modes.canonical);
+        let screen = may_ask.then(|| record.emulator.screen_within(FORM_REACH));
+        let line = record.emulator.cursor_line();
+        let (typing, exchange) = (&record.typing, record.exchange.as_ref());
+        let current = exchange.filter(|exchange| exchange.inputs == typing.count);
+        let submitted = typing.submitted_at;
+        let evidence = Evidence {
             is_root: sight.program.as_ref().map(|program| program.pid) == root,
             sight,
-            phase: record.shell.phase.clone(),
-            shell: record.shell.kind,
-            line: record.emulator.cursor_line(),
+            is_steady,
+            is_in_flight: record.answering || record.emulator.frame_deadline().is_some(),
+            shell: record.shells.innermost().cloned(),
+            line,
+            form: Form::default(),
+            is_blank: false,
+            alternate: record.emulator.is_full_screen(),
             full_screen: record.is_full_screen(),
             bracketed: record.emulator.modes().bracketed_paste,
             rest: record.last_activity().elapsed(),
-            unechoed: submitted.is_some_and(|offset| record.transcript.end() == offset),
-            unanswered: submitted.is_some_and(|offset| record.last_line_start <= offset),
-            open_text: record.typing.echo.rsplit('\n').next().unwrap_or_default().to_owned(),
-            still_at: (record.exchange.as_ref())
-                .filter(|exchange| exchange.inputs == record.typing.count)
-                .and_then(|exchange| exchange.ended_at_prompt.clone()),
-            typed: record.typing.dirty,
-            is_between_commands: record.exchange.as_ref().is_none_or(|it| it.collected),
-            partial_line: record.typing.held_by_kernel > 0,
-            last_prompt: record.exchange.as_ref().and_then(Exchange::prompt_to_expect),
-        }
+            input: Input {
+                count: typing.count,
+                age: typing.at.map(|at| at.elapsed()),
+                was_entered: current.is_some(),
+                unechoed: submitted.is_some_and(|offset| record.transcript.end() == offset),
+                unanswered: submitted.is_some_and(|offset| record.last_line_start <= offset),
+                open_text: typing.open_text().to_owned(),
+                partial_line: typing.held_by_kernel > 0,
+                after_query: typing.after_query,
+            },
+            last_prompt: exchange.and_then(Exchange::prompt_to_expect),
+            still_at: current.and_then(Exchange::ended_at_prompt),
+            is_between_commands: exchange.is_none_or(Exchange::is_collected),
+        };
+        drop(record);
+        let Some(screen) = screen else { return evidence };
+        let is_blank = screen.rows.iter().flat_map(|row| &row.cells).all(|cell| cell.is_space());
+        Evidence { form: Form::read(&screen), is_blank, ..evidence }
     }
 }
 
 /// The verdict that needs no look at the kernel, if there is one.
-fn certain(record: &mut Record) -> Option<Verdict> {
-    match (&record.shell.phase, record.shell.kind) {
-        _ if record.end.is_some() => Some(Verdict::new(State::Exited, DecidedBy::Exit)),
-        _ if record.typing.dirty => None,
-        (Phase::Prompt { text }, Some(shell)) => {
-            let is_untouched =
-                !record.others_can_type || record.emulator.cursor_line().before == *text;
-            is_untouched.then(|| Verdict::at_marked_prompt(shell, text.clone(), false))
-        }
-        _ => None,
+fn by_record(record: &mut Record) -> Option<Verdict> {
+    if record.end.is_some() {
+        return Some(Verdict::new(State::Exited, DecidedBy::Exit));
+    } else if !record.typing.is_all_taken() || record.answering {
+        return None;
     }
+    let is_untouched =
+        |prompt: &str| !record.others_can_type || record.emulator.cursor_line().before == prompt;
+    let verdict = by_marks_alone(record.shells.innermost()?, is_untouched)?;
+    Some(Verdict { inputs: record.typing.count, ..verdict })
 }

@@ -5,21 +5,18 @@
 
 mod assess;
 mod decide;
+mod evidence;
 mod probe;
-mod question;
+pub mod timing;
 mod tty;
 mod verdict;
 
-use std::time::Duration;
-
-pub use probe::is_relay;
-pub use question::{asks, looks_secret};
+pub use decide::{is_terminals_answer, looks_secret};
+pub use evidence::Evidence;
+pub use probe::Activity;
 use serde::{Deserialize, Serialize};
-pub use tty::LineModes;
+pub use tty::{LineModes, Tty};
 pub use verdict::{Prompt, Verdict};
-
-/// The shortest time between two looks at the kernel while a caller waits.
-pub const PROBE_INTERVAL: Duration = Duration::from_millis(1);
 
 /// What a session's program is doing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

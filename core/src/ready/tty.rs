@@ -5,22 +5,21 @@ use std::path::Path;
 
 use rustix::fs::{Mode, OFlags};
 use rustix::termios::{LocalModes, SpecialCodeIndex, tcgetattr};
+use serde::{Deserialize, Serialize};
 
 /// How the kernel treats input before the program reads it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct LineModes {
     /// Input is held until a line is whole.
     pub canonical: bool,
     pub echo: bool,
     /// The key that has the kernel drop an unfinished line, if it holds lines and has such a key.
     pub kill_key: Option<char>,
+    /// The key that has it show that line again, likewise.
+    pub reprint_key: Option<char>,
 }
 
 impl LineModes {
-    pub fn of(tty: &Path) -> Option<Self> {
-        Tty::open(tty)?.modes()
-    }
-
     /// The program handles each key and its echo itself.
     pub fn is_raw(self) -> bool {
         !self.canonical && !self.echo
@@ -39,17 +38,25 @@ impl Tty {
     pub fn modes(&self) -> Option<LineModes> {
         let settings = tcgetattr(&self.0).ok()?;
         let canonical = settings.local_modes.contains(LocalModes::ICANON);
-        let kill = settings.special_codes[SpecialCodeIndex::VKILL];
+        let echo = settings.local_modes.contains(LocalModes::ECHO);
+        let key = |index| Some(settings.special_codes[index]).filter(|key| matches!(key, 1..=0x7f));
+        let reprints = canonical && echo && settings.local_modes.contains(LocalModes::IEXTEN);
         Some(LineModes {
             canonical,
-            echo: settings.local_modes.contains(LocalModes::ECHO),
-            kill_key: (canonical && matches!(kill, 1..=0x7f)).then_some(kill.into()),
+            echo,
+            kill_key: key(SpecialCodeIndex::VKILL).filter(|_| canonical).map(char::from),
+            reprint_key: key(SpecialCodeIndex::VREPRINT).filter(|_| reprints).map(char::from),
         })
+    }
+
+    /// Throws away the input that nobody has read.
+    pub fn drop_input(&self) {
+        // A terminal that refuses has hung up, and its input is gone with it.
+        _ = rustix::termios::tcflush(&self.0, rustix::termios::QueueSelector::IFlush);
     }
 
     /// Whether a read would return input now. Asking also makes the kernel finish delivering what
     /// was written at the other end, so the answer is never early.
-    #[cfg(target_os = "linux")]
     pub fn has_input(&self) -> bool {
         use rustix::event::{PollFd, PollFlags, Timespec, poll};
 

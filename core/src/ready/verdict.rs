@@ -1,22 +1,31 @@
-use super::probe::Program;
+use serde::{Deserialize, Serialize};
+
+use super::probe::Sight;
 use super::{DecidedBy, State};
-use crate::patterns::Dialect;
+use crate::profile::{Profile, SHELL};
 use crate::shell::ShellKind;
 
 /// A prompt that a program is waiting at.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Prompt {
     pub text: String,
-    pub pid: Option<u32>,
-    /// The shell that marked it. Otherwise it is known by `dialect`.
+    /// The process id and image of the program, if the kernel was asked.
+    pub process: Option<(u32, u64)>,
+    /// The shell that marked it. Otherwise it is known by `profile`.
     pub marked: Option<ShellKind>,
-    pub dialect: Dialect,
+    pub profile: StaticProfile,
     pub continuation: bool,
     pub bracketed: bool,
-    /// Someone has typed at it without pressing Enter.
-    pub half_typed: bool,
+    /// The screen is painted from another, so output cannot be read from it exactly.
+    pub is_painted: bool,
+    /// What stands after it, which someone may have typed.
+    pub half_typed: Option<String>,
 }
 
+/// Spelt out in a field, the reference would tie the lifetime of what it is deserialized from.
+type StaticProfile = &'static Profile;
+
+/// What a program is doing, and how that is known.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Verdict {
     pub state: State,
@@ -25,8 +34,12 @@ pub struct Verdict {
     pub tentative: bool,
     pub secret: bool,
     pub prompt: Option<Prompt>,
-    pub program: Option<Program>,
+    /// A marked shell's own editor is reading, which may be at a prompt that has lost its marks.
+    pub may_be_unmarked_prompt: bool,
+    pub sight: Sight,
     pub foreground: Option<String>,
+    /// The count of inputs that it takes into account.
+    pub inputs: u64,
     /// The foreground is a program whose prompts are known.
     pub has_patterns: bool,
     pub warning: Option<String>,
@@ -40,8 +53,10 @@ impl Verdict {
             tentative: false,
             secret: false,
             prompt: None,
-            program: None,
+            may_be_unmarked_prompt: false,
+            sight: Sight::default(),
             foreground: None,
+            inputs: 0,
             has_patterns: false,
             warning: None,
         }
@@ -51,24 +66,29 @@ impl Verdict {
         Self { tentative: true, ..Self::new(State::Running, decided_by) }
     }
 
-    pub fn at_marked_prompt(shell: ShellKind, text: String, half_typed: bool) -> Self {
-        let prompt =
-            Prompt { marked: Some(shell), half_typed, ..Prompt::new(text, Dialect::Shell) };
+    pub fn at_marked_prompt(shell: ShellKind, text: String) -> Self {
+        let prompt = Prompt { marked: Some(shell), ..Prompt::new(text, &SHELL) };
         let foreground = Some(shell.name().to_owned());
         Self { prompt: Some(prompt), foreground, ..Self::new(State::Ready, DecidedBy::Shell) }
+    }
+
+    /// The foreground process, as the subject of a sentence.
+    pub fn subject(&self) -> &str {
+        self.foreground.as_deref().unwrap_or("the program")
     }
 }
 
 impl Prompt {
-    pub fn new(text: String, dialect: Dialect) -> Self {
+    pub fn new(text: String, profile: &'static Profile) -> Self {
         Self {
             text,
-            pid: None,
+            process: None,
             marked: None,
-            dialect,
+            profile,
             continuation: false,
             bracketed: false,
-            half_typed: false,
+            is_painted: false,
+            half_typed: None,
         }
     }
 }

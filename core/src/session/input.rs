@@ -4,14 +4,20 @@ use serde::{Deserialize, Serialize};
 
 use super::Session;
 use crate::backend::{Input, Origin};
+use crate::form::Form;
 use crate::input::{encode_key, encode_mouse, encode_paste};
-use crate::ready::{LineModes, looks_secret};
+use crate::ready::timing::PROBE_INTERVAL;
+use crate::ready::{LineModes, Tty, looks_secret};
 use crate::{
     Error, Gesture, Key, KeyCode, Modifiers, MouseAction, MouseEvent, MouseMode, Result, limits,
 };
 
 /// Longer than programs wait to tell the Escape key from the start of a chord.
 const ESCAPE_GAP: Duration = Duration::from_millis(120);
+/// The label of a password's field is at most this many rows from the cursor.
+const LABEL_REACH: u16 = 4;
+/// More than a terminal takes in one write.
+const LONG_INPUT: usize = 1024;
 
 /// The receipt for an input.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -76,7 +82,8 @@ impl Session {
         self.receipt(first)
     }
 
-    /// Presses Ctrl+C, without waiting behind other input.
+    /// Presses Ctrl+C, without waiting behind other input. A command that is on its way into a
+    /// shell is first let through whole, or stopped.
     pub async fn interrupt(&self) -> Result<Sent> {
         self.deliver_key(Key::INTERRUPT).await
     }
@@ -119,13 +126,31 @@ impl Session {
         let encoded = encode_key(key, self.modes());
         let is_text = matches!(key.code, KeyCode::Char(_) | KeyCode::Enter);
         let echoed = if is_text && key == Key::plain(key.code) { encoded.as_str() } else { "" };
-        self.deliver(Input { bytes: encoded.as_bytes(), origin: Origin::Key(key) }, echoed).await
+        let input = Input { bytes: encoded.as_bytes(), origin: Origin::Key(key) };
+        if key != Key::INTERRUPT {
+            return self.deliver(input, echoed).await;
+        }
+        let _handover = self.await_handover().await;
+        let (sent, _) = self.note_input(input.bytes, echoed)?;
+        self.0.control.send(input).await.map(|()| sent)
     }
 
     async fn deliver(&self, input: Input<'_>, echoed: &str) -> Result<Sent> {
+        let _wire = self.0.wire.lock().await;
         let (sent, _) = self.note_input(input.bytes, echoed)?;
-        self.0.control.send(input).await?;
-        Ok(sent)
+        self.0.control.send(input).await.map(|()| sent)
+    }
+
+    /// Sends `keys` that the caller, who holds the keyboard, accounts for. They are all sent even
+    /// if the caller goes away meanwhile.
+    pub(crate) async fn send_whole(&self, keys: String) -> Result<()> {
+        let (wire, session) = (self.0.wire.clone().lock_owned().await, self.clone());
+        let is_long = keys.len() > LONG_INPUT;
+        let send = async move {
+            let _wire = wire;
+            session.0.control.send(Input { bytes: keys.as_bytes(), origin: Origin::Raw }).await
+        };
+        if is_long { crate::joined(tokio::spawn(send).await) } else { send.await }
     }
 
     /// Checks and records input that the caller, who holds the keyboard, is about to send.
@@ -138,18 +163,24 @@ impl Session {
         let mut record = self.record();
         record.check_alive()?;
         let offset = record.transcript.end();
-        let secret = !echoed.is_empty() && looks_secret(modes, || record.emulator.cursor_line());
+        let asks_password =
+            || Form::read_field(&record.emulator.screen_within(LABEL_REACH)).asks_password;
+        let secret = !echoed.is_empty() && looks_secret(modes, asks_password);
         let line_mode = modes.is_some_and(|modes| modes.canonical);
         let echoed = if secret { "" } else { echoed };
         record.typing.note(bytes, echoed, line_mode, offset)?;
         if record.typing.submitted_at.is_some() {
-            record.shell.line_entered();
+            record.shells.line_entered();
         }
         Ok((Sent { offset, secret }, modes))
     }
 
     pub(crate) fn line_modes(&self) -> Option<LineModes> {
-        LineModes::of(&self.0.control.process()?.tty)
+        self.tty()?.modes()
+    }
+
+    pub(crate) fn tty(&self) -> Option<Tty> {
+        Tty::open(&self.0.control.process()?.tty)
     }
 
     fn receipt(&self, first: Option<Sent>) -> Result<Sent> {
@@ -193,7 +224,7 @@ impl Session {
                 return Ok(Reading { at: Instant::now(), had_to_wait, waits_for_more });
             }
             had_to_wait = true;
-            tokio::time::sleep(crate::ready::PROBE_INTERVAL).await;
+            tokio::time::sleep(PROBE_INTERVAL).await;
         }
     }
 }

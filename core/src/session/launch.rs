@@ -16,7 +16,7 @@ use super::{Context, OpenOptions, Record, Session, Shared, check_name, deadline}
 use crate::backend::{Connection, DisplaySpec, Recovered, Target, TerminalBackend};
 use crate::exec::Exchange;
 use crate::process::{private_in, random_hex, scratch_folder};
-use crate::shell::{self, ShellKind};
+use crate::shell::{self, ShellKind, Shells};
 use crate::{Error, Result, State, limits};
 
 /// A shell has usually marked its first prompt by now, so the kernel is not asked sooner.
@@ -28,11 +28,14 @@ struct Label {
     nonce: String,
     shell: Option<ShellKind>,
     home: Home,
+    /// Its shell takes commands at a key. One that 0.1.0 started does not.
+    #[serde(default)]
+    takes_commands: bool,
 }
 
 impl Default for Label {
     fn default() -> Self {
-        Self { nonce: random_hex::<6>(), shell: None, home: Home::default() }
+        Self { nonce: random_hex::<6>(), shell: None, home: Home::default(), takes_commands: true }
     }
 }
 
@@ -53,7 +56,7 @@ impl Session {
         }
         let mut spec = resolve(name, options)?;
         let mut label = Label::default();
-        let kind = ShellKind::of(&spec.program);
+        let kind = if is_shell { ShellKind::of } else { ShellKind::by_name }(&spec.program);
         // The folder is removed again if anything fails before the session owns it.
         let folder = match &context.lasting_folder {
             _ if kind.is_none() && !hermetic => None,
@@ -99,7 +102,6 @@ impl Session {
         check_name(name)?;
         let session =
             Self::start(backend, name, backend.adopt(target).await?, Label::default(), context);
-        session.record().typing.dirty = true;
         session.sync().await?;
         Ok(session)
     }
@@ -128,8 +130,10 @@ impl Session {
         let answers_queries = !backend.capabilities().answers_queries;
         let size = connection.size.checked().unwrap_or_default();
         let mut record = Record::new(size, answers_queries, label.nonce);
-        record.shell.kind = label.shell;
-        record.exchange = label.shell.map(|_| Exchange::resumed());
+        if let Some(kind) = label.shell {
+            record.shells = Shells::starting_with(kind, label.takes_commands);
+            record.exchange = Some(Exchange::resumed());
+        }
         record.others_can_type = backend.capabilities().adopts;
         let observed =
             Arc::new(Observed { record: Mutex::new(record), changed: watch::Sender::new(()) });
@@ -142,6 +146,9 @@ impl Session {
             observed: observed.clone(),
             context,
             keyboard: <_>::default(),
+            wire: <_>::default(),
+            handover: <_>::default(),
+            interrupts: <_>::default(),
             turn: <_>::default(),
             barriers: asker,
             home: label.home,

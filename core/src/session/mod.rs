@@ -14,6 +14,7 @@ mod wait;
 mod wait_output;
 
 use std::sync::Arc;
+use std::sync::atomic::AtomicU64;
 
 pub use context::Context;
 pub use input::Sent;
@@ -31,6 +32,7 @@ use self::context::Home;
 use self::record::Observed;
 use crate::backend::{Area, Pixels, TerminalControl};
 use crate::process::Signal;
+use crate::shell::Mailbox;
 use crate::{Modes, Result, Row, Screen, Size};
 
 /// A terminal with a program in it.
@@ -47,8 +49,14 @@ pub(crate) struct Shared {
     pub control: Box<dyn TerminalControl>,
     pub observed: Arc<Observed>,
     pub context: Context,
-    /// Held while input is sent, so that two inputs never mix.
-    pub keyboard: Mutex<()>,
+    /// Held through all the steps of one caller's input, so that two inputs never mix.
+    pub keyboard: Arc<Mutex<()>>,
+    /// Held while bytes are written. Answers to the program's queries wait only for this.
+    pub wire: Arc<Mutex<()>>,
+    /// Held while a command is on its way into a shell, where an interrupt could tear it.
+    pub handover: Arc<Mutex<()>>,
+    /// Counts the interrupts that have been asked for, so that a long handover can give way.
+    pub interrupts: AtomicU64,
     /// Held by the `exec` whose turn it is.
     pub turn: Mutex<()>,
     /// Asks the pump to take in every event that is waiting.
@@ -127,8 +135,8 @@ impl Session {
 
     /// Sends `signal` to the foreground processes.
     pub async fn signal(&self, signal: Signal) -> Result<Sent> {
+        let _handover = self.await_handover().await;
         let sent = self.note_stimulus()?;
-        self.record().typing.dirty = true;
         self.0.control.signal(signal).await?;
         Ok(sent)
     }
@@ -175,6 +183,11 @@ impl Session {
         // Both fail only when the pump has stopped, having taken in everything.
         _ = self.0.barriers.send(done);
         _ = taken.await;
+    }
+
+    /// Where the session's shells can fetch commands, if it has a folder.
+    pub(crate) fn mailbox(&self) -> Option<Mailbox<'_>> {
+        self.0.home.0.as_deref().map(Mailbox)
     }
 
     pub(crate) fn record(&self) -> MutexGuard<'_, Record> {

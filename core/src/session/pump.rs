@@ -43,7 +43,7 @@ impl Pump {
             let mut record = self.observed.record.lock();
             frame_deadline = record.emulator.frame_deadline().map(tokio::time::Instant::from_std);
             let ended = record.end.is_some();
-            if record.emulator.has_answers() && !std::mem::replace(&mut record.answering, true) {
+            if record.has_input_due() && !std::mem::replace(&mut record.answering, true) {
                 tokio::spawn(answer(self.session.clone()));
             }
             drop(record);
@@ -80,11 +80,17 @@ fn vanished() -> Event {
 /// Sends answers apart from the pump, which must not wait for a program that is not reading.
 async fn answer(session: Weak<Shared>) {
     while let Some(session) = session.upgrade().map(Session) {
-        let _keyboard = session.0.keyboard.lock().await;
+        let _wire = session.0.wire.lock().await;
         let bytes = {
             let mut record = session.record();
-            record.answering = record.emulator.has_answers();
-            record.emulator.take_answers()
+            record.answering = record.has_input_due();
+            let (typed, offset) =
+                (std::mem::take(&mut record.handed_back), record.transcript.end());
+            if !typed.is_empty() {
+                // Without line mode, nothing is refused.
+                _ = record.typing.note(&typed, &String::from_utf8_lossy(&typed), false, offset);
+            }
+            [typed, record.emulator.take_answers()].concat()
         };
         if bytes.is_empty() {
             return;

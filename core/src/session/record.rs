@@ -11,9 +11,9 @@ use super::typing::Typing;
 use crate::backend::{Event, Exit, Seed};
 use crate::emulator::Emulator;
 use crate::exec::Exchange;
-use crate::shell::{Phase, Tracker};
+use crate::shell::{Phase, Receipt, Shells};
 use crate::stream::{
-    Filter, Token, Transcript, clean, is_cursor_down, may_be_query, switches_screen,
+    Filter, Mark, Token, Transcript, clean, is_cursor_down, may_be_query, switches_screen,
 };
 use crate::{Error, ErrorKind, Result, Size, State};
 
@@ -40,9 +40,13 @@ pub struct Record {
     pub nonce: String,
     pub emulator: Emulator,
     pub transcript: Transcript,
-    pub shell: Tracker,
+    pub shells: Shells,
     pub typing: Typing,
     pub exchange: Option<Exchange>,
+    /// A command that becomes the exchange when a shell takes it.
+    pub offer: Option<Exchange>,
+    /// Input that was typed ahead, which a far shell has handed back to be typed again.
+    pub handed_back: Vec<u8>,
     pub end: Option<End>,
     pub opened: Instant,
     pub last_output: Instant,
@@ -70,9 +74,11 @@ impl Record {
             nonce,
             emulator: Emulator::new(size, answers_queries),
             transcript: Transcript::default(),
-            shell: Tracker::default(),
+            shells: Shells::default(),
             typing: Typing::default(),
             exchange: None,
+            offer: None,
+            handed_back: Vec::new(),
             end: None,
             opened: Instant::now(),
             last_output: Instant::now(),
@@ -171,30 +177,46 @@ impl Record {
                 if is_cursor_down(raw) {
                     self.last_line_start = self.transcript.end();
                 }
-                if may_be_query(raw) {
-                    self.typing.note_query();
-                }
+                self.typing.after_query |= may_be_query(raw);
             }
-            Token::Mark(mark) => {
-                let prompt = || self.emulator.cursor_line().before;
-                self.shell.observe(mark, self.transcript.end(), prompt);
-                self.shell_moved();
-            }
+            Token::Mark(level, mark) => self.take_mark(level, mark),
         }
     }
 
-    /// Passes on what the shell's tracker has learnt.
-    pub fn shell_moved(&mut self) {
-        if std::mem::take(&mut self.shell.just_finished)
-            && let Some(exchange) = self.exchange.as_mut().filter(|it| it.run.is_none())
-        {
-            exchange.run = self.shell.last_run.clone();
+    fn take_mark(&mut self, level: u32, mark: Mark) {
+        match (&mark, &mut self.exchange) {
+            (Mark::Receipt(Receipt::Taken), _) => self.accept_offer(),
+            // What was meant for a question or a nested program must not reach the shell.
+            (Mark::Unread(_), Some(exchange)) if exchange.is_inside_a_command() => {
+                exchange.went_unread = true;
+            }
+            (Mark::Unread(input), _) => self.handed_back.extend(input),
+            _ => {}
         }
-        match self.shell.phase {
+        let prompt = || self.emulator.cursor_line().before;
+        let ended = self.shells.observe(level, mark, self.transcript.end(), prompt);
+        if let Some(exchange) = self.exchange.as_mut().filter(|it| it.run.is_none()) {
+            exchange.run = ended;
+        }
+        match self.shells.phase() {
             Phase::Prompt { .. } => self.announce(State::Ready),
             Phase::Running => self.announce(State::Running),
             _ => {}
         }
+    }
+
+    /// Makes the command on offer the one under way.
+    pub fn accept_offer(&mut self) {
+        if let Some(exchange) = self.offer.take() {
+            self.typing.note_command(&exchange.typed, exchange.sent.offset);
+            self.full_screen_left_on = self.emulator.is_full_screen();
+            self.exchange = Some(Exchange { inputs: self.typing.count, ..exchange });
+        }
+    }
+
+    /// Whether there is something to send that no caller has asked for.
+    pub fn has_input_due(&self) -> bool {
+        self.emulator.has_answers() || !self.handed_back.is_empty()
     }
 
     fn repaint(&mut self, seed: &Seed) {
@@ -265,9 +287,9 @@ mod tests {
             }
             let [whole, cut] = [whole, cut].map(|mut record| {
                 record.apply(Event::Exited(Exit::default()));
-                let Record { mut emulator, transcript, shell, .. } = record;
+                let Record { mut emulator, transcript, shells, .. } = record;
                 let drawn = (emulator.screen(), emulator.scrollback(), emulator.modes());
-                (drawn, emulator.take_answers(), transcript.read(0..u64::MAX), shell.last_run)
+                (drawn, emulator.take_answers(), transcript.read(0..u64::MAX), shells.last_run)
             });
             assert_eq!(whole, cut);
         });

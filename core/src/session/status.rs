@@ -93,9 +93,9 @@ impl Session {
         let process = self.0.control.process();
         let screen = self.screen();
         let record = self.record();
-        let own_cwd = record.shell.cwd.clone();
+        let own_cwd = record.shells.innermost().and_then(|shell| shell.cwd.clone());
         let live_cwd = || {
-            let pid = verdict.program.as_ref().map(|program| program.pid);
+            let pid = verdict.sight.program.as_ref().map(|program| program.pid);
             let pid = pid
                 .or(process.as_ref().map(|process| process.pid))
                 .filter(|_| record.end.is_none())?;

@@ -18,8 +18,8 @@ pub struct Typing {
     pub count: u64,
     /// The output offset at the last input that ended a line, until a later input.
     pub submitted_at: Option<u64>,
-    /// There was input that may be lying on the shell's command line.
-    pub dirty: bool,
+    /// The count at the last command that a marked shell took.
+    count_at_command: u64,
     /// The program has made a query since the last line was entered, and may not read the answer.
     pub after_query: bool,
     /// The last byte sent was Escape, which the next could turn into a chord.
@@ -40,9 +40,22 @@ impl Typing {
         self.count += 1;
     }
 
-    /// The answer to a query is input too, and may end up on a command line.
-    pub fn note_query(&mut self) {
-        (self.dirty, self.after_query) = (true, true);
+    /// Notes that a marked shell took `command`, which was offered at `offset`.
+    pub fn note_command(&mut self, command: &str, offset: u64) {
+        let (count, echo) = (self.count + 1, format!("{command}\n"));
+        *self =
+            Self { count, count_at_command: count, echo, echo_offset: offset, ..Self::default() };
+        (self.offset, self.at, self.submitted_at) = (offset, Some(Instant::now()), Some(offset));
+    }
+
+    /// Whether there has been no input since the last command that a marked shell took.
+    pub fn is_all_taken(&self) -> bool {
+        self.count == self.count_at_command
+    }
+
+    /// The text that was typed last, if no Enter followed it.
+    pub fn open_text(&self) -> &str {
+        self.echo.rsplit('\n').next().unwrap_or_default()
     }
 
     /// Notes `bytes` as sent, unless the kernel would cut a line of them. `echoed` is the text that
@@ -61,7 +74,6 @@ impl Typing {
         self.after_query &= self.submitted_at.is_none();
         self.after_escape = bytes.last() == Some(&0x1b);
         self.after_prefix = matches!(bytes.last(), Some(0x1b | 0x16 | 0x18 | 0x1d));
-        self.dirty = true;
         Ok(())
     }
 }

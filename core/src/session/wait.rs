@@ -104,7 +104,7 @@ impl Session {
                 if looked >= since + quiet * 10 || !self.probe().activity.is_working() {
                     return Ok(shown);
                 }
-                wake = looked + crate::ready::PROBE_INTERVAL;
+                wake = looked + crate::ready::timing::PROBE_INTERVAL;
             }
             if looked >= deadline {
                 return Err(never_rested());

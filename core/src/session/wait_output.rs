@@ -1,4 +1,4 @@
-use std::collections::VecDeque;
+use std::collections::{HashSet, VecDeque};
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
@@ -42,11 +42,11 @@ impl Session {
                 let record = self.record();
                 if may_be_echo {
                     // A shell's marks tell where the echo ends better than its text does.
-                    match record.shell.last_start.filter(|start| *start >= typed_at) {
+                    match record.shells.last_start.filter(|start| *start >= typed_at) {
                         Some(start) => {
                             (offset, search, may_be_echo) = (start, Search::new(""), false)
                         }
-                        None if record.shell.is_reading_since(typed_at) => return None,
+                        None if record.shells.is_reading_since(typed_at) => return None,
                         None => {}
                     }
                 }
@@ -102,7 +102,8 @@ impl Search {
         let mut lines = lines.as_str();
         while let (Some(typed), Some((line, rest))) = (self.echo.front(), lines.split_once('\n')) {
             // An editor redraws a long line in pieces, which no longer read as what was typed.
-            let is_garbled = std::mem::take(&mut self.is_first_line) && typed.len() > 40;
+            let is_garbled =
+                std::mem::take(&mut self.is_first_line) && is_made_of_pieces(line, typed);
             let before_echo = line.trim_end().strip_suffix(typed.as_str());
             if let Some(printed) = before_echo.or(is_garbled.then_some("")) {
                 self.behind += printed;
@@ -140,6 +141,15 @@ impl Search {
         }
         found
     }
+}
+
+/// Whether `line` is mostly stretches of the long text `typed`, as an editor's redrawing of it is.
+fn is_made_of_pieces(line: &str, typed: &str) -> bool {
+    const PIECE: usize = 4;
+    let pieces: HashSet<_> = typed.as_bytes().windows(PIECE).take(LOOK_BACK).collect();
+    let own = line.as_bytes().windows(PIECE).take(LOOK_BACK);
+    let known = own.clone().filter(|piece| pieces.contains(piece)).count();
+    typed.len() > 40 && known > 20 && known * 4 > own.count() * 3
 }
 
 fn boundary(text: &str, index: usize) -> usize {

@@ -1,33 +1,95 @@
-# Marks fish's prompts and commands.
-set -g fish_history ''
-set -g __ttydrive_generation $status_generation
+# Marks fish's prompts and commands, and takes commands at Ctrl+^.
+builtin set -g fish_history ''
+builtin set -g __ttydrive_file @FILE@
+builtin set -g __ttydrive_far @FAR@
+builtin set -g __ttydrive_helper @HELPER@
+builtin set -g __ttydrive_generation $status_generation
+builtin set -g __ttydrive_traits v2,key
+builtin test -r "$__ttydrive_file"; and set -a __ttydrive_traits file; or set __ttydrive_file ''
+builtin test -n "$__ttydrive_far"; and set -a __ttydrive_traits far
 function __ttydrive_mark
-    printf '\e]133;%s;ttydrive=@NONCE@;%s\a' $argv[1] "$argv[2]"
+    builtin printf '\e]133;%s;ttydrive=@NONCE@;%s\a' $argv[1] "$argv[2]"
+end
+function __ttydrive_help
+    command sh -c $__ttydrive_helper sh $argv
 end
 function __ttydrive_start --on-event fish_preexec
     set -g __ttydrive_generation $status_generation
+    set -g __ttydrive_stopped 0
+    set -g __ttydrive_interrupted 0
     __ttydrive_mark C
+end
+function __ttydrive_interrupt --on-signal INT
+    set -g __ttydrive_interrupted 1
 end
 function __ttydrive_done --on-event fish_postexec
     set -l code $status
     # A background job or an assignment leaves the status of the command before it.
     test "$status_generation" = "$__ttydrive_generation"; and set code 0
+    # So does Ctrl+C while fish itself is at work.
+    test "$__ttydrive_interrupted" = 1 -a $code = 0; and set code 130
+    # So does a job that is stopped, which has no code yet.
+    test "$__ttydrive_stopped" = 1; and set code ''
     __ttydrive_mark D "$code;"(string replace -ra '[[:cntrl:]]' '?' -- $PWD | string join '?')
+    test -n "$__ttydrive_handed" -a -n "$__ttydrive_far"; and __ttydrive_help drain
+    set -g __ttydrive_handed ''
+end
+# Succeeds if the function $argv[1] is not ours yet, and has been copied so that ours can call it.
+function __ttydrive_set_aside
+    set -l details (functions --details --verbose $argv[1])
+    test "$details[5]" != ttydrive; or return
+    functions --erase __ttydrive_own_$argv[1]
+    functions --copy $argv[1] __ttydrive_own_$argv[1]
 end
 function __ttydrive_repair --on-event fish_prompt
-    set -l details (functions --details --verbose fish_prompt)
-    test "$details[5]" = ttydrive; and return
-    functions --erase __ttydrive_user_prompt
-    functions --copy fish_prompt __ttydrive_user_prompt; or return
-    function fish_prompt --description ttydrive
-        printf %s (__ttydrive_user_prompt | string collect)
-        __ttydrive_mark B fish
+    for mode in default insert $fish_bind_mode
+        builtin bind --mode $mode \x1e __ttydrive_take
+    end
+    if __ttydrive_set_aside fish_prompt
+        function fish_prompt --description ttydrive
+            builtin printf %s (__ttydrive_own_fish_prompt | string collect)
+            __ttydrive_mark B "fish;"(string join , $__ttydrive_traits)
+        end
+    end
+    if __ttydrive_set_aside fish_job_summary
+        function fish_job_summary --description ttydrive
+            contains -- STOPPED $argv[4]; and set -g __ttydrive_stopped 1
+            __ttydrive_own_fish_job_summary $argv
+        end
     end
 end
-# fish runs no hook for a command that it rejects, so Ctrl+J checks before it submits.
-function __ttydrive_submit
-    commandline --is-valid; or __ttydrive_mark P
+function __ttydrive_take
+    set -l message
+    if test -n "$__ttydrive_file"
+        builtin read --null message <$__ttydrive_file
+    else
+        set message (__ttydrive_help message | string collect)
+    end
+    set -l ticket (string match --regex '^@SHELL@-\w+' -- "$message"); or return
+    test "$ticket" != "$__ttydrive_ticket"; or return
+    set -l line (commandline | string replace -ra '[[:cntrl:]]' '' | string join '?')
+    if test -n "$line"; and not string match --quiet -- "$ticket! *" $message
+        __ttydrive_mark O ";$line"
+        return
+    end
+    set -g __ttydrive_ticket $ticket
+    set -l text (string replace --regex '^\S+ ' '' -- $message | string collect)
+    commandline --replace -- $text
+    # fish runs no hook for a line that it rejects. Before 3.4, only another fish can tell.
+    if not commandline --is-valid 2>/dev/null
+        set -l fish (status fish-path)
+        set -l complaint ($fish --no-execute --command $text 2>&1)
+        if set --query complaint[1]; or string match --quiet -- '*\\' $text
+            builtin printf '\n%s' $complaint ''
+            commandline --replace ''
+            __ttydrive_mark N
+            commandline --function repaint
+            return
+        end
+    end
+    # An abbreviation is expanded only if the cursor touches it.
+    commandline --replace -- "$text "
+    set -g __ttydrive_handed 1
+    __ttydrive_mark T
     commandline --function execute
 end
-bind \n __ttydrive_submit
-bind --mode insert \n __ttydrive_submit

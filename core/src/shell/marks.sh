@@ -1,27 +1,44 @@
-# shellcheck shell=sh disable=SC2016,SC2034
-# Marks the prompts of a POSIX shell, which has no hooks. The escape character is kept in a
-# variable of its own, so that printing the prompt's definition prints no mark.
-__ttydrive_esc=$(printf '\033') __ttydrive_bel=$(printf '\007')
-__ttydrive_d='${__ttydrive_esc}]133;D;ttydrive=@NONCE@;$?${__ttydrive_bel}'
-__ttydrive_b='${__ttydrive_esc}]133;B;ttydrive=@NONCE@;dash${__ttydrive_bel}'
+# shellcheck shell=sh disable=SC1001,SC2016,SC2034
+# Marks the prompts of a POSIX shell, which has no hooks and no keys to bind. A backslash keeps an
+# alias off a command's name. The escape character is kept in a variable of its own, so that
+# printing the prompt's definition prints no mark.
+__ttydrive_file=@FILE@ __ttydrive_far=@FAR@ __ttydrive_helper=@HELPER@
+__ttydrive_esc=$(\command printf '\033') __ttydrive_bel=$(\command printf '\007')
+__ttydrive_traits=v2${__ttydrive_far:+,far}
+\command test ! -r "$__ttydrive_file" || __ttydrive_traits=$__ttydrive_traits,file
+__ttydrive_mark() { \command printf '\033]133;%s;ttydrive=@NONCE@;%s\007' "$1" "${2-}" >/dev/tty; }
+__ttydrive_help() { \command sh -c "$__ttydrive_helper" sh "$1"; }
+# A command that is not plain is typed between these.
 __ttydrive_start() {
-    set -- $?
-    printf '\033]133;C;ttydrive=@NONCE@\007' >/dev/tty
-    return "$1"
+    __ttydrive_status=$?
+    __ttydrive_mark T
+    case ${1-} in ?*) \command cat "$1" ;; esac
+    __ttydrive_mark C
+}
+__ttydrive_code() { \return "$__ttydrive_status"; }
+__ttydrive_end() {
+    \set -- $?
+    __ttydrive_mark D "$1,$-"
+    case $__ttydrive_far in ?*) __ttydrive_help drain ;; esac
+    # The prompt goes to standard error, wherever that is now, and it may be read-only.
+    \command eval __ttydrive_repair 2>/dev/null && \command test -t 2 ||
+        __ttydrive_mark B "dash;$__ttydrive_traits,muted"
+    \return "$1"
+}
+# Sets __ttydrive_text to $1 without the marks in it.
+__ttydrive_unmark() {
+    case $1 in
+        *'${__ttydrive_esc}'*'${__ttydrive_bel}'*)
+            __ttydrive_unmark "${1%%'${__ttydrive_esc}'*}${1#*'${__ttydrive_bel}'}" ;;
+        *) __ttydrive_text=$1 ;;
+    esac
 }
 __ttydrive_repair() {
-    set -- $? "${PS1-}" "${PS2-}"
-    for __ttydrive_old in "$__ttydrive_d" "$__ttydrive_b"; do
-        case $2 in
-            *"$__ttydrive_old"*) set -- "$1" "${2%%"$__ttydrive_old"*}${2#*"$__ttydrive_old"}" "$3" ;;
-        esac
-    done
-    # The prompt goes to standard error, wherever that is now.
-    [ -t 2 ] || printf '\033]133;D;ttydrive=@NONCE@;%s\007' "$1" >/dev/tty
+    __ttydrive_unmark "${PS2-}"
+    \set -- "$__ttydrive_text" '${__ttydrive_esc}]133;' ';ttydrive=@NONCE@;' '${__ttydrive_bel}'
+    __ttydrive_unmark "${PS1-}"
     # Unsetting stops them being exported to shells that lack the rest.
-    unset PS1 PS2
-    PS1=$__ttydrive_d$2$__ttydrive_b
-    PS2=${3%%'${__ttydrive_esc}'*}'${__ttydrive_esc}]133;P;ttydrive=@NONCE@${__ttydrive_bel}'
-    return "$1"
+    \unset PS1 PS2
+    PS1="${2}D$3\$?$4$__ttydrive_text${2}B${3}dash;$__ttydrive_traits$4" PS2="$1${2}P$3$4"
 }
-__ttydrive_repair
+\command eval __ttydrive_repair 2>/dev/null || __ttydrive_mark B "dash;$__ttydrive_traits,muted"

@@ -1,35 +1,94 @@
-# Marks zsh's prompts and commands. The prompt's end is marked by the line editor, so that themes
-# may do as they like with the prompt itself.
+# Marks zsh's prompts and commands, and takes commands at Ctrl+^. The prompt's end is marked by the
+# line editor, so that themes may do as they like with the prompt itself.
+[[ -o \aliases ]] && __ttydrive_aliases=on || __ttydrive_aliases=off
+\builtin \unsetopt \aliases
+__ttydrive_file=@FILE@ __ttydrive_far=@FAR@ __ttydrive_helper=@HELPER@
+[[ -r $__ttydrive_file ]] || __ttydrive_file=
+__ttydrive_traits=v2,key${__ttydrive_file:+,file}${__ttydrive_far:+,far}
+__ttydrive_handed= __ttydrive_due= __ttydrive_ticket=
 __ttydrive_mark() { builtin printf '\033]133;%s;ttydrive=@NONCE@;%s\007' "$1" "${2-}" >/dev/tty; }
-__ttydrive_start() { { local code=$?; __ttydrive_mark C; return $code; } 2>/dev/null; }
-__ttydrive_done() {
-    { local code=$?; __ttydrive_mark D "$code;${PWD//[[:cntrl:]]/?}"; __ttydrive_repair; } 2>/dev/null
+__ttydrive_help() { command sh -c "$__ttydrive_helper" sh "$1"; }
+
+# A scheduled command runs before the next prompt even if all the hooks have been replaced.
+__ttydrive_starting() {
+    { __ttydrive_due=1; builtin sched +0 __ttydrive_check; __ttydrive_mark C; } 2>/dev/null
+}
+__ttydrive_check() { { local code=$?; __ttydrive_finish $code "$__ttydrive_due"; return $code; } 2>/dev/null; }
+__ttydrive_done() { { __ttydrive_finish $? 1; } 2>/dev/null; }
+__ttydrive_finish() {
+    [[ -n $2 ]] && ! builtin zle || return 0
+    __ttydrive_mark D "$1;${PWD//[[:cntrl:]]/?}"
+    if [[ -n $__ttydrive_handed && -n $__ttydrive_far ]]; then __ttydrive_help drain; fi
+    __ttydrive_handed= __ttydrive_due=
+    __ttydrive_repair
 }
 __ttydrive_editing() {
     {
         case $CONTEXT in
-            start) __ttydrive_mark B zsh; __ttydrive_repair ;;
-            cont) __ttydrive_mark P ;;
+            start) __ttydrive_repair; __ttydrive_mark B "zsh;$__ttydrive_traits" ;;
+            cont) __ttydrive_handed=; __ttydrive_mark P ;;
         esac
     } 2>/dev/null
 }
-__ttydrive_hook() {
-    emulate -L zsh
-    local filler=$'%{\e]133;E;ttydrive=@NONCE@\a%}'
-    HISTFILE=$__ttydrive_history SAVEHIST=0
-    [[ $PROMPT_EOL_MARK == "$filler"* ]] || PROMPT_EOL_MARK=$filler${PROMPT_EOL_MARK-%B%S%#%s%b}
-    precmd_functions=(__ttydrive_done ${precmd_functions:#__ttydrive_done})
-    preexec_functions=(${preexec_functions:#__ttydrive_start_hook} __ttydrive_start_hook)
-    [[ $widgets[zle-line-init] == user:azhw:* && -n ${__ttydrive_hooked-} ]] && return
-    autoload -Uz add-zle-hook-widget
-    add-zle-hook-widget line-init __ttydrive_editing && __ttydrive_hooked=1
+# The user's hooks see the line on its way out, and must not change it.
+__ttydrive_leaving() { if [[ -n $__ttydrive_handed ]]; then BUFFER=$__ttydrive_handed; fi; }
+# 2 keeps a line out of the history file, even a file that cannot be changed.
+__ttydrive_remember() { return 2; }
+
+__ttydrive_take() {
+    {
+        builtin emulate -L zsh
+        local text ticket line=${BUFFER//$'\036'}
+        if [[ -n $__ttydrive_file ]]; then text=$(<$__ttydrive_file); else text=$(__ttydrive_help message); fi
+        text=${text%%$'\0'*}
+        ticket=${text%% *}
+        if [[ $CONTEXT != start ]]; then
+            return 0
+        elif [[ $ticket != @SHELL@-* || ${ticket%!} == $__ttydrive_ticket ]]; then
+            # An interrupt may have cut the hooks short.
+            __ttydrive_mark L
+            __ttydrive_editing
+            return 0
+        elif [[ -n $line && $ticket != *! ]]; then
+            BUFFER=$line
+            __ttydrive_mark O ";${line//[[:cntrl:]]}"
+            return 0
+        fi
+        __ttydrive_ticket=${ticket%!} __ttydrive_handed=${text#* }
+        BUFFER=$__ttydrive_handed POSTDISPLAY=
+        CURSOR=$#BUFFER
+        __ttydrive_mark T
+        builtin zle .accept-line
+    } 2>/dev/null
 }
-__ttydrive_start_hook() { { __ttydrive_mark C; } 2>/dev/null; }
+
 __ttydrive_repair() {
-    local code=$?
-    setopt interactive_comments no_bang_hist zle
+    builtin setopt interactive_comments no_bang_hist zle
     __ttydrive_hook
-    return $code
 }
-zmodload zsh/zle zsh/zleparameter
+__ttydrive_hook() {
+    builtin emulate -L zsh
+    local map filler=$'%{\e]133;E;ttydrive=@NONCE@\a%}'
+    [[ ${(t)HISTFILE} == *readonly* ]] || HISTFILE=$__ttydrive_history
+    [[ ${(t)SAVEHIST} == *readonly* ]] || SAVEHIST=0
+    if [[ $PROMPT_EOL_MARK != "$filler"* && ${(t)PROMPT_EOL_MARK} != *readonly* ]]; then
+        PROMPT_EOL_MARK=$filler${PROMPT_EOL_MARK-%B%S%#%s%b}
+    fi
+    precmd_functions=(__ttydrive_done ${precmd_functions:#__ttydrive_*})
+    preexec_functions=(${preexec_functions:#__ttydrive_*} __ttydrive_starting)
+    zshaddhistory_functions=(__ttydrive_remember ${zshaddhistory_functions:#__ttydrive_*})
+    builtin sched "-${zsh_scheduled_events[(i)*__ttydrive_check]}" 2>/dev/null
+    builtin zle -N __ttydrive_take
+    for map in main vicmd; do builtin bindkey -M $map '^^' __ttydrive_take; done
+    [[ $widgets[zle-line-init] == user:azhw:* && $widgets[zle-line-finish] == user:azhw:* && -n $__ttydrive_hooked ]] && return
+    # Once another widget has taken its place, the hook is not set up again unless it is forgotten.
+    builtin emulate zsh -c '\builtin \autoload -Uz add-zle-hook-widget'
+    add-zle-hook-widget -d line-init __ttydrive_editing
+    add-zle-hook-widget -d line-finish __ttydrive_leaving
+    add-zle-hook-widget line-init __ttydrive_editing
+    add-zle-hook-widget line-finish __ttydrive_leaving
+    __ttydrive_hooked=1
+}
+builtin zmodload zsh/zle zsh/zleparameter zsh/sched zsh/zutil zsh/parameter
 __ttydrive_repair
+options[aliases]=$__ttydrive_aliases

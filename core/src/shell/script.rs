@@ -3,20 +3,39 @@
 use std::ffi::OsString;
 use std::path::Path;
 
-use super::ShellKind;
+use super::{Mailbox, ShellKind};
 use crate::backend::SpawnSpec;
 use crate::{Error, Result};
 
-/// The code that makes a running shell print marks that carry `nonce`.
-pub fn script(kind: ShellKind, nonce: &str) -> String {
-    let source = match kind {
-        ShellKind::Bash => include_str!("marks.bash"),
-        ShellKind::Zsh => include_str!("marks.zsh"),
-        ShellKind::Fish => include_str!("marks.fish"),
-        ShellKind::Dash => include_str!("marks.sh"),
-    };
-    let lines = source.lines().map(str::trim).filter(|line| !line.starts_with('#'));
-    lines.flat_map(|line| [line, "\n"]).collect::<String>().replace("@NONCE@", nonce)
+/// What one shell's marks are made with.
+pub struct Setup<'a> {
+    pub kind: ShellKind,
+    pub nonce: &'a str,
+    /// See [`Shell::level`](super::Shell::level).
+    pub level: u32,
+    pub mailbox: Option<Mailbox<'a>>,
+    /// See [`Traits::is_far`](super::Traits::is_far).
+    pub is_far: bool,
+}
+
+impl Setup<'_> {
+    /// The code that makes a running shell print marks and take commands.
+    pub fn script(&self) -> Result<String> {
+        let Self { kind, nonce, level, mailbox, is_far } = *self;
+        let fill = |source: &str| {
+            let lines = source.lines().map(str::trim).filter(|line| !line.starts_with('#'));
+            (lines.flat_map(|line| [line, "\n"]).collect::<String>())
+                .replace("@NONCE@", &format!("{nonce}.{level}"))
+        };
+        // The shell finds out whether it can read the file, so there must be one.
+        mailbox.map(|mailbox| mailbox.put("")).transpose()?;
+        let file = mailbox.map(Mailbox::path).unwrap_or_default();
+        Ok(fill(kind.profile().marks)
+            .replace("@SHELL@", &level.to_string())
+            .replace("@FAR@", if is_far { "1" } else { "''" })
+            .replace("@HELPER@", &kind.quote(&fill(include_str!("helper.sh"))))
+            .replace("@FILE@", &kind.quote(file.to_str().unwrap_or_default())))
+    }
 }
 
 /// Changes `spec` so that its shell loads a start-up file, which this writes into `folder`.
@@ -27,7 +46,7 @@ pub fn inject(
     nonce: &str,
     hermetic: bool,
 ) -> Result<()> {
-    const KEEP_HISTORY: &str = "__ttydrive_history=$HISTFILE\n";
+    const KEEP_HISTORY: &str = "__ttydrive_history=${HISTFILE-}\n";
     let write = |name: &str, text: String| {
         let path = folder.join(name);
         std::fs::write(&path, text).map_err(|cause| Error::file("write", &path, cause))?;
@@ -39,12 +58,13 @@ pub fn inject(
             spec.env.insert("TTYDRIVE_USER_VALUE".into(), theirs);
         }
         format!(
-            "if [ -n \"${{TTYDRIVE_USER_VALUE+set}}\" ]; then export {name}=\"$TTYDRIVE_USER_VALUE\"; \
-             else unset {name}; fi; unset TTYDRIVE_USER_VALUE\n"
+            "if [ -n \"${{TTYDRIVE_USER_VALUE+set}}\" ]; then \\export {name}=\"$TTYDRIVE_USER_VALUE\"; \
+             else \\unset {name}; fi; \\unset TTYDRIVE_USER_VALUE\n"
         )
     };
-    let marks = script(kind, nonce);
-    let args: Vec<OsString> = match (kind, hermetic) {
+    let mailbox = Some(Mailbox(folder));
+    let marks = Setup { kind, nonce, level: 0, mailbox, is_far: false }.script()?;
+    let args: Vec<OsString> = match (kind.starts_like(&spec.program), hermetic) {
         (ShellKind::Bash, true) => {
             let setup = "set +o posix; shopt -u inherit_errexit 2>/dev/null; unset ENV TTYDRIVE_INIT; PS1='$ '\n";
             let init = write("init", format!("{KEEP_HISTORY}{setup}{marks}"))?;
@@ -100,7 +120,7 @@ pub fn inject(
             } else {
                 "if [ -r \"${ENV-}\" ]; then . \"$ENV\"; fi\n"
             };
-            write("init", format!("{restore}{user}{marks}"))?;
+            write("init", format!("{KEEP_HISTORY}{restore}{user}{marks}"))?;
             Vec::new()
         }
     };

@@ -20,8 +20,8 @@ pub enum Token<'a> {
     Plain(&'a [u8]),
     /// Any other sequence: what was written, and what the emulator should get in its place.
     Control { raw: &'a [u8], interpreted: Cow<'a, [u8]> },
-    /// A shell's mark, which is neither shown nor kept.
-    Mark(Mark),
+    /// The mark of the shell at a level, which is neither shown nor kept.
+    Mark(u32, Mark),
 }
 
 #[derive(Debug, Default)]
@@ -123,8 +123,8 @@ impl Filter {
         match raw {
             [ESC, b']', payload @ ..] => {
                 let payload = payload.strip_suffix(b"\x1b\\").unwrap_or(&raw[2..raw.len() - 1]);
-                if let Some(mark) = Mark::parse(payload, &self.nonce) {
-                    return Token::Mark(mark);
+                if let Some((level, mark)) = Mark::parse(payload, &self.nonce) {
+                    return Token::Mark(level, mark);
                 }
                 // Links cost memory in every cell, and nothing here shows them.
                 if payload.starts_with(b"8;") || raw.len() > MAX_INTERPRETED {
@@ -177,7 +177,7 @@ mod tests {
             filter.feed(chunk, &mut |token| match token {
                 Token::Plain(bytes) => shown.extend(bytes),
                 Token::Control { interpreted, .. } => shown.extend(interpreted.iter()),
-                Token::Mark(mark) => marks.push(mark),
+                Token::Mark(_, mark) => marks.push(mark),
             });
         }
         (String::from_utf8(shown).unwrap(), marks)
@@ -188,7 +188,8 @@ mod tests {
         let (shown, marks) =
             run(&[b"\x1b]133;D;0\x07a\x1b]133;D;ttyd", b"rive=n0;7;/a;b\x1b", b"\\"]);
         assert_eq!(shown, "\x1b]133;D;0\x07a");
-        assert_eq!(marks, [Mark::CommandEnd { code: Some(7), cwd: Some("/a;b".into()) }]);
+        let (code, cwd) = (Some(7), Some("/a;b".into()));
+        assert_eq!(marks, [Mark::CommandEnd { code, cwd, is_late: false, is_traced: false }]);
     }
 
     #[test]

@@ -19,7 +19,7 @@ use crate::verbs::{
 #[serde(default, deny_unknown_fields)]
 pub struct Input {
     session: Option<String>,
-    /// Answer a question or password prompt: sends this line and Enter, and returns like
+    /// Answer a question or password prompt, or pick the menu item with this label. Returns like
     /// terminal_exec. Use alone
     reply: Option<String>,
     /// Typed literally, with no Enter

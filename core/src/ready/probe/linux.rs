@@ -3,14 +3,18 @@ use std::path::{Path, PathBuf};
 
 use parking_lot::Mutex;
 
-use super::syscall::{Blocked, blocked_on};
-use super::{Activity, Program, Sight, Wait, is_relay};
+use super::syscall::{Blocked, blocked_on, is_native};
+use super::{Activity, Program, Sight, Wait};
 use crate::backend::Process;
 use crate::process::table::{self, Stat};
+use crate::profile::{is_interpreter, is_relay};
 use crate::ready::tty::Tty;
+use crate::shell::ShellKind;
 
 /// Bounds the cost of one look at a large build.
 const MAX_PROCESSES: usize = 512;
+/// A terminal is among the first files that a process opens.
+const MAX_DESCRIPTORS: usize = 64;
 /// How many terminals within terminals are followed.
 const MAX_DEPTH: usize = 4;
 
@@ -32,41 +36,35 @@ fn look(root: u32, device: &Path, full_screen: bool, depth: usize) -> Option<Sig
     let foreground: Vec<_> =
         here.iter().filter(|stat| stat.group == group && !stat.is_dead()).collect();
 
-    let (mut waiter, mut running, mut hidden) = (None::<(&Stat, u32, Wait)>, false, false);
-    for stat in &foreground {
-        for thread in threads(stat) {
-            match blocked_on(stat.pid, thread, device.into()) {
-                Blocked::Terminal(wait)
-                    if stat.state != b'T'
-                        && waiter.is_none_or(|(.., best)| wait.sole || !best.sole) =>
-                {
-                    waiter = Some((stat, thread, wait));
-                }
-                Blocked::No => running = true,
-                Blocked::Hidden => {
-                    hidden = true;
-                    running |= matches!(stat.state, b'R' | b'D');
-                }
-                _ => {}
-            }
+    let modes = tty.modes();
+    let mut seen = Threads::of(&foreground, device);
+    let outsiders;
+    if seen.waiter.is_none() && seen.running.is_empty() {
+        // Whoever reads must have blocked in a read or changed the modes, whatever process it is.
+        let has_reader = has_blocked_reader(&tty);
+        if seen.hidden && has_reader {
+            let reader =
+                |stat: &Stat| Wait { sole: stat.threads == 1, reading: true, ..<_>::default() };
+            seen.waiter = foreground.last().map(|stat| (*stat, stat.pid, reader(stat)));
+        } else if has_reader || modes.is_some_and(|modes| !modes.canonical) {
+            outsiders =
+                foreground.first().map(|it| outsiders_since(it, device)).unwrap_or_default();
+            seen.waiter = Threads::of(&outsiders.iter().collect::<Vec<_>>(), device).waiter;
         }
     }
-    if waiter.is_none() && hidden && has_blocked_reader(&tty) {
-        let reader =
-            |stat: &&Stat| Wait { sole: stat.threads == 1, reading: true, ..Wait::default() };
-        waiter = foreground.last().map(|stat| (*stat, stat.pid, reader(stat)));
-    }
+    let Threads { waiter, running, hidden } = seen;
     let activity = match waiter {
-        Some((.., wait)) if !has_input && (wait.sole || !running) => Activity::Waiting(wait),
+        Some((stat, _, wait)) if !has_input && (wait.sole || !running.contains(&stat.pid)) => {
+            Activity::Waiting(Wait { has_busy_company: !running.is_empty(), ..wait })
+        }
         Some(_) => Activity::Working,
-        None if running || foreground.is_empty() => Activity::Working,
+        None if !running.is_empty() || foreground.is_empty() => Activity::Working,
         None if hidden && !has_input => Activity::Unknown,
         None => Activity::Elsewhere,
     };
     let leader = if hidden { foreground.last() } else { foreground.first() };
     let stat = waiter.map(|(stat, ..)| stat).or(leader.copied());
     let program = stat.map(describe);
-    let modes = tty.modes();
     let reads_itself = waiter.is_some_and(|(.., wait)| wait.sole && wait.reading);
     let is_named_relay =
         program.iter().flat_map(|it| it.names.iter().take(2)).any(|name| is_relay(name));
@@ -91,7 +89,8 @@ fn look(root: u32, device: &Path, full_screen: bool, depth: usize) -> Option<Sig
     let passes_on =
         matches!(activity, Activity::Waiting(Wait { sole: false, .. }) | Activity::Unknown);
     if let Some(inner) = inner.filter(|_| passes_on && !full_screen && depth > 0) {
-        match terminal_of(inner).and_then(|device| look(inner.pid, &device, full_screen, depth - 1))
+        match descriptor_for(inner.pid, inner.tty)
+            .and_then(|device| look(inner.pid, &device, full_screen, depth - 1))
         {
             Some(inner) => return Some(Sight { wakeups: sight.wakeups + inner.wakeups, ..inner }),
             None => sight.relayed = true,
@@ -103,12 +102,61 @@ fn look(root: u32, device: &Path, full_screen: bool, depth: usize) -> Option<Sig
     Some(sight)
 }
 
-/// A way to open the terminal of `process`, whose device file may be in another mount namespace.
-fn terminal_of(process: &Stat) -> Option<PathBuf> {
-    let folder = format!("/proc/{}/fd", process.pid);
-    let mut files =
-        table::numbered(&folder).map(|descriptor| PathBuf::from(format!("{folder}/{descriptor}")));
-    files.find(|file| file.metadata().is_ok_and(|file| file.rdev() == u64::from(process.tty)))
+/// What the threads of some processes are doing.
+#[derive(Default)]
+struct Threads<'a> {
+    /// The process and thread that waits for the terminal, and how.
+    waiter: Option<(&'a Stat, u32, Wait)>,
+    /// The processes that have a thread on the processor.
+    running: Vec<u32>,
+    hidden: bool,
+}
+
+impl<'a> Threads<'a> {
+    fn of(processes: &[&'a Stat], device: u32) -> Self {
+        let mut seen = Self::default();
+        for stat in processes {
+            let is_native = is_native(stat.pid);
+            for thread in threads(stat) {
+                let blocked = match is_native {
+                    true => blocked_on(stat.pid, thread, device.into(), stat.tty == device),
+                    false => Blocked::Hidden,
+                };
+                match blocked {
+                    Blocked::Terminal(wait)
+                        if stat.state != b'T'
+                            && seen.waiter.is_none_or(|(.., best)| wait.sole || !best.sole) =>
+                    {
+                        seen.waiter = Some((stat, thread, wait));
+                    }
+                    Blocked::No => seen.running.push(stat.pid),
+                    Blocked::Hidden => {
+                        seen.hidden = true;
+                        seen.running.extend(matches!(stat.state, b'R' | b'D').then_some(stat.pid));
+                    }
+                    _ => {}
+                }
+            }
+        }
+        seen
+    }
+}
+
+/// The processes that are no older than `leader` and have the terminal open without belonging to
+/// it, such as the password dialog that an agent starts for its client.
+fn outsiders_since(leader: &Stat, device: u32) -> Vec<Stat> {
+    let all = table::numbered("/proc").filter_map(Stat::of);
+    all.filter(|stat| stat.started >= leader.started && stat.tty != device)
+        .filter(|stat| descriptor_for(stat.pid, device).is_some())
+        .collect()
+}
+
+/// A way to open the `device` that `pid` has open, whose file may be in another mount namespace.
+fn descriptor_for(pid: u32, device: u32) -> Option<PathBuf> {
+    let folder = format!("/proc/{pid}/fd");
+    let files = table::numbered(&folder).take(MAX_DESCRIPTORS);
+    let mut files = files.map(|descriptor| PathBuf::from(format!("{folder}/{descriptor}")));
+    files.find(|file| file.metadata().is_ok_and(|file| file.rdev() == u64::from(device)))
 }
 
 /// `root` and those of its descendants that share its terminal, parents first; and their children
@@ -156,13 +204,15 @@ fn describe(stat: &Stat) -> Program {
     let mut names = vec![stat.name.replace(char::is_control, "?")];
     let mut files = files.filter(|name| !name.is_empty()).map(str::to_owned);
     names.extend(files.next());
-    // Only an interpreter's argument is a program: `less python` is no Python.
-    let interpreters = ["python", "ruby", "node", "perl"];
-    if names.iter().any(|name| interpreters.contains(&crate::patterns::unversioned(name))) {
+    if names.iter().any(|name| is_interpreter(name)) {
         names.extend(files.next());
     }
+    // A shell may go by any name, such as `sh`.
+    let executable = std::fs::read_link(format!("/proc/{}/exe", stat.pid));
+    let shell = executable.ok().and_then(|file| ShellKind::by_name(&file));
+    names.extend(shell.map(|shell| shell.name().to_owned()));
     let arguments = command.split_terminator('\0').skip(1).take(8).map(str::to_owned).collect();
-    Program { pid: stat.pid, names, arguments }
+    Program { pid: stat.pid, image: stat.stack, names, arguments }
 }
 
 fn wakeups(pid: u32, thread: u32) -> u64 {

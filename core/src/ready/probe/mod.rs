@@ -7,43 +7,36 @@ mod other;
 #[cfg(target_os = "linux")]
 mod syscall;
 
-#[cfg(target_os = "linux")]
-pub use linux::probe;
-#[cfg(not(target_os = "linux"))]
-pub use other::probe;
+use serde::{Deserialize, Serialize};
 
 use super::LineModes;
+use crate::backend::Process;
 
-/// Programs that read the terminal only to pass it on to a program that we cannot see.
-const RELAYS: &[&str] = &[
-    "ssh",
-    "mosh-client",
-    "telnet",
-    "docker",
-    "docker-compose",
-    "podman",
-    "nerdctl",
-    "kubectl",
-    "oc",
-    "lxc",
-    "incus",
-    "adb",
-    "nc",
-    "ncat",
-    "socat",
-    "session-manager",
-    "tmux",
-    "tmux: client",
-    "screen",
-    "ttydrive",
-];
+/// Something that can tell what the programs on a terminal are doing.
+pub trait Witness {
+    /// One look. A `full_screen` program is not followed into terminals of its own.
+    fn look(&self, full_screen: bool) -> Sight;
+}
 
-pub fn is_relay(name: &str) -> bool {
-    RELAYS.contains(&name)
+/// For a program on this machine, the kernel tells.
+impl Witness for Process {
+    fn look(&self, full_screen: bool) -> Sight {
+        #[cfg(target_os = "linux")]
+        return linux::probe(self, full_screen);
+        #[cfg(not(target_os = "linux"))]
+        return other::probe(self, full_screen);
+    }
+}
+
+/// A look that was taken earlier stands for itself, and the default one for seeing nothing.
+impl Witness for Sight {
+    fn look(&self, _: bool) -> Sight {
+        self.clone()
+    }
 }
 
 /// One look at the foreground.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Sight {
     pub activity: Activity,
     /// The process that waits on the terminal, or else the one that leads the foreground.
@@ -55,15 +48,17 @@ pub struct Sight {
     pub wakeups: u64,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Program {
     pub pid: u32,
+    /// Changes when the process runs another program.
+    pub image: u64,
     /// The kernel's name for it, then the names of its executable and its script.
     pub names: Vec<String>,
     pub arguments: Vec<String>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(not(target_os = "linux"), allow(dead_code))]
 pub enum Activity {
     /// A thread is blocked until the terminal has input.
@@ -77,7 +72,7 @@ pub enum Activity {
 }
 
 /// How a thread waits for the terminal.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Wait {
     /// It is a main thread, and no other descriptor can wake it.
     pub sole: bool,
@@ -89,6 +84,8 @@ pub struct Wait {
     pub hosts_a_terminal: bool,
     /// How many bytes that `read` asked for, if known.
     pub read_size: Option<u64>,
+    /// Another process in the foreground is on the processor.
+    pub has_busy_company: bool,
 }
 
 impl Activity {
@@ -96,7 +93,33 @@ impl Activity {
         self == Self::Working
     }
 
+    pub fn wait(self) -> Option<Wait> {
+        if let Self::Waiting(wait) = self { Some(wait) } else { None }
+    }
+
     pub fn waits_without_timeout(self) -> bool {
         matches!(self, Self::Waiting(Wait { timed: false, .. }))
+    }
+}
+
+impl Sight {
+    /// How the program itself waits for the terminal, if it does and is no relay.
+    pub fn wait(&self) -> Option<Wait> {
+        self.activity.wait().filter(|_| !self.relayed)
+    }
+
+    /// The process id and image of the program.
+    pub fn process(&self) -> Option<(u32, u64)> {
+        self.program.as_ref().map(|program| (program.pid, program.image))
+    }
+
+    /// Whether the same thread has waited in the same way since `earlier`, without waking.
+    pub fn has_slept_since(&self, earlier: &Self) -> bool {
+        let own = |sight: &Self| match sight.activity {
+            Activity::Waiting(wait) => Activity::Waiting(Wait { has_busy_company: false, ..wait }),
+            other => other,
+        };
+        (own(self), self.process(), self.modes, self.wakeups)
+            == (own(earlier), earlier.process(), earlier.modes, earlier.wakeups)
     }
 }

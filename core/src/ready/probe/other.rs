@@ -1,13 +1,19 @@
 //! Outside Linux, the kernel tells only who is in the foreground and how the terminal is set.
 
-use super::{Program, Sight, is_relay};
+use super::{Program, Sight};
 use crate::backend::Process;
-use crate::ready::LineModes;
+use crate::profile::is_relay;
+use crate::ready::Tty;
 
 pub fn probe(process: &Process, _full_screen: bool) -> Sight {
     let program = foreground(process.pid);
     let relayed = program.as_ref().is_some_and(|program| is_relay(&program.names[0]));
-    Sight { program, modes: LineModes::of(&process.tty), relayed, ..Sight::default() }
+    Sight {
+        program,
+        modes: Tty::open(&process.tty).and_then(|tty| tty.modes()),
+        relayed,
+        ..Sight::default()
+    }
 }
 
 #[cfg(target_os = "macos")]
@@ -27,6 +33,7 @@ fn foreground(pid: u32) -> Option<Program> {
         leader.pbi_comm.iter().map(|byte| *byte as u8).take_while(|byte| *byte != 0).collect();
     Some(Program {
         pid: leader.pbi_pid,
+        image: 0,
         names: vec![String::from_utf8_lossy(&name).into_owned()],
         arguments: Vec::new(),
     })

@@ -3,6 +3,7 @@
 use std::fs::File;
 use std::io::ErrorKind;
 use std::os::unix::fs::{FileExt, MetadataExt};
+use std::sync::LazyLock;
 
 use super::Wait;
 use crate::process::table;
@@ -22,7 +23,21 @@ pub enum Blocked {
     Hidden,
 }
 
-pub fn blocked_on(pid: u32, thread: u32, device: u64) -> Blocked {
+/// Whether `pid` runs a program of our own word size and machine. Others number their system calls
+/// differently.
+pub fn is_native(pid: u32) -> bool {
+    static OURS: LazyLock<Option<[u8; 3]>> = LazyLock::new(|| class_and_machine("self"));
+    class_and_machine(&pid.to_string()).zip(*OURS).is_none_or(|(its, ours)| its == ours)
+}
+
+fn class_and_machine(process: &str) -> Option<[u8; 3]> {
+    let mut header = [0; 20];
+    File::open(format!("/proc/{process}/exe")).ok()?.read_exact_at(&mut header, 0).ok()?;
+    Some([header[4], header[18], header[19]])
+}
+
+/// `/dev/tty` stands for `device` only in a process that `is_attached` to it.
+pub fn blocked_on(pid: u32, thread: u32, device: u64, is_attached: bool) -> Blocked {
     let line = match table::read(&format!("/proc/{pid}/task/{thread}/syscall")) {
         Ok(line) => line,
         Err(cause) if cause.kind() == ErrorKind::PermissionDenied => return Blocked::Hidden,
@@ -64,7 +79,7 @@ pub fn blocked_on(pid: u32, thread: u32, device: u64) -> Blocked {
         (file.mode() & libc::S_IFMT == libc::S_IFCHR).then(|| file.rdev())
     };
     let devices: Vec<_> = watched.iter().take(MAX_WATCHED).filter_map(device_of).collect();
-    if !devices.contains(&device) && !devices.contains(&OWN_TERMINAL) {
+    if !devices.contains(&device) && !(is_attached && devices.contains(&OWN_TERMINAL)) {
         return Blocked::Elsewhere;
     }
     Blocked::Terminal(Wait {
@@ -73,6 +88,7 @@ pub fn blocked_on(pid: u32, thread: u32, device: u64) -> Blocked {
         reading,
         hosts_a_terminal: devices.contains(&TERMINAL_MASTER),
         read_size: (number == libc::SYS_read).then_some(third),
+        has_busy_company: false,
     })
 }
 

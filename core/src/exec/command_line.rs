@@ -1,0 +1,114 @@
+//! What may lie on a command line already: a person's text, which is never touched, or debris.
+
+use std::time::Duration;
+
+use super::Kind;
+use super::ready_check::Ready;
+use crate::backend::{Input, Origin};
+use crate::ready::timing::OVERDUE;
+use crate::ready::{LineModes, Verdict, is_terminals_answer};
+use crate::session::deadline;
+use crate::{Error, Key, Result, Session, State};
+
+/// Drops the line so far, in every line editor and in the kernel.
+pub const KILL_LINE: &str = "\x15";
+/// A shell with no line editor may have read a terminal's answer already, beyond the reach of the
+/// kill key. Alone this is a comment, which keeps `$?` as Ctrl+C would not. Joined to an answer it
+/// is a syntax error, so none of the line runs.
+const DROP_ANSWER: &str = "#) dropping unread input\r";
+/// fish now and then misses a Ctrl+C that comes as it redraws, so it is pressed again.
+const INTERRUPTS: usize = 3;
+
+impl Session {
+    /// Whether nobody typed `text`, which lies on a command line.
+    pub(super) fn is_nobodys(&self, text: &str) -> bool {
+        let record = self.record();
+        let typing = &record.typing;
+        let last = record.exchange.as_ref().filter(|it| it.inputs == typing.count);
+        let is_our_reply = last.is_some_and(|it| it.kind == Kind::Keys);
+        let is_an_answer =
+            typing.after_query && is_terminals_answer(text) && !typing.open_text().ends_with(text);
+        // The kernel shows a control key as `^X`.
+        let is_only_keys = text.as_bytes().chunks(2).all(|key| matches!(key, [b'^', b'@'..=b'_']));
+        is_only_keys || is_our_reply || is_an_answer || last.is_some() && !record.others_can_type
+    }
+
+    /// For a program that cannot say what is on its line: refuses if someone has typed there.
+    /// Otherwise returns the keys that drop any debris, which are to go ahead of the command.
+    pub(super) async fn clear_line(
+        &self,
+        ready: &Ready,
+        modes: Option<LineModes>,
+    ) -> Result<String> {
+        let (line, ours, may_be_typed, after_query) = {
+            let mut record = self.record();
+            let line = record.emulator.cursor_line().before;
+            let is_changed = line != ready.prompt.text && record.others_can_type;
+            let typing = &record.typing;
+            let may_be_typed = is_changed || typing.held_by_kernel > 0;
+            (line, typing.open_text().to_owned(), may_be_typed, typing.after_query)
+        };
+        let typed = match modes.and_then(|modes| modes.reprint_key) {
+            _ if ready.shell.is_none() => ready.prompt.half_typed.clone(),
+            _ if !ours.is_empty() && line.ends_with(&ours) => Some(ours),
+            _ if !may_be_typed => None,
+            Some(key) => Some(self.reprinted_line(key).await?),
+            None => Some(line.strip_prefix(&ready.prompt.text).map_or(ours, str::to_owned)),
+        };
+        if typed.as_deref().is_some_and(|typed| !self.is_nobodys(typed)) {
+            return Err(half_typed().with_screen(self.screen().text()));
+        }
+        let kill_key = modes.and_then(|modes| modes.kill_key).map(String::from);
+        let is_shell = ready.prompt.profile.is_shell() && !ready.prompt.continuation;
+        if let Some(key) = kill_key.as_ref().filter(|_| after_query && is_shell) {
+            self.await_next_prompt(&format!("{key}{DROP_ANSWER}")).await?;
+        }
+        let has_debris = typed.is_some_and(|typed| !typed.is_empty());
+        Ok(kill_key.or(has_debris.then(|| KILL_LINE.to_owned())).unwrap_or_default())
+    }
+
+    /// The unfinished line that the kernel holds. Output can look the same.
+    async fn reprinted_line(&self, key: char) -> Result<String> {
+        let offset = self.offset();
+        // After Ctrl+V, the first is taken for text.
+        for _ in 0..2 {
+            self.send_whole(key.into()).await?;
+            self.sync().await?;
+            // Asking makes the kernel finish with the key, and so echo the line.
+            self.tty().map(|tty| tty.has_input());
+            self.sync().await?;
+            if self.record().last_line_start > offset {
+                break;
+            }
+        }
+        Ok(self.record().emulator.cursor_line().before)
+    }
+
+    /// Presses Ctrl+C at a prompt, and waits for the next. The caller keeps other input away.
+    pub(super) async fn cancel_line(&self) -> Result<()> {
+        for _ in 0..INTERRUPTS {
+            if self
+                .await_next_prompt(&crate::input::encode_key(Key::INTERRUPT, self.modes()))
+                .await?
+            {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// Sends `keys`, and says whether a new prompt has come.
+    async fn await_next_prompt(&self, keys: &str) -> Result<bool> {
+        let (sent, _) = self.note_input(keys.as_bytes(), "")?;
+        self.0.control.send(Input { bytes: keys.as_bytes(), origin: Origin::Raw }).await?;
+        let is_back = |it: &Verdict| it.state == State::Ready && self.offset() > sent.offset;
+        Ok(is_back(&self.settle(Duration::ZERO, deadline(OVERDUE), is_back).await))
+    }
+}
+
+pub fn half_typed() -> Error {
+    Error::refused(
+        "the command was not typed: there is half-typed text at the prompt",
+        "finish it with `press Enter`, or drop it with `interrupt`",
+    )
+}

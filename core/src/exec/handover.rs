@@ -1,0 +1,301 @@
+//! Handing a command to a marked shell, and knowing whether the shell took it.
+//!
+//! A command is offered under a ticket, which a shell honours once. So the offer can be repeated
+//! until there is a receipt, and withdrawn if none comes.
+
+use std::sync::atomic::Ordering;
+use std::time::Duration;
+
+use tokio::sync::OwnedMutexGuard;
+use tokio::time::Instant;
+
+use super::command_line::half_typed;
+use super::ready_check::Ready;
+use super::{Exchange, Kind, incomplete, not_run};
+use crate::process::random_hex;
+use crate::ready::timing::{AFTER_INPUT, FRAME, LONG_REST, ONE_KEY, OVERDUE, PROBE_INTERVAL};
+use crate::ready::{Activity, Evidence};
+use crate::session::deadline;
+use crate::shell::{Delivery, KEY, Mailbox, Phase, Receipt, Shell, encode_payload};
+use crate::{Error, Result, Sent, Session, joined};
+
+/// How often the key is pressed before the editor is reset. A pending chord swallows a key or two.
+const PRESSES: usize = 3;
+
+/// What came of waiting for a receipt.
+enum Heard {
+    Receipt(Receipt),
+    /// The shell has read all that was sent, and waits for more.
+    Silence,
+    /// It is doing something else, and the time is up.
+    Nothing,
+}
+
+struct Handover {
+    session: Session,
+    shell: Shell,
+    ticket: String,
+    until: Instant,
+    /// The session's count of interrupts when this began.
+    interrupts: u64,
+}
+
+impl Session {
+    /// Returns once the shell has taken `command`. After an error, it has not run and never will.
+    pub(super) async fn hand_over(
+        &self,
+        ready: Ready,
+        command: String,
+        until: Instant,
+    ) -> Result<()> {
+        let (Some(shell), Some(kind)) = (ready.shell.clone(), ready.prompt.marked) else {
+            return Err(not_run("the prompt has no marks"));
+        };
+        let is_comment =
+            command.lines().map(str::trim).all(|line| line.is_empty() || line.starts_with('#'));
+        // fish runs no hook for an empty line.
+        let command = if command.trim().is_empty() { "#".to_owned() } else { command };
+        let handover = Handover::new(self, shell, until);
+        let Shell { traits, process, .. } = handover.shell;
+        let modes = if traits.has_key || traits.is_far { None } else { self.line_modes() };
+        let is_canonical = modes.is_some_and(|modes| modes.canonical);
+        let delivery =
+            Delivery::plan(&handover.shell, kind, &command, handover.mailbox(), is_canonical)?;
+        self.pause(Duration::ZERO).await?;
+        let prefix =
+            if traits.has_key { String::new() } else { self.clear_line(&ready, modes).await? };
+
+        let seen = (process.is_none() && !traits.is_far).then(|| self.probe());
+        {
+            let mut record = self.record();
+            let kind = if is_comment { Kind::Comment } else { Kind::Command };
+            let mut exchange = Exchange::new(kind, Some(ready.prompt.clone()), &delivery.line);
+            exchange.begin(Sent { offset: record.transcript.end(), secret: false }, modes, &record);
+            record.offer = Some(Exchange { full_screen: false, ..exchange });
+            record.shells.offering(seen.and_then(|sight| sight.process()));
+            if delivery.receipts == 0 {
+                record.accept_offer();
+                record.shells.line_entered();
+            }
+        }
+        // A shell that has asked for text must get it, even if the caller goes away.
+        let needs_us = handover.mailbox().is_none();
+        let run = async move {
+            let _ready = ready;
+            let result = handover.run(delivery, prefix).await;
+            handover.session.record().offer = None;
+            result
+        };
+        if needs_us { joined(tokio::spawn(run).await) } else { run.await }
+    }
+
+    /// Presses the key with nothing on offer, at which a shell that has lost its marks mends them.
+    /// The caller holds the keyboard.
+    pub(super) async fn mend_marks(&self) -> Result<()> {
+        let Some(shell) = self.record().shells.innermost().cloned() else { return Ok(()) };
+        self.record().shells.offering(None);
+        let handover = Handover::new(self, shell, Instant::now());
+        handover.press("").await.map(drop)
+    }
+
+    /// Waits until no command is on its way into a shell, and keeps the next from setting out.
+    pub(crate) async fn await_handover(&self) -> Option<OwnedMutexGuard<()>> {
+        self.0.interrupts.fetch_add(1, Ordering::Relaxed);
+        let guard = tokio::time::timeout(ONE_KEY, self.0.handover.clone().lock_owned()).await.ok();
+        let until = deadline(AFTER_INPUT);
+        while Instant::now() < until && self.is_about_to_start().await {
+            tokio::time::sleep(PROBE_INTERVAL).await;
+        }
+        guard
+    }
+
+    /// Whether the last command is still being parsed, or lies unread in the terminal.
+    async fn is_about_to_start(&self) -> bool {
+        let (phase, is_marked) = {
+            let record = self.record();
+            let is_last = record.typing.is_all_taken() && record.end.is_none();
+            let phase = is_last.then(|| record.shells.phase().clone());
+            (phase, record.shells.run().started_at.is_some())
+        };
+        match phase {
+            Some(Phase::Entered) => true,
+            Some(Phase::Running) if !is_marked => {
+                self.sync().await.is_ok() && self.tty().is_some_and(|tty| tty.has_input())
+            }
+            _ => false,
+        }
+    }
+}
+
+impl Handover {
+    fn new(session: &Session, shell: Shell, until: Instant) -> Self {
+        Self {
+            ticket: format!("{}-{}", shell.level, random_hex::<4>()),
+            interrupts: session.0.interrupts.load(Ordering::Relaxed),
+            until: until.max(deadline(ONE_KEY)),
+            session: session.clone(),
+            shell,
+        }
+    }
+
+    fn mailbox(&self) -> Option<Mailbox<'_>> {
+        self.session.mailbox().filter(|_| self.shell.traits.reads_files)
+    }
+
+    async fn run(&self, delivery: Delivery, prefix: String) -> Result<()> {
+        let Delivery { line, body, receipts } = delivery;
+        if self.shell.traits.has_key {
+            self.offer(&line).await?;
+        } else {
+            self.type_line(&format!("{prefix}{line}\n"), receipts > 0).await?;
+        }
+        if receipts > 1 { self.await_fetched(body.as_deref()).await } else { Ok(()) }
+    }
+
+    /// Types `line`. If it `has_receipt` and something on the line spoils it, it is typed again.
+    async fn type_line(&self, line: &str, has_receipt: bool) -> Result<()> {
+        for _ in 0..PRESSES {
+            let ends = self.session.record().shells.ends;
+            self.session.send_whole(line.to_owned()).await?;
+            match if has_receipt { self.hear(None).await? } else { Heard::Nothing } {
+                // A line cannot be called back, so one that is unread counts as running.
+                Heard::Receipt(_) | Heard::Nothing => {
+                    self.session.record().accept_offer();
+                    return Ok(());
+                }
+                Heard::Silence if self.session.record().shells.ends > ends => {}
+                Heard::Silence => break,
+            }
+        }
+        self.withdraw(self.give_up_on_marks()).await
+    }
+
+    /// Offers `line` at the key until the shell takes it.
+    async fn offer(&self, line: &str) -> Result<()> {
+        let mut replaces = "";
+        for press in 0..2 * PRESSES {
+            if press == PRESSES {
+                self.reset_editor().await?;
+            }
+            let cause = match self.press(&format!("{}{replaces} {line}", self.ticket)).await? {
+                Heard::Receipt(Receipt::Taken) => return Ok(()),
+                Heard::Receipt(Receipt::Occupied(text)) if self.session.is_nobodys(&text) => {
+                    replaces = "!";
+                    continue;
+                }
+                Heard::Silence if self.is_at_prompt() => continue,
+                Heard::Receipt(Receipt::Occupied(_)) => half_typed(),
+                Heard::Receipt(_) => incomplete(),
+                Heard::Silence | Heard::Nothing => not_run("the shell is doing something else"),
+            };
+            return self.withdraw(cause).await;
+        }
+        self.withdraw(self.give_up_on_marks()).await
+    }
+
+    async fn press(&self, message: &str) -> Result<Heard> {
+        self.mailbox().map(|mailbox| mailbox.put(message)).transpose()?;
+        self.session.send_whole(KEY.to_owned()).await?;
+        self.hear(Some(message)).await
+    }
+
+    /// Fails with `cause`, unless the shell has taken the command at the last moment.
+    async fn withdraw(&self, cause: Error) -> Result<()> {
+        self.mailbox().map(|mailbox| mailbox.put("")).transpose()?;
+        // A shell that has read the offer gives its receipt before it waits for anything.
+        let is_idle = |it: &Evidence| it.sight.activity != Activity::Working;
+        let wait =
+            |it: Option<&Evidence>, is_last| (is_last || it.is_some_and(is_idle)).then_some(());
+        self.session.watch_until(Duration::ZERO, deadline(OVERDUE), wait).await;
+        self.session.sync().await?;
+        let is_taken = self.session.record().offer.take().is_none();
+        if is_taken { Ok(()) } else { Err(cause.with_screen(self.session.screen().text())) }
+    }
+
+    /// Waits until the line that the shell took has fetched the command, which is `text` if it asks.
+    async fn await_fetched(&self, text: Option<&str>) -> Result<()> {
+        let cause = match self.hear(text).await? {
+            Heard::Receipt(Receipt::Taken) | Heard::Nothing => return Ok(()),
+            Heard::Receipt(_) => incomplete(),
+            Heard::Silence => not_run("it did not reach the shell whole"),
+        };
+        self.session.record().exchange = None;
+        Err(cause.with_screen(self.session.screen().text()))
+    }
+
+    /// Waits for a receipt. If the shell asks for text meanwhile, it gets `text`.
+    async fn hear(&self, mut text: Option<&str>) -> Result<Heard> {
+        let session = &self.session;
+        loop {
+            let since = Instant::now();
+            let conclude = |evidence: Option<&Evidence>, is_last: bool| {
+                let mut record = session.record();
+                match (record.shells.next_receipt(), record.check_alive()) {
+                    (Some(receipt), _) => Some(Ok(Heard::Receipt(receipt))),
+                    (_, Err(ended)) => Some(Err(ended)),
+                    _ if evidence.is_some_and(|it| is_silent(it, since.elapsed())) => {
+                        Some(Ok(Heard::Silence))
+                    }
+                    _ => is_last.then_some(Ok(Heard::Nothing)),
+                }
+            };
+            let until = self.until.max(deadline(OVERDUE * 2));
+            match (session.watch_until(FRAME, until, conclude).await?, text.take()) {
+                (Heard::Receipt(Receipt::Requested), text) => {
+                    self.send_text(text.unwrap_or_default()).await?
+                }
+                (heard, _) => return Ok(heard),
+            }
+        }
+    }
+
+    /// Sends `text` to the helper, unless an interrupt comes first.
+    async fn send_text(&self, text: &str) -> Result<()> {
+        const LINES_AT_ONCE: usize = 8;
+        let lines = encode_payload(text);
+        for (index, lines) in lines.chunks(LINES_AT_ONCE).enumerate() {
+            if index > 0 && self.session.0.interrupts.load(Ordering::Relaxed) != self.interrupts {
+                // An empty line makes the helper give up.
+                self.session.send_whole("\n".to_owned()).await?;
+                self.session.record().exchange = None;
+                return Err(not_run("it was interrupted before it started"));
+            }
+            self.session.send_whole(lines.concat()).await?;
+        }
+        Ok(())
+    }
+
+    /// Gets the editor out of a search or a question of its own, unless that would lose our text.
+    async fn reset_editor(&self) -> Result<()> {
+        if !self.session.record().typing.open_text().is_empty() {
+            return self.withdraw(half_typed()).await;
+        }
+        self.session.cancel_line().await
+    }
+
+    fn is_at_prompt(&self) -> bool {
+        let record = self.session.record();
+        let was_running = self.shell.phase == Phase::Running;
+        was_running || !matches!(record.shells.phase(), Phase::Running | Phase::Continuation)
+    }
+
+    /// A far shell can vanish with its connection, and leave an unmarked one at the prompt.
+    fn give_up_on_marks(&self) -> Error {
+        self.session.record().shells.forget_innermost();
+        Error::refused(
+            "the command was not run: the shell does not answer, so its marks are gone",
+            "use `integrate` to put them back, or run it again without an exit code",
+        )
+    }
+}
+
+/// Whether a shell that was sent something `waited` ago has nothing more to say.
+fn is_silent(evidence: &Evidence, waited: Duration) -> bool {
+    let rest = evidence.rest.min(waited);
+    let needed = match evidence.sight.wait() {
+        Some(wait) if wait.timed || wait.has_busy_company => LONG_REST,
+        Some(_) => Duration::ZERO,
+        None => OVERDUE * 2,
+    };
+    evidence.is_steady && !evidence.is_in_flight && rest >= needed
+}

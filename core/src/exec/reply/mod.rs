@@ -1,0 +1,170 @@
+//! Answering a question. Enter cannot be undone, so it goes out only when the question is still
+//! the same one and the screen shows the intended answer.
+
+mod choosing;
+mod dialogue;
+mod typing;
+
+use std::time::Duration;
+
+use tokio::sync::OwnedMutexGuard;
+use tokio::time::Instant;
+
+use self::dialogue::{Dialogue, Ending};
+use super::{Exchange, Kind, Outcome};
+use crate::form::asks;
+use crate::ready::timing::{AFTER_INPUT, LONG_REST, ONE_KEY, PROBE_INTERVAL};
+use crate::ready::{Evidence, Verdict};
+use crate::session::deadline;
+use crate::{DecidedBy, Error, Result, Session, State, limits};
+
+impl Session {
+    /// Answers a program that needs input with `text`, and waits like [`exec`](Self::exec).
+    ///
+    /// In a field, `text` replaces what is there. At a menu or a row of buttons, it names the item
+    /// to confirm. A program that acts on single keys gets nothing once its question is gone,
+    /// since the rest would answer the next one. An empty `text` is Enter alone.
+    pub async fn reply(&self, text: &str, timeout: Duration) -> Result<Outcome> {
+        self.reply_paced(text, Duration::ZERO, timeout).await
+    }
+
+    /// Like [`reply`](Self::reply), with a pause of `pace` before Enter, for programs that take
+    /// an Enter right after text for part of a paste.
+    pub async fn reply_paced(
+        &self,
+        text: &str,
+        pace: Duration,
+        timeout: Duration,
+    ) -> Result<Outcome> {
+        limits::check_input("the reply", text.len())?;
+        if text.contains(['\n', '\r']) {
+            return Err(Error::usage(
+                "a reply is one line; the rest could end up being run as commands",
+                "send each line in turn, or all of them with `paste`",
+            ));
+        }
+        let until = deadline(timeout);
+        let (keyboard, verdict, evidence) = self.await_question(until).await?;
+        // A REPL's prompt is looked for again when the question inside its command is answered.
+        let earlier_prompt = || self.record().exchange.as_ref()?.prompt.clone();
+        let prompt = verdict.prompt.clone().or_else(earlier_prompt);
+        let exchange =
+            Exchange { length: text.chars().count(), ..Exchange::new(Kind::Reply, prompt, text) };
+
+        let ending = if text.is_empty() || verdict.prompt.is_some() && pace.is_zero() {
+            self.enter(exchange, format!("{text}\r"), None).await?;
+            Ending::Entered
+        } else {
+            Dialogue::new(self, exchange, evidence, pace, until).answer(text).await?
+        };
+        if ending == Ending::Entered && verdict.sight.wait().is_none() && !verdict.sight.relayed {
+            self.drop_reply_if_unread().await?;
+        }
+        drop(keyboard);
+        // What was typed can make a question unrecognisable, though it has not gone.
+        let is_left_open = |it: &Verdict| {
+            matches!(ending, Ending::Stopped { is_still_asking: true, .. })
+                && !it.tentative
+                && it.decided_by == DecidedBy::Unknown
+        };
+        let is_known = |it: &Verdict| it.state != State::Running || is_left_open(it);
+        let mut verdict = self.settle(Duration::ZERO, until, is_known).await;
+        if is_left_open(&verdict) && verdict.sight.wait().is_some() {
+            (verdict.state, verdict.decided_by) = (State::NeedsInput, DecidedBy::Kernel);
+        }
+        let outcome = self.outcome(verdict).await?;
+        Ok(match ending {
+            Ending::Entered => outcome,
+            Ending::Stopped { unsent, is_still_asking } => Outcome {
+                unsent_chars: unsent as u64,
+                enter_withheld: is_still_asking && outcome.state != State::Ready,
+                ..outcome
+            },
+        })
+    }
+
+    /// Waits a moment for a question, and takes the keyboard. Refuses if there is none.
+    async fn await_question(
+        &self,
+        until: Instant,
+    ) -> Result<(OwnedMutexGuard<()>, Verdict, Evidence)> {
+        let keyboard = self.0.keyboard.clone().lock_owned().await;
+        let (mut verdict, mut evidence) = self.look_for_question(until).await;
+        if verdict.may_be_unmarked_prompt {
+            self.mend_marks().await?;
+            (verdict, evidence) = self.look_for_question(until).await;
+        }
+        self.record().check_alive()?;
+        let subject = verdict.subject();
+        let at_shell = verdict.prompt.as_ref().is_some_and(|it| it.profile.is_shell());
+        let (cause, hint) = match (verdict.state, verdict.decided_by) {
+            (State::Ready, _) if at_shell => (
+                "nothing is asking for input: the shell is at its prompt, and would run the reply"
+                    .to_owned(),
+                "use `exec` to run a command",
+            ),
+            (State::Running, DecidedBy::Unknown) if may_be_asking(&evidence) => {
+                return Ok((keyboard, verdict, evidence));
+            }
+            (State::Running, DecidedBy::Unknown) => (
+                format!(
+                    "nothing shows that {subject} is asking, and a shell could run the reply; nothing was sent"
+                ),
+                "use `wait ready`, or if you know that it is reading, `type`",
+            ),
+            (State::Running, _) => (
+                format!("{subject} is working, not asking for input; nothing was sent"),
+                "use `wait ready`, or `type` to type ahead",
+            ),
+            _ => return Ok((keyboard, verdict, evidence)),
+        };
+        Err(Error::refused(cause, hint).with_screen(self.screen().text()))
+    }
+
+    async fn look_for_question(&self, until: Instant) -> (Verdict, Evidence) {
+        let soon = deadline(AFTER_INPUT);
+        let conclude = |evidence: Option<&Evidence>, is_last: bool| {
+            let Some(evidence) = evidence.filter(|_| !self.has_ended()) else {
+                let is_over = is_last || self.has_ended();
+                return is_over
+                    .then(|| (Verdict::too_early(DecidedBy::Kernel), Evidence::default()));
+            };
+            let verdict = self.judge(evidence);
+            let shows_question =
+                verdict.decided_by == DecidedBy::Unknown && may_be_asking(evidence);
+            // A program that is only slow to get its turn on the processor is given longer.
+            let is_known = verdict.state != State::Running
+                || !verdict.tentative && (shows_question || Instant::now() >= soon);
+            (is_known || is_last).then(|| (verdict, evidence.clone()))
+        };
+        self.watch_until(Duration::ZERO, until.min(deadline(ONE_KEY)), conclude).await
+    }
+
+    /// Takes the reply out of the terminal again if a program that cannot be seen does not read it.
+    async fn drop_reply_if_unread(&self) -> Result<()> {
+        let until = deadline(LONG_REST);
+        self.sync().await?;
+        while let Some(tty) = self.tty().filter(|tty| tty.has_input()) {
+            if Instant::now() >= until {
+                tty.drop_input();
+                self.record().exchange.iter_mut().for_each(|exchange| exchange.went_unread = true);
+                break;
+            }
+            tokio::time::sleep(PROBE_INTERVAL).await;
+        }
+        Ok(())
+    }
+}
+
+/// Whether the screen of a program whose state is unknown looks like a question.
+fn may_be_asking(evidence: &Evidence) -> bool {
+    let Evidence { line, form, sight, .. } = evidence;
+    let is_below_one = line.before.trim().is_empty() && line.above.trim_end().ends_with([':', '?']);
+    // What a program on an event loop is sent, it reads. Beyond a relay, a shell may be the reader.
+    sight.wait().is_some()
+        || evidence.full_screen
+        || form.is_drawn()
+        || asks(&line.before)
+        || asks(&form.question)
+        || is_below_one
+}

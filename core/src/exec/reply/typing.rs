@@ -1,0 +1,222 @@
+//! Typing an answer at a program that reads keys, and may act on any of them.
+//!
+//! The first key is a test. Only if it shows up in a field, or the field is one that shows nothing,
+//! does the rest follow.
+
+use super::dialogue::{Dialogue, Effect, Ending};
+use crate::form::{Field, Form, asks, offers_keys};
+use crate::input::encode_key;
+use crate::{Key, KeyCode, Result, Session};
+
+/// How many keys go out one by one, where each can be seen to be taken. Such a program may read a
+/// fixed number of them, or throw away what waits when it reads the next.
+const SINGLE_KEYS: usize = 256;
+/// An answer of this many bytes may not fit on its row.
+const LONG_TEXT: usize = 24;
+/// A field that scrolls is emptied a width at a time.
+const MAX_WIDTHS: usize = 100;
+
+/// How the typing of an answer ended.
+pub enum Typed {
+    /// All of it shows, in the field that looked like this when it was empty.
+    Shown(Field),
+    Hidden,
+    Stopped(Ending),
+}
+
+impl<'a> Dialogue<'a> {
+    pub async fn type_answer(&mut self, text: &str) -> Result<Ending> {
+        match self.type_in(text).await? {
+            Typed::Shown(empty) => {
+                // A list of suggestions may have come up, and Enter would take the selected one.
+                let suggestions = self.form.as_ref().and_then(|form| form.menu.as_ref());
+                let is_suggested =
+                    |item: &String| item.to_lowercase().contains(&text.to_lowercase());
+                if suggestions.is_some_and(|menu| {
+                    menu.items.len() > 1
+                        || self.asked.form.menu.is_none() && menu.items.iter().any(is_suggested)
+                }) {
+                    return self.pick_among_matches(text).await;
+                }
+                let reader = self.reader(text);
+                let shows = |form: &Form| reader.shows(form, &empty, text);
+                self.confirm(format!("{}{text}", empty.before), shows).await
+            }
+            Typed::Hidden => {
+                let asked = self.asked.form.clone();
+                self.confirm(String::new(), |form| is_unchanged(form, &asked)).await
+            }
+            Typed::Stopped(ending) => Ok(ending),
+        }
+    }
+
+    /// Gets `text`, and nothing else, into the field.
+    pub async fn type_in(&mut self, text: &str) -> Result<Typed> {
+        let (asked, reader) = (self.asked.form.clone(), self.reader(text));
+        // An escape sequence is one key.
+        let first =
+            text.char_indices().find(|(_, ch)| *ch != ' ').filter(|(_, ch)| !ch.is_control());
+        let first = first.map_or(text.len(), |(at, ch)| at + ch.len_utf8());
+        let mut empty = asked.field.clone().unwrap_or_default();
+        self.erase_hidden_answer().await?;
+
+        let effect = if asked.asks_password { Effect::Doubtful } else { Effect::Visible };
+        let key = &text[..first];
+        let is_shown = self.step(key, effect, |form| reader.shows(form, &empty, key)).await?;
+        let is_hidden = !is_shown && self.hides_its_answer(first == text.len());
+        // Only a program that takes single keys leaves their echo to the kernel.
+        let is_taken =
+            first == text.len() && self.asked.sight.modes.is_some_and(|modes| modes.echo);
+        if !is_shown && !is_hidden || is_taken && self.pace.is_zero() {
+            return Ok(self.stopped(&text[first..], !self.has_reacted));
+        }
+        let mut typed = first;
+        if is_hidden {
+            self.keep_secret();
+            self.exchange.hidden_in = Some(asked.question.clone());
+        } else if let Some(count) = self.keys_to_erase(&empty, text) {
+            let Some(emptied) = self.erase(count).await? else {
+                return Ok(self.stopped(&text[first..], count > 1));
+            };
+            (empty, typed) = (emptied, 0);
+        }
+
+        let is_stepwise = self.asked.sight.wait().is_some_and(|wait| wait.sole);
+        while let Some(next) = text[typed..].chars().next() {
+            let end = if is_stepwise && typed < SINGLE_KEYS {
+                typed + next.len_utf8()
+            } else {
+                text.len()
+            };
+            let (keys, so_far) = (&text[std::mem::replace(&mut typed, end)..end], &text[..end]);
+            let is_right = |form: &Form| {
+                is_hidden && is_unchanged(form, &asked) || reader.shows(form, &empty, so_far)
+            };
+            if !self.step(keys, Effect::Visible, is_right).await? {
+                let is_same = self.form.as_ref().is_some_and(|form| {
+                    form.field.as_ref().is_some_and(|it| it.label == empty.label)
+                });
+                return Ok(self.stopped(&text[end..], is_same));
+            }
+        }
+        let is_still_hidden =
+            is_hidden && self.form.as_ref().is_some_and(|form| is_unchanged(form, &asked));
+        Ok(if is_still_hidden { Typed::Hidden } else { Typed::Shown(empty) })
+    }
+
+    fn stopped(&self, unsent: &str, is_still_asking: bool) -> Typed {
+        let is_still_asking = is_still_asking && self.form.is_some();
+        Typed::Stopped(Ending::Stopped { unsent: unsent.chars().count(), is_still_asking })
+    }
+
+    fn reader(&self, text: &str) -> Reader<'a> {
+        Reader { session: self.session, may_replace_line: self.may_replace_line(text) }
+    }
+
+    /// Editors and pagers open a line of their own for a command such as `:wq` or `/word`.
+    fn may_replace_line(&self, text: &str) -> bool {
+        text.starts_with([':', '/', '!'])
+            && !self.asked.form.is_drawn()
+            && !self.asked.form.asks_password
+    }
+
+    /// Whether a key that changed nothing went into a field that shows nothing.
+    fn hides_its_answer(&self, is_whole_answer: bool) -> bool {
+        let asked = &self.asked.form;
+        let is_label = asked.question.trim_end().ends_with([':', '：']) && asks(&asked.question);
+        // One key that shows nothing may be all that the program wanted.
+        let may_be_password = is_label
+            && !offers_keys(&asked.question)
+            && !is_whole_answer
+            && !self.asked.full_screen;
+        // Whoever asks for a pause before the Enter knows that one is needed.
+        let is_vouched_for =
+            !self.pace.is_zero() && asked.menu.is_none() && asked.buttons.is_none();
+        self.form.as_ref().is_some_and(|form| is_unchanged(form, asked))
+            && (asked.asks_password || may_be_password || is_vouched_for)
+    }
+
+    /// How many Backspaces to send now that the first key of `text` shows, if any.
+    fn keys_to_erase(&self, before: &Field, text: &str) -> Option<usize> {
+        let Dialogue { asked, .. } = self;
+        let now = self.form.as_ref()?.field.as_ref()?;
+        let is_in_a_text = asked.full_screen && !before.is_drawn && asked.form.menu.is_none();
+        let is_kernels_echo = asked.sight.modes.is_some_and(|modes| modes.echo);
+        let is_in_sight = asked.sight.wait().is_some();
+        if is_in_a_text || is_kernels_echo || self.may_replace_line(text) && !before.looks_filled()
+        {
+            None
+        } else if before.looks_filled()
+            || now.has_text_after
+            || is_in_sight && !before.looks_empty() && !offers_keys(&before.before)
+        {
+            Some(now.before.chars().count() + 1)
+        } else {
+            // Out of sight, a key that was taken at once looks like one that waits for its Enter.
+            // Only the second can be erased, and the kernel ignores a Backspace after the first.
+            let may_be_one_key = text.chars().count() == 1 || offers_keys(&before.before);
+            (asked.sight.relayed && may_be_one_key).then_some(1)
+        }
+    }
+
+    /// Erases with `count` Backspaces, and more if those were all used. Returns the empty field,
+    /// or `None` if nothing could be erased.
+    async fn erase(&mut self, mut count: usize) -> Result<Option<Field>> {
+        let field = |form: &Option<Form>| form.as_ref().and_then(|form| form.field.clone());
+        let key = |code| encode_key(Key::plain(code), self.session.modes());
+        let (backspace, end) = (key(KeyCode::Backspace), key(KeyCode::End));
+        if let Some(before) = field(&self.form).filter(|field| field.has_text_after) {
+            self.step(&end, Effect::Visible, |form| form.field.as_ref() != Some(&before)).await?;
+            count = field(&self.form).map_or(0, |field| field.before.chars().count() + 1);
+        }
+        let is_stepwise = self.asked.sight.wait().is_some_and(|wait| wait.sole);
+        let at_once = if is_stepwise { 1 } else { count };
+        for round in 0..MAX_WIDTHS * count / at_once.max(1) {
+            let Some(before) = field(&self.form) else { break };
+            let effect = if round == 0 && count > 1 { Effect::Visible } else { Effect::Doubtful };
+            let is_shorter =
+                |form: &Form| form.field.as_ref().is_some_and(|it| it.before != before.before);
+            let has_changed = self.step(&backspace.repeat(at_once), effect, is_shorter).await?;
+            let Some(now) = field(&self.form).filter(|_| has_changed || round > 0) else { break };
+            let has_reached_start = !is_stepwise && before.before.starts_with(&now.before);
+            if !has_changed || has_reached_start || count == 1 {
+                return Ok(Some(now));
+            }
+        }
+        Ok(None)
+    }
+
+    /// A field that shows nothing may have kept an answer that it rejected.
+    async fn erase_hidden_answer(&mut self) -> Result<()> {
+        let question = Some(&self.asked.form.question);
+        let earlier =
+            self.session.record().exchange.clone().filter(|it| it.hidden_in.as_ref() == question);
+        // A program that reads keys by itself starts afresh, and may not know Backspace.
+        let is_on_event_loop = self.asked.sight.wait().is_none_or(|wait| !wait.sole);
+        let backspace = encode_key(Key::plain(KeyCode::Backspace), self.session.modes());
+        if let Some(earlier) = earlier.filter(|_| is_on_event_loop) {
+            self.step(&backspace.repeat(earlier.length), Effect::Doubtful, |_| true).await?;
+        }
+        Ok(())
+    }
+}
+
+/// Tells whether a field shows a text.
+#[derive(Clone, Copy)]
+struct Reader<'a> {
+    session: &'a Session,
+    may_replace_line: bool,
+}
+
+impl Reader<'_> {
+    fn shows(self, form: &Form, empty: &Field, text: &str) -> bool {
+        form.field.as_ref().is_some_and(|field| field.shows(empty, text, self.may_replace_line))
+            || text.len() > LONG_TEXT && Field::is_overflowed(&self.session.screen(), empty, text)
+    }
+}
+
+/// Whether `form` asks the same as `asked`. A complaint about an earlier answer may have gone.
+fn is_unchanged(form: &Form, asked: &Form) -> bool {
+    let label = |form: &Form| form.field.as_ref().map(|field| field.label.clone());
+    form.question == asked.question && label(form) == label(asked) && form.buttons == asked.buttons
+}

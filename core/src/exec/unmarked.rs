@@ -1,0 +1,59 @@
+//! Typing a command at a shell that has no marks, and so cannot say what it got.
+
+use std::time::Duration;
+
+use super::command_line::KILL_LINE;
+use super::{Exchange, Kind};
+use crate::form::Form;
+use crate::input::encode_paste;
+use crate::ready::timing::{ONE_KEY, OVERDUE, SHORT_REST};
+use crate::ready::{Evidence, Prompt};
+use crate::session::deadline;
+use crate::shell::{armoured_line, plain_line};
+use crate::{Result, Session};
+
+impl Session {
+    /// Enters `command`, after the keys of `prefix`. It is typed as it is if the screen then shows
+    /// it so, and otherwise as a quoted word that no editor changes.
+    pub(super) async fn enter_unmarked(
+        &self,
+        prompt: Prompt,
+        command: &str,
+        prefix: &str,
+    ) -> Result<()> {
+        let exchange = |line: &str| Exchange::new(Kind::Command, Some(prompt.clone()), line);
+        let keys = |line: &str| encode_paste(line, self.modes().bracketed_paste);
+        let mut prefix = prefix;
+        if let Some(line) = plain_line(command) {
+            if self.line_modes().is_some_and(|modes| modes.canonical) {
+                return self
+                    .enter(exchange(&line), format!("{prefix}{line}\r"), None)
+                    .await
+                    .map(drop);
+            }
+            let sent =
+                self.enter(exchange(&line), format!("{prefix}{}", keys(&line)), None).await?;
+            if self.comes_to_show(&prompt, &line, sent.offset).await {
+                return self.enter(exchange(&line), "\r".to_owned(), Some(sent)).await.map(drop);
+            }
+            self.cancel_line().await?;
+            prefix = KILL_LINE;
+        }
+        let line = armoured_line(command);
+        self.enter(exchange(&line), format!("{prefix}{}\r", keys(&line)), None).await.map(drop)
+    }
+
+    /// Whether the editor, once it has dealt with what was sent at `offset`, shows just `line`.
+    async fn comes_to_show(&self, prompt: &Prompt, line: &str, offset: u64) -> bool {
+        let conclude = |evidence: Option<&Evidence>, is_last: bool| {
+            let Form { field, .. } = Form::read_field(&self.screen());
+            if field.is_some_and(|field| field.ends_with(&prompt.text, line)) {
+                return Some(true);
+            }
+            let needed = if self.offset() > offset { SHORT_REST } else { OVERDUE };
+            let has_settled = evidence.is_some_and(|it| it.is_steady && it.rest >= needed);
+            (is_last || has_settled || self.has_ended()).then_some(false)
+        };
+        self.watch_until(Duration::ZERO, deadline(ONE_KEY), conclude).await
+    }
+}

@@ -1,0 +1,234 @@
+//! The place where typed text appears.
+
+use super::words::{DELIMITERS, MASKS, has_question_sign};
+use super::{ground, has_words, is_blank, is_border, text_of, unframed};
+use crate::{Cell, Row, Screen};
+
+/// What programs that hide the cursor draw in its place, if they do not invert a cell.
+const CARETS: [char; 4] = ['█', '▏', '▎', '▌'];
+/// How many rows of hints may stand under a field that draws its own caret.
+const ROWS_BELOW: usize = 6;
+/// A field that scrolls still shows this many characters.
+const NARROWEST: usize = 8;
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Field {
+    /// The line up to the caret, inside any box.
+    pub before: String,
+    /// Text follows the caret, in the style of the text before it. So it is no hint.
+    pub has_text_after: bool,
+    /// The nearest words above.
+    pub label: String,
+    /// It has a box, a background or a caret of its own, so it is no mere place in a text.
+    pub is_drawn: bool,
+    /// The caret's row and column.
+    pub(super) caret: (usize, usize),
+    /// Nothing stands before the caret, and not because the row above was full.
+    has_left_its_line: bool,
+    /// The lines of the screen up to the caret, as [`squeezed`] gives them.
+    lines: Vec<String>,
+}
+
+impl Field {
+    pub(super) fn read(screen: &Screen) -> Option<Self> {
+        let (row, col) = real_caret(screen).or_else(|| drawn_caret(screen))?;
+        let cells = &screen.rows[row].cells;
+        let first =
+            (0..row).rev().take_while(|row| screen.rows[*row].wrapped).last().unwrap_or(row);
+        let line: String = screen.rows[first..row].iter().map(|row| text_of(&row.cells)).collect();
+        let line = line + &text_of(&cells[..col]);
+        let before = line.rsplit(is_border).next().unwrap_or_default().trim_start().to_owned();
+        let is_boxed =
+            line.contains(is_border) && cells[col..].iter().any(|cell| is_border(cell.ch));
+        let ground_in = |row: usize| screen.rows[row].cells.get(col).map(|it| ground(it.style));
+        let is_a_bar = row > 0 && ground_in(row - 1) != ground_in(row);
+        let follows = |(left, right): (&Cell, &Cell)| {
+            !is_blank(right)
+                && right.ch != '_'
+                && !CARETS.contains(&right.ch)
+                && left.style == right.style
+        };
+        let next = cells.get(col + usize::from(!screen.cursor.visible));
+        let above = || screen.rows[..first].iter().map(Row::text);
+        let label = above().rfind(|text| has_words(text)).unwrap_or_default();
+        Some(Self {
+            has_text_after: cells[..col].last().zip(next).is_some_and(follows),
+            label: unframed(&label).to_owned(),
+            is_drawn: is_boxed || is_a_bar || !screen.cursor.visible,
+            caret: (row, col),
+            has_left_its_line: before.is_empty() && !(row > 0 && is_full(&screen.rows[row - 1])),
+            lines: above().chain([before.clone()]).map(|line| squeezed(&line)).collect(),
+            before,
+        })
+    }
+
+    /// Whether this shows `text`, or masks for it, and nothing else where `empty` showed nothing.
+    /// A text that starts with a sign, as `:wq` does, `may_replace_line`.
+    pub fn shows(&self, empty: &Self, text: &str, may_replace_line: bool) -> bool {
+        let (wanted, prompt) = (squeezed(text), squeezed(&empty.before));
+        if wanted.is_empty() {
+            return self.before == [&empty.before, text].concat() && self.caret != empty.caret;
+        }
+        // A default that stood after the question may go, but the question stays.
+        let is_prompt = |start: &str| {
+            let (start, prompt) = (without_sign(start), without_sign(&prompt));
+            prompt.starts_with(start) && (!start.is_empty() || prompt.is_empty())
+                || may_replace_line && start.is_empty()
+        };
+        let is_stray = |start: &str| !has_words(start) && start.len() > prompt.len();
+        if self.has_left_its_line {
+            return false;
+        }
+        let mut shown = String::new();
+        for (index, line) in self.lines.iter().enumerate().rev() {
+            shown.insert_str(0, line);
+            if let Some(start) = shown.strip_suffix(&wanted)
+                && is_prompt(start)
+                && !is_stray(start)
+            {
+                return may_replace_line || self.keeps_label_of(empty, index);
+            } else if shown.len() > prompt.len() + wanted.len() {
+                break;
+            }
+        }
+        let last = self.lines.len() - 1;
+        let count = text.chars().count();
+        let is_masked = self.masks() >= count.min(2 * NARROWEST).max(1) + empty.masks()
+            && is_prompt(self.lines[last].trim_end_matches(MASKS));
+        // A field that scrolls, or a text taller than the screen, shows only the end.
+        let common = self.lines[last].chars().zip(prompt.chars()).take_while(|(a, b)| a == b);
+        let end = &self.lines[last][common.map(|(ch, _)| ch.len_utf8()).sum()..];
+        let end = end.trim_start_matches(['<', '…', '$']);
+        let is_scrolled = end.chars().count() >= NARROWEST && wanted.ends_with(end);
+        (is_masked || is_scrolled) && self.keeps_label_of(empty, last)
+    }
+
+    /// Like [`shows`](Self::shows), for a text that does not fit on one row. Programs misplace the
+    /// caret in such a text, or cut it off at the edge, so this goes by the rows alone.
+    pub fn is_overflowed(screen: &Screen, empty: &Self, text: &str) -> bool {
+        let (wanted, prompt) = (squeezed(text), squeezed(&empty.before));
+        let rows = screen.rows.iter().filter(|row| has_words(&row.text()));
+        let rows: Vec<_> = rows.map(|row| (squeezed(&row.text()), is_full(row))).collect();
+        let start: String = wanted.chars().take(2 * NARROWEST).collect();
+        let Some(first) = rows.iter().rposition(|(row, _)| row.contains(&start)) else {
+            return false;
+        };
+        let (head, is_full) = &rows[first];
+        let (before, shown) = head.split_at(head.find(&start).unwrap_or(0));
+        let mut whole = rows[first + 1..].iter().scan(shown.to_owned(), |whole, (row, _)| {
+            *whole += row;
+            Some(*whole == wanted)
+        });
+        let is_last = first + 1 == rows.len();
+        without_sign(&prompt).starts_with(without_sign(before))
+            && (is_last && *is_full && wanted.starts_with(shown) || whole.any(|is_whole| is_whole))
+    }
+
+    /// Whether the screen reads `prompt` and then `text` up to the caret, however it is wrapped.
+    pub fn ends_with(&self, prompt: &str, text: &str) -> bool {
+        // A theme may redraw the rest of its prompt at any time.
+        let sign = prompt.split_whitespace().last().unwrap_or_default();
+        self.lines.concat().ends_with(&squeezed(&[sign, text].concat()))
+    }
+
+    /// Whether the field that starts on line `index` stands under the same words as `earlier`, if
+    /// those are all that tell one question from the next.
+    fn keeps_label_of(&self, earlier: &Self, index: usize) -> bool {
+        let label = self.lines[..index].iter().rfind(|line| has_words(line));
+        has_words(&earlier.before)
+            || !earlier.is_drawn
+            || without_sign(label.map_or("", |it| it)) == without_sign(&squeezed(&earlier.label))
+    }
+
+    /// How many masks stand before the caret.
+    pub fn masks(&self) -> usize {
+        self.before.chars().rev().take_while(|ch| MASKS.contains(ch)).count()
+    }
+
+    /// Whether something stands right before the caret that no question ends with.
+    pub fn looks_filled(&self) -> bool {
+        let ends_a_question = |ch| DELIMITERS.contains(&ch) || " ])$#%".contains(ch);
+        self.before.ends_with(|ch| !ends_a_question(ch))
+    }
+
+    /// Whether the question surely ends at the caret, as in `Name: `. That of `? Name ` may not.
+    pub fn looks_empty(&self) -> bool {
+        let words = self.before.trim_end();
+        let (signed, words) = (has_question_sign(words), without_sign(words));
+        let first_end = words.find(DELIMITERS).map(|at| &words[at..]);
+        words.is_empty() && self.masks() == 0
+            || first_end.is_some_and(|rest| !signed && !has_words(rest) && self.masks() == 0)
+    }
+
+    /// Whether it is the line in which a list is filtered, which has a sign and no question.
+    pub(super) fn is_filter(&self) -> bool {
+        let sign = self.before.split(' ').next().unwrap_or_default();
+        sign.ends_with(['>', '❯', '›'])
+    }
+}
+
+fn is_full(row: &Row) -> bool {
+    row.cells.iter().rev().take(2).any(|cell| !is_blank(cell))
+}
+
+fn real_caret(screen: &Screen) -> Option<(usize, usize)> {
+    let position = Some(screen.cursor).filter(|cursor| cursor.visible)?.position;
+    let (row, col) = (usize::from(position.row), usize::from(position.col));
+    // Until the next character comes, the cursor stays on one that filled the row.
+    let is_past_end =
+        col + 1 == usize::from(screen.size.cols) && !is_blank(&screen.rows[row].cells[col]);
+    Some((row, col + usize::from(is_past_end)))
+}
+
+/// The lowest lone cell that stands out from both of its neighbours.
+fn drawn_caret(screen: &Screen) -> Option<(usize, usize)> {
+    let rows = screen.rows.iter().enumerate().rev();
+    let rows = rows.skip_while(|(_, row)| row.cells.iter().all(|cell| *cell == Cell::default()));
+    rows.take(if screen.alternate { usize::MAX } else { ROWS_BELOW }).find_map(|(index, row)| {
+        let is_caret = |cells: &[Cell]| {
+            let [left, cell, right] = [0, 1, 2].map(|at| ground(cells[at].style));
+            let is_glyph = |at: usize| CARETS.contains(&cells[at].ch);
+            cell != left && left == right || is_glyph(1) && !is_glyph(0) && is_blank(&cells[2])
+        };
+        row.cells.windows(3).position(is_caret).map(|col| (index, col + 1))
+    })
+}
+
+/// `text` without what wrapping, boxes and letter case can change.
+fn squeezed(text: &str) -> String {
+    text.chars()
+        .filter(|ch| !ch.is_whitespace() && !is_border(*ch))
+        .flat_map(char::to_lowercase)
+        .collect()
+}
+
+/// `text` from its first word on. The sign before a question changes with the question's state.
+fn without_sign(text: &str) -> &str {
+    text.trim_start_matches(|ch: char| !ch.is_alphanumeric())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::tests::form;
+
+    #[test]
+    fn a_field_shows_an_answer_only_alone_and_under_its_own_question() {
+        let caret = "\x1b[?25l█";
+        for (empty, now, text, shows) in [
+            ("Name: ", "Name: Ada", "Ada", true),
+            ("? Name (Bob) ", "? Name Ada", "Ada", true),
+            ("Key: ", "Key: ***", "abc", true),
+            ("Key: ", "Key: **", "abc", false),
+            ("Name: ", "Name: Ad", "Ada", false),
+            ("Port: ", "Port: 808080", "8080", false),
+            ("> ", "> ./8080", "8080", false),
+            ("Sure? ", "Sure? n\n", "n", false),
+            ("Sure? ", "Sure? \nDelete? n", "n", false),
+            (&format!("Name\n│ {caret}"), &format!("Name\n│ one\n│ two{caret}"), "one two", true),
+            (&format!("Name\n│ {caret}"), &format!("Town\n│ n{caret}"), "n", false),
+        ] {
+            let [before, after] = [empty, now].map(|drawing| form(drawing).field.unwrap());
+            assert_eq!(after.shows(&before, text, false), shows, "{now:?}");
+        }
+    }
+}

@@ -1,0 +1,122 @@
+//! Reads a screen as a person reads a question: its words, the field to type in, the menu to pick
+//! from. It knows no program, only how questions are drawn.
+
+mod field;
+mod menu;
+mod words;
+
+pub use field::Field;
+pub use menu::{Menu, Tick};
+pub use words::{asks, offers_keys, yes_or_no};
+
+use crate::{Cell, Color, Screen, Style};
+
+/// What a screen asks for.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Form {
+    /// The words that belong to the place of the answer.
+    pub question: String,
+    pub asks_password: bool,
+    pub field: Option<Field>,
+    /// Items one above another.
+    pub menu: Option<Menu>,
+    /// Items side by side.
+    pub buttons: Option<Menu>,
+}
+
+impl Form {
+    pub fn read(screen: &Screen) -> Self {
+        let field = Field::read(screen);
+        let buttons = Menu::side_by_side(screen, field.as_ref());
+        let menu = Menu::stacked(screen, field.as_ref());
+        let field = field.filter(|field| {
+            let real_menu = menu.iter().filter(|menu| menu.items.len() > 1);
+            real_menu.chain(&buttons).all(|menu| !menu.holds_caret_of(field))
+        });
+        Self { menu, buttons, ..Self::around(screen, field) }
+    }
+
+    /// Like [`read`](Self::read) without the menus, which costs less.
+    pub fn read_field(screen: &Screen) -> Self {
+        Self::around(screen, Field::read(screen))
+    }
+
+    fn around(screen: &Screen, field: Option<Field>) -> Self {
+        let cursor_row = || screen.rows[usize::from(screen.cursor.position.row)].text();
+        let (question, is_label) = match &field {
+            Some(field) if has_words(&field.before) || !field.is_drawn => {
+                (field.before.clone(), false)
+            }
+            Some(field) => (field.label.clone(), true),
+            None if screen.alternate => (String::new(), false),
+            None => (unframed(&cursor_row()).to_owned(), false),
+        };
+        let asks_password =
+            words::names_a_password(&question) && (is_label || words::is_unanswered(&question));
+        Self { question, asks_password, field, ..Self::default() }
+    }
+
+    /// The menu, if it has items to choose between. A single one may be any line with a bullet.
+    pub fn real_menu(&self) -> Option<&Menu> {
+        self.menu.as_ref().filter(|menu| menu.items.len() > 1)
+    }
+
+    /// Whether it has parts that only a question is drawn with.
+    pub fn is_drawn(&self) -> bool {
+        self.real_menu().is_some()
+            || self.buttons.is_some()
+            || self.field.as_ref().is_some_and(|field| field.is_drawn)
+    }
+}
+
+fn has_words(text: &str) -> bool {
+    text.chars().any(char::is_alphanumeric)
+}
+
+fn is_border(ch: char) -> bool {
+    ('─'..='╿').contains(&ch)
+}
+
+fn is_blank(cell: &Cell) -> bool {
+    cell.is_space() || is_border(cell.ch)
+}
+
+/// `text` without the spaces and the parts of a box around it.
+fn unframed(text: &str) -> &str {
+    text.trim_matches(|ch| ch == ' ' || is_border(ch))
+}
+
+fn text_of(cells: &[Cell]) -> String {
+    let mut text = String::new();
+    cells.iter().for_each(|cell| cell.push_text(&mut text));
+    text
+}
+
+/// What is seen behind a cell's character.
+fn ground(style: Style) -> (bool, Color) {
+    if style.inverse { (true, style.fg) } else { (false, style.bg) }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::stream::samples::WORDS;
+    use crate::{Replay, Size};
+
+    pub fn form(drawing: &str) -> Form {
+        let mut replay = Replay::new(Size::new(40, 12)).unwrap();
+        replay.feed(drawing.replace('\n', "\r\n").as_bytes());
+        Form::read(&replay.screen())
+    }
+
+    #[test]
+    fn fuzz_any_screen_reads_as_a_form() {
+        let parts =
+            ["> ", "❯ ", "● ", "○ ", "│", "<Ok>", " / ", "█", "\x1b[?25l", "\x1b[m", "[ ] "];
+        ttydrive_fuzz::check(&[WORDS, &parts].concat(), |drawing| {
+            let Form { field, menu, buttons, .. } = form(&String::from_utf8_lossy(drawing));
+            assert!([menu, buttons].iter().flatten().all(|menu| menu.selected < menu.items.len()));
+            assert!(field.is_none_or(|field| !field.shows(&field, "no such text", false)));
+        });
+    }
+}

@@ -1,0 +1,56 @@
+//! What the wording of a line gives away.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+/// What programs show in place of a password's characters.
+pub const MASKS: [char; 5] = ['*', '•', '▪', '●', '·'];
+/// What stands between a question and its answer.
+pub const DELIMITERS: [char; 11] = [':', '?', '>', '›', '‣', '❯', '»', '…', '=', '：', '？'];
+
+/// Whether `text` reads like a question.
+pub fn asks(text: &str) -> bool {
+    let lower = text.trim().to_lowercase();
+    lower.ends_with(['?', ':', '>', ']', ')', '$', '#', '›', '‣', '❯', '»', '：', '？'])
+        || has_question_sign(&lower)
+        || lower.starts_with("--") && lower.contains("more")
+        || ["? ", "› ", "press ", "y/n"].iter().any(|sign| lower.contains(sign))
+}
+
+/// Whether `text` starts as the questions of prompt libraries do.
+pub fn has_question_sign(text: &str) -> bool {
+    ["? ", "[?] ", "◆ "].iter().any(|sign| text.trim_start().starts_with(sign))
+}
+
+/// Whether `question` names single keys to press, as in `[y/N]`.
+pub fn offers_keys(question: &str) -> bool {
+    static KEYS: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"(?i-u)\by(es)? ?[/|,] ?no?\b|[(\[]\w[)\]/,]|\bpress ").expect("it is valid")
+    });
+    KEYS.is_match(question)
+}
+
+/// Whether `line` is a question with at most masks for an answer, and no shell's prompt.
+pub fn is_unanswered(line: &str) -> bool {
+    let words = line.trim_end_matches(|ch| ch == ' ' || MASKS.contains(&ch));
+    let may_be_a_prompt = words.ends_with(['>', '❯', '»', '=']) && words.contains(['/', '~', '@']);
+    has_question_sign(words) || words.ends_with(DELIMITERS) && !may_be_a_prompt
+}
+
+pub fn names_a_password(question: &str) -> bool {
+    const NAMES: [&str; 8] =
+        ["password", "passphrase", "passcode", "passwort", "secret", "token", "pin", "otp"];
+    let lower = question.to_lowercase();
+    let mut words = lower.split(|ch: char| !ch.is_alphabetic());
+    (words.any(|word| NAMES.contains(&word)) || lower.contains("api key")) && !offers_keys(question)
+}
+
+/// The word that `text` stands for, if it is a plain yes or no.
+pub fn yes_or_no(text: &str) -> Option<&'static str> {
+    match &*text.to_lowercase() {
+        "y" | "yes" => Some("yes"),
+        "n" | "no" => Some("no"),
+        _ => None,
+    }
+}

@@ -1,0 +1,222 @@
+//! What is particular to each program that we know, as data. The rules name no program.
+
+use std::sync::OnceLock;
+
+use regex::Regex;
+use serde::{Deserialize, Serialize};
+
+use crate::patterns::{Kind, Recognised, unversioned};
+
+/// Programs that read the terminal only to pass it on to a program that we cannot see.
+const RELAYS: &[&str] = &[
+    "ssh",
+    "mosh-client",
+    "telnet",
+    "docker",
+    "docker-compose",
+    "podman",
+    "nerdctl",
+    "kubectl",
+    "oc",
+    "lxc",
+    "incus",
+    "adb",
+    "nc",
+    "ncat",
+    "socat",
+    "session-manager",
+];
+/// Relays that keep a screen of their own and paint ours from it, so that output is not passed on.
+const PAINTERS: &[&str] = &["tmux", "tmux: client", "screen", "zellij", "mosh-client", "ttydrive"];
+/// Programs whose first argument is the program that they run. `less python` is no Python.
+const INTERPRETERS: &[&str] = &["python", "ruby", "node", "perl"];
+
+pub fn is_relay(name: &str) -> bool {
+    RELAYS.contains(&name) || is_painter(name)
+}
+
+pub fn is_painter(name: &str) -> bool {
+    PAINTERS.contains(&name)
+}
+
+#[cfg_attr(not(target_os = "linux"), allow(dead_code))]
+pub fn is_interpreter(name: &str) -> bool {
+    INTERPRETERS.contains(&unversioned(name))
+}
+
+/// How a program takes a command of several lines.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Entry {
+    /// As one line of POSIX shell.
+    Shell,
+    /// As one paste, or else line by line, where a blank line ends an indented block.
+    IndentedBlocks,
+    Lines,
+}
+
+/// One kind of prompt.
+#[derive(Debug)]
+pub struct Profile {
+    pub name: &'static str,
+    pub processes: &'static [&'static str],
+    pub ready: &'static str,
+    continuation: &'static str,
+    /// Those of its prompts that nothing else looks like. Empty if that is true of them all.
+    distinctive: &'static str,
+    pub entry: Entry,
+    /// Its editor completes at a tab, unless Ctrl+V comes first.
+    pub completes_at_tab: bool,
+    /// Its editor may draw the prompt and the whole statement again for each key.
+    pub redraws_for_each_key: bool,
+    pub has_blank_line_before_prompt: bool,
+    /// The part of its prompt that never changes, if output can run into that prompt.
+    pub fixed_prompt: &'static str,
+}
+
+const PLAIN: Profile = Profile {
+    name: "other",
+    processes: &[],
+    ready: "",
+    continuation: "",
+    distinctive: "",
+    entry: Entry::Lines,
+    completes_at_tab: true,
+    redraws_for_each_key: false,
+    has_blank_line_before_prompt: false,
+    fixed_prompt: "",
+};
+const PYTHONS: &[&str] = &["python", "pypy", "ipython", "pdb", "pytest"];
+
+/// For a prompt that was taught, or that a person vouched for.
+pub static OTHER: Profile =
+    Profile { completes_at_tab: false, redraws_for_each_key: true, ..PLAIN };
+
+pub static SHELL: Profile = Profile {
+    name: "shell",
+    processes: &["bash", "zsh", "fish", "dash", "sh", "ash", "ksh", "mksh", "busybox"],
+    ready: r".*[$#❯λ»] |(.*[^0-9 .][0-9]*|.* )?% |➜ .* |.*[@~/].*> ",
+    continuation: r"[a-z ]*> ",
+    distinctive: r".*\w@[\w.-]+[: ].*[$#%>] |[a-z]*sh(-[0-9.]+)?[$#] |[~/]\S* [$#] ",
+    entry: Entry::Shell,
+    ..PLAIN
+};
+
+/// Behind a relay all of them apply, and the first that fits wins, so the loosest come last.
+pub static BUILT_IN: [&Profile; 10] = [
+    &Profile {
+        name: "python",
+        processes: PYTHONS,
+        ready: r".*>>> ",
+        continuation: r"\.\.\. +",
+        distinctive: ">>> |\\.\\.\\. +",
+        entry: Entry::IndentedBlocks,
+        fixed_prompt: ">>>",
+        ..PLAIN
+    },
+    &Profile {
+        name: "ipython",
+        processes: PYTHONS,
+        ready: r"In \[[0-9]+\]: ",
+        continuation: r" *\.\.\.: +",
+        entry: Entry::IndentedBlocks,
+        has_blank_line_before_prompt: true,
+        ..PLAIN
+    },
+    &Profile {
+        name: "pdb",
+        processes: PYTHONS,
+        ready: r".*\(Pdb\+*\) |ipdb> ",
+        continuation: r"\(com\) ",
+        fixed_prompt: "(Pdb)",
+        ..PLAIN
+    },
+    &Profile {
+        name: "gdb",
+        processes: &["gdb"],
+        ready: r".*\(gdb\) ",
+        continuation: r" *>",
+        fixed_prompt: "(gdb)",
+        ..PLAIN
+    },
+    &Profile {
+        name: "lldb",
+        processes: &["lldb"],
+        ready: r".*\(lldb\) ",
+        continuation: r" +[0-9]+: ",
+        fixed_prompt: "(lldb)",
+        ..PLAIN
+    },
+    &Profile {
+        name: "sqlite",
+        processes: &["sqlite"],
+        ready: r"sqlite> ",
+        continuation: r".{0,4}\.\.\.> ",
+        ..PLAIN
+    },
+    &Profile {
+        name: "psql",
+        processes: &["psql"],
+        ready: r"[^ ]+=[*!?]?[#>] ",
+        continuation: r#"[^ ]+[-'"($*][*!?]?[#>] "#,
+        ..PLAIN
+    },
+    &Profile {
+        name: "irb",
+        processes: &["irb", "ruby"],
+        ready: r"irb\(.*\):[0-9]+(:0)?> |>> ",
+        continuation: r#"irb\(.*\):[0-9]+(:[0-9]+)?[>*"'\]/`] +|\?> +"#,
+        completes_at_tab: false,
+        redraws_for_each_key: true,
+        ..PLAIN
+    },
+    &SHELL,
+    &Profile {
+        name: "node",
+        processes: &["node", "nodejs"],
+        ready: r"> ",
+        continuation: r"\.\.\.+ |\| ",
+        completes_at_tab: false,
+        redraws_for_each_key: true,
+        ..PLAIN
+    },
+];
+
+impl Profile {
+    pub fn is_shell(&self) -> bool {
+        self.entry == Entry::Shell
+    }
+
+    pub(crate) fn recognise(&'static self, line: &str) -> Option<Recognised> {
+        static COMPILED: [OnceLock<[Regex; 3]>; 10] = [const { OnceLock::new() }; 10];
+        let index = BUILT_IN.iter().position(|profile| *profile == self)?;
+        let [ready, continuation, distinctive] = COMPILED[index].get_or_init(|| {
+            [self.ready, self.continuation, self.distinctive]
+                .map(|pattern| Kind::Ready.compile(pattern).expect("built-in patterns are valid"))
+        });
+        let ready = ready.is_match(line);
+        let is_distinctive = self.distinctive.is_empty() || distinctive.is_match(line);
+        let found = Recognised { profile: self, ready, continuation: !ready, is_distinctive };
+        (ready || continuation.is_match(line)).then_some(found)
+    }
+}
+
+impl PartialEq for Profile {
+    fn eq(&self, other: &Self) -> bool {
+        self.name == other.name
+    }
+}
+
+impl Eq for Profile {}
+
+impl Serialize for Profile {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.name.serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for &'static Profile {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let name = String::deserialize(deserializer)?;
+        Ok(BUILT_IN.into_iter().find(|profile| profile.name == name).unwrap_or(&OTHER))
+    }
+}

@@ -1,0 +1,77 @@
+//! What a shell's marks prove, and what is left when a prompt has lost them.
+
+use super::super::evidence::Evidence;
+use super::super::timing::{OVERDUE, SHORT_REST};
+use super::super::{DecidedBy, State, Verdict};
+use super::prompts::reads_a_command;
+use crate::patterns::Rules;
+use crate::shell::{Phase, Shell};
+
+/// The verdict for a shell that has had no input since its last command, if its marks are enough.
+/// `is_untouched` says whether anyone else has left the prompt that it is given alone.
+pub fn by_marks_alone(shell: &Shell, is_untouched: impl FnOnce(&str) -> bool) -> Option<Verdict> {
+    let (Phase::Prompt { text }, Some(kind)) = (&shell.phase, shell.kind) else { return None };
+    (kind.profile().marks_every_start || is_untouched(text))
+        .then(|| Verdict::at_marked_prompt(kind, text.clone()))
+}
+
+pub fn by_marks(evidence: &Evidence, rules: &Rules) -> Option<Verdict> {
+    let (shell, line) = (evidence.shell.as_ref()?, &evidence.line);
+    let kind = shell.kind?;
+    let is_editing = evidence.is_the_marked_shell() && reads_a_command(evidence);
+    let at_this_line = || Verdict::at_marked_prompt(kind, line.before.clone());
+    match &shell.phase {
+        // A key at the prompt can start a program, such as a history picker.
+        Phase::Prompt { .. }
+            if evidence.sight.wait().is_some() && evidence.is_another_process() =>
+        {
+            None
+        }
+        Phase::Prompt { text } => Some(Verdict::at_marked_prompt(kind, text.clone())),
+        Phase::Continuation => Some(Verdict::new(State::NeedsInput, DecidedBy::Shell)),
+        Phase::Entered if evidence.rest < OVERDUE => Some(Verdict::too_early(DecidedBy::Shell)),
+        // The prompt has lost its mark. Only the kernel can tell that from a command's own `read`.
+        Phase::Ended | Phase::Running if is_editing => Some(match evidence.rest < SHORT_REST {
+            true => Verdict::too_early(DecidedBy::Shell),
+            false => at_this_line(),
+        }),
+        // It was drawn before this process was watching.
+        Phase::Unknown if is_editing => {
+            rules.recognise(&line.before).filter(|found| found.ready).map(|_| at_this_line())
+        }
+        _ => None,
+    }
+}
+
+pub fn may_be_unmarked_prompt(evidence: &Evidence) -> bool {
+    let is_in_editor = evidence.sight.wait().is_some_and(|wait| !wait.reading)
+        && evidence.sight.modes.is_some_and(|modes| modes.is_raw())
+        && evidence.bracketed;
+    let has_key = evidence.shell.as_ref().is_some_and(|shell| shell.traits.has_key);
+    has_key && is_in_editor && evidence.is_the_marked_shell()
+}
+
+impl Evidence {
+    /// Whether the foreground is the innermost marked shell itself, and not a shell that `exec`
+    /// has put in its place.
+    pub(super) fn is_the_marked_shell(&self) -> bool {
+        let (Some(shell), Some(program)) = (&self.shell, &self.sight.program) else { return false };
+        match shell.process {
+            Some(process) => process == (program.pid, program.image),
+            None => {
+                let was_started_by_us = program.arguments.last().is_some_and(|last| last == "-i");
+                shell.level == 0 && self.is_root && was_started_by_us
+            }
+        }
+    }
+
+    fn is_another_process(&self) -> bool {
+        let known = self.shell.as_ref().and_then(|shell| shell.process);
+        known.is_some() && known != self.sight.process()
+    }
+
+    /// Whether a marked command has started, and not marked its end.
+    pub(super) fn has_command_under_way(&self) -> bool {
+        matches!(self.phase(), Phase::Entered | Phase::Running)
+    }
+}

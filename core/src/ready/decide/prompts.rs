@@ -1,0 +1,163 @@
+//! Prompts that carry no marks.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use super::super::evidence::Evidence;
+use super::super::timing::OVERDUE;
+use super::super::{DecidedBy, LineModes, Prompt, State, Verdict};
+use crate::patterns::{Recognised, Rules};
+use crate::profile::{SHELL, is_painter};
+use crate::shell::ShellKind;
+
+/// How far into a line the end of a prompt is looked for.
+const PROMPT_WORDS: usize = 16;
+
+pub fn by_patterns(evidence: &Evidence, rules: &Rules) -> Option<Verdict> {
+    let (prompt, state) = at_a_prompt(evidence, rules)
+        .or_else(|| Some((half_typed(evidence, rules)?, State::Ready)))?;
+    let names = evidence.sight.program.iter().flat_map(|program| &program.names);
+    let was_painted = evidence.last_unmarked_prompt().is_some_and(|last| last.is_painted);
+    let is_painted = evidence.full_screen
+        || evidence.alternate && was_painted
+        || names.take(2).any(|name| is_painter(name));
+    let (process, bracketed) = (evidence.sight.process(), evidence.bracketed);
+    let prompt = Prompt { process, bracketed, is_painted, ..prompt };
+    Some(Verdict { prompt: Some(prompt), ..Verdict::new(state, DecidedBy::Pattern) })
+}
+
+fn at_a_prompt(evidence: &Evidence, rules: &Rules) -> Option<(Prompt, State)> {
+    let Evidence { sight, line, input, .. } = evidence;
+    if !line.is_at_end() || input.unanswered && evidence.rest < OVERDUE {
+        return None;
+    }
+    // Output from another thread pushes the cursor off the prompt, which is as ready as before.
+    if let Some(prompt) = evidence.still_at.as_ref().filter(|it| it.process == sight.process())
+        && sight.wait().is_some()
+        && line.before.is_empty()
+    {
+        return Some((prompt.clone(), State::Ready));
+    }
+    let found = rules.recognise(&line.before).or_else(|| by_habit(evidence, rules))?;
+    let is_believed = match sight.wait() {
+        Some(wait) => !wait.has_busy_company || wait.sole || found.profile.is_shell(),
+        None => is_believed_unseen(evidence, found),
+    };
+    if !is_believed || found.profile.is_shell() && !reads_a_command(evidence) {
+        return None;
+    }
+    let is_typed = !input.open_text.is_empty() && line.before.ends_with(&input.open_text);
+    let prompt = Prompt {
+        continuation: found.continuation,
+        half_typed: (input.partial_line || is_typed).then(|| input.open_text.clone()),
+        ..Prompt::new(line.before.clone(), found.profile)
+    };
+    Some((prompt, if found.ready { State::Ready } else { State::NeedsInput }))
+}
+
+/// A prompt that no pattern knows, but that is where this program's prompt belongs.
+fn by_habit(evidence: &Evidence, rules: &Rules) -> Option<Recognised> {
+    let before = &evidence.line.before;
+    let like =
+        |profile| Recognised { profile, ready: true, continuation: false, is_distinctive: true };
+    let last = evidence.last_unmarked_prompt();
+    // Output that does not end its line pushes the prompt along.
+    if let Some(last) = last.filter(|it| !it.continuation && it.text.trim().len() > 1)
+        && before.ends_with(&last.text)
+    {
+        return Some(like(last.profile));
+    }
+    // A shell's editor shows its prompt, whatever a theme makes of it, unless a command has asked.
+    let is_editing =
+        rules.is_for_a_shell() && evidence.bracketed && evidence.sight.wait().is_some();
+    let sign = |text: &str| text.trim_end().chars().next_back();
+    let is_expected = last.is_none_or(|last| sign(&last.text) == sign(before));
+    let is_untouched = evidence.input.was_entered || evidence.input.count == 0;
+    let has_debris = evidence.input.after_query && !before.ends_with(' ');
+    (is_editing && is_expected && is_untouched && !has_debris).then(|| like(&SHELL))
+}
+
+/// Beyond the kernel's sight, output can look like a prompt. An editor's paste mode is the best
+/// second witness.
+fn is_believed_unseen(evidence: &Evidence, found: Recognised) -> bool {
+    let last = evidence.last_prompt.as_ref();
+    if last.is_some_and(|it| it.marked.is_none() && it.bracketed && it.profile == found.profile) {
+        return evidence.bracketed;
+    }
+    // A far command whose end will be marked is still running, so this is at most a program that
+    // it started. `read -e -p 'Issue # '` has an editor, but its words are not those of a prompt.
+    let is_prose = |word: &str| word.chars().all(char::is_alphabetic);
+    let mut words = evidence.line.before.split_whitespace().rev().skip(1).peekable();
+    let is_a_sentence = words.peek().is_some() && words.all(is_prose);
+    let is_far = evidence.shell.as_ref().is_some_and(|shell| shell.traits.is_far);
+    !(is_far && evidence.has_command_under_way())
+        || found.is_distinctive
+        || evidence.bracketed && !is_a_sentence
+        || evidence.last_unmarked_prompt().is_some_and(|it| it.profile == found.profile)
+}
+
+/// A shell's prompt with text after it, which anyone may have typed.
+fn half_typed(evidence: &Evidence, rules: &Rules) -> Option<Prompt> {
+    let is_seen = evidence.sight.wait().is_some() || evidence.bracketed;
+    if !is_seen || !evidence.sight.modes?.is_raw() || !reads_a_command(evidence) {
+        return None;
+    }
+    let before = &evidence.line.before;
+    let ends = || before.match_indices(' ').map(|(at, _)| before.split_at(at + 1));
+    let last =
+        evidence.last_unmarked_prompt().filter(|it| it.profile.is_shell() && !it.text.is_empty());
+    let is_prompt = |text: &str| {
+        rules.recognise(text).is_some_and(|it| it.ready && it.profile.is_shell())
+            || last.is_some_and(|last| text.ends_with(&last.text))
+    };
+    let answers = ends().rev().take(PROMPT_WORDS).filter(|(_, typed)| is_terminals_answer(typed));
+    let answers = answers.filter(|_| evidence.input.after_query);
+    let may_be_typed = evidence.is_between_commands && evidence.sight.wait().is_some();
+    let mut splits = answers.chain(ends().take(PROMPT_WORDS).filter(|_| may_be_typed));
+    let (text, typed) = splits.find(|(text, _)| is_prompt(text))?;
+    Some(Prompt { half_typed: Some(typed.to_owned()), ..Prompt::new(text.to_owned(), &SHELL) })
+}
+
+/// Whether `text` is what a line editor or the kernel makes of a terminal's answer to a query.
+///
+/// An editor drops the start of the answer, or takes it for a key that recalls an earlier command.
+pub fn is_terminals_answer(text: &str) -> bool {
+    static ANSWER: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(
+            r"(?-u)^(\^\[|\[?[\d;?>=]*[\d;]\$?[Rcntuxy]([\[;]|\d*;|$)|[cnu]$)|>\|\w|\d[$+]r|rgb:",
+        )
+        .expect("it is valid")
+    });
+    ANSWER.is_match(text)
+}
+
+/// Whether a shell is reading a command line, as opposed to running `read`.
+pub fn reads_a_command(evidence: &Evidence) -> bool {
+    let sight = &evidence.sight;
+    let mut shells =
+        sight.program.iter().flat_map(|it| &it.names).filter_map(|it| ShellKind::named(it));
+    let has_editor = shells.any(|shell| shell.profile().marks_every_start);
+    let is_running = evidence.is_the_marked_shell() && evidence.has_command_under_way();
+    match sight.wait().and_then(|wait| wait.read_size) {
+        _ if sight.relayed => true,
+        // `read -e` has an editor too.
+        _ if has_editor && (is_running || runs_a_script(evidence)) => false,
+        _ if sight.modes.is_none_or(LineModes::is_raw) => !is_running,
+        _ if has_editor => false,
+        // Without an editor, `read` takes one byte at a time and the prompt takes many.
+        Some(size) => size > 1,
+        None => !is_running,
+    }
+}
+
+fn runs_a_script(evidence: &Evidence) -> bool {
+    let arguments = evidence.sight.program.as_ref().map_or(&[][..], |program| &program.arguments);
+    let takes_value = |option: &String| {
+        ["--rcfile", "--init-file", "--init-command", "-C", "-o", "-O"].contains(&&**option)
+    };
+    let is_operand = |(index, word): (usize, &String)| {
+        !word.starts_with(['-', '+']) && (index == 0 || !takes_value(&arguments[index - 1]))
+    };
+    arguments.iter().enumerate().any(is_operand)
+}

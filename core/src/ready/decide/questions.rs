@@ -1,0 +1,66 @@
+//! Whether a program that accepts input is asking for it.
+
+use std::time::Duration;
+
+use super::super::evidence::Evidence;
+use super::super::probe::Wait;
+use super::super::timing::{FRAME, LONG_REST, OVERDUE, SHORT_REST};
+use super::super::{DecidedBy, LineModes, State, Verdict};
+use crate::form::asks;
+
+pub fn by_the_screen(evidence: &Evidence) -> Verdict {
+    let Evidence { sight, line, rest, .. } = evidence;
+    let asking = Verdict::new(State::NeedsInput, DecidedBy::Kernel);
+    match sight.wait().map(|wait| (wait, rest_before_asking(evidence, wait))) {
+        Some((wait, _)) if wait.has_busy_company && !wait.sole && !evidence.form.is_drawn() => {
+            Verdict::too_early(DecidedBy::Kernel)
+        }
+        Some((_, Some(needed))) if *rest >= needed => asking,
+        Some((_, Some(_))) => Verdict::too_early(DecidedBy::Unknown),
+        // No program turns echo off in line mode for long, except to read a password.
+        None if sight.modes.is_some_and(|it| it.canonical && !it.echo) && asks(&line.before) => {
+            asking
+        }
+        _ => Verdict::new(State::Running, DecidedBy::Unknown),
+    }
+}
+
+/// How long the screen must rest before a program that accepts input counts as asking for it, or
+/// `None` if nothing suggests that it does. Event loops accept input all the time.
+fn rest_before_asking(evidence: &Evidence, wait: Wait) -> Option<Duration> {
+    let Evidence { line, form, .. } = evidence;
+    let takes_keys = evidence.sight.modes.is_some_and(|modes| !modes.canonical);
+    let on_question = asks(&line.before) || takes_keys && asks(&form.question);
+    let below_question = line.before.trim().is_empty() && asks(&line.above);
+    let has_hidden_cursor = takes_keys && !line.visible;
+    let signs = [wait.sole, !wait.timed, on_question].into_iter().filter(|sign| *sign).count();
+    // An editor gives the terminal its usual modes back, and then pauses before it leaves the screen.
+    let is_in_use = evidence.full_screen && (takes_keys || !wait.timed);
+    let ends_like_a_choice = line.before.trim_end().ends_with(['?', ']', ')']);
+    let is_plain_question = on_question && (takes_keys || evidence.bracketed || ends_like_a_choice);
+    if evidence.full_screen && evidence.is_blank && !(wait.sole && !wait.timed) {
+        Some(OVERDUE)
+    } else if signs >= 2 || wait.sole && has_hidden_cursor || is_in_use {
+        Some(Duration::ZERO)
+    } else if form.is_drawn() {
+        Some(FRAME)
+    } else if is_plain_question {
+        // A REPL keeps its editor's modes while a statement prints what it likes.
+        let is_sure = evidence.bracketed || ends_like_a_choice;
+        if evidence.is_in_a_repl() { is_sure.then_some(LONG_REST) } else { Some(FRAME) }
+    } else if has_hidden_cursor || !wait.timed && below_question || evidence.full_screen {
+        Some(if wait.timed { LONG_REST } else { SHORT_REST })
+    } else {
+        None
+    }
+}
+
+/// Whether what is typed now is a password: the kernel hides it, or the program does its own echo
+/// and `asks_password`.
+pub fn looks_secret(modes: Option<LineModes>, asks_password: impl FnOnce() -> bool) -> bool {
+    match modes {
+        Some(LineModes { echo: true, .. }) => false,
+        Some(LineModes { canonical: true, .. }) => true,
+        _ => asks_password(),
+    }
+}

@@ -1,0 +1,282 @@
+//! Follows the marked shells of a terminal, one inside another, from prompt to prompt.
+
+use std::collections::VecDeque;
+
+use serde::{Deserialize, Serialize};
+
+use super::ShellKind;
+use crate::stream::Mark;
+
+/// Receipts that nobody is waiting for come only from a person who presses our key.
+const KEPT_RECEIPTS: usize = 16;
+/// Output that knows the nonce cannot make the stack grow without end.
+const MAX_DEPTH: usize = 64;
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Phase {
+    /// No prompt has been marked.
+    #[default]
+    Unknown,
+    /// The shell reads a command, after showing `text`.
+    Prompt {
+        text: String,
+    },
+    /// It has taken a command, and not started it.
+    Entered,
+    /// It wants more of the command.
+    Continuation,
+    Running,
+    /// The command has ended, and the next prompt is on its way.
+    Ended,
+}
+
+/// What a shell says of itself at each prompt.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Traits {
+    /// Its marks are those of this release. A tmux session may have an earlier one's.
+    pub is_current: bool,
+    /// Its line editor takes a command at [`KEY`](super::KEY).
+    pub has_key: bool,
+    /// It can read the session's files.
+    pub reads_files: bool,
+    /// It is out of the kernel's sight, and hands back the input that a command leaves unread.
+    pub is_far: bool,
+    /// Its prompt does not reach the terminal.
+    pub is_muted: bool,
+}
+
+impl Traits {
+    pub fn parse(words: &str) -> Self {
+        let has = |word| words.split(',').any(|it| it == word);
+        Self {
+            is_current: has("v2"),
+            has_key: has("key"),
+            reads_files: has("file"),
+            is_far: has("far"),
+            is_muted: has("muted"),
+        }
+    }
+}
+
+/// What marks have told of one command. Offsets are the transcript's.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Run {
+    pub started_at: Option<u64>,
+    pub ended_at: Option<u64>,
+    pub code: Option<i32>,
+    /// The end was marked only once the next prompt had been drawn.
+    pub is_late: bool,
+    /// The shell prints what it runs, and so the start of the hook that marks the end.
+    pub is_traced: bool,
+}
+
+/// What a shell answers while a command is handed to it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Receipt {
+    /// It waits for text from the terminal.
+    Requested,
+    /// It has the whole command, and is going to run it.
+    Taken,
+    /// Its command line holds this text already, so it took nothing.
+    Occupied(String),
+    /// It will not run the command, which lacks its end or is malformed.
+    Rejected,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Shell {
+    /// Higher than that of each marked shell around it.
+    pub level: u32,
+    /// Known from its first prompt on.
+    pub kind: Option<ShellKind>,
+    pub traits: Traits,
+    pub phase: Phase,
+    pub cwd: Option<String>,
+    /// Its process id and image, once the kernel has shown them.
+    pub process: Option<(u32, u64)>,
+    /// The command under way.
+    #[serde(skip)]
+    pub run: Run,
+    /// Where the filler starts that zsh writes between a command's output and its end mark.
+    #[serde(skip)]
+    filler: Option<u64>,
+}
+
+/// The marked shells, outermost first. A mark from one shows that those inside it are gone.
+#[derive(Debug, Default)]
+pub struct Shells {
+    stack: Vec<Shell>,
+    receipts: VecDeque<Receipt>,
+    /// The last command that ended.
+    pub last_run: Option<Run>,
+    /// Where the output of the newest command starts.
+    pub last_start: Option<u64>,
+    /// Counts the commands that have ended, and the prompts that were left without one.
+    pub ends: u64,
+}
+
+impl Shells {
+    /// With an outermost shell of `kind`, which has not marked a prompt yet.
+    pub fn starting_with(kind: ShellKind, is_current: bool) -> Self {
+        let has_key = is_current && kind.profile().marks_every_start;
+        let traits = Traits { is_current, has_key, reads_files: is_current, ..Traits::default() };
+        Self {
+            stack: vec![Shell { kind: Some(kind), traits, ..Shell::default() }],
+            ..Self::default()
+        }
+    }
+
+    pub fn innermost(&self) -> Option<&Shell> {
+        self.stack.last()
+    }
+
+    pub fn phase(&self) -> &Phase {
+        self.innermost().map_or(&Phase::Unknown, |shell| &shell.phase)
+    }
+
+    /// The command under way in the innermost shell.
+    pub fn run(&self) -> Run {
+        self.innermost().map(|shell| shell.run.clone()).unwrap_or_default()
+    }
+
+    pub fn next_receipt(&mut self) -> Option<Receipt> {
+        self.receipts.pop_front()
+    }
+
+    /// Takes a mark that the shell at `level` printed at `offset`. `line` gives the text left of
+    /// the cursor. Returns the command that the mark ends.
+    pub fn observe(
+        &mut self,
+        level: u32,
+        mark: Mark,
+        offset: u64,
+        line: impl FnOnce() -> String,
+    ) -> Option<Run> {
+        // A theme can store the filler's mark, and another shell then prints it.
+        if mark == Mark::Filler {
+            self.stack.last_mut().filter(|shell| shell.level == level)?.filler = Some(offset);
+            return None;
+        }
+        self.stack.truncate(MAX_DEPTH);
+        self.stack.retain(|shell| shell.level <= level);
+        if self.innermost().is_none_or(|shell| shell.level != level) {
+            self.stack.push(Shell { level, ..Shell::default() });
+        }
+        if let Mark::Receipt(receipt) = &mark {
+            self.receipts.truncate(KEPT_RECEIPTS);
+            self.receipts.push_back(receipt.clone());
+        }
+        let shell = self.stack.last_mut()?;
+        let ended = shell.observe(mark, offset, line);
+        self.last_start = shell.run.started_at.or(self.last_start);
+        self.ends += u64::from(ended.is_some());
+        self.last_run = ended.clone().or(self.last_run.take());
+        ended
+    }
+
+    /// A command is about to be offered to the innermost shell, which is `process`.
+    pub fn offering(&mut self, process: Option<(u32, u64)>) {
+        self.receipts.clear();
+        if let Some(shell) = self.stack.last_mut() {
+            shell.process = shell.process.or(process);
+        }
+    }
+
+    /// Someone pressed Enter, which some shells do not mark even if it starts a command.
+    pub fn line_entered(&mut self) {
+        if let Some(shell) = self.stack.last_mut()
+            && matches!(shell.phase, Phase::Prompt { .. } | Phase::Continuation)
+            && shell.kind.is_some_and(|kind| !kind.profile().marks_every_start)
+        {
+            shell.phase = Phase::Running;
+        }
+    }
+
+    /// The innermost shell does not answer, so what is at the prompt is something else.
+    pub fn forget_innermost(&mut self) {
+        self.stack.pop();
+    }
+
+    /// Whether a shell is at a prompt and has finished no line since `offset`.
+    pub fn is_reading_since(&self, offset: u64) -> bool {
+        let ended_at = self.last_run.as_ref().and_then(|run| run.ended_at);
+        matches!(self.phase(), Phase::Entered | Phase::Prompt { .. }) && ended_at <= Some(offset)
+    }
+}
+
+impl Shell {
+    fn observe(&mut self, mark: Mark, offset: u64, line: impl FnOnce() -> String) -> Option<Run> {
+        let is_under_way = matches!(self.phase, Phase::Entered | Phase::Running);
+        match mark {
+            Mark::Receipt(Receipt::Taken) => {
+                (self.phase, self.run, self.filler) = (Phase::Entered, Run::default(), None);
+            }
+            Mark::CommandStart => {
+                // Each line that a person pastes has its own start, but only the first counts.
+                self.run.started_at.get_or_insert(offset);
+                (self.phase, self.filler) = (Phase::Running, None);
+            }
+            Mark::CommandEnd { code, cwd, is_late, is_traced } => {
+                self.cwd = cwd;
+                if is_under_way || !is_late && self.phase != Phase::Ended {
+                    return Some(Run { is_late, is_traced, ..self.end(offset, code) });
+                }
+            }
+            // At any other time, the editor is only drawing the same prompt again.
+            Mark::PromptStart { code }
+                if matches!(self.phase, Phase::Running | Phase::Continuation)
+                    && !self.traits.is_muted =>
+            {
+                return Some(self.end(offset, code));
+            }
+            Mark::PromptEnd { kind, traits }
+                if !is_under_way && self.phase != Phase::Continuation =>
+            {
+                (self.kind, self.traits) = (Some(kind), traits);
+                self.phase = Phase::Prompt { text: line() };
+            }
+            Mark::Continuation => self.phase = Phase::Continuation,
+            _ => {}
+        }
+        None
+    }
+
+    fn end(&mut self, offset: u64, code: Option<i32>) -> Run {
+        self.phase = Phase::Ended;
+        let ended_at = Some(self.filler.take().unwrap_or(offset));
+        Run { ended_at, code, ..std::mem::take(&mut self.run) }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Takes marks written as `LEVEL LETTER FIELDS`, a byte apart. Returns the codes of what ended.
+    fn play(shells: &mut Shells, marks: &[&str]) -> Vec<Option<i32>> {
+        let ended = marks.iter().zip(0..).filter_map(|(mark, offset)| {
+            let words: Vec<_> = mark.split(' ').chain([""]).collect();
+            let payload = format!("133;{};ttydrive=n.{};{}", words[1], words[0], words[2]);
+            let (level, mark) = Mark::parse(payload.as_bytes(), "n").unwrap();
+            shells.observe(level, mark, offset, String::new)
+        });
+        ended.map(|run| run.code).collect()
+    }
+
+    #[test]
+    fn an_outer_shells_mark_ends_those_inside_it() {
+        let mut shells = Shells::default();
+        play(&mut shells, &["0 B bash;v2", "0 T", "0 C", "1 B zsh;v2", "1 T", "1 C"]);
+        assert_eq!(shells.innermost().unwrap().kind, Some(ShellKind::Zsh));
+        assert_eq!(play(&mut shells, &["0 D 7", "0 A 7", "0 B bash;v2"]), [Some(7)]);
+        assert_eq!(shells.innermost().unwrap().kind, Some(ShellKind::Bash));
+    }
+
+    #[test]
+    fn neither_a_redrawn_prompt_nor_a_stray_filler_ends_a_command() {
+        let mut shells = Shells::default();
+        let marks = ["0 B bash;v2", "0 T", "0 A 0", "0 B bash;v2", "0 C", "0 E", "0 B bash;v2"];
+        assert_eq!(play(&mut shells, &marks), []);
+        assert_eq!(*shells.phase(), Phase::Running);
+    }
+}

@@ -1,0 +1,193 @@
+//! Shells behind real OpenSSH, where the kernel shows only the relay.
+
+use std::net::{TcpListener, TcpStream};
+use std::process::{Child, Command, Stdio};
+use std::time::Duration;
+
+use ttydrive::{DecidedBy, ErrorKind, Result, Session, State};
+
+use crate::exec::gives;
+use crate::lab::{Lab, PATIENCE, eventually};
+use crate::prompts::asking;
+
+conformance!(
+    only_a_prompt_counts,
+    far_questions_get_their_answers,
+    a_lost_connection_ends_the_far_marks
+);
+in_every_shell!(a_far_shell_is_exact, output_is_no_end_and_a_reply_no_command);
+
+/// An sshd on a free loopback port. It is the test's child, and no session's.
+pub struct Sshd {
+    child: Child,
+    options: String,
+}
+
+impl Sshd {
+    pub fn start(lab: &Lab) -> Self {
+        let folder = lab.path("ssh");
+        std::fs::create_dir(&folder).unwrap();
+        for key in ["host", "user"] {
+            let mut make = Command::new("ssh-keygen");
+            let made = make.args(["-q", "-t", "ed25519", "-N", "", "-f"]).arg(folder.join(key));
+            assert!(made.status().unwrap().success());
+        }
+        // As root, sshd wants this folder, which only its service would make.
+        _ = std::fs::create_dir("/run/sshd");
+        let folder = folder.display();
+        // Another test may take the port between our finding it and sshd's binding it.
+        loop {
+            let port = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
+            let settings = format!(
+                "ListenAddress 127.0.0.1:{port}\nHostKey {folder}/host\nPidFile {folder}/pid\n\
+                 AuthorizedKeysFile {folder}/user.pub\nStrictModes no\nPermitUserRC no\n\
+                 PasswordAuthentication no\nKbdInteractiveAuthentication no\n\
+                 KexAlgorithms curve25519-sha256\nSetEnv HOME={} LANG=C.UTF-8 PATH={}\n",
+                lab.folder().display(),
+                crate::lab::search_path(),
+            );
+            let mut sshd = Command::new("/usr/sbin/sshd");
+            sshd.args(["-D", "-E", "/dev/null", "-f"]).arg(lab.write("ssh/config", settings));
+            let mut child = sshd.stdin(Stdio::null()).spawn().unwrap();
+            // It writes that file once it listens.
+            eventually("sshd starts", || {
+                lab.path("ssh/pid").exists() || child.try_wait().unwrap().is_some()
+            });
+            if child.try_wait().unwrap().is_none() {
+                TcpStream::connect(("127.0.0.1", port)).unwrap();
+                let options = format!(
+                    "-F none -q -t -p {port} -i {folder}/user -o IdentitiesOnly=yes -o BatchMode=yes \
+                     -o StrictHostKeyChecking=no -o UserKnownHostsFile=/dev/null"
+                );
+                return Self { child, options };
+            }
+            assert!(TcpListener::bind(("127.0.0.1", port)).is_err(), "sshd does not start");
+        }
+    }
+
+    /// Opens a session that is at the prompt of `command` on the far side, in the lab's folder.
+    pub async fn enter(&self, lab: &Lab, command: &str) -> Result<Session> {
+        lab.write(".local/share/fish/generated_completions/keep", "");
+        lab.write(".cache/fish/generated_completions/keep", "");
+        let session = lab.prepare(ttydrive::shell()).open().await?;
+        let line = format!("ssh {} 127.0.0.1 'cd; exec {command}'", self.options);
+        let entered = session.exec(&line, PATIENCE).await?;
+        assert_eq!(entered.state, State::Ready, "{entered:?}");
+        Ok(session)
+    }
+
+    /// Like [`enter`](Self::enter), for the lab's shell, with marks.
+    pub async fn integrated(&self, lab: &Lab) -> Result<Session> {
+        if !lab.path(".zshrc").exists() {
+            lab.write(".zshrc", "");
+        }
+        let session = self.enter(lab, &format!("env ENV=.shrc {} -i", lab.shell)).await?;
+        assert_eq!(session.integrate(PATIENCE).await?, lab.shell);
+        Ok(session)
+    }
+}
+
+impl Drop for Sshd {
+    fn drop(&mut self) {
+        self.child.kill().and_then(|()| self.child.wait()).unwrap();
+    }
+}
+
+async fn only_a_prompt_counts(lab: Lab) -> Result<()> {
+    let sshd = Sshd::start(&lab);
+    let shell = sshd.enter(&lab, "bash --norc").await?;
+    let outcome = shell.exec("printf '$ '; sleep 0.5; echo far", PATIENCE).await?;
+    assert_eq!((&*outcome.output, outcome.code_unknown), ("$ far\n", true));
+    let unsure = shell.exec("read -p 'Name: '", Duration::from_millis(500)).await?;
+    assert_eq!((unsure.state, unsure.decided_by), (State::Running, DecidedBy::Unknown));
+    assert!(unsure.screen.is_some());
+    assert_eq!(shell.reply("Ada", PATIENCE).await?.state, State::Ready);
+    shell.exec("sleep 100", Duration::ZERO).await?;
+    assert_eq!(shell.reply("touch ran", PATIENCE).await.unwrap_err().kind, ErrorKind::Refused);
+    shell.interrupt().await?;
+    shell.wait_ready(PATIENCE).await?;
+    assert_eq!(shell.integrate(PATIENCE).await?, "bash");
+    gives(&shell, "echo $REPLY; test -e ran", "Ada\n", 1).await
+}
+
+async fn a_far_shell_is_exact(lab: Lab) -> Result<()> {
+    let sshd = Sshd::start(&lab);
+    let shell = sshd.integrated(&lab).await?;
+    gives(&shell, "echo 'a!b\té'\necho c; sh -c 'exit 3'", "a!b\té\nc\n", 3).await?;
+    assert!(shell.screen().contains("echo c; sh -c"), "{}", shell.screen());
+    let long = "x".repeat(40_000);
+    gives(&shell, &format!("echo {long} | wc -c"), "40001\n", 0).await?;
+
+    // What is typed ahead on purpose still runs.
+    shell.exec("mkfifo go; echo waiting; cat go", Duration::ZERO).await?;
+    shell.wait_output("waiting", PATIENCE).await?;
+    shell.type_text("echo ahead > typed\r").await?;
+    shell.wait_text("> typed", PATIENCE).await?;
+    lab.write("go", "");
+    eventually("it runs", || lab.path("typed").exists());
+    shell.wait_ready(PATIENCE).await?;
+    assert_eq!(shell.exec("exit 7", PATIENCE).await?.exit_code, Some(7));
+    gives(&shell, "echo near", "near\n", 0).await
+}
+
+async fn output_is_no_end_and_a_reply_no_command(lab: Lab) -> Result<()> {
+    let sshd = Sshd::start(&lab);
+    let shell = sshd.integrated(&lab).await?;
+    gives(&shell, "printf 'Progress: ### '; sleep 0.5; false", "Progress: ### ", 1).await?;
+    for read in ["read", "read -e"] {
+        let ask = format!("bash -c '{read} -p \"Issue # \" n; exit $n'");
+        assert_eq!(shell.exec(&ask, Duration::from_millis(500)).await?.state, State::Running);
+        assert_eq!(shell.exec("true", PATIENCE).await.unwrap_err().kind, ErrorKind::Refused);
+        assert_eq!(shell.reply("5", PATIENCE).await?.exit_code, Some(5), "{read}");
+    }
+
+    gives(&shell, "mkfifo go", "", 0).await?;
+    shell.exec("cat go", Duration::ZERO).await?;
+    assert_eq!(shell.reply("touch ran", PATIENCE).await.unwrap_err().kind, ErrorKind::Refused);
+    lab.write("go", "");
+    shell.wait_ready(PATIENCE).await?;
+    // This looks like a question, and nothing reads the answer.
+    shell.exec("printf 'Name: '; cat go", Duration::ZERO).await?;
+    shell.wait_output("Name: ", PATIENCE).await?;
+    assert_eq!(shell.reply("touch ran", Duration::from_millis(500)).await?.state, State::Running);
+    lab.write("go", "");
+    assert_eq!(shell.wait_ready(PATIENCE).await?.unsent_chars, 9);
+    gives(&shell, "test -e ran", "", 1).await?;
+
+    assert_eq!(shell.exec("python3 -q", PATIENCE).await?.state, State::Ready);
+    assert_eq!(shell.exec("6 * 7", PATIENCE).await?.output, "42\n");
+    assert_eq!(shell.exec("exit(4)", PATIENCE).await?.exit_code, Some(4));
+    Ok(())
+}
+
+async fn far_questions_get_their_answers(lab: Lab) -> Result<()> {
+    let sshd = Sshd::start(&lab);
+    let shell = sshd.integrated(&lab).await?;
+    // Nothing shows that a far program is asking, so each reply waits for the question's words.
+    let answer = async |turns: &[(&str, &str)]| -> Result<()> {
+        for (question, text) in turns {
+            shell.wait_text(*question, PATIENCE).await?;
+            shell.reply(text, Duration::from_millis(500)).await?;
+        }
+        shell.wait_ready(PATIENCE).await.map(drop)
+    };
+    let ask = "read -n1 -p 'Sure? [y/N] ' a; sleep 1; read -p 'Town: ' b; read -sp 'Password: ' c";
+    shell.exec(&format!("{ask}; echo $a $b $c > got"), Duration::ZERO).await?;
+    answer(&[("] ", "y"), ("yTown: ", "Rome"), ("Rome\nPassword:", "hunter2")]).await?;
+    assert_eq!(lab.read("got"), "y Rome hunter2\n");
+
+    lab.write("got", "");
+    shell.exec(&asking("node", "clack", "confirm filled menu"), Duration::ZERO).await?;
+    answer(&[("Delete", "no"), ("Folder", "site"), ("Fruit", "Cherry")]).await?;
+    assert_eq!(lab.read("got"), "false\nsite\nCherry\n");
+    Ok(())
+}
+
+async fn a_lost_connection_ends_the_far_marks(lab: Lab) -> Result<()> {
+    let sshd = Sshd::start(&lab);
+    let shell = sshd.integrated(&lab).await?;
+    shell.signal("KILL".parse()?).await?;
+    shell.wait_text("Killed", PATIENCE).await?;
+    shell.wait_ready(PATIENCE).await?;
+    gives(&shell, "echo \"[$SSH_TTY]\"", "[]\n", 0).await
+}
