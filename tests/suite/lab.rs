@@ -132,7 +132,9 @@ impl Lab {
 
 /// The system's own programs come first: version managers' shims are slow, and need a home folder.
 pub fn search_path() -> String {
-    format!("/usr/bin:/bin:{}", std::env::var("PATH").unwrap())
+    let other =
+        std::env::var("TTYDRIVE_TEST_PROGRAMS").map(|folder| folder + ":").unwrap_or_default();
+    format!("{other}/usr/bin:/bin:{}", std::env::var("PATH").unwrap())
 }
 
 pub fn repository() -> &'static Path {

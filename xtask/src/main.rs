@@ -34,6 +34,9 @@ enum Task {
         /// Test with this tmux executable, and only what uses tmux
         #[arg(long)]
         tmux: Option<PathBuf>,
+        /// Test with this fish executable, and only what uses fish
+        #[arg(long, conflicts_with = "tmux")]
+        fish: Option<PathBuf>,
         /// Only the tests whose names contain this
         filter: Option<String>,
     },
@@ -81,7 +84,7 @@ fn main() -> Result<()> {
     shell.change_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join(".."));
     match Task::parse() {
         Task::Setup => setup::for_tests(&shell),
-        Task::Test { tmux, filter } => test(&shell, tmux, filter),
+        Task::Test { tmux, fish, filter } => test(&shell, tmux, fish, filter),
         Task::Lint => setup::for_tests(&shell).and_then(|()| lint::run(&shell)),
         Task::Snapshots { update, backend } => snapshots(&shell, update, backend),
         Task::Bench { arguments } => {
@@ -99,7 +102,12 @@ fn main() -> Result<()> {
     }
 }
 
-fn test(shell: &Shell, tmux: Option<PathBuf>, filter: Option<String>) -> Result<()> {
+fn test(
+    shell: &Shell,
+    tmux: Option<PathBuf>,
+    fish: Option<PathBuf>,
+    filter: Option<String>,
+) -> Result<()> {
     setup::for_tests(shell)?;
     let features = cli_features();
     // Most tests wait for real programs, so more of them than there are cores can run at once.
@@ -110,6 +118,15 @@ fn test(shell: &Shell, tmux: Option<PathBuf>, filter: Option<String>) -> Result<
             .args(filter)
             .run()
     };
+    if let Some(fish) = fish {
+        let folder = shell.create_temp_dir()?;
+        std::os::unix::fs::symlink(std::path::absolute(fish)?, folder.path().join("fish"))?;
+        shell.set_var("TTYDRIVE_TEST_PROGRAMS", folder.path());
+        let filters = filter.as_deref().map_or(vec!["fish", "delivery::pty"], |own| vec![own]);
+        return Ok(filters
+            .into_iter()
+            .try_for_each(|it| cargo_test(&["--test", "suite"], Some(it)))?);
+    }
     let Some(tmux) = tmux else { return Ok(cargo_test(&[], filter.as_deref())?) };
     shell.set_var("TTYDRIVE_TMUX", std::path::absolute(tmux)?);
     cargo_test(&["--test", "live"], filter.as_deref())?;

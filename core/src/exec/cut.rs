@@ -70,6 +70,9 @@ impl Exchange {
     }
 
     fn echo_length(&self, raw: &[u8]) -> usize {
+        if let Some(length) = self.announced_echo_length(raw) {
+            return length;
+        }
         let line_end =
             |from: usize| line_ends(&raw[from..]).next().map_or(raw.len(), |end| from + end);
         if let Some(at) =
@@ -102,6 +105,18 @@ impl Exchange {
         } else {
             0
         }
+    }
+
+    /// For a shell that tells terminals where a command's output starts, as fish 4 does.
+    fn announced_echo_length(&self, raw: &[u8]) -> Option<usize> {
+        let at = memmem::find(raw, b"\x1b]133;C").filter(|_| self.is_command())?;
+        let typed = unspaced(&self.typed);
+        let end: String = typed.chars().rev().take(8).collect();
+        // Output can hold that sequence too, but not straight after the echo.
+        let before = self.text(&raw[..at]);
+        let last = unspaced(before.trim_end().lines().last()?);
+        let is_echo = last.chars().rev().zip(end.chars()).all(|(shown, typed)| shown == typed);
+        is_echo.then_some(at)
     }
 
     /// For an editor that erases its line once more when it has been entered, and draws it anew.

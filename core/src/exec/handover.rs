@@ -267,7 +267,8 @@ impl Handover {
 
     /// Gets the editor out of a search or a question of its own, unless that would lose our text.
     async fn reset_editor(&self) -> Result<()> {
-        if !self.session.record().typing.open_text().is_empty() {
+        let typed = self.session.record().typing.open_text().to_owned();
+        if !typed.is_empty() && self.session.screen().line_before_cursor().ends_with(&typed) {
             return self.withdraw(half_typed()).await;
         }
         self.session.cancel_line().await

@@ -7,6 +7,7 @@ mod idle;
 mod library;
 mod mcp;
 mod peers;
+mod questions;
 mod samples;
 mod scaling;
 mod table;
@@ -37,6 +38,8 @@ const GROUPS: &[(&str, Group)] = &[
     ("png", library::png),
     ("xterm", xterm::rows),
     ("notice", library::notice),
+    ("prompts", questions::prompts),
+    ("long", questions::long_command),
     ("idle", idle::rows),
     ("zmq", zmq::rows),
 ];
@@ -44,8 +47,8 @@ const GROUPS: &[(&str, Group)] = &[
 /// Print a table of ttydrive's times beside the floors and its peers
 #[derive(clap::Args)]
 pub struct Bench {
-    /// Only these groups: exec cli mcp key open flood png xterm notice idle zmq, or with --wide:
-    /// interfaces scaling
+    /// Only these groups: exec cli mcp key open flood png xterm notice prompts long idle zmq, or
+    /// with --wide: interfaces scaling
     groups: Vec<String>,
     /// Time each interface and backend on small and large inputs instead
     #[arg(long)]
