@@ -86,7 +86,7 @@ pub fn remarks(outcome: &Outcome) -> Vec<String> {
             .to_owned()
     });
     let inferred = outcome.approximate.then(|| {
-        "the output is inferred from a painted screen, so lines may be missing or wrapped"
+        "the output came by way of a painted screen or a pipe, so lines may be missing or extra"
             .to_owned()
     });
     [cut, inferred, unsent, rest, enter, outcome.warning.clone(), state]

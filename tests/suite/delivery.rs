@@ -1,6 +1,7 @@
 //! The command that runs is the one that was given, whatever the shell's set-up.
 
-use std::time::Duration;
+use std::process::Command;
+use std::time::{Duration, Instant};
 
 use ttydrive::{DecidedBy, ErrorKind, Result, Session, State};
 
@@ -15,6 +16,9 @@ conformance!(
     marks_survive_an_rc_file_that_is_read_again,
     tracing_adds_none_of_our_text,
     a_stopped_job_has_no_code,
+    several_lines_mean_what_they_do_in_a_script,
+    an_error_in_an_expansion_is_no_success,
+    output_through_a_pipe_is_flagged,
     an_unmarked_shell_gives_output_only,
     a_multiplexer_is_not_taken_at_its_word,
 );
@@ -22,6 +26,7 @@ in_every_shell!(
     pending_keys_do_not_reach_the_command,
     an_interrupt_never_turns_data_into_commands,
     background_noise_is_no_typing,
+    a_slow_prompt_may_be_interrupted,
     a_long_command_is_whole_or_not_run,
 );
 
@@ -60,6 +65,20 @@ impl Lab {
         let builder =
             places.iter().fold(builder, |it, (name, place)| it.env(name, self.path(place)));
         builder.env("LANG", "C.UTF-8").open().await
+    }
+}
+
+/// Waits until `sleep` runs in the session, which no event announces.
+async fn await_sleep(shell: &Session) {
+    let (root, started) = (shell.status().await.pid.unwrap().to_string(), Instant::now());
+    let list = |arguments: &[&str]| Command::new("ps").args(arguments).output().unwrap().stdout;
+    let terminal = String::from_utf8(list(&["-o", "tty=", "-p", &root])).unwrap();
+    while !list(&["-o", "comm=", "-t", terminal.trim()])
+        .split(|it| *it == b'\n')
+        .any(|it| it == b"sleep")
+    {
+        assert!(started.elapsed() < PATIENCE, "nothing sleeps\n{}", shell.screen());
+        tokio::task::yield_now().await;
     }
 }
 
@@ -109,14 +128,7 @@ async fn a_shell_is_known_under_any_name(lab: Lab) -> Result<()> {
         // A copy is made by another process, since a file that this one has had open cannot run
         // while a child that is being started still holds it.
         let flag = if is_copy { "-L" } else { "-s" };
-        assert!(
-            std::process::Command::new("cp")
-                .args([flag, &program])
-                .arg(&alias)
-                .status()
-                .unwrap()
-                .success()
-        );
+        assert!(Command::new("cp").args([flag, &program]).arg(&alias).status().unwrap().success());
         let shell = lab.prepare(ttydrive::shell().shell(alias)).open().await?;
         gives(&shell, "false", "", 1).await?;
         gives(&shell, "touch x!y; echo x*y; rm x!y", "x!y\n", 0).await?;
@@ -179,6 +191,8 @@ async fn marks_survive_an_rc_file_that_is_read_again(lab: Lab) -> Result<()> {
             "precmd_functions=(); preexec_functions=(); zle-line-init() {}; zle -N zle-line-init; bindkey -d",
         ),
         ("fish", "function fish_prompt; echo 'mine: '; end; bind --erase --all"),
+        ("zsh", "source /usr/share/zsh-syntax-highlighting/zsh-syntax-highlighting.zsh"),
+        ("zsh", "zle-line-init() { false }; zle -N zle-line-init"),
         ("dash", "PS1='mine: '"),
     ] {
         lab.write("history", "");
@@ -188,6 +202,11 @@ async fn marks_survive_an_rc_file_that_is_read_again(lab: Lab) -> Result<()> {
         gives(&shell, &format!("{source} ~/{file}"), "", 0).await?;
         gives(&shell, "echo hi; false", "hi\n", 1).await?;
         gives(&shell, &format!("{source} ~/{file}; echo again; false"), "again\n", 1).await?;
+        gives(&shell, "# nothing", "", 0).await?;
+        assert_eq!(
+            shell.exec("echo 'open", PATIENCE).await.unwrap_err().kind,
+            ErrorKind::Incomplete
+        );
         shell.type_text(&format!("{source} ~/{file}; echo by' 'hand\r")).await?;
         shell.wait_text("by hand", PATIENCE).await?;
         gives(&shell, "echo hi; false", "hi\n", 1).await?;
@@ -216,12 +235,69 @@ async fn a_stopped_job_has_no_code(lab: Lab) -> Result<()> {
     let shell = lab.shell_with("fish", "").await?;
     for command in ["sleep 100", "true; sleep 100", "fg"] {
         shell.exec(command, Duration::ZERO).await?;
-        while shell.status().await.foreground.as_deref() != Some("sleep") {}
+        // The jobs that were stopped before are still there, so it must be the foreground.
+        let started = Instant::now();
+        while shell.status().await.foreground.as_deref() != Some("sleep") {
+            assert!(started.elapsed() < PATIENCE, "{}", shell.screen());
+        }
         shell.press("C-z").await?;
         let stopped = shell.wait_ready(PATIENCE).await?;
         assert!(stopped.code_unknown && stopped.exit_code.is_none(), "{command}: {stopped:?}");
     }
     Ok(())
+}
+
+async fn several_lines_mean_what_they_do_in_a_script(lab: Lab) -> Result<()> {
+    let shell = lab.shell().await?;
+    gives(&shell, "alias hi='echo hi'\nhi", "hi\n", 0).await?;
+    gives(&shell, "trap 'echo trapped' ERR\nfalse", "trapped\n", 1).await?;
+    gives(&shell, "echo $?\n# last", "1\n", 0).await?;
+    gives(&shell, "set -e\nfalse && true", "", 1).await?;
+    gives(&shell, "shopt -s extglob\necho /@(usr)", "/usr\n", 0).await
+}
+
+async fn an_error_in_an_expansion_is_no_success(lab: Lab) -> Result<()> {
+    let shell = lab.shell_with("fish", "").await?;
+    for (command, code) in [("rm *.none", 124), ("rm *.none", 124), ("set a 1", 0), ("$none", 123)]
+    {
+        assert_eq!(shell.exec(command, PATIENCE).await?.exit_code, Some(code), "{command}");
+    }
+    Ok(())
+}
+
+async fn output_through_a_pipe_is_flagged(lab: Lab) -> Result<()> {
+    for name in ["bash", "zsh"] {
+        let shell = lab.shell_with(name, "").await?;
+        shell.exec("exec > >(tee log) 2>&1", PATIENCE).await?;
+        for code in 0..20 {
+            let ran = shell.exec(&format!("echo hi; (exit {code})"), PATIENCE).await?;
+            assert_eq!(
+                (ran.state, ran.exit_code, ran.approximate),
+                (State::Ready, Some(code), true)
+            );
+        }
+    }
+    Ok(())
+}
+
+async fn a_slow_prompt_may_be_interrupted(lab: Lab) -> Result<()> {
+    let slow = "if test -e slow; then rm slow; sleep 100; fi";
+    let rc = match lab.shell {
+        "bash" => format!("PROMPT_COMMAND='{slow}'"),
+        "zsh" => format!("precmd() {{ {slow} }}"),
+        "fish" => format!("function hook --on-event fish_postexec; sh -c '{slow}'; end"),
+        _ => format!("PS1='$({slow})$ '"),
+    };
+    let shell = lab.shell_with(lab.shell, &rc).await?;
+    let interrupt = async {
+        shell.wait_text("done", PATIENCE).await?;
+        await_sleep(&shell).await;
+        shell.interrupt().await
+    };
+    let (ran, interrupted) =
+        tokio::join!(shell.exec("touch slow; echo do'ne'", PATIENCE), interrupt);
+    assert_eq!(interrupted.and(ran)?.state, State::Ready, "{}", shell.screen());
+    gives(&shell, "echo back", "back\n", 0).await
 }
 
 async fn an_unmarked_shell_gives_output_only(lab: Lab) -> Result<()> {
@@ -330,11 +406,14 @@ async fn an_interrupt_never_turns_data_into_commands(lab: Lab) -> Result<()> {
         }
         gives(&shell, "ls | grep -c ran-", "0\n", 1).await?;
     }
-    shell.exec("echo begun; sleep 100\ntouch ran", Duration::ZERO).await?;
-    while shell.status().await.foreground.as_deref() != Some("sleep") {}
-    shell.interrupt().await?;
-    shell.wait_ready(PATIENCE).await?;
-    gives(&shell, "test -e ran", "", 1).await
+    for rest in ["", "\n# an alias ", &"\n#".repeat(3000)] {
+        shell.exec(&format!("sleep 100\ntouch ran{rest}"), Duration::ZERO).await?;
+        await_sleep(&shell).await;
+        shell.interrupt().await?;
+        assert_ne!(shell.wait_ready(PATIENCE).await?.exit_code, Some(0));
+        gives(&shell, "test -e ran", "", 1).await?;
+    }
+    Ok(())
 }
 
 async fn background_noise_is_no_typing(lab: Lab) -> Result<()> {

@@ -24,6 +24,7 @@ conformance!(
     an_editor_asks_once_it_has_drawn,
     a_reader_outside_the_foreground_is_found,
     a_pin_is_a_secret,
+    a_word_is_never_taken_for_another_items_key,
     a_foreign_program_is_seen_to_read,
     a_reply_is_all_that_the_line_holds,
     output_is_not_mistaken_for_a_long_echo,
@@ -332,6 +333,24 @@ async fn a_reader_outside_the_foreground_is_found(lab: Lab) -> Result<()> {
     let decrypt =
         "gpg -q -d --batch --passphrase 'c0rrect horse' plain.gpg; gpgconf --kill gpg-agent";
     gives(&shell, decrypt, "text\n", 0).await
+}
+
+async fn a_word_is_never_taken_for_another_items_key(lab: Lab) -> Result<()> {
+    let shell = lab.shell().await?;
+    let list = "echo 'a) Delete everything'; echo 'b) Abort'";
+    for (ask, refused, text, got) in [
+        (&*format!("{list}; read -n1 -p 'Choice: '"), "about", "Abort", "b"),
+        (&format!("{list}; read -n1 -p 'Well? '"), "Abort", "b", "b"),
+        ("read -n1 -p 'Overwrite? [y/n/a] '", "abort", "no", "n"),
+        ("read -n1 -p '[a]ll or [s]kip? '", "abort", "skip", "s"),
+    ] {
+        shell.exec(&format!("{ask}; echo \"[$REPLY]\""), PATIENCE).await?;
+        assert!(shell.reply(refused, PATIENCE).await.is_err(), "{ask}");
+        assert_eq!(shell.reply(text, PATIENCE).await?.output, format!("[{got}]\n"), "{ask}");
+    }
+    shell.exec("select it in Apple Banana; do echo $it; break; done", PATIENCE).await?;
+    assert_eq!(shell.reply("banana", PATIENCE).await?.output, "Banana\n");
+    Ok(())
 }
 
 async fn a_pin_is_a_secret(lab: Lab) -> Result<()> {

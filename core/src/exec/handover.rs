@@ -53,8 +53,9 @@ impl Session {
         };
         let is_comment =
             command.lines().map(str::trim).all(|line| line.is_empty() || line.starts_with('#'));
-        // fish runs no hook for an empty line.
-        let command = if command.trim().is_empty() { "#".to_owned() } else { command };
+        // fish runs no hook for an empty line, and bash takes no group of comments alone.
+        let is_bare = command.trim().is_empty() || is_comment && command.contains('\n');
+        let command = if is_bare { "#".to_owned() } else { command };
         let handover = Handover::new(self, shell, until);
         let Shell { traits, process, .. } = handover.shell;
         let modes = if traits.has_key || traits.is_far { None } else { self.line_modes() };
@@ -183,6 +184,7 @@ impl Handover {
                     replaces = "!";
                     continue;
                 }
+                Heard::Receipt(Receipt::Spoilt) => continue,
                 Heard::Silence if self.is_at_prompt() => continue,
                 Heard::Receipt(Receipt::Occupied(_)) => half_typed(),
                 Heard::Receipt(_) => incomplete(),
@@ -215,38 +217,50 @@ impl Handover {
     /// Waits until the line that the shell took has fetched the command, which is `text` if it asks.
     async fn await_fetched(&self, text: Option<&str>) -> Result<()> {
         let cause = match self.hear(text).await? {
-            Heard::Receipt(Receipt::Taken) | Heard::Nothing => return Ok(()),
-            Heard::Receipt(_) => incomplete(),
-            Heard::Silence => not_run("it did not reach the shell whole"),
+            Heard::Receipt(Receipt::Taken) => return Ok(()),
+            Heard::Nothing if text.is_none() => return Ok(()),
+            Heard::Receipt(Receipt::Rejected) => incomplete(),
+            _ => not_run("it did not reach the shell whole"),
         };
         self.session.record().exchange = None;
         Err(cause.with_screen(self.session.screen().text()))
     }
 
     /// Waits for a receipt. If the shell asks for text meanwhile, it gets `text`.
-    async fn hear(&self, mut text: Option<&str>) -> Result<Heard> {
-        let session = &self.session;
-        loop {
-            let since = Instant::now();
-            let conclude = |evidence: Option<&Evidence>, is_last: bool| {
-                let mut record = session.record();
-                match (record.shells.next_receipt(), record.check_alive()) {
-                    (Some(receipt), _) => Some(Ok(Heard::Receipt(receipt))),
-                    (_, Err(ended)) => Some(Err(ended)),
-                    _ if evidence.is_some_and(|it| is_silent(it, since.elapsed())) => {
-                        Some(Ok(Heard::Silence))
-                    }
-                    _ => is_last.then_some(Ok(Heard::Nothing)),
-                }
-            };
-            let until = self.until.max(deadline(OVERDUE * 2));
-            match (session.watch_until(FRAME, until, conclude).await?, text.take()) {
-                (Heard::Receipt(Receipt::Requested), text) => {
-                    self.send_text(text.unwrap_or_default()).await?
-                }
-                (heard, _) => return Ok(heard),
+    async fn hear(&self, text: Option<&str>) -> Result<Heard> {
+        // A far shell that prints nothing at all may only be behind a slow connection.
+        let is_line = !self.shell.traits.has_key && self.shell.traits.is_far;
+        let offset = self.session.offset();
+        let heard = self.next_receipt(|| !is_line || self.session.offset() > offset).await?;
+        let Heard::Receipt(Receipt::Requested) = heard else { return Ok(heard) };
+        let (text, ends) = (text.unwrap_or_default(), self.session.record().shells.ends);
+        self.send_text(text).await?;
+        let has_left = || text.is_empty() || self.session.record().shells.ends > ends;
+        Ok(match self.next_receipt(has_left).await? {
+            // The text cannot be called back, so it counts as running.
+            Heard::Nothing if !text.is_empty() => {
+                self.session.record().accept_offer();
+                Heard::Receipt(Receipt::Taken)
             }
-        }
+            heard => heard,
+        })
+    }
+
+    /// Silence counts only while it `is_telling`.
+    async fn next_receipt(&self, is_telling: impl Fn() -> bool) -> Result<Heard> {
+        let since = Instant::now();
+        let conclude = |evidence: Option<&Evidence>, is_last: bool| {
+            let is_silent =
+                evidence.is_some_and(|it| is_silent(it, since.elapsed())) && is_telling();
+            let mut record = self.session.record();
+            match (record.shells.next_receipt(), record.check_alive()) {
+                (Some(receipt), _) => Some(Ok(Heard::Receipt(receipt))),
+                (_, Err(ended)) => Some(Err(ended)),
+                _ if is_silent => Some(Ok(Heard::Silence)),
+                _ => is_last.then_some(Ok(Heard::Nothing)),
+            }
+        };
+        self.session.watch_until(FRAME, self.until.max(deadline(OVERDUE * 2)), conclude).await
     }
 
     /// Sends `text` to the helper, unless an interrupt comes first.

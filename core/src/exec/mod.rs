@@ -59,7 +59,14 @@ impl Session {
             return self.converse(ready, &command, &mut action, deadline).await;
         }
         self.hand_over(ready, command, deadline).await?;
-        let verdict = self.watch(&mut action, deadline).await;
+        let mut verdict = self.watch(&mut action, deadline).await;
+        // An interrupt can cut short the hooks that mark the command's end.
+        if verdict.may_be_unmarked_prompt && !self.record().typing.is_all_taken() {
+            let keyboard = self.0.keyboard.lock().await;
+            self.mend_marks().await?;
+            drop(keyboard);
+            verdict = self.watch(&mut action, deadline).await;
+        }
         if *self.record().shells.phase() == Phase::Continuation {
             return Err(self.abandon_incomplete(deadline).await);
         } else if was_stopped_before_start(&self.record()) {
@@ -174,7 +181,7 @@ fn was_stopped_before_start(record: &Record) -> bool {
     let run = exchange.run.as_ref().filter(|run| run.started_at.is_none());
     kind.is_some_and(|kind| kind.profile().marks_every_start)
         && exchange.kind == Kind::Command
-        && run.is_some_and(|run| run.code == Some(INTERRUPTED))
+        && run.is_some_and(|run| run.code == Some(INTERRUPTED) || run.is_late && run.code.is_none())
 }
 
 fn not_run(cause: &str) -> Error {

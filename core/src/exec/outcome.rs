@@ -48,7 +48,7 @@ pub struct Outcome {
     /// The screen did not show a reply as the answer, so its Enter was not sent.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub enter_withheld: bool,
-    /// The output is inferred from pictures of the screen, or from a program that paints it.
+    /// The output is inferred from a painted screen, or comes through a pipe of the shell's.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub approximate: bool,
     /// The text that was sent went to a password prompt, so it must not be stored or shown.
@@ -106,6 +106,7 @@ impl Session {
             .filter(|start| *start >= exchange.sent.offset && exchange.within != Some(*start));
         let from = marked_start.unwrap_or(exchange.sent.offset);
         let to = run.ended_at.filter(|end| *end >= from).unwrap_or(record.transcript.end());
+        let from = if exchange.kind == Kind::Comment { to } else { from };
         let (kept_from, raw) = record.transcript.read(from..to);
         let is_resumed = exchange.kind == Kind::Resumed;
         let lacks_start = is_resumed && marked_start.is_none();
@@ -115,6 +116,7 @@ impl Session {
         let screen = screen
             .filter(|screen| verdict.decided_by == DecidedBy::Unknown || is_drawn(screen, &raw));
         let exit_code = exit_code(&record, &exchange, verdict.state);
+        let is_piped = record.shells.innermost().is_some_and(|shell| shell.traits.is_piped);
         drop(record);
         let is_painted = exchange.prompt.as_ref().is_some_and(|prompt| prompt.is_painted);
 
@@ -133,7 +135,7 @@ impl Session {
             unsent_lines: 0,
             unsent_chars: if exchange.went_unread { exchange.length as u64 } else { 0 },
             enter_withheld: false,
-            approximate: self.0.control.is_approximate() || is_painted,
+            approximate: self.0.control.is_approximate() || is_painted || is_piped,
             sent_secret: exchange.sent.secret,
             screen: screen.map(|screen| screen.text()),
             foreground: verdict.foreground,

@@ -8,7 +8,7 @@ use tokio::time::{Instant, sleep_until};
 use crate::queue::{Action, Answer, Question};
 use crate::ready::timing::{AFTER_INPUT, STARTING};
 use crate::ready::{Prompt, Verdict};
-use crate::shell::Shell;
+use crate::shell::{Phase, Shell};
 use crate::{DecidedBy, Error, ErrorKind, Result, Session, State};
 
 /// A prompt that nothing has been sent to since it was seen, and that no other caller can send to
@@ -115,6 +115,9 @@ impl Session {
         let is_known = verdict.has_patterns && verdict.decided_by != DecidedBy::Unknown;
         verdict.state == State::Running
             && match (record.typing.at, last_command) {
+                // No command has started, so what runs is the prompt's own work.
+                _ if *record.shells.phase() == Phase::Ended => true,
+                _ if matches!(record.shells.phase(), Phase::Prompt { .. }) => waited < STARTING,
                 (None, _) => is_known || record.opened.elapsed() < STARTING,
                 // A program that has shown its prompt may still be tidying up.
                 (_, Some(command)) if command.is_collected() => waited < STARTING,

@@ -5,7 +5,7 @@ use super::{ground, has_words, is_blank, is_border, text_of, unframed};
 use crate::{Cell, Row, Screen};
 
 /// What programs that hide the cursor draw in its place, if they do not invert a cell.
-const CARETS: [char; 4] = ['█', '▏', '▎', '▌'];
+const CARETS: [char; 3] = ['█', '▏', '▌'];
 /// How many rows of hints may stand under a field that draws its own caret.
 const ROWS_BELOW: usize = 6;
 /// A field that scrolls still shows this many characters.
@@ -185,12 +185,21 @@ fn drawn_caret(screen: &Screen) -> Option<(usize, usize)> {
     let rows = screen.rows.iter().enumerate().rev();
     let rows = rows.skip_while(|(_, row)| row.cells.iter().all(|cell| *cell == Cell::default()));
     rows.take(if screen.alternate { usize::MAX } else { ROWS_BELOW }).find_map(|(index, row)| {
-        let is_caret = |cells: &[Cell]| {
-            let [left, cell, right] = [0, 1, 2].map(|at| ground(cells[at].style));
-            let is_glyph = |at: usize| CARETS.contains(&cells[at].ch);
-            cell != left && left == right || is_glyph(1) && !is_glyph(0) && is_blank(&cells[2])
+        let blank = Cell::default();
+        let is_caret = |col: &usize| {
+            let left = col.checked_sub(1).map_or(&blank, |col| &row.cells[col]);
+            let (cell, right) = (&row.cells[*col], row.cells.get(col + 1).unwrap_or(&blank));
+            let stands_out = [left, right].iter().all(|it| ground(it.style) != ground(cell.style));
+            let is_glyph = *col > 0 && CARETS.contains(&cell.ch) && !CARETS.contains(&left.ch);
+            // Between two other backgrounds it is a box's shadow, unless it follows selected text.
+            let stands_out =
+                stands_out && (ground(left.style) == ground(right.style) || !is_blank(left));
+            // In the first column, a lone sign is a list's gutter.
+            let is_sign =
+                is_border(cell.ch) || *col == 0 && !cell.is_space() && !cell.ch.is_alphanumeric();
+            stands_out && !is_sign && cell.width == 1 || is_glyph && is_blank(right)
         };
-        row.cells.windows(3).position(is_caret).map(|col| (index, col + 1))
+        (0..row.cells.len()).find(is_caret).map(|col| (index, col))
     })
 }
 

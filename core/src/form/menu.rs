@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
-use super::words::has_question_sign;
+use super::words::{asks, has_question_sign};
 use super::{Field, ground, has_words, is_blank, is_border, text_of, unframed, yes_or_no};
 use crate::{Cell, Screen, Underline};
 
-const POINTERS: &str = ">*❯›»▸▶►▷→➜➤➔⮕‣●◉⦿✓👉";
+const POINTERS: &str = ">*❯›»▸▶►▷→⇒⟶⮕‣●◉⦿✓👉";
 /// Pointers that lists use as plain bullets too, so they count only beside hollow circles.
 const FILLED: &str = "●◉⦿";
 const HOLLOW: &str = "○◯◌";
@@ -39,21 +39,9 @@ impl Menu {
         &self.items[self.selected]
     }
 
-    /// The places of the items that `label` names. An item that is exactly that comes before one
-    /// that has a number, a tag or a description besides.
+    /// The places of the items that `label` names.
     pub fn find(&self, label: &str) -> Vec<usize> {
-        let label = label.trim();
-        let is = |text: &str| text.trim().to_lowercase() == label.to_lowercase();
-        let is_answer =
-            |text: &str| yes_or_no(label).is_some_and(|word| text.eq_ignore_ascii_case(word));
-        let tests: [&dyn Fn(&str) -> bool; 4] =
-            [&|item| item == label, &is, &|item| parts(item).any(is), &|item| {
-                parts(item).chain(item.split(',').next()).any(is_answer)
-            }];
-        let places = |test: &dyn Fn(&str) -> bool| -> Vec<_> {
-            (0..self.items.len()).filter(|at| test(&self.items[*at])).collect()
-        };
-        tests.into_iter().map(places).find(|found| !found.is_empty()).unwrap_or_default()
+        places_of(&self.items, label)
     }
 
     pub fn tick(&self) -> Option<Tick> {
@@ -61,7 +49,11 @@ impl Menu {
         match item.get(..3) {
             Some("( )") => Some(Tick::Radio { is_on: false }),
             Some("(*)") => Some(Tick::Radio { is_on: true }),
-            _ => BOXES.iter().any(|sign| item.starts_with(sign)).then_some(Tick::Box),
+            _ => {
+                let has_box = |item: &&String| BOXES.iter().any(|sign| item.starts_with(sign));
+                let boxes = self.items.iter().filter(has_box).count();
+                (boxes >= self.items.len().min(2)).then_some(Tick::Box)
+            }
         }
     }
 
@@ -73,7 +65,13 @@ impl Menu {
 
     pub(super) fn stacked(screen: &Screen, field: Option<&Field>) -> Option<Self> {
         let is_typed_in = |row: usize| {
-            field.is_some_and(|it| it.caret.0 == row && !it.has_text_after && it.is_filter())
+            // A lit item of one letter looks like a drawn caret.
+            let is_caret = |it: &Field| {
+                screen.cursor.visible || !screen.rows[row].cells[it.caret.1].ch.is_alphanumeric()
+            };
+            field.is_some_and(|it| {
+                it.caret.0 == row && !it.has_text_after && it.is_filter() && is_caret(it)
+            })
         };
         let rows = || (0..screen.rows.len()).rev().filter(|row| !is_typed_in(*row));
         let is_live = |menu: &Self| menu.is_live(screen, field);
@@ -84,10 +82,13 @@ impl Menu {
             .collect();
         // An editor with its cursor showing has bars and a current line, and they are no menu.
         let may_be_lit = |menu: &Self| match field {
-            Some(field) if !field.is_filter() && screen.cursor.visible => menu.is_boxed(screen),
+            Some(field) if !field.is_filter() && screen.cursor.visible => {
+                menu.is_boxed(screen)
+                    || !screen.alternate && (field.before.is_empty() || menu.holds_caret_of(field))
+            }
             _ => true,
         };
-        let lit = rows().filter_map(|row| Self::lit(screen, row)).take(CANDIDATES);
+        let lit = rows().filter_map(|row| Self::lit(screen, row, &is_typed_in)).take(CANDIDATES);
         let lit = lit.filter(may_be_lit).filter(is_live);
         let (real, lone): (Vec<_>, Vec<_>) = lit.partition(|menu| menu.items.len() > 1);
         let is_plain_text =
@@ -105,10 +106,13 @@ impl Menu {
     fn pointed(screen: &Screen, row: usize) -> Option<Self> {
         let cells = &screen.rows[row].cells;
         let at = cells.iter().position(|cell| !is_blank(cell))?;
-        let pointer = Some(cells[at].ch).filter(|ch| POINTERS.contains(*ch))?;
+        // The shaft of an arrow such as `->` counts as part of its point.
+        let shaft = cells[at..].iter().take(2).take_while(|cell| "-=".contains(cell.ch)).count();
+        let pointer = cells.get(at + shaft).map(|cell| cell.ch).filter(|ch| is_pointer(*ch))?;
         let is_text = |cell: &Cell| cell.width > 0 && !cell.is_space();
-        let start = at + 1 + cells[at + 1..].iter().position(is_text)?;
-        if start == at + 1 && (pointer.is_ascii() || cells[start].ch == pointer) {
+        let point = at + shaft + 1;
+        let start = point + cells[point..].iter().position(is_text)?;
+        if start == point && (pointer.is_ascii() || cells[start].ch == pointer) {
             return None;
         }
         let cols = start..box_end(cells, start);
@@ -139,7 +143,7 @@ impl Menu {
     }
 
     /// The menu whose selection has a background of its own on `row`.
-    fn lit(screen: &Screen, row: usize) -> Option<Self> {
+    fn lit(screen: &Screen, row: usize, is_typed_in: &dyn Fn(usize) -> bool) -> Option<Self> {
         let cells = &screen.rows[row].cells;
         let ground_at =
             |row: usize, col: usize| Some(ground(screen.rows.get(row)?.cells[col].style));
@@ -150,11 +154,20 @@ impl Menu {
                 && row.checked_sub(1).is_none_or(|above| ground_at(above, *col) != own)
         };
         let first = (0..cells.len()).find(is_lit)?;
+        // Words that are not lit belong to other columns, which the selection is not on.
+        let is_unlit = |col: &usize| {
+            cells[*col].ch.is_alphanumeric() && ground_at(row, *col) != ground_at(row, first)
+        };
+        let left = (0..first).rfind(|col| is_border(cells[*col].ch) || is_unlit(col));
         let left =
-            cells[..first].iter().rposition(|cell| is_border(cell.ch)).map_or(0, |at| at + 1);
-        let cols = left..box_end(cells, first);
+            left.map_or(0, |col| if is_unlit(&col) { first.saturating_sub(1) } else { col + 1 });
+        let end = box_end(cells, first);
+        let cols = left..(first..end).find(is_unlit).unwrap_or(end);
         let text = item_text(&cells[cols.clone()]);
-        let is_caret = cols.clone().filter(is_lit).count() == 1 && text.chars().count() > 2;
+        let is_in_a_word =
+            |col: usize| cells.get(col).is_some_and(|cell| cell.ch.is_alphanumeric());
+        let is_caret = cols.clone().filter(is_lit).count() == 1
+            && (is_in_a_word(first + 1) || first > 0 && is_in_a_word(first - 1));
         if is_caret || text.starts_with('<') || text.ends_with("__") {
             return None;
         }
@@ -163,8 +176,8 @@ impl Menu {
         Self::around(row, screen.rows.len(), cols.clone(), |other| {
             let cells = &screen.rows[other].cells[cols.clone()];
             match indent(cells).is_some_and(|indent| indent.abs_diff(own_indent) <= 2) {
-                true => Line::of(item_text(cells)),
-                false => Line::End,
+                true if !is_typed_in(other) => Line::of(item_text(cells)),
+                _ => Line::End,
             }
         })
     }
@@ -217,7 +230,9 @@ impl Menu {
         let mut rows = rows.take(if screen.alternate { usize::MAX } else { 2 });
         let menu = rows.find_map(|(row, line)| {
             let cells = &line.cells;
-            let (spans, selected) = bracketed(cells).or_else(|| slashed(cells))?;
+            let (spans, selected) = bracketed(cells)
+                .or_else(|| slashed(cells))
+                .or_else(|| spaced(cells).filter(|_| !screen.alternate))?;
             let label = |span: &Range<usize>| {
                 let is_sign = |ch| "<> ".contains(ch) || FILLED.contains(ch) || HOLLOW.contains(ch);
                 text_of(&cells[span.clone()]).trim_matches(is_sign).to_owned()
@@ -255,6 +270,10 @@ impl Line {
     }
 }
 
+fn is_pointer(ch: char) -> bool {
+    POINTERS.contains(ch) || matches!(ch, '➔'..='➾' | '\u{1f800}'..='\u{1f8ff}')
+}
+
 /// The column of the first side of a box from `start` on, or the row's end.
 fn box_end(cells: &[Cell], start: usize) -> usize {
     let side = cells[start..].iter().position(|cell| "│┃║".contains(cell.ch));
@@ -265,6 +284,23 @@ fn box_end(cells: &[Cell], start: usize) -> usize {
 fn item_text(cells: &[Cell]) -> String {
     let is_bar = |ch| ch == ' ' || is_border(ch) || "▒░█▮▌↑↓".contains(ch);
     text_of(cells).trim_matches(is_bar).to_owned()
+}
+
+/// The places of the `items` that `label` names. An item that is exactly that comes before one that
+/// has a number, a tag or a description besides.
+pub(super) fn places_of(items: &[String], label: &str) -> Vec<usize> {
+    let label = label.trim();
+    let is = |text: &str| text.trim().to_lowercase() == label.to_lowercase();
+    let is_answer =
+        |text: &str| yes_or_no(label).is_some_and(|word| text.eq_ignore_ascii_case(word));
+    let tests: [&dyn Fn(&str) -> bool; 4] =
+        [&|item| item == label, &is, &|item| parts(item).any(is), &|item| {
+            parts(item).chain(item.split(',').next()).any(is_answer)
+        }];
+    let places = |test: &dyn Fn(&str) -> bool| -> Vec<_> {
+        (0..items.len()).filter(|at| test(&items[*at])).collect()
+    };
+    tests.into_iter().map(places).find(|found| !found.is_empty()).unwrap_or_default()
 }
 
 /// The names that an item goes by: its columns, and itself without its ticks, number or hint.
@@ -316,6 +352,22 @@ fn slashed(cells: &[Cell]) -> Option<(Vec<Range<usize>>, usize)> {
     only_one(starts.zip(ends).map(|(start, end)| start..end).collect(), |span| {
         cells[span.clone()].iter().any(is_marked)
     })
+}
+
+/// Words in a row, of which one has a background.
+fn spaced(cells: &[Cell]) -> Option<(Vec<Range<usize>>, usize)> {
+    let gap = if text_of(cells).trim().contains("  ") { 2 } else { 1 };
+    let mut spans = Vec::<Range<usize>>::new();
+    for col in (0..cells.len()).filter(|col| !cells[*col].is_space()) {
+        match spans.last_mut() {
+            Some(span) if col < span.end + gap => span.end = col + 1,
+            _ => spans.push(col..col + 1),
+        }
+    }
+    let is_lit = |cell: &Cell| ground(cell.style) != ground(<_>::default());
+    let is_a_row = spans.len() > 1 && !asks(&text_of(cells));
+    only_one(spans, |span| span.len() > 1 && cells[span.clone()].iter().all(is_lit))
+        .filter(|_| is_a_row)
 }
 
 fn only_one(

@@ -2,12 +2,14 @@
 //! from. It knows no program, only how questions are drawn.
 
 mod field;
+mod legend;
 mod menu;
 mod words;
 
 pub use field::Field;
+pub use legend::Legend;
 pub use menu::{Menu, Tick};
-pub use words::{asks, offers_keys, yes_or_no};
+pub use words::{asks, asks_for_a_key, lists_single_keys, offers_keys, yes_or_no};
 
 use crate::{Cell, Color, Screen, Style};
 
@@ -61,6 +63,12 @@ impl Form {
         self.menu.as_ref().filter(|menu| menu.items.len() > 1)
     }
 
+    /// Whether it reads like a label with an answer after it, as in `Name: Ada`.
+    pub fn is_filled_in(&self) -> bool {
+        let label = self.field.as_ref().and_then(|field| field.before.split_once(": "));
+        label.is_some_and(|(label, _)| label.chars().all(|ch| ch.is_alphabetic() || ch == ' '))
+    }
+
     /// Whether it has parts that only a question is drawn with.
     pub fn is_drawn(&self) -> bool {
         self.real_menu().is_some()
@@ -74,7 +82,7 @@ fn has_words(text: &str) -> bool {
 }
 
 fn is_border(ch: char) -> bool {
-    ('─'..='╿').contains(&ch)
+    ('─'..='╿').contains(&ch) || "▊▎▔▁▕".contains(ch)
 }
 
 fn is_blank(cell: &Cell) -> bool {

@@ -31,6 +31,26 @@ pub fn offers_keys(question: &str) -> bool {
     KEYS.is_match(question)
 }
 
+/// Whether `question` lists several keys of which one is the whole answer, as `[y/n/a]` does.
+pub fn lists_single_keys(question: &str) -> bool {
+    static KEYS: LazyLock<Regex> = LazyLock::new(|| {
+        let list = r"[(\[]\w( ?[/,|] ?[\w?])+[)\]](\W|\b\w\b|true|false|default)*$";
+        Regex::new(&format!(r"(?i){list}|[(\[]\w[)\]]\w.*[(\[]\w[)\]]\w")).expect("it is valid")
+    });
+    KEYS.is_match(question)
+}
+
+/// Whether `question`, which stands under a numbered list, wants one of the numbers.
+pub fn asks_for_a_key(question: &str) -> bool {
+    static WORDS: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(
+            r"(?i-u)#\?|\?#|\d-\d|\b(answer|choice|choose|number|option|pick|select|selection)\b",
+        )
+        .expect("it is valid")
+    });
+    WORDS.is_match(question) || lists_single_keys(question)
+}
+
 /// Whether `line` is a question with at most masks for an answer, and no shell's prompt.
 pub fn is_unanswered(line: &str) -> bool {
     let words = line.trim_end_matches(|ch| ch == ' ' || MASKS.contains(&ch));

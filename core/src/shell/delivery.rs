@@ -152,7 +152,9 @@ pub fn armoured_line(command: &str) -> String {
     for byte in command.bytes() {
         escape(byte, &mut escaped, matches!(byte, b' '..=b'~') && !b"!'\\".contains(&byte));
     }
-    format!(" eval \"$(printf %b '{escaped}')\"")
+    // In bash, an interrupt ends the rest of an `eval` only as part of a list.
+    let list = if command.contains('\n') { " true &&" } else { "" };
+    format!("{list} eval \"$(printf %b '{escaped}')\"")
 }
 
 /// Appends `byte` as `printf %b` reads it.

@@ -1,7 +1,7 @@
 # shellcheck shell=sh
 # What a marked shell runs, as `sh -c`, when it cannot read our files. All four shells keep it in
 # single quotes, so it must hold no single quote and no doubled backslash.
-mark() { printf "\033]133;%s;ttydrive=@NONCE@;;%s\007" "$1" "${2-}" >/dev/tty; }
+mark() { printf "\033]133;%s;ttydrive=@NONCE@;%s\007" "$1" "${2-}" >/dev/tty; }
 # Prints the text that is typed next, and fails unless all of it came. Each line is a piece between
 # two percent signs, and the last line is the length of them all.
 pieces() {
@@ -19,19 +19,19 @@ exec </dev/tty 2>/dev/null
 modes=$(stty -g) || exit
 restore() { stty "$modes"; }
 trap restore EXIT
-trap "exit 1" INT QUIT
+trap "mark F; exit 1" INT QUIT
 trap "" TSTP
 if [ "$1" = drain ]; then
     # Input that the command left unread would be taken for the next command.
     stty -icanon -echo min 0 time 0
     # shellcheck disable=SC2046
     set -- $(od -An -v -tx1)
-    [ $# = 0 ] || mark U "$*"
+    [ $# = 0 ] || mark U ";$*"
 else
     stty sane -echo
     mark R
-    text=$(pieces) || exit
+    text=$(pieces) || { mark F; exit 1; }
     if [ "$1" = show ]; then printf "%s\n" "$text" >/dev/tty; fi
-    if [ "$1" != message ]; then mark T; mark C; fi
+    if [ "$1" != message ]; then mark T; mark C direct; fi
     printf %s "$text"
 fi

@@ -81,7 +81,8 @@ static PROFILES: [ShellProfile; 4] = [
         keeps_code_on_rejection: false,
         escapes_in_quotes: false,
         run_file: r#". "$(__ttydrive_whole @FILE@)""#,
-        run_received: RUN_RECEIVED,
+        // An interrupt ends `eval` only as part of a list.
+        run_received: r#": && \eval "$(__ttydrive_help @MODE@)""#,
         run_typed: RUN_TYPED,
     },
     ShellProfile {

@@ -7,7 +7,7 @@ __ttydrive_file=@FILE@ __ttydrive_far=@FAR@ __ttydrive_helper=@HELPER@
 [[ -r $__ttydrive_file ]] || __ttydrive_file=
 __ttydrive_first='{ __ttydrive_done && \:; } 2>/dev/null'
 __ttydrive_last='{ __ttydrive_ready && \:; } 9>&2 2>/dev/null'
-__ttydrive_handed='' __ttydrive_intact=''
+__ttydrive_handed='' __ttydrive_maps='' __ttydrive_intact=''
 __ttydrive_mark() { builtin printf '\033]133;%s;ttydrive=@NONCE@;%s\007' "$1" "${2-}" >/dev/tty; }
 __ttydrive_help() { command sh -c "$__ttydrive_helper" sh "$1"; }
 # Unlike an assignment, this survives a read-only variable.
@@ -63,11 +63,21 @@ __ttydrive_repair() {
     builtin set +H
     __ttydrive_traits=v2
     [[ -t 9 ]] || __ttydrive_traits+=,muted
+    [[ -t 1 || ! -p /dev/fd/1 ]] && [[ -t 9 || ! -p /dev/fd/9 ]] || __ttydrive_traits+=,piped
     [[ $__ttydrive_file ]] && __ttydrive_traits+=,file
     [[ $__ttydrive_far ]] && __ttydrive_traits+=,far
     if [[ (-o emacs || -o vi) && ${PS0-} == *"$start" ]] && ((BASH_VERSINFO[0] * 100 + BASH_VERSINFO[1] >= 404)); then
         __ttydrive_traits+=,key
-        if [[ $__ttydrive_handed ]]; then builtin bind '"\C-^": "\e[7701~\e[7702~\e[7703~"' '"\e[7703~": ""'; else __ttydrive_bind; fi
+        local maps=emacs
+        [[ -o vi ]] && maps=vi-insert
+        # A prompt that no command of ours led to may follow a reset, so all is bound again there.
+        if [[ $__ttydrive_handed && $maps == "$__ttydrive_maps" ]]; then
+            builtin bind '"\C-^": "\e[7701~\e[7702~\e[7703~"' '"\e[7703~": ""'
+        else
+            __ttydrive_maps=$maps
+            __ttydrive_bind $maps
+            [[ -o vi ]] && __ttydrive_bind vi-command
+        fi
     fi
     __ttydrive_handed=
     [[ $__ttydrive_traits${PS0-}${PS1-}${PS2-}${PROMPT_COMMAND[*]-} == "$__ttydrive_intact" ]] || __ttydrive_mend
@@ -100,15 +110,12 @@ history() { __ttydrive_set HISTFILE "$__ttydrive_history" 2>/dev/null; builtin h
 # Ctrl+^ is three keys: take the command, accept the line, and check the hooks. Readline keeps the
 # third until it next reads, which is after the command. A hook that still runs switches it off.
 __ttydrive_bind() {
-    local map
-    for map in emacs vi-insert vi-command; do
-        builtin bind -m $map -x '"\e[7701~": { __ttydrive_take "$_" && \: "$_"; } 9>&2 2>/dev/null'
-        builtin bind -m $map -x '"\e[7704~": { __ttydrive_resume "$_" && \: "$_"; } 9>&2 2>/dev/null'
-        builtin bind -m $map '"\e[7702~": ""' '"\e[7703~": ""' '"\C-^": "\e[7701~\e[7702~\e[7703~"'
-    done
+    builtin bind -m "$1" -x '"\e[7701~": { __ttydrive_take "$_" && \: "$_"; } 9>&2 2>/dev/null'
+    builtin bind -m "$1" -x '"\e[7704~": { __ttydrive_resume "$_" && \: "$_"; } 9>&2 2>/dev/null'
+    builtin bind -m "$1" '"\e[7702~": ""' '"\e[7703~": ""' '"\C-^": "\e[7701~\e[7702~\e[7703~"'
 }
 __ttydrive_take() {
-    local code=$? text='' ticket check='"\e[7704~\e[7702~"' quote="'\\''"
+    local code=$? text='' ticket check='"\e[7704~\e[7702~"'
     builtin bind '"\e[7702~": ""' '"\e[7703~": ""'
     # `read -d` would unbind Enter if this is inside `read -e`.
     if [[ $__ttydrive_file ]]; then builtin mapfile -t -d '' -n 1 text <"$__ttydrive_file"; else text=$(__ttydrive_help message); fi || return
@@ -117,20 +124,29 @@ __ttydrive_take() {
         __ttydrive_check 2 $code
     elif [[ $READLINE_LINE && $ticket != *! ]]; then
         __ttydrive_mark O ";${READLINE_LINE//[[:cntrl:]]/}"
-    elif [[ $text != *$'\n'* ]] || __ttydrive_is_whole <<<"$text"; then
-        # Of several lines, bash would run the rest after an interrupt or an error in the first.
-        [[ $text == *$'\n'* ]] && text="\\eval '${text//\'/"$quote"}'"
+    elif [[ $text != *$'\n'* ]] || __ttydrive_group; then
         # The check redraws the line, and would wipe out a question that `read -e` stands behind.
         [[ $text == *read[[:space:]]* ]] && check='""'
         READLINE_LINE=$text READLINE_POINT=${#text} __ttydrive_ticket=${ticket%!} __ttydrive_handed=1
         builtin bind '"\e[7702~": accept-line' '"\e[7703~": '"$check"
         __ttydrive_mark T
-        [[ -t 9 ]] || __ttydrive_mark C
+        [[ -t 9 ]] || __ttydrive_mark C direct
+    fi
+}
+# Makes one command of the lines in `text`. bash would run the rest after an interrupt in the first.
+__ttydrive_group() {
+    local quote="'\\''" extglob=+O
+    if [[ $text == *alias[[:space:]]* || $text == *shopt[[:space:]]* ]]; then
+        # These change how the next line is read. An interrupt ends `eval` only as part of a list.
+        __ttydrive_is_whole -O <<<"$text" && text="\\: && \\eval '${text//\'/"$quote"}'"
+    else
+        builtin shopt -q extglob && extglob=-O
+        __ttydrive_is_whole $extglob <<<"$text" && text="{ $text"$'\n}'
     fi
 }
 __ttydrive_is_whole() {
     local complaint
-    complaint=$(LC_ALL=C \command "$BASH" -p -n -O extglob 2>&1)
+    complaint=$(LC_ALL=C \command "$BASH" -p -n "$1" extglob 2>&1)
     [[ $? == 2 || $complaint == *end-of-file* ]] || return 0
     builtin printf '%s\n' "$complaint" >/dev/tty
     __ttydrive_mark N
@@ -139,7 +155,7 @@ __ttydrive_is_whole() {
 # Prints the name of the file $1 if it holds whole commands.
 __ttydrive_whole() {
     local code=$?
-    if __ttydrive_is_whole <"$1"; then __ttydrive_mark T; __ttydrive_mark C; else builtin set -- /dev/null; fi
+    if __ttydrive_is_whole -O <"$1"; then __ttydrive_mark T; __ttydrive_mark C direct; else builtin set -- /dev/null; fi
     builtin printf %s "$1"
     return $code
 }
@@ -149,7 +165,7 @@ __ttydrive_start() {
     __ttydrive_status=$? __ttydrive_handed=1
     __ttydrive_mark T
     if [[ ${1-} ]]; then command cat "$1"; fi
-    __ttydrive_mark C
+    __ttydrive_mark C direct
 }
 __ttydrive_code() { return "$__ttydrive_status"; }
 __ttydrive_end() { local code=$?; { __ttydrive_check 2 $code && :; } 9>&2 2>/dev/null; return $code; }

@@ -14,6 +14,8 @@ function __ttydrive_help
     command sh -c $__ttydrive_helper sh $argv
 end
 function __ttydrive_start --on-event fish_preexec
+    set -g __ttydrive_status $status
+    set -g __ttydrive_due 1
     set -g __ttydrive_generation $status_generation
     set -g __ttydrive_stopped 0
     set -g __ttydrive_interrupted 0
@@ -24,13 +26,22 @@ function __ttydrive_interrupt --on-signal INT
 end
 function __ttydrive_done --on-event fish_postexec
     set -l code $status
-    # A background job or an assignment leaves the status of the command before it.
-    test "$status_generation" = "$__ttydrive_generation"; and set code 0
+    # A background job or an assignment leaves the status of the command before it. An error in an
+    # expansion looks like them, but sets a status from 121 to 124.
+    if test "$status_generation" = "$__ttydrive_generation"
+        if not contains $code 121 122 123 124
+            set code 0
+        else if test $code = "$__ttydrive_status"; and string match -qr '^\s*(set|function)\s|&\s*$' -- $argv[1]
+            set code 0
+        end
+    end
     # So does Ctrl+C while fish itself is at work.
     test "$__ttydrive_interrupted" = 1 -a $code = 0; and set code 130
     # So does a job that is stopped, which has no code yet.
     test "$__ttydrive_stopped" = 1; and set code ''
     __ttydrive_mark D "$code;"(string replace -ra '[[:cntrl:]]' '?' -- $PWD | string join '?')
+    set -g __ttydrive_due ''
+    set -g __ttydrive_is_in_read ''
     test -n "$__ttydrive_handed" -a -n "$__ttydrive_far"; and __ttydrive_help drain
     set -g __ttydrive_handed ''
 end
@@ -41,14 +52,28 @@ function __ttydrive_set_aside
     functions --erase __ttydrive_own_$argv[1]
     functions --copy $argv[1] __ttydrive_own_$argv[1]
 end
+function __ttydrive_at_prompt
+    __ttydrive_mark B "fish;"(string join , $__ttydrive_traits)
+end
+function __ttydrive_read --on-event fish_read
+    set -g __ttydrive_is_in_read 1
+end
+# Marks an end that an interrupt has kept the hook from marking.
+function __ttydrive_catch_up
+    test -z "$__ttydrive_due$__ttydrive_handed"; or __ttydrive_mark L
+    set -g __ttydrive_due ''
+    set -g __ttydrive_handed ''
+end
 function __ttydrive_repair --on-event fish_prompt
+    set -g __ttydrive_is_in_read ''
+    __ttydrive_catch_up
     for mode in default insert $fish_bind_mode
         builtin bind --mode $mode \x1e __ttydrive_take
     end
     if __ttydrive_set_aside fish_prompt
         function fish_prompt --description ttydrive
             builtin printf %s (__ttydrive_own_fish_prompt | string collect)
-            __ttydrive_mark B "fish;"(string join , $__ttydrive_traits)
+            __ttydrive_at_prompt
         end
     end
     if __ttydrive_set_aside fish_job_summary
@@ -60,12 +85,18 @@ function __ttydrive_repair --on-event fish_prompt
 end
 function __ttydrive_take
     set -l message
+    set -l ticket
     if test -n "$__ttydrive_file"
         builtin read --null message <$__ttydrive_file
     else
         set message (__ttydrive_help message | string collect)
     end
-    set -l ticket (string match --regex '^@SHELL@-\w+' -- "$message"); or return
+    test -z "$__ttydrive_is_in_read"; or return
+    if not set ticket (string match --regex '^@SHELL@-\w+' -- "$message")
+        __ttydrive_repair
+        __ttydrive_at_prompt
+        return
+    end
     test "$ticket" != "$__ttydrive_ticket"; or return
     set -l line (commandline | string replace -ra '[[:cntrl:]]' '' | string join '?')
     if test -n "$line"; and not string match --quiet -- "$ticket! *" $message

@@ -13,7 +13,7 @@ __ttydrive_start() {
     __ttydrive_status=$?
     __ttydrive_mark T
     case ${1-} in ?*) \command cat "$1" ;; esac
-    __ttydrive_mark C
+    __ttydrive_mark C direct
 }
 __ttydrive_code() { \return "$__ttydrive_status"; }
 __ttydrive_end() {

@@ -5,7 +5,7 @@
 __ttydrive_file=@FILE@ __ttydrive_far=@FAR@ __ttydrive_helper=@HELPER@
 [[ -r $__ttydrive_file ]] || __ttydrive_file=
 __ttydrive_traits=v2,key${__ttydrive_file:+,file}${__ttydrive_far:+,far}
-__ttydrive_handed= __ttydrive_due= __ttydrive_ticket=
+__ttydrive_handed= __ttydrive_due= __ttydrive_ticket= __ttydrive_is_hooked=
 __ttydrive_mark() { builtin printf '\033]133;%s;ttydrive=@NONCE@;%s\007' "$1" "${2-}" >/dev/tty; }
 __ttydrive_help() { command sh -c "$__ttydrive_helper" sh "$1"; }
 
@@ -21,13 +21,22 @@ __ttydrive_finish() {
     if [[ -n $__ttydrive_handed && -n $__ttydrive_far ]]; then __ttydrive_help drain; fi
     __ttydrive_handed= __ttydrive_due=
     __ttydrive_repair
+    __ttydrive_is_hooked=
 }
 __ttydrive_editing() {
     {
-        case $CONTEXT in
-            start) __ttydrive_repair; __ttydrive_mark B "zsh;$__ttydrive_traits" ;;
-            cont) __ttydrive_handed=; __ttydrive_mark P ;;
-        esac
+        __ttydrive_is_hooked=1
+        if [[ $CONTEXT == cont ]]; then
+            __ttydrive_handed=
+            __ttydrive_mark P
+        elif [[ $CONTEXT == start ]]; then
+            # An interrupt has cut the hooks short.
+            [[ -z $__ttydrive_due$__ttydrive_handed ]] || __ttydrive_mark L
+            __ttydrive_handed= __ttydrive_due=
+            __ttydrive_repair
+            if [[ -t 1 || ! -p /dev/fd/1 ]]; then __ttydrive_mark B "zsh;$__ttydrive_traits"; else __ttydrive_mark B "zsh;$__ttydrive_traits,piped"; fi
+        fi
+        return 0
     } 2>/dev/null
 }
 # The user's hooks see the line on its way out, and must not change it.
@@ -45,7 +54,6 @@ __ttydrive_take() {
         if [[ $CONTEXT != start ]]; then
             return 0
         elif [[ $ticket != @SHELL@-* || ${ticket%!} == $__ttydrive_ticket ]]; then
-            # An interrupt may have cut the hooks short.
             __ttydrive_mark L
             __ttydrive_editing
             return 0
@@ -68,7 +76,7 @@ __ttydrive_repair() {
 }
 __ttydrive_hook() {
     builtin emulate -L zsh
-    local map filler=$'%{\e]133;E;ttydrive=@NONCE@\a%}'
+    local map hooks filler=$'%{\e]133;E;ttydrive=@NONCE@\a%}'
     [[ ${(t)HISTFILE} == *readonly* ]] || HISTFILE=$__ttydrive_history
     [[ ${(t)SAVEHIST} == *readonly* ]] || SAVEHIST=0
     if [[ $PROMPT_EOL_MARK != "$filler"* && ${(t)PROMPT_EOL_MARK} != *readonly* ]]; then
@@ -80,14 +88,18 @@ __ttydrive_hook() {
     builtin sched "-${zsh_scheduled_events[(i)*__ttydrive_check]}" 2>/dev/null
     builtin zle -N __ttydrive_take
     for map in main vicmd; do builtin bindkey -M $map '^^' __ttydrive_take; done
-    [[ $widgets[zle-line-init] == user:azhw:* && $widgets[zle-line-finish] == user:azhw:* && -n $__ttydrive_hooked ]] && return
-    # Once another widget has taken its place, the hook is not set up again unless it is forgotten.
+    # A plug-in that has wrapped a hook still calls it. Added again, it would call itself.
+    [[ -n $__ttydrive_is_hooked && -n ${widgets[(R)user:azhw:zle-line-init]} ]] || __ttydrive_add line-init __ttydrive_editing
+    [[ -n $__ttydrive_is_hooked && -n ${widgets[(R)user:azhw:zle-line-finish]} ]] || __ttydrive_add line-finish __ttydrive_leaving
+    # The first hook that fails stops the rest.
+    builtin zstyle -g hooks zle-line-init widgets
+    [[ $hooks[1] == 0:__ttydrive_editing ]] || builtin zstyle zle-line-init widgets 0:__ttydrive_editing ${hooks:#*:__ttydrive_editing}
+}
+__ttydrive_add() {
     builtin emulate zsh -c '\builtin \autoload -Uz add-zle-hook-widget'
-    add-zle-hook-widget -d line-init __ttydrive_editing
-    add-zle-hook-widget -d line-finish __ttydrive_leaving
-    add-zle-hook-widget line-init __ttydrive_editing
-    add-zle-hook-widget line-finish __ttydrive_leaving
-    __ttydrive_hooked=1
+    # Once another widget has taken its place, the hook is not set up again unless it is forgotten.
+    add-zle-hook-widget -d $1 $2
+    add-zle-hook-widget $1 $2
 }
 builtin zmodload zsh/zle zsh/zleparameter zsh/sched zsh/zutil zsh/parameter
 __ttydrive_repair

@@ -43,6 +43,9 @@ pub struct Traits {
     pub is_far: bool,
     /// Its prompt does not reach the terminal.
     pub is_muted: bool,
+    /// Its output goes through a pipe, and so may reach the terminal after its marks do.
+    #[serde(default)]
+    pub is_piped: bool,
 }
 
 impl Traits {
@@ -54,6 +57,7 @@ impl Traits {
             reads_files: has("file"),
             is_far: has("far"),
             is_muted: has("muted"),
+            is_piped: has("piped"),
         }
     }
 }
@@ -75,6 +79,8 @@ pub struct Run {
 pub enum Receipt {
     /// It waits for text from the terminal.
     Requested,
+    /// That text did not arrive whole.
+    Spoilt,
     /// It has the whole command, and is going to run it.
     Taken,
     /// Its command line holds this text already, so it took nothing.
@@ -211,7 +217,8 @@ impl Shell {
             Mark::Receipt(Receipt::Taken) => {
                 (self.phase, self.run, self.filler) = (Phase::Entered, Run::default(), None);
             }
-            Mark::CommandStart => {
+            // Through a pipe, it may come after the end of its command.
+            Mark::CommandStart { is_direct } if is_direct || !self.traits.is_muted => {
                 // Each line that a person pastes has its own start, but only the first counts.
                 self.run.started_at.get_or_insert(offset);
                 (self.phase, self.filler) = (Phase::Running, None);

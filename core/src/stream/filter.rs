@@ -195,7 +195,7 @@ mod tests {
     #[test]
     fn a_mark_survives_an_unfinished_sequence_before_it() {
         let (shown, marks) = run(&[b"\x1b]0;open\x1b]133;C;ttydrive=n0\x07x"]);
-        assert_eq!((shown.as_str(), marks), ("x", vec![Mark::CommandStart]));
+        assert_eq!((shown.as_str(), marks), ("x", vec![Mark::CommandStart { is_direct: false }]));
     }
 
     #[test]

@@ -7,15 +7,15 @@ pub enum Mark {
     PromptStart { code: Option<i32> },
     /// `B`: the prompt is drawn and the shell reads a command.
     PromptEnd { kind: ShellKind, traits: Traits },
-    /// `C`: the command's output starts.
-    CommandStart,
+    /// `C`: the command's output starts. It `is_direct` if it did not go through standard error.
+    CommandStart { is_direct: bool },
     /// `D`, or `L` if it is late: the command has ended. See [`Run`](crate::shell::Run).
     CommandEnd { code: Option<i32>, cwd: Option<String>, is_late: bool, is_traced: bool },
     /// `E`: what follows, up to the command's end, is the shell's own.
     Filler,
     /// `P`: the shell wants more of the command.
     Continuation,
-    /// `R`, `T`, `O` or `N`.
+    /// `R`, `F`, `T`, `O` or `N`.
     Receipt(Receipt),
     /// `U`: the command left this input unread, and the shell has taken it out of the terminal.
     Unread(Vec<u8>),
@@ -39,7 +39,7 @@ impl Mark {
             "B" => {
                 Self::PromptEnd { kind: ShellKind::named(value)?, traits: Traits::parse(detail) }
             }
-            "C" => Self::CommandStart,
+            "C" => Self::CommandStart { is_direct: value == "direct" },
             "D" | "L" => {
                 let (code, options) = value.split_once(',').unwrap_or((value, ""));
                 Self::CommandEnd {
@@ -52,6 +52,7 @@ impl Mark {
             "E" => Self::Filler,
             "P" => Self::Continuation,
             "R" => Self::Receipt(Receipt::Requested),
+            "F" => Self::Receipt(Receipt::Spoilt),
             "T" => Self::Receipt(Receipt::Taken),
             "O" => Self::Receipt(Receipt::Occupied(detail.to_owned())),
             "N" => Self::Receipt(Receipt::Rejected),

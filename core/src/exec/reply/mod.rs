@@ -12,10 +12,11 @@ use tokio::time::Instant;
 
 use self::dialogue::{Dialogue, Ending};
 use super::{Exchange, Kind, Outcome};
-use crate::form::asks;
-use crate::ready::timing::{AFTER_INPUT, LONG_REST, ONE_KEY, PROBE_INTERVAL};
-use crate::ready::{Evidence, Verdict};
+use crate::form::{Form, asks};
+use crate::ready::timing::{AFTER_INPUT, LONG_REST, ONE_KEY, OVERDUE, PROBE_INTERVAL};
+use crate::ready::{Activity, Evidence, Verdict};
 use crate::session::deadline;
+use crate::shell::Phase;
 use crate::{DecidedBy, Error, Result, Session, State, limits};
 
 impl Session {
@@ -51,16 +52,20 @@ impl Session {
         let exchange =
             Exchange { length: text.chars().count(), ..Exchange::new(Kind::Reply, prompt, text) };
 
-        let ending = if text.is_empty() || verdict.prompt.is_some() && pace.is_zero() {
+        let (ending, answered) = if text.is_empty() || verdict.prompt.is_some() && pace.is_zero() {
             self.enter(exchange, format!("{text}\r"), None).await?;
-            Ending::Entered
+            (Ending::Entered, Some(evidence.form))
         } else {
-            Dialogue::new(self, exchange, evidence, pace, until).answer(text).await?
+            let mut dialogue = Dialogue::new(self, exchange, evidence, pace, until);
+            (dialogue.answer(text).await?, dialogue.form)
         };
         if ending == Ending::Entered && verdict.sight.wait().is_none() && !verdict.sight.relayed {
             self.drop_reply_if_unread().await?;
         }
         drop(keyboard);
+        if let Some(answered) = answered.filter(|it| ending == Ending::Entered && it.is_drawn()) {
+            self.await_redraw(&answered, until).await;
+        }
         // What was typed can make a question unrecognisable, though it has not gone.
         let is_left_open = |it: &Verdict| {
             matches!(ending, Ending::Stopped { is_still_asking: true, .. })
@@ -140,6 +145,27 @@ impl Session {
         self.watch_until(Duration::ZERO, until.min(deadline(ONE_KEY)), conclude).await
     }
 
+    /// Waits for a program on an event loop to act on the Enter. Until it does, it shows the
+    /// `answered` question as if that were the next.
+    async fn await_redraw(&self, answered: &Form, until: Instant) {
+        let conclude = |evidence: Option<&Evidence>, is_last: bool| {
+            let has_gone_on =
+                evidence.is_some_and(|Evidence { sight, form, is_steady, .. }| {
+                    // A drawn caret comes and goes as it blinks.
+                    let is_same_field = form.field.is_none() && answered.field.is_some()
+                        || form.field == answered.field;
+                    let is_same = is_same_field
+                        && form.menu == answered.menu
+                        && form.buttons == answered.buttons;
+                    let is_done = sight.wait().is_some_and(|wait| wait.sole && !wait.timed);
+                    sight.activity == Activity::Elsewhere || *is_steady && (is_done || !is_same)
+                });
+            let is_at_prompt = matches!(self.record().shells.phase(), Phase::Prompt { .. });
+            (has_gone_on || is_at_prompt || is_last || self.has_ended()).then_some(())
+        };
+        self.watch_until(Duration::ZERO, until.min(deadline(OVERDUE)), conclude).await;
+    }
+
     /// Takes the reply out of the terminal again if a program that cannot be seen does not read it.
     async fn drop_reply_if_unread(&self) -> Result<()> {
         let until = deadline(LONG_REST);
@@ -164,6 +190,7 @@ fn may_be_asking(evidence: &Evidence) -> bool {
     sight.wait().is_some()
         || evidence.full_screen
         || form.is_drawn()
+        || form.is_filled_in() && evidence.bracketed
         || asks(&line.before)
         || asks(&form.question)
         || is_below_one

@@ -13,8 +13,8 @@ use crate::{Key, KeyCode, Result, Session};
 const SINGLE_KEYS: usize = 256;
 /// An answer of this many bytes may not fit on its row.
 const LONG_TEXT: usize = 24;
-/// A field that scrolls is emptied a width at a time.
-const MAX_WIDTHS: usize = 100;
+/// What goes on shrinking for longer than this is a text, and no field.
+const MAX_FILLED: usize = 4096;
 
 /// How the typing of an answer ended.
 pub enum Typed {
@@ -68,7 +68,9 @@ impl<'a> Dialogue<'a> {
         let is_taken =
             first == text.len() && self.asked.sight.modes.is_some_and(|modes| modes.echo);
         if !is_shown && !is_hidden || is_taken && self.pace.is_zero() {
-            return Ok(self.stopped(&text[first..], !self.has_reacted));
+            let is_same = self.form.as_ref().is_some_and(|form| form.question == asked.question);
+            let is_cut_off = is_same && first < text.len() && !offers_keys(&asked.question);
+            return Ok(self.stopped(&text[first..], !self.has_reacted || is_cut_off));
         }
         let mut typed = first;
         if is_hidden {
@@ -136,7 +138,7 @@ impl<'a> Dialogue<'a> {
             && (asked.asks_password || may_be_password || is_vouched_for)
     }
 
-    /// How many Backspaces to send now that the first key of `text` shows, if any.
+    /// The most Backspaces to send now that the first key of `text` shows, if any.
     fn keys_to_erase(&self, before: &Field, text: &str) -> Option<usize> {
         let Dialogue { asked, .. } = self;
         let now = self.form.as_ref()?.field.as_ref()?;
@@ -150,7 +152,7 @@ impl<'a> Dialogue<'a> {
             || now.has_text_after
             || is_in_sight && !before.looks_empty() && !offers_keys(&before.before)
         {
-            Some(now.before.chars().count() + 1)
+            Some(MAX_FILLED)
         } else {
             // Out of sight, a key that was taken at once looks like one that waits for its Enter.
             // Only the second can be erased, and the kernel ignores a Backspace after the first.
@@ -159,31 +161,26 @@ impl<'a> Dialogue<'a> {
         }
     }
 
-    /// Erases with `count` Backspaces, and more if those were all used. Returns the empty field,
-    /// or `None` if nothing could be erased.
-    async fn erase(&mut self, mut count: usize) -> Result<Option<Field>> {
+    /// Erases at most `most` characters, one at a time. Returns the field then, or `None` if
+    /// nothing could be erased.
+    async fn erase(&mut self, most: usize) -> Result<Option<Field>> {
         let field = |form: &Option<Form>| form.as_ref().and_then(|form| form.field.clone());
         let key = |code| encode_key(Key::plain(code), self.session.modes());
         let (backspace, end) = (key(KeyCode::Backspace), key(KeyCode::End));
         if let Some(before) = field(&self.form).filter(|field| field.has_text_after) {
             self.step(&end, Effect::Visible, |form| form.field.as_ref() != Some(&before)).await?;
-            count = field(&self.form).map_or(0, |field| field.before.chars().count() + 1);
         }
-        let is_stepwise = self.asked.sight.wait().is_some_and(|wait| wait.sole);
-        let at_once = if is_stepwise { 1 } else { count };
-        for round in 0..MAX_WIDTHS * count / at_once.max(1) {
-            let Some(before) = field(&self.form) else { break };
-            let effect = if round == 0 && count > 1 { Effect::Visible } else { Effect::Doubtful };
+        for erased in 0..most {
+            let Some(before) = field(&self.form) else { return Ok(None) };
+            let is_due = most > 1 && (erased == 0 || before.looks_filled());
+            let effect = if is_due { Effect::Visible } else { Effect::Doubtful };
             let is_shorter =
                 |form: &Form| form.field.as_ref().is_some_and(|it| it.before != before.before);
-            let has_changed = self.step(&backspace.repeat(at_once), effect, is_shorter).await?;
-            let Some(now) = field(&self.form).filter(|_| has_changed || round > 0) else { break };
-            let has_reached_start = !is_stepwise && before.before.starts_with(&now.before);
-            if !has_changed || has_reached_start || count == 1 {
-                return Ok(Some(now));
+            if !self.step(&backspace, effect, is_shorter).await? {
+                return Ok(field(&self.form).filter(|_| erased > 0));
             }
         }
-        Ok(None)
+        Ok(field(&self.form).filter(|_| most == 1))
     }
 
     /// A field that shows nothing may have kept an answer that it rejected.

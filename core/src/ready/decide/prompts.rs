@@ -7,6 +7,7 @@ use regex::Regex;
 use super::super::evidence::Evidence;
 use super::super::timing::OVERDUE;
 use super::super::{DecidedBy, LineModes, Prompt, State, Verdict};
+use crate::form::asks;
 use crate::patterns::{Recognised, Rules};
 use crate::profile::{SHELL, is_painter};
 use crate::shell::ShellKind;
@@ -34,7 +35,7 @@ fn at_a_prompt(evidence: &Evidence, rules: &Rules) -> Option<(Prompt, State)> {
     }
     // Output from another thread pushes the cursor off the prompt, which is as ready as before.
     if let Some(prompt) = evidence.still_at.as_ref().filter(|it| it.process == sight.process())
-        && sight.wait().is_some()
+        && (sight.wait().is_some() || evidence.bracketed)
         && line.before.is_empty()
     {
         return Some((prompt.clone(), State::Ready));
@@ -69,8 +70,17 @@ fn by_habit(evidence: &Evidence, rules: &Rules) -> Option<Recognised> {
         return Some(like(last.profile));
     }
     // A shell's editor shows its prompt, whatever a theme makes of it, unless a command has asked.
-    let is_editing =
-        rules.is_for_a_shell() && evidence.bracketed && evidence.sight.wait().is_some();
+    // Behind a relay that may be any editor, so it must end in an ornament that no question has.
+    let is_ornament = |ch: char| !ch.is_ascii() && !ch.is_alphanumeric() && !asks(&ch.to_string());
+    let is_themed =
+        before.strip_suffix(' ').is_some_and(|it| it.ends_with(is_ornament) && !it.ends_with('…'))
+            && !asks(before)
+            && !evidence.form.is_drawn();
+    let is_shell = match evidence.sight.wait() {
+        Some(_) => rules.is_for_a_shell(),
+        None => evidence.sight.relayed && is_themed && evidence.line.visible,
+    };
+    let is_editing = is_shell && evidence.bracketed;
     let sign = |text: &str| text.trim_end().chars().next_back();
     let is_expected = last.is_none_or(|last| sign(&last.text) == sign(before));
     let is_untouched = evidence.input.was_entered || evidence.input.count == 0;

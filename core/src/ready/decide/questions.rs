@@ -6,7 +6,7 @@ use super::super::evidence::Evidence;
 use super::super::probe::Wait;
 use super::super::timing::{FRAME, LONG_REST, OVERDUE, SHORT_REST};
 use super::super::{DecidedBy, LineModes, State, Verdict};
-use crate::form::asks;
+use crate::form::{asks, lists_single_keys};
 
 pub fn by_the_screen(evidence: &Evidence) -> Verdict {
     let Evidence { sight, line, rest, .. } = evidence;
@@ -37,6 +37,7 @@ fn rest_before_asking(evidence: &Evidence, wait: Wait) -> Option<Duration> {
     // An editor gives the terminal its usual modes back, and then pauses before it leaves the screen.
     let is_in_use = evidence.full_screen && (takes_keys || !wait.timed);
     let ends_like_a_choice = line.before.trim_end().ends_with(['?', ']', ')']);
+    let is_in_an_editor = evidence.bracketed && line.visible && !line.before.trim().is_empty();
     let is_plain_question = on_question && (takes_keys || evidence.bracketed || ends_like_a_choice);
     if evidence.full_screen && evidence.is_blank && !(wait.sole && !wait.timed) {
         Some(OVERDUE)
@@ -48,6 +49,15 @@ fn rest_before_asking(evidence: &Evidence, wait: Wait) -> Option<Duration> {
         // A REPL keeps its editor's modes while a statement prints what it likes.
         let is_sure = evidence.bracketed || ends_like_a_choice;
         if evidence.is_in_a_repl() { is_sure.then_some(LONG_REST) } else { Some(FRAME) }
+    } else if takes_keys && !evidence.is_in_a_repl() && (form.is_filled_in() || is_in_an_editor) {
+        // Without an editor's paste mode, this may be a line of progress.
+        Some(if evidence.bracketed { FRAME } else { LONG_REST })
+    } else if takes_keys
+        && below_question
+        && !evidence.is_in_a_repl()
+        && lists_single_keys(&line.above)
+    {
+        Some(FRAME)
     } else if has_hidden_cursor || !wait.timed && below_question || evidence.full_screen {
         Some(if wait.timed { LONG_REST } else { SHORT_REST })
     } else {

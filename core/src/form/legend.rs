@@ -1,0 +1,52 @@
+//! Lists whose items are picked by a key or number that stands before them.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use super::menu::places_of;
+use super::{has_words, unframed};
+use crate::{Row, Screen};
+
+/// How many rows of other text may stand between the list and the cursor's row.
+const ROWS_BETWEEN: usize = 1;
+
+/// Rows such as `1) Apple` or `[b] Banana`, right above the question.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Legend {
+    pub keys: Vec<String>,
+    pub labels: Vec<String>,
+}
+
+impl Legend {
+    pub fn read(screen: &Screen) -> Option<Self> {
+        static ENTRY: LazyLock<Regex> = LazyLock::new(|| {
+            Regex::new(r"^[\[(]?([0-9]{1,3}|[a-zA-Z])(?:[\]).:]| -) +([^ ].*)$")
+                .expect("it is valid")
+        });
+        let rows = screen.rows[..screen.cursor.position.row.into()].iter().rev().map(Row::text);
+        let entries = |row: &str| -> Vec<(String, String)> {
+            // A shell's `select` sets a long list in columns.
+            let found = unframed(row).split("  ").filter_map(|it| ENTRY.captures(it.trim()));
+            found.map(|it| (it[1].to_owned(), it[2].to_owned())).collect()
+        };
+        let mut rows = rows.filter(|row| has_words(row)).map(|row| entries(&row)).peekable();
+        (0..ROWS_BETWEEN).for_each(|_| _ = rows.next_if(Vec::is_empty));
+        let mut rows: Vec<_> = rows.take_while(|entries| !entries.is_empty()).collect();
+        rows.reverse();
+        let (keys, labels): (Vec<_>, Vec<_>) = rows.into_iter().flatten().unzip();
+        (keys.len() > 1).then_some(Self { keys, labels })
+    }
+
+    /// The key of the one item that `text` names, unless `text` is a key itself.
+    pub fn key_for(&self, text: &str) -> Option<&str> {
+        match places_of(&self.labels, text)[..] {
+            [at] if !self.has_key(text) => Some(&self.keys[at]),
+            _ => None,
+        }
+    }
+
+    pub fn has_key(&self, text: &str) -> bool {
+        self.keys.iter().any(|key| key.eq_ignore_ascii_case(text))
+    }
+}
