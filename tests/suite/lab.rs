@@ -11,7 +11,7 @@ use tempfile::TempDir;
 use ttydrive::{Backend, Builder, Session};
 
 /// Long enough for anything on a loaded machine. Only a failing test waits it out.
-pub const PATIENCE: Duration = Duration::from_secs(10);
+pub const PATIENCE: Duration = Duration::from_secs(40);
 pub const BINARY: &str = env!("CARGO_BIN_EXE_ttydrive");
 
 /// Runs each `async fn(Lab)` named on every backend that is compiled in.

@@ -17,6 +17,8 @@ pub struct Field {
     pub before: String,
     /// Text follows the caret, in the style of the text before it. So it is no hint.
     pub has_text_after: bool,
+    /// A word goes on under the caret: a suggestion, which Enter may well accept.
+    pub has_suggestion: bool,
     /// The nearest words above.
     pub label: String,
     /// It has a box, a background or a caret of its own, so it is no mere place in a text.
@@ -53,6 +55,7 @@ impl Field {
         let label = above().rfind(|text| has_words(text)).unwrap_or_default();
         Some(Self {
             has_text_after: cells[..col].last().zip(next).is_some_and(follows),
+            has_suggestion: cells.get(col).is_some_and(|cell| cell.ch.is_alphanumeric()),
             label: unframed(&label).to_owned(),
             is_drawn: is_boxed || is_a_bar || !screen.cursor.visible,
             caret: (row, col),
@@ -138,6 +141,12 @@ impl Field {
         has_words(&earlier.before)
             || !earlier.is_drawn
             || without_sign(label.map_or("", |it| it)) == without_sign(&squeezed(&earlier.label))
+    }
+
+    /// The same field with nothing in it, if all that stands before the caret is its content.
+    pub fn emptied(&self) -> Option<Self> {
+        (self.is_drawn && !self.before.contains(DELIMITERS))
+            .then(|| Self { before: String::new(), ..self.clone() })
     }
 
     /// How many masks stand before the caret.

@@ -147,11 +147,13 @@ impl Menu {
         let cells = &screen.rows[row].cells;
         let ground_at =
             |row: usize, col: usize| Some(ground(screen.rows.get(row)?.cells[col].style));
+        // At the screen's edge, the row next to a selection would stand out too.
+        let below = if row + 1 < screen.rows.len() { row + 1 } else { row.saturating_sub(2) };
+        let neighbours = [row.checked_sub(1).unwrap_or(2), below];
         let is_lit = |col: &usize| {
             let own = ground_at(row, *col);
             cells[*col].ch.is_alphanumeric()
-                && ground_at(row + 1, *col) != own
-                && row.checked_sub(1).is_none_or(|above| ground_at(above, *col) != own)
+                && neighbours.iter().all(|other| ground_at(*other, *col) != own)
         };
         let first = (0..cells.len()).find(is_lit)?;
         // Words that are not lit belong to other columns, which the selection is not on.
@@ -365,7 +367,9 @@ fn spaced(cells: &[Cell]) -> Option<(Vec<Range<usize>>, usize)> {
         }
     }
     let is_lit = |cell: &Cell| ground(cell.style) != ground(<_>::default());
-    let is_a_row = spans.len() > 1 && !asks(&text_of(cells));
+    let is_a_row = spans.len() > 1
+        && spans.iter().all(|span| has_words(&text_of(&cells[span.clone()])))
+        && !asks(&text_of(cells));
     only_one(spans, |span| span.len() > 1 && cells[span.clone()].iter().all(is_lit))
         .filter(|_| is_a_row)
 }

@@ -30,7 +30,9 @@ impl Form {
     pub fn read(screen: &Screen) -> Self {
         let field = Field::read(screen);
         let buttons = Menu::side_by_side(screen, field.as_ref());
-        let menu = Menu::stacked(screen, field.as_ref());
+        // Among scrolling output, buttons are a later question than a menu above them.
+        let menu =
+            Menu::stacked(screen, field.as_ref()).filter(|_| screen.alternate || buttons.is_none());
         let field = field.filter(|field| {
             let real_menu = menu.iter().filter(|menu| menu.items.len() > 1);
             real_menu.chain(&buttons).all(|menu| !menu.holds_caret_of(field))

@@ -44,7 +44,7 @@ pub fn lists_single_keys(question: &str) -> bool {
 pub fn asks_for_a_key(question: &str) -> bool {
     static WORDS: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new(
-            r"(?i-u)#\?|\?#|\d-\d|\b(answer|choice|choose|number|option|pick|select|selection)\b",
+            r"(?i-u)#\?|\?#|\d(-|\.\.+)\d|\b(answer|choice|choose|number|option|pick|select|selection)\b",
         )
         .expect("it is valid")
     });

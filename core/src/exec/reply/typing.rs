@@ -4,7 +4,7 @@
 //! does the rest follow.
 
 use super::dialogue::{Dialogue, Effect, Ending};
-use crate::form::{Field, Form, asks, offers_keys};
+use crate::form::{Field, Form, offers_keys, yes_or_no};
 use crate::input::encode_key;
 use crate::{Key, KeyCode, Result, Session};
 
@@ -39,7 +39,10 @@ impl<'a> Dialogue<'a> {
                     return self.pick_among_matches(text).await;
                 }
                 let reader = self.reader(text);
-                let shows = |form: &Form| reader.shows(form, &empty, text);
+                let shows = |form: &Form| {
+                    let has_suggestion = form.field.as_ref().is_some_and(|it| it.has_suggestion);
+                    reader.shows(form, &empty, text) && (!has_suggestion || text.len() > LONG_TEXT)
+                };
                 self.confirm(format!("{}{text}", empty.before), shows).await
             }
             Typed::Hidden => {
@@ -62,14 +65,21 @@ impl<'a> Dialogue<'a> {
 
         let effect = if asked.asks_password { Effect::Doubtful } else { Effect::Visible };
         let key = &text[..first];
-        let is_shown = self.step(key, effect, |form| reader.shows(form, &empty, key)).await?;
+        // Where the content is selected, the first key takes its place.
+        let starts = [Some(empty.clone()), empty.emptied()];
+        let start = |form: &Form| starts.iter().flatten().find(|it| reader.shows(form, it, key));
+        let is_shown = self.step(key, effect, |form| start(form).is_some()).await?;
+        empty = self.form.as_ref().and_then(start).cloned().unwrap_or(empty);
         let is_hidden = !is_shown && self.hides_its_answer(first == text.len());
         // Only a program that takes single keys leaves their echo to the kernel.
         let is_taken =
             first == text.len() && self.asked.sight.modes.is_some_and(|modes| modes.echo);
         if !is_shown && !is_hidden || is_taken && self.pace.is_zero() {
             let is_same = self.form.as_ref().is_some_and(|form| form.question == asked.question);
-            let is_cut_off = is_same && first < text.len() && !offers_keys(&asked.question);
+            let is_cut_off = is_same
+                && first < text.len()
+                && yes_or_no(text).is_none()
+                && !offers_keys(&asked.question);
             return Ok(self.stopped(&text[first..], !self.has_reacted || is_cut_off));
         }
         let mut typed = first;
@@ -125,7 +135,8 @@ impl<'a> Dialogue<'a> {
     /// Whether a key that changed nothing went into a field that shows nothing.
     fn hides_its_answer(&self, is_whole_answer: bool) -> bool {
         let asked = &self.asked.form;
-        let is_label = asked.question.trim_end().ends_with([':', '：']) && asks(&asked.question);
+        let is_label = asked.question.trim_end().ends_with([':', '：'])
+            && !asked.question.contains(['[', '(']);
         // One key that shows nothing may be all that the program wanted.
         let may_be_password = is_label
             && !offers_keys(&asked.question)
