@@ -205,7 +205,7 @@ impl Menu {
         Some(Self { items, selected, area: (rows, 0..cols.end) })
     }
 
-    fn is_boxed(&self, screen: &Screen) -> bool {
+    pub(super) fn is_boxed(&self, screen: &Screen) -> bool {
         let cells = &screen.rows[self.area.0.start].cells;
         self.area.1.end < cells.len()
             && cells[self.area.1.clone()].iter().any(|it| is_border(it.ch))

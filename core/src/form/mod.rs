@@ -30,9 +30,10 @@ impl Form {
     pub fn read(screen: &Screen) -> Self {
         let field = Field::read(screen);
         let buttons = Menu::side_by_side(screen, field.as_ref());
-        // Among scrolling output, buttons are a later question than a menu above them.
-        let menu =
-            Menu::stacked(screen, field.as_ref()).filter(|_| screen.alternate || buttons.is_none());
+        // Outside a box, buttons are a later question than a menu above them.
+        let is_current =
+            |menu: &Menu| screen.alternate || buttons.is_none() || menu.is_boxed(screen);
+        let menu = Menu::stacked(screen, field.as_ref()).filter(is_current);
         let field = field.filter(|field| {
             let real_menu = menu.iter().filter(|menu| menu.items.len() > 1);
             real_menu.chain(&buttons).all(|menu| !menu.holds_caret_of(field))

@@ -21,8 +21,9 @@ __ttydrive_end() {
     __ttydrive_mark D "$1,$-"
     case $__ttydrive_far in ?*) __ttydrive_help drain ;; esac
     # The prompt goes to standard error, wherever that is now, and it may be read-only.
-    \command eval __ttydrive_repair 2>/dev/null && \command test -t 2 ||
+    if ! \command eval __ttydrive_repair 2>/dev/null || ! \command test -t 2; then
         __ttydrive_mark B "dash;$__ttydrive_traits,muted"
+    fi
     \return "$1"
 }
 # Sets __ttydrive_text to $1 without the marks in it.
