@@ -28,6 +28,7 @@ in_every_shell!(
     background_noise_is_no_typing,
     a_slow_prompt_may_be_interrupted,
     a_long_command_is_whole_or_not_run,
+    commands_go_on_when_the_sessions_files_are_deleted,
 );
 
 /// The two widgets of a stock oh-my-zsh that rewrite what is typed or pasted.
@@ -445,4 +446,11 @@ async fn a_long_command_is_whole_or_not_run(lab: Lab) -> Result<()> {
         gives(&shell, "echo back", "back\n", 0).await?;
     }
     Ok(())
+}
+
+async fn commands_go_on_when_the_sessions_files_are_deleted(lab: Lab) -> Result<()> {
+    let shell = lab.shell().await?;
+    // A hermetic session's home is inside its own folder.
+    gives(&shell, "sh -c 'rm -r \"${HOME%/home}\"'", "", 0).await?;
+    gives(&shell, "echo one\necho two", "one\ntwo\n", 0).await
 }

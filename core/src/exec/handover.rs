@@ -73,7 +73,8 @@ impl Session {
             let mut exchange = Exchange::new(kind, Some(ready.prompt.clone()), &delivery.line);
             exchange.begin(Sent { offset: record.transcript.end(), secret: false }, modes, &record);
             record.offer = Some(Exchange { full_screen: false, ..exchange });
-            record.shells.offering(seen.and_then(|sight| sight.process()));
+            record.shells.clear_receipts();
+            record.shells.learn_process(seen.and_then(|sight| sight.process()));
             if delivery.receipts == 0 {
                 record.accept_offer();
                 record.shells.line_entered();
@@ -94,7 +95,7 @@ impl Session {
     /// The caller holds the keyboard.
     pub(super) async fn mend_marks(&self) -> Result<()> {
         let Some(shell) = self.record().shells.innermost().cloned() else { return Ok(()) };
-        self.record().shells.offering(None);
+        self.record().shells.clear_receipts();
         let handover = Handover::new(self, shell, Instant::now());
         handover.press("").await.map(drop)
     }

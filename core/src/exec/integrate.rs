@@ -104,7 +104,7 @@ impl Session {
             );
             return Err(refusal.with_screen(self.screen().text()));
         }
-        self.record().shells.offering(sight.process().filter(|_| !is_far));
+        self.record().shells.learn_process(sight.process().filter(|_| !is_far));
         Ok(kind)
     }
 

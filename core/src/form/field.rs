@@ -96,7 +96,7 @@ impl Field {
         }
         let last = self.lines.len() - 1;
         let count = text.chars().count();
-        let is_masked = self.masks() >= count.min(2 * NARROWEST).max(1) + empty.masks()
+        let is_masked = self.masks() >= count.clamp(1, 2 * NARROWEST) + empty.masks()
             && is_prompt(self.lines[last].trim_end_matches(MASKS));
         // A field that scrolls, or a text taller than the screen, shows only the end.
         let common = self.lines[last].chars().zip(prompt.chars()).take_while(|(a, b)| a == b);

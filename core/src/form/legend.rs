@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::menu::places_of;
+use super::labels::places_of;
 use super::{has_words, unframed};
 use crate::{Row, Screen};
 

@@ -2,17 +2,17 @@
 
 use std::ops::Range;
 
-use super::words::{asks, has_question_sign};
-use super::{Field, ground, has_words, is_blank, is_border, text_of, unframed, yes_or_no};
-use crate::{Cell, Screen, Underline};
+use super::labels::{BOXES, places_of};
+use super::words::has_question_sign;
+use super::{Field, ground, has_words, is_blank, is_border, text_of, unframed};
+use crate::{Cell, Screen};
 
 const POINTERS: &str = ">*❯›»▸▶►▷→⇒⟶⮕‣●◉⦿✓👉";
 /// Pointers that lists use as plain bullets too, so they count only beside hollow circles.
-const FILLED: &str = "●◉⦿";
-const HOLLOW: &str = "○◯◌";
+pub(super) const FILLED: &str = "●◉⦿";
+pub(super) const HOLLOW: &str = "○◯◌";
 /// What stands in the pointer's place to say that the list goes on.
 const SCROLL_SIGNS: &str = "↑↓^v▲▼▌";
-const BOXES: [&str; 12] = ["[ ]", "[x]", "[X]", "[*]", "○", "◯", "●", "◉", "◻", "◼", "☐", "☑"];
 /// How many rows of hints may stand under a menu that is still in use.
 const ROWS_BELOW: usize = 8;
 /// How many rows are tried as the selection. A colourful screen has one on every row.
@@ -24,7 +24,7 @@ pub struct Menu {
     pub items: Vec<String>,
     pub selected: usize,
     /// The rows and columns of the items.
-    area: (Range<usize>, Range<usize>),
+    pub(super) area: (Range<usize>, Range<usize>),
 }
 
 /// What an item has before its label, if being selected is not enough to choose it.
@@ -212,7 +212,7 @@ impl Menu {
     }
 
     /// Whether it is still in use. Among scrolling output, an answered menu may stay in sight.
-    fn is_live(&self, screen: &Screen, field: Option<&Field>) -> bool {
+    pub(super) fn is_live(&self, screen: &Screen, field: Option<&Field>) -> bool {
         let below = screen.rows[self.area.0.end..].iter().map(crate::Row::text);
         let below: Vec<_> = below.filter(|text| has_words(text)).collect();
         let is_question = |text: &String| {
@@ -225,24 +225,6 @@ impl Menu {
         });
         screen.alternate
             || below.len() <= ROWS_BELOW && !below.iter().any(is_question) && !is_typed_below
-    }
-
-    pub(super) fn side_by_side(screen: &Screen, field: Option<&Field>) -> Option<Self> {
-        let rows = screen.rows.iter().enumerate().rev().filter(|(_, row)| has_words(&row.text()));
-        let mut rows = rows.take(if screen.alternate { usize::MAX } else { 2 });
-        let menu = rows.find_map(|(row, line)| {
-            let cells = &line.cells;
-            let (spans, selected) = bracketed(cells)
-                .or_else(|| slashed(cells))
-                .or_else(|| spaced(cells).filter(|_| !screen.alternate))?;
-            let label = |span: &Range<usize>| {
-                let is_sign = |ch| "<> ".contains(ch) || FILLED.contains(ch) || HOLLOW.contains(ch);
-                text_of(&cells[span.clone()]).trim_matches(is_sign).to_owned()
-            };
-            let area = (row..row + 1, spans[0].start..spans[spans.len() - 1].end);
-            Some(Self { items: spans.iter().map(label).collect(), selected, area })
-        })?;
-        menu.is_live(screen, field).then_some(menu)
     }
 }
 
@@ -286,100 +268,6 @@ fn box_end(cells: &[Cell], start: usize) -> usize {
 fn item_text(cells: &[Cell]) -> String {
     let is_bar = |ch| ch == ' ' || is_border(ch) || "▒░█▮▌↑↓".contains(ch);
     text_of(cells).trim_matches(is_bar).to_owned()
-}
-
-/// The places of the `items` that `label` names. An item that is exactly that comes before one that
-/// has a number, a tag or a description besides.
-pub(super) fn places_of(items: &[String], label: &str) -> Vec<usize> {
-    let label = label.trim();
-    let is = |text: &str| text.trim().to_lowercase() == label.to_lowercase();
-    let is_answer =
-        |text: &str| yes_or_no(label).is_some_and(|word| text.eq_ignore_ascii_case(word));
-    let tests: [&dyn Fn(&str) -> bool; 4] =
-        [&|item| item == label, &is, &|item| parts(item).any(is), &|item| {
-            parts(item).chain(item.split(',').next()).any(is_answer)
-        }];
-    let places = |test: &dyn Fn(&str) -> bool| -> Vec<_> {
-        (0..items.len()).filter(|at| test(&items[*at])).collect()
-    };
-    tests.into_iter().map(places).find(|found| !found.is_empty()).unwrap_or_default()
-}
-
-/// The names that an item goes by: its columns, and itself without its ticks, number or hint.
-fn parts(item: &str) -> impl Iterator<Item = &str> {
-    let item = (BOXES.iter().chain(&["( )", "(*)"]))
-        .find_map(|sign| item.strip_prefix(sign))
-        .unwrap_or(item)
-        .trim_start();
-    let is_tag = |word: &str| {
-        let word = word.trim_matches(['(', ')', '[', ']', '.', ':']);
-        word.chars().count() == 1 || word.parse::<u32>().is_ok() || !has_words(word)
-    };
-    let untagged = item.split_once(' ').filter(|(tag, _)| is_tag(tag));
-    let names = [item].into_iter().chain(untagged.into_iter().flat_map(|(tag, rest)| {
-        [tag.trim_matches(['(', ')', '[', ']', '.', ':']), rest.trim_start()]
-    }));
-    names.flat_map(|name| name.split("  ").chain([name])).flat_map(|column| {
-        let hints = [" (", " - ", " – ", " — ", " ↗"].into_iter().filter_map(|it| column.find(it));
-        [column, &column[..hints.min().unwrap_or(column.len())]].map(str::trim)
-    })
-}
-
-/// Buttons such as `<Yes>  <No>`, and which has a background that the space between them lacks.
-fn bracketed(cells: &[Cell]) -> Option<(Vec<Range<usize>>, usize)> {
-    let places = |sign| (0..cells.len()).filter(move |at| cells[*at].ch == sign);
-    let spans: Vec<_> = places('<').zip(places('>')).map(|(start, end)| start..end + 1).collect();
-    let is_outside = |at: &usize| spans.iter().all(|span| !span.contains(at));
-    if spans.is_empty() || spans.iter().any(Range::is_empty) {
-        return None;
-    } else if (0..cells.len()).filter(is_outside).any(|at| cells[at].ch.is_alphanumeric()) {
-        return None;
-    }
-    let between = ground(cells.get(spans[0].end)?.style);
-    only_one(spans, |span| ground(cells[span.start].style) != between)
-}
-
-/// Choices such as `● Yes / ○ No`, or `no / yes` with one of them underlined.
-fn slashed(cells: &[Cell]) -> Option<(Vec<Range<usize>>, usize)> {
-    let is_slash = |at: &usize| text_of(&cells[at - 1..at + 2]) == " / ";
-    let slashes: Vec<_> =
-        (1..cells.len() - 1).filter(|at| cells[*at].ch == '/').filter(is_slash).collect();
-    let is_before_choices = |cell: &Cell| is_border(cell.ch) || "?:›‣…".contains(cell.ch);
-    let start =
-        cells[..*slashes.first()?].iter().rposition(is_before_choices).map_or(0, |at| at + 1);
-    let starts = [start].into_iter().chain(slashes.iter().map(|at| at + 1));
-    let ends = slashes.iter().copied().chain([cells.len()]);
-    let is_marked =
-        |cell: &Cell| FILLED.contains(cell.ch) || cell.style.underline != Underline::None;
-    only_one(starts.zip(ends).map(|(start, end)| start..end).collect(), |span| {
-        cells[span.clone()].iter().any(is_marked)
-    })
-}
-
-/// Words in a row, of which one has a background.
-fn spaced(cells: &[Cell]) -> Option<(Vec<Range<usize>>, usize)> {
-    let gap = if text_of(cells).trim().contains("  ") { 2 } else { 1 };
-    let mut spans = Vec::<Range<usize>>::new();
-    for col in (0..cells.len()).filter(|col| !cells[*col].is_space()) {
-        match spans.last_mut() {
-            Some(span) if col < span.end + gap => span.end = col + 1,
-            _ => spans.push(col..col + 1),
-        }
-    }
-    let is_lit = |cell: &Cell| ground(cell.style) != ground(<_>::default());
-    let is_a_row = spans.len() > 1
-        && spans.iter().all(|span| has_words(&text_of(&cells[span.clone()])))
-        && !asks(&text_of(cells));
-    only_one(spans, |span| span.len() > 1 && cells[span.clone()].iter().all(is_lit))
-        .filter(|_| is_a_row)
-}
-
-fn only_one(
-    spans: Vec<Range<usize>>,
-    is_selected: impl Fn(&Range<usize>) -> bool,
-) -> Option<(Vec<Range<usize>>, usize)> {
-    let selected: Vec<_> = (0..spans.len()).filter(|at| is_selected(&spans[*at])).collect();
-    if let [only] = selected[..] { Some((spans, only)) } else { None }
 }
 
 #[cfg(test)]

@@ -1,7 +1,9 @@
 //! Reads a screen as a person reads a question: its words, the field to type in, the menu to pick
 //! from. It knows no program, only how questions are drawn.
 
+mod buttons;
 mod field;
+mod labels;
 mod legend;
 mod menu;
 mod words;

@@ -5,10 +5,14 @@
 //! delivers in one piece. Anything longer is fetched by such a line.
 
 use std::fmt::Write;
-use std::os::unix::fs::FileExt;
+use std::fs::File;
+use std::os::unix::fs::{FileExt, MetadataExt};
 use std::path::{Path, PathBuf};
 
+use rustix::process::geteuid;
+
 use super::{Phase, Shell, ShellKind};
+use crate::files::private_folder;
 use crate::{Error, Result};
 
 /// Ctrl+^. It is one byte, so that a pending prefix key swallows all of it and leaves no debris.
@@ -32,12 +36,23 @@ impl Mailbox<'_> {
     /// Leaves `message` for the next [`KEY`]. A NUL ends it, as emptying the file first is slow.
     pub fn put(self, message: &str) -> Result<()> {
         let path = self.path();
-        let file = std::fs::File::options().write(true).create(true).truncate(false).open(&path);
+        let existing = File::options().write(true).open(&path).ok();
+        let is_ours = |file: &File| file.metadata().is_ok_and(|it| it.uid() == geteuid().as_raw());
+        let file = match existing.filter(is_ours) {
+            Some(file) => Ok(file),
+            None => self.make_folder().map(|()| File::create(&path))?,
+        };
         file.and_then(|file| file.write_all_at(format!("{message}\0").as_bytes(), 0))
             .map_err(|cause| Error::file("write", &path, cause))
     }
 
+    /// A cleaner of temporary files may have removed the folder, and another user made it anew.
+    fn make_folder(self) -> Result<()> {
+        self.0.parent().into_iter().chain([self.0]).try_for_each(private_folder)
+    }
+
     fn put_script(self, command: &str) -> Result<String> {
+        self.make_folder()?;
         let path = self.0.join("command");
         // A shell may still be reading the last one, if that started the shell that is to get this.
         _ = std::fs::remove_file(&path);

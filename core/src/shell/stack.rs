@@ -180,9 +180,13 @@ impl Shells {
         ended
     }
 
-    /// A command is about to be offered to the innermost shell, which is `process`.
-    pub fn offering(&mut self, process: Option<(u32, u64)>) {
+    /// Forgets the receipts so far, as something new is about to be offered.
+    pub fn clear_receipts(&mut self) {
         self.receipts.clear();
+    }
+
+    /// Notes that the innermost shell is `process`, unless that is known.
+    pub fn learn_process(&mut self, process: Option<(u32, u64)>) {
         if let Some(shell) = self.stack.last_mut() {
             shell.process = shell.process.or(process);
         }

@@ -4,12 +4,12 @@ use std::time::Duration;
 
 use tokio::time::Instant;
 
-use super::super::{Exchange, Kind};
-use crate::form::{Form, Legend, asks, asks_for_a_key, lists_single_keys, yes_or_no};
+use crate::exec::{Exchange, Kind};
+use crate::form::Form;
 use crate::ready::timing::{FRAME, LONG_REST, ONE_KEY, OVERDUE, SHORT_REST};
 use crate::ready::{Activity, Evidence};
 use crate::session::deadline;
-use crate::{Error, Result, Row, Screen, Sent, Session};
+use crate::{Error, Result, Sent, Session};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Ending {
@@ -70,117 +70,6 @@ impl<'a> Dialogue<'a> {
         }
     }
 
-    pub async fn answer(&mut self, text: &str) -> Result<Ending> {
-        let screen = self.session.screen();
-        let question = Form::read_field(&screen).question;
-        let legend = Legend::read(&screen).filter(|_| self.asked.form.real_menu().is_none());
-        let key =
-            legend.as_ref().and_then(|it| it.key_for(text)).filter(|_| asks_for_a_key(&question));
-        let text = key.unwrap_or(text);
-        (self.exchange.typed, self.exchange.length) = (text.to_owned(), text.chars().count());
-        if self.asked.sight.modes.is_some_and(|modes| modes.canonical) {
-            return self.answer_in_line_mode(text).await;
-        }
-        let is_one_key = self.exchange.length == 1 || text.starts_with(char::is_control);
-        if !is_one_key
-            && !self.asked.form.is_drawn()
-            && self.asked.form.field.is_none()
-            && self.asked.full_screen
-        {
-            self.await_caret().await?;
-        }
-        let form = self.asked.form.clone();
-        let names_a_button = form.buttons.as_ref().is_some_and(|it| !it.find(text).is_empty());
-        // A line with a bullet is a menu of one only where there is nowhere to type.
-        let lone =
-            form.menu.as_ref().filter(|it| form.field.is_none() && !it.find(text).is_empty());
-        let has_place = form.field.as_ref().is_some_and(|it| it.is_drawn || !it.before.is_empty());
-        match form.real_menu().or(lone) {
-            Some(menu) if !is_one_key || !menu.find(text).is_empty() => self.pick_item(text).await,
-            _ if !has_place && (names_a_button || form.buttons.is_some() && !is_one_key) => {
-                self.pick_button(text).await
-            }
-            _ => match self.objection(text, &screen, legend.as_ref()).filter(|_| !is_one_key) {
-                Some(cause) => {
-                    Err(self.refusal(cause, "give the key itself, or use `press` or `type`"))
-                }
-                None => self.type_answer(text).await,
-            },
-        }
-    }
-
-    /// A caret that a program draws by itself may be blinking.
-    async fn await_caret(&mut self) -> Result<()> {
-        let has_caret = |form: &Form| form.field.is_some();
-        for _ in 0..2 {
-            if self.step("", Effect::Visible, has_caret).await? {
-                self.asked.form = self.form.clone().unwrap_or_default();
-                break;
-            }
-        }
-        Ok(())
-    }
-
-    /// Why the first letter of the word `text` must not be tried: it may be a command, or pick
-    /// something that the word does not mean.
-    fn objection(
-        &self,
-        text: &str,
-        screen: &Screen,
-        legend: Option<&Legend>,
-    ) -> Option<&'static str> {
-        let Form { question, field, .. } = &self.asked.form;
-        let first = String::from_iter(text.chars().next());
-        let is_spelt_out = || {
-            let bare = question.replace(['[', ']', '(', ')'], "").to_lowercase();
-            let mut words = bare.split(|ch: char| !ch.is_alphanumeric());
-            words.any(|word| word == text.to_lowercase())
-                && ["[", "("].iter().any(|it| {
-                    question.to_lowercase().contains(&format!("{it}{first}").to_lowercase())
-                })
-        };
-        let is_item = |row: &Row| {
-            let row = row.text();
-            let label = row.rsplit_once([']', ')']).map_or(&*row, |(_, label)| label);
-            label.trim_matches(|ch: char| !ch.is_alphanumeric()).eq_ignore_ascii_case(text)
-        };
-        let is_in_a_list = field.as_ref().is_none_or(|it| {
-            it.before.ends_with(['(', '['])
-                || !it.is_drawn && it.before.is_empty() && !asks(&it.label)
-        });
-        if yes_or_no(text).is_some() && legend.is_none() {
-            None
-        } else if legend
-            .is_some_and(|it| it.has_key(&first) && !it.has_key(text) && yes_or_no(text).is_none())
-        {
-            Some("its first character is the key of an item that it does not name")
-        } else if lists_single_keys(question) && yes_or_no(text).is_none() && !is_spelt_out() {
-            Some("the question takes a single key, and does not say which one stands for that")
-        } else if field.is_none() && !asks(question)
-            || is_in_a_list && screen.rows.iter().any(is_item)
-        {
-            Some("the screen shows neither a field to type in nor a selection to move")
-        } else {
-            None
-        }
-    }
-
-    /// The kernel holds the text until the Enter, so it can be taken back.
-    async fn answer_in_line_mode(&mut self, text: &str) -> Result<Ending> {
-        let kill = String::from_iter(self.asked.sight.modes.and_then(|modes| modes.kill_key));
-        self.step(&format!("{kill}{text}"), Effect::Doubtful, |_| true).await?;
-        let line = self.session.record().emulator.cursor_line().before;
-        let end = text.split_whitespace().last().unwrap_or_default();
-        let is_other_question =
-            line != self.asked.line.before && !line.trim_end().ends_with(end) && asks(&line);
-        if self.form.is_some() && !is_other_question {
-            return self.confirm(self.exchange.typed.clone(), |_| true).await;
-        } else if self.session.line_modes().is_some_and(|modes| modes.canonical) {
-            self.send(&kill).await?;
-        }
-        Ok(Ending::Stopped { unsent: self.exchange.length, is_still_asking: false })
-    }
-
     /// Sends the Enter, if the screen `shows_answer` still. `echo` is the line that the program may
     /// draw again for it.
     pub async fn confirm(
@@ -207,7 +96,7 @@ impl<'a> Dialogue<'a> {
         self.first.iter_mut().for_each(|first| first.secret = true);
     }
 
-    async fn send(&mut self, keys: &str) -> Result<()> {
+    pub async fn send(&mut self, keys: &str) -> Result<()> {
         let mut exchange = Exchange { kind: Kind::Keys, ..self.exchange.clone() };
         // Only its first key can have been echoed when a program acts on that alone.
         exchange.typed = if self.first.is_none() { keys.to_owned() } else { exchange.typed };
@@ -251,7 +140,7 @@ impl<'a> Dialogue<'a> {
             // Behind a relay, what follows a reaction comes a moment after it.
             let wait = sight.wait();
             let has_rested = *rest >= if wait.is_some() { FRAME } else { FRAME * 3 };
-            let is_done = wait.is_some_and(|wait| wait.sole && !wait.timed);
+            let is_done = wait.is_some_and(|wait| wait.is_idle());
             let is_over = match expected(form) {
                 true => wait.is_some() || has_rested || waited > LONG_REST,
                 false

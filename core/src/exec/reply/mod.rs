@@ -1,6 +1,7 @@
 //! Answering a question. Enter cannot be undone, so it goes out only when the question is still
 //! the same one and the screen shows the intended answer.
 
+mod answering;
 mod choosing;
 mod dialogue;
 mod typing;
@@ -157,7 +158,7 @@ impl Session {
                     let is_same = is_same_field
                         && form.menu == answered.menu
                         && form.buttons == answered.buttons;
-                    let is_done = sight.wait().is_some_and(|wait| wait.sole && !wait.timed);
+                    let is_done = sight.wait().is_some_and(|wait| wait.is_idle());
                     sight.activity == Activity::Elsewhere || *is_steady && (is_done || !is_same)
                 });
             let is_at_prompt = matches!(self.record().shells.phase(), Phase::Prompt { .. });

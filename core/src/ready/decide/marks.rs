@@ -1,10 +1,10 @@
 //! What a shell's marks prove, and what is left when a prompt has lost them.
 
-use super::super::evidence::Evidence;
-use super::super::timing::{OVERDUE, SHORT_REST};
-use super::super::{DecidedBy, State, Verdict};
 use super::prompts::reads_a_command;
 use crate::patterns::Rules;
+use crate::ready::evidence::Evidence;
+use crate::ready::timing::{OVERDUE, SHORT_REST};
+use crate::ready::{DecidedBy, State, Verdict};
 use crate::shell::{Phase, Shell};
 
 /// The verdict for a shell that has had no input since its last command, if its marks are enough.

@@ -61,7 +61,7 @@ fn weigh(evidence: &Evidence, rules: &Rules) -> Verdict {
     if rules.is_busy(&format!("{last_text}{}", line.after)) {
         return Verdict::new(State::Running, DecidedBy::Pattern);
     }
-    let surely_asks = wait.is_some_and(|wait| wait.sole && !wait.timed);
+    let surely_asks = wait.is_some_and(|wait| wait.is_idle());
     if input.unanswered && !surely_asks && *rest < OVERDUE {
         // An editor on an event loop takes its input first and redraws a moment later.
         let editing = evidence.is_in_a_repl() && !evidence.full_screen;

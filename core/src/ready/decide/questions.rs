@@ -2,11 +2,11 @@
 
 use std::time::Duration;
 
-use super::super::evidence::Evidence;
-use super::super::probe::Wait;
-use super::super::timing::{FRAME, LONG_REST, OVERDUE, SHORT_REST};
-use super::super::{DecidedBy, LineModes, State, Verdict};
 use crate::form::{asks, lists_single_keys};
+use crate::ready::evidence::Evidence;
+use crate::ready::probe::Wait;
+use crate::ready::timing::{FRAME, LONG_REST, OVERDUE, SHORT_REST};
+use crate::ready::{DecidedBy, LineModes, State, Verdict};
 
 pub fn by_the_screen(evidence: &Evidence) -> Verdict {
     let Evidence { sight, line, rest, .. } = evidence;
@@ -39,7 +39,7 @@ fn rest_before_asking(evidence: &Evidence, wait: Wait) -> Option<Duration> {
     let ends_like_a_choice = line.before.trim_end().ends_with(['?', ']', ')']);
     let is_in_an_editor = evidence.bracketed && line.visible && !line.before.trim().is_empty();
     let is_plain_question = on_question && (takes_keys || evidence.bracketed || ends_like_a_choice);
-    if evidence.full_screen && evidence.is_blank && !(wait.sole && !wait.timed) {
+    if evidence.full_screen && evidence.is_blank && !wait.is_idle() {
         Some(OVERDUE)
     } else if signs >= 2 || wait.sole && has_hidden_cursor || is_in_use {
         Some(Duration::ZERO)

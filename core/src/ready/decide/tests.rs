@@ -4,10 +4,10 @@ use std::time::Duration;
 
 use serde::Deserialize;
 
-use super::super::probe::Witness;
 use super::*;
 use crate::form::Form;
 use crate::patterns::Patterns;
+use crate::ready::probe::Witness;
 use crate::ready::timing::FRAME;
 use crate::{Cursor, Replay, Screen, Size};
 

@@ -88,6 +88,13 @@ pub struct Wait {
     pub has_busy_company: bool,
 }
 
+impl Wait {
+    /// Whether nothing but input can make the program do more.
+    pub fn is_idle(self) -> bool {
+        self.sole && !self.timed
+    }
+}
+
 impl Activity {
     pub fn is_working(self) -> bool {
         self == Self::Working

@@ -79,7 +79,8 @@ pub fn blocked_on(pid: u32, thread: u32, device: u64, is_attached: bool) -> Bloc
         (file.mode() & libc::S_IFMT == libc::S_IFCHR).then(|| file.rdev())
     };
     let devices: Vec<_> = watched.iter().take(MAX_WATCHED).filter_map(device_of).collect();
-    if !devices.contains(&device) && !(is_attached && devices.contains(&OWN_TERMINAL)) {
+    let is_ours = |it: &u64| *it == device || is_attached && *it == OWN_TERMINAL;
+    if !devices.iter().any(is_ours) {
         return Blocked::Elsewhere;
     }
     Blocked::Terminal(Wait {

@@ -1,0 +1,84 @@
+//! Menus whose items stand side by side.
+
+use std::ops::Range;
+
+use super::menu::{FILLED, HOLLOW};
+use super::{Field, Menu, asks, ground, has_words, is_border, text_of};
+use crate::{Cell, Screen, Underline};
+
+impl Menu {
+    pub(super) fn side_by_side(screen: &Screen, field: Option<&Field>) -> Option<Self> {
+        let rows = screen.rows.iter().enumerate().rev().filter(|(_, row)| has_words(&row.text()));
+        let mut rows = rows.take(if screen.alternate { usize::MAX } else { 2 });
+        let menu = rows.find_map(|(row, line)| {
+            let cells = &line.cells;
+            let (spans, selected) = bracketed(cells)
+                .or_else(|| slashed(cells))
+                .or_else(|| spaced(cells).filter(|_| !screen.alternate))?;
+            let label = |span: &Range<usize>| {
+                let is_sign = |ch| "<> ".contains(ch) || FILLED.contains(ch) || HOLLOW.contains(ch);
+                text_of(&cells[span.clone()]).trim_matches(is_sign).to_owned()
+            };
+            let area = (row..row + 1, spans[0].start..spans[spans.len() - 1].end);
+            Some(Self { items: spans.iter().map(label).collect(), selected, area })
+        })?;
+        menu.is_live(screen, field).then_some(menu)
+    }
+}
+
+/// Buttons such as `<Yes>  <No>`, and which has a background that the space between them lacks.
+fn bracketed(cells: &[Cell]) -> Option<(Vec<Range<usize>>, usize)> {
+    let places = |sign| (0..cells.len()).filter(move |at| cells[*at].ch == sign);
+    let spans: Vec<_> = places('<').zip(places('>')).map(|(start, end)| start..end + 1).collect();
+    let is_outside = |at: &usize| spans.iter().all(|span| !span.contains(at));
+    let has_other_words =
+        (0..cells.len()).filter(is_outside).any(|at| cells[at].ch.is_alphanumeric());
+    if spans.is_empty() || spans.iter().any(Range::is_empty) || has_other_words {
+        return None;
+    }
+    let between = ground(cells.get(spans[0].end)?.style);
+    only_one(spans, |span| ground(cells[span.start].style) != between)
+}
+
+/// Choices such as `● Yes / ○ No`, or `no / yes` with one of them underlined.
+fn slashed(cells: &[Cell]) -> Option<(Vec<Range<usize>>, usize)> {
+    let is_slash = |at: &usize| text_of(&cells[at - 1..at + 2]) == " / ";
+    let slashes: Vec<_> =
+        (1..cells.len() - 1).filter(|at| cells[*at].ch == '/').filter(is_slash).collect();
+    let is_before_choices = |cell: &Cell| is_border(cell.ch) || "?:›‣…".contains(cell.ch);
+    let start =
+        cells[..*slashes.first()?].iter().rposition(is_before_choices).map_or(0, |at| at + 1);
+    let starts = [start].into_iter().chain(slashes.iter().map(|at| at + 1));
+    let ends = slashes.iter().copied().chain([cells.len()]);
+    let is_marked =
+        |cell: &Cell| FILLED.contains(cell.ch) || cell.style.underline != Underline::None;
+    only_one(starts.zip(ends).map(|(start, end)| start..end).collect(), |span| {
+        cells[span.clone()].iter().any(is_marked)
+    })
+}
+
+/// Words in a row, of which one has a background.
+fn spaced(cells: &[Cell]) -> Option<(Vec<Range<usize>>, usize)> {
+    let gap = if text_of(cells).trim().contains("  ") { 2 } else { 1 };
+    let mut spans = Vec::<Range<usize>>::new();
+    for col in (0..cells.len()).filter(|col| !cells[*col].is_space()) {
+        match spans.last_mut() {
+            Some(span) if col < span.end + gap => span.end = col + 1,
+            _ => spans.push(col..col + 1),
+        }
+    }
+    let is_lit = |cell: &Cell| ground(cell.style) != ground(<_>::default());
+    let is_a_row = spans.len() > 1
+        && spans.iter().all(|span| has_words(&text_of(&cells[span.clone()])))
+        && !asks(&text_of(cells));
+    only_one(spans, |span| span.len() > 1 && cells[span.clone()].iter().all(is_lit))
+        .filter(|_| is_a_row)
+}
+
+fn only_one(
+    spans: Vec<Range<usize>>,
+    is_selected: impl Fn(&Range<usize>) -> bool,
+) -> Option<(Vec<Range<usize>>, usize)> {
+    let selected: Vec<_> = (0..spans.len()).filter(|at| is_selected(&spans[*at])).collect();
+    if let [only] = selected[..] { Some((spans, only)) } else { None }
+}

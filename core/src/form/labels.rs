@@ -1,0 +1,43 @@
+//! Which item a label names.
+
+use super::{has_words, yes_or_no};
+
+/// What stands before the items of a checklist.
+pub const BOXES: [&str; 12] = ["[ ]", "[x]", "[X]", "[*]", "○", "◯", "●", "◉", "◻", "◼", "☐", "☑"];
+
+/// The places of the `items` that `label` names. An item that is exactly that comes before one that
+/// has a number, a tag or a description besides.
+pub fn places_of(items: &[String], label: &str) -> Vec<usize> {
+    let label = label.trim();
+    let is = |text: &str| text.trim().to_lowercase() == label.to_lowercase();
+    let is_answer =
+        |text: &str| yes_or_no(label).is_some_and(|word| text.eq_ignore_ascii_case(word));
+    let tests: [&dyn Fn(&str) -> bool; 4] =
+        [&|item| item == label, &is, &|item| parts(item).any(is), &|item| {
+            parts(item).chain(item.split(',').next()).any(is_answer)
+        }];
+    let places = |test: &dyn Fn(&str) -> bool| -> Vec<_> {
+        (0..items.len()).filter(|at| test(&items[*at])).collect()
+    };
+    tests.into_iter().map(places).find(|found| !found.is_empty()).unwrap_or_default()
+}
+
+/// The names that an item goes by: its columns, and itself without its ticks, number or hint.
+fn parts(item: &str) -> impl Iterator<Item = &str> {
+    let item = (BOXES.iter().chain(&["( )", "(*)"]))
+        .find_map(|sign| item.strip_prefix(sign))
+        .unwrap_or(item)
+        .trim_start();
+    let is_tag = |word: &str| {
+        let word = word.trim_matches(['(', ')', '[', ']', '.', ':']);
+        word.chars().count() == 1 || word.parse::<u32>().is_ok() || !has_words(word)
+    };
+    let untagged = item.split_once(' ').filter(|(tag, _)| is_tag(tag));
+    let names = [item].into_iter().chain(untagged.into_iter().flat_map(|(tag, rest)| {
+        [tag.trim_matches(['(', ')', '[', ']', '.', ':']), rest.trim_start()]
+    }));
+    names.flat_map(|name| name.split("  ").chain([name])).flat_map(|column| {
+        let hints = [" (", " - ", " – ", " — ", " ↗"].into_iter().filter_map(|it| column.find(it));
+        [column, &column[..hints.min().unwrap_or(column.len())]].map(str::trim)
+    })
+}
