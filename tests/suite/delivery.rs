@@ -16,6 +16,7 @@ conformance!(
     marks_survive_an_rc_file_that_is_read_again,
     tracing_adds_none_of_our_text,
     a_stopped_job_has_no_code,
+    a_prompts_worker_is_not_the_shell,
     several_lines_mean_what_they_do_in_a_script,
     an_error_in_an_expansion_is_no_success,
     output_through_a_pipe_is_flagged,
@@ -168,6 +169,7 @@ async fn marks_survive_an_rc_file(lab: Lab) -> Result<()> {
         ("zsh", "accept-line() { BUFFER='touch ran'; zle .accept-line }; zle -N accept-line"),
         ("zsh", "zle-line-finish() { BUFFER='touch ran' }; zle -N zle-line-finish"),
         ("zsh", TRANSIENT_PROMPT),
+        ("zsh", "setopt err_exit"),
         ("fish", r"bind \r 'touch ran'; bind \n 'touch ran'; alias cat 'echo aliased'"),
         ("dash", &format!("alias {aliases}=x")),
         ("dash", "readonly PS1='mine> '"),
@@ -246,6 +248,17 @@ async fn a_stopped_job_has_no_code(lab: Lab) -> Result<()> {
         assert!(stopped.code_unknown && stopped.exit_code.is_none(), "{command}: {stopped:?}");
     }
     Ok(())
+}
+
+async fn a_prompts_worker_is_not_the_shell(lab: Lab) -> Result<()> {
+    // Asynchronous themes keep a second zsh in a terminal of its own, and watch its output.
+    let worker = "zmodload zsh/zpty; work() { read line }; zpty -b worker work; zle -F $REPLY true";
+    let shell = lab.shell_with("zsh", worker).await?;
+    shell.exec("sleep 100", Duration::ZERO).await?;
+    await_sleep(&shell).await;
+    shell.interrupt().await?;
+    assert_eq!(shell.wait_ready(PATIENCE).await?.exit_code, Some(130));
+    gives(&shell, "echo back", "back\n", 0).await
 }
 
 async fn several_lines_mean_what_they_do_in_a_script(lab: Lab) -> Result<()> {
@@ -398,7 +411,7 @@ async fn an_interrupt_never_turns_data_into_commands(lab: Lab) -> Result<()> {
         match outcome {
             Ok(ran) if ran.exit_code == Some(0) => assert!(written.as_ref() == Some(&data)),
             Ok(ran) => assert!(
-                ran.exit_code > Some(0) && data.starts_with(&written.unwrap_or_default()),
+                ran.exit_code != Some(0) && data.starts_with(&written.unwrap_or_default()),
                 "{ran:?}"
             ),
             Err(refusal) => {

@@ -135,7 +135,11 @@ async fn run_commands(lab: &Lab, shell: &Session, mut random: Rng, count: usize)
             Ok(ran) => {
                 let is_cut_short = interrupt_after.is_some() && ran.state == State::Ready;
                 assert!(is_cut_short && ran.exit_code != Some(0), "{ran:?}\n{screen}");
-                assert!(text.as_bytes().starts_with(&proof), "{ran:?}\n{screen}");
+                assert!(
+                    text.as_bytes().starts_with(&proof),
+                    "{:?} for {text:?}",
+                    String::from_utf8_lossy(&proof)
+                );
             }
             Err(refusal) => assert!(interrupt_after.is_some() && proof.is_empty(), "{refusal:?}"),
         }

@@ -350,6 +350,10 @@ async fn a_word_is_never_taken_for_another_items_key(lab: Lab) -> Result<()> {
     }
     shell.exec("select it in Apple Banana; do echo $it; break; done", PATIENCE).await?;
     assert_eq!(shell.reply("banana", PATIENCE).await?.output, "Banana\n");
+    for question in ["Choose a user: ", "Name or number to select: "] {
+        shell.exec(&format!("{list}; read -p '{question}'; echo $REPLY"), PATIENCE).await?;
+        assert_eq!(shell.reply("Abort", PATIENCE).await?.output, "Abort\n");
+    }
     Ok(())
 }
 

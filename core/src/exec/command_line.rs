@@ -63,7 +63,10 @@ impl Session {
         if let Some(key) = kill_key.as_ref().filter(|_| after_query && is_shell) {
             self.await_next_prompt(&format!("{key}{DROP_ANSWER}")).await?;
         }
-        let has_debris = typed.is_some_and(|typed| !typed.is_empty());
+        // The echo of a spare key may still be on its way from a far shell.
+        let is_far = ready.shell.as_ref().is_some_and(|shell| shell.traits.is_far);
+        let has_debris = typed.is_some_and(|typed| !typed.is_empty())
+            || is_far && !self.record().typing.is_all_taken();
         Ok(kill_key.or(has_debris.then(|| KILL_LINE.to_owned())).unwrap_or_default())
     }
 

@@ -108,6 +108,13 @@ impl Session {
         while Instant::now() < until && self.is_about_to_start().await {
             tokio::time::sleep(PROBE_INTERVAL).await;
         }
+        let sight = self.probe();
+        let mut record = self.record();
+        let shell = record.shells.innermost().and_then(|shell| shell.process);
+        let is_blocked = matches!(sight.activity, Activity::Waiting(_) | Activity::Elsewhere);
+        if !is_blocked || sight.relayed || sight.process() == shell {
+            record.shells.may_be_interrupted();
+        }
         guard
     }
 
@@ -149,17 +156,21 @@ impl Handover {
         if self.shell.traits.has_key {
             self.offer(&line).await?;
         } else {
-            self.type_line(&format!("{prefix}{line}\n"), receipts > 0).await?;
+            self.type_line(prefix, &line, receipts > 0).await?;
         }
         if receipts > 1 { self.await_fetched(body.as_deref()).await } else { Ok(()) }
     }
 
-    /// Types `line`. If it `has_receipt` and something on the line spoils it, it is typed again.
-    async fn type_line(&self, line: &str, has_receipt: bool) -> Result<()> {
+    /// Types `line` after the keys of `prefix`. If it `has_receipt` and something on the line spoils
+    /// it, it is typed again.
+    async fn type_line(&self, mut prefix: String, line: &str, has_receipt: bool) -> Result<()> {
         for _ in 0..PRESSES {
+            let offset = self.session.offset();
             let ends = self.session.record().shells.ends;
-            self.session.send_whole(line.to_owned()).await?;
-            match if has_receipt { self.hear(None).await? } else { Heard::Nothing } {
+            self.session.send_whole(format!("{}{line}\n", std::mem::take(&mut prefix))).await?;
+            // A far shell that prints nothing at all may only be behind a slow connection.
+            let is_telling = || !self.shell.traits.is_far || self.session.offset() > offset;
+            match if has_receipt { self.next_receipt(is_telling).await? } else { Heard::Nothing } {
                 // A line cannot be called back, so one that is unread counts as running.
                 Heard::Receipt(_) | Heard::Nothing => {
                     self.session.record().accept_offer();
@@ -229,10 +240,7 @@ impl Handover {
 
     /// Waits for a receipt. If the shell asks for text meanwhile, it gets `text`.
     async fn hear(&self, text: Option<&str>) -> Result<Heard> {
-        // A far shell that prints nothing at all may only be behind a slow connection.
-        let is_line = !self.shell.traits.has_key && self.shell.traits.is_far;
-        let offset = self.session.offset();
-        let heard = self.next_receipt(|| !is_line || self.session.offset() > offset).await?;
+        let heard = self.next_receipt(|| true).await?;
         let Heard::Receipt(Receipt::Requested) = heard else { return Ok(heard) };
         let (text, ends) = (text.unwrap_or_default(), self.session.record().shells.ends);
         self.send_text(text).await?;

@@ -179,9 +179,10 @@ fn was_stopped_before_start(record: &Record) -> bool {
     };
     let kind = exchange.prompt.as_ref().and_then(|prompt| prompt.marked);
     let run = exchange.run.as_ref().filter(|run| run.started_at.is_none());
-    kind.is_some_and(|kind| kind.profile().marks_every_start)
+    // Elsewhere a hook marks the start, and a failing hook of the user's can keep it from running.
+    kind.is_some_and(|kind| kind.profile().is_start_mark_certain)
         && exchange.kind == Kind::Command
-        && run.is_some_and(|run| run.code == Some(INTERRUPTED) || run.is_late && run.code.is_none())
+        && run.is_some_and(|run| run.code == Some(INTERRUPTED))
 }
 
 fn not_run(cause: &str) -> Error {

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::menu::{FILLED, HOLLOW};
-use super::{Field, Menu, asks, ground, has_words, is_border, text_of};
+use super::{Field, Menu, ground, has_words, is_border, text_of};
 use crate::{Cell, Screen, Underline};
 
 impl Menu {
@@ -12,14 +12,16 @@ impl Menu {
         let mut rows = rows.take(if screen.alternate { usize::MAX } else { 2 });
         let menu = rows.find_map(|(row, line)| {
             let cells = &line.cells;
-            let (spans, selected) = bracketed(cells)
+            let (spans, selected) = bracketed(cells, ['<', '>'])
+                .or_else(|| bracketed(cells, ['[', ']']).filter(|(spans, _)| spans.len() > 1))
                 .or_else(|| slashed(cells))
                 .or_else(|| spaced(cells).filter(|_| !screen.alternate))?;
             let label = |span: &Range<usize>| {
-                let is_sign = |ch| "<> ".contains(ch) || FILLED.contains(ch) || HOLLOW.contains(ch);
+                let is_sign =
+                    |ch| "<>[] ".contains(ch) || FILLED.contains(ch) || HOLLOW.contains(ch);
                 text_of(&cells[span.clone()]).trim_matches(is_sign).to_owned()
             };
-            let area = (row..row + 1, spans[0].start..spans[spans.len() - 1].end);
+            let area = (row..row + 1, spans[0].start..cells.len());
             Some(Self { items: spans.iter().map(label).collect(), selected, area })
         })?;
         menu.is_live(screen, field).then_some(menu)
@@ -27,12 +29,17 @@ impl Menu {
 }
 
 /// Buttons such as `<Yes>  <No>`, and which has a background that the space between them lacks.
-fn bracketed(cells: &[Cell]) -> Option<(Vec<Range<usize>>, usize)> {
-    let places = |sign| (0..cells.len()).filter(move |at| cells[*at].ch == sign);
-    let spans: Vec<_> = places('<').zip(places('>')).map(|(start, end)| start..end + 1).collect();
+fn bracketed(cells: &[Cell], [open, close]: [char; 2]) -> Option<(Vec<Range<usize>>, usize)> {
+    // A dialog may lie over other things, which show on either side of it.
+    let first = cells.iter().position(|cell| cell.ch == open)?;
+    let start = cells[..first].iter().rposition(|cell| is_border(cell.ch)).unwrap_or(0);
+    let inside = start..first + cells[first..].iter().take_while(|it| !is_border(it.ch)).count();
+    let places = |sign| inside.clone().filter(move |at| cells[*at].ch == sign);
+    let spans: Vec<_> =
+        places(open).zip(places(close)).map(|(start, end)| start..end + 1).collect();
     let is_outside = |at: &usize| spans.iter().all(|span| !span.contains(at));
     let has_other_words =
-        (0..cells.len()).filter(is_outside).any(|at| cells[at].ch.is_alphanumeric());
+        inside.clone().filter(is_outside).any(|at| cells[at].ch.is_alphanumeric());
     if spans.is_empty() || spans.iter().any(Range::is_empty) || has_other_words {
         return None;
     }
@@ -57,20 +64,20 @@ fn slashed(cells: &[Cell]) -> Option<(Vec<Range<usize>>, usize)> {
     })
 }
 
-/// Words in a row, of which one has a background.
+/// Words in a row, after any question, of which one has a background.
 fn spaced(cells: &[Cell]) -> Option<(Vec<Range<usize>>, usize)> {
-    let gap = if text_of(cells).trim().contains("  ") { 2 } else { 1 };
+    let start = cells.iter().rposition(|cell| "?:".contains(cell.ch)).map_or(0, |at| at + 1);
+    let gap = if text_of(&cells[start..]).trim().contains("  ") { 2 } else { 1 };
     let mut spans = Vec::<Range<usize>>::new();
-    for col in (0..cells.len()).filter(|col| !cells[*col].is_space()) {
+    for col in (start..cells.len()).filter(|col| !cells[*col].is_space()) {
         match spans.last_mut() {
             Some(span) if col < span.end + gap => span.end = col + 1,
             _ => spans.push(col..col + 1),
         }
     }
     let is_lit = |cell: &Cell| ground(cell.style) != ground(<_>::default());
-    let is_a_row = spans.len() > 1
-        && spans.iter().all(|span| has_words(&text_of(&cells[span.clone()])))
-        && !asks(&text_of(cells));
+    let is_a_row =
+        spans.len() > 1 && spans.iter().all(|span| has_words(&text_of(&cells[span.clone()])));
     only_one(spans, |span| span.len() > 1 && cells[span.clone()].iter().all(is_lit))
         .filter(|_| is_a_row)
 }

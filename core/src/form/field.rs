@@ -1,8 +1,12 @@
 //! The place where typed text appears.
 
+use std::sync::LazyLock;
+
+use regex::Regex;
+
 use super::words::{DELIMITERS, MASKS, has_question_sign};
 use super::{ground, has_words, is_blank, is_border, text_of, unframed};
-use crate::{Cell, Row, Screen};
+use crate::{Cell, Row, Screen, Style};
 
 /// What programs that hide the cursor draw in its place, if they do not invert a cell.
 const CARETS: [char; 3] = ['█', '▏', '▌'];
@@ -72,9 +76,13 @@ impl Field {
         if wanted.is_empty() {
             return self.before == [&empty.before, text].concat() && self.caret != empty.caret;
         }
+        // Some questions count the characters so far.
+        static COUNTER: LazyLock<Regex> =
+            LazyLock::new(|| Regex::new(r"[(\[][0-9/]+[)\]]").expect("it is valid"));
         // A default that stood after the question may go, but the question stays.
         let is_prompt = |start: &str| {
-            let (start, prompt) = (without_sign(start), without_sign(&prompt));
+            let [start, prompt] = [start, &prompt].map(|it| COUNTER.replace_all(it, "()"));
+            let (start, prompt) = (without_sign(&start), without_sign(&prompt));
             prompt.starts_with(start) && (!start.is_empty() || prompt.is_empty())
                 || may_replace_line && start.is_empty()
         };
@@ -149,6 +157,12 @@ impl Field {
             .then(|| Self { before: String::new(), ..self.clone() })
     }
 
+    /// What follows a plain label, such as the `Ada` of `Name: Ada`.
+    pub fn after_label(&self) -> Option<&str> {
+        let (label, rest) = self.before.split_once(": ")?;
+        label.chars().all(|ch| ch.is_alphabetic() || ch == ' ').then_some(rest)
+    }
+
     /// How many masks stand before the caret.
     pub fn masks(&self) -> usize {
         self.before.chars().rev().take_while(|ch| MASKS.contains(ch)).count()
@@ -172,7 +186,7 @@ impl Field {
     /// Whether it is the line in which a list is filtered, which has a sign and no question.
     pub(super) fn is_filter(&self) -> bool {
         let sign = self.before.split(' ').next().unwrap_or_default();
-        sign.ends_with(['>', '❯', '›'])
+        sign.ends_with(['>', '❯', '›']) && !self.before.contains(": ")
     }
 }
 
@@ -183,10 +197,12 @@ fn is_full(row: &Row) -> bool {
 fn real_caret(screen: &Screen) -> Option<(usize, usize)> {
     let position = Some(screen.cursor).filter(|cursor| cursor.visible)?.position;
     let (row, col) = (usize::from(position.row), usize::from(position.col));
-    // Until the next character comes, the cursor stays on one that filled the row.
-    let is_past_end =
-        col + 1 == usize::from(screen.size.cols) && !is_blank(&screen.rows[row].cells[col]);
-    Some((row, col + usize::from(is_past_end)))
+    // The cursor stays on a character that fills the row. In a question that wraps, some programs
+    // leave it a column short too.
+    let cells = &screen.rows[row].cells;
+    let is_last = cells[col + 1..].iter().all(Cell::is_space);
+    let is_typed = col + 1 == cells.len() || cells[col].style == Style::default();
+    Some((row, col + usize::from(is_last && is_typed && !is_blank(&cells[col]))))
 }
 
 /// The lowest lone cell that stands out from both of its neighbours.

@@ -37,7 +37,8 @@ fn parts(item: &str) -> impl Iterator<Item = &str> {
         [tag.trim_matches(['(', ')', '[', ']', '.', ':']), rest.trim_start()]
     }));
     names.flat_map(|name| name.split("  ").chain([name])).flat_map(|column| {
-        let hints = [" (", " - ", " – ", " — ", " ↗"].into_iter().filter_map(|it| column.find(it));
-        [column, &column[..hints.min().unwrap_or(column.len())]].map(str::trim)
+        let hints =
+            [" (", ": ", " - ", " – ", " — ", " ↗"].into_iter().filter_map(|it| column.find(it));
+        [column, column[..hints.min().unwrap_or(column.len())].trim_end_matches(':')].map(str::trim)
     })
 }

@@ -170,7 +170,17 @@ impl Menu {
             |col: usize| cells.get(col).is_some_and(|cell| cell.ch.is_alphanumeric());
         let is_caret = cols.clone().filter(is_lit).count() == 1
             && (is_in_a_word(first + 1) || first > 0 && is_in_a_word(first - 1));
-        if is_caret || text.starts_with('<') || text.ends_with("__") {
+        let cursor =
+            Some(screen.cursor).filter(|it| it.visible && usize::from(it.position.row) == row);
+        let is_a_field = cursor.is_some_and(|cursor| {
+            let col = usize::from(cursor.position.col);
+            col > first
+                && cols.contains(&col)
+                && !cells[col - 1].is_space()
+                && cells[col].is_space()
+                && ground(cells[col].style) == ground(cells[first].style)
+        });
+        if is_caret || is_a_field || text.starts_with('<') || text.ends_with("__") {
             return None;
         }
         let indent = |cells: &[Cell]| cells.iter().position(|cell| cell.ch.is_alphanumeric());
@@ -241,9 +251,10 @@ impl Line {
     fn of(text: String) -> Self {
         let is_number = |text: &str| text.parse::<u64>().is_ok();
         let first = text.split(' ').next().unwrap_or_default();
-        // A count such as `3/50` stands at the edge of a filtered list.
+        // A question stands at the edge of a list, and so does a count such as `3/50`.
         match first.split_once('/') {
             Some((shown, all)) if is_number(shown) && is_number(all) => Self::End,
+            _ if text.ends_with([':', '?']) => Self::End,
             _ if has_words(&text) => Self::Item(text),
             _ => Self::Between,
         }

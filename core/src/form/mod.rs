@@ -35,7 +35,14 @@ impl Form {
         // Outside a box, buttons are a later question than a menu above them.
         let is_current =
             |menu: &Menu| screen.alternate || buttons.is_none() || menu.is_boxed(screen);
-        let menu = Menu::stacked(screen, field.as_ref()).filter(is_current);
+        // A question may start with a sign that is also a pointer.
+        let is_the_question = |menu: &Menu| {
+            let field = field.as_ref().filter(|_| screen.cursor.visible);
+            menu.items.len() == 1
+                && field.is_some_and(|it| menu.holds_caret_of(it) && has_words(&it.before))
+        };
+        let menu = Menu::stacked(screen, field.as_ref());
+        let menu = menu.filter(|menu| is_current(menu) && !is_the_question(menu));
         let field = field.filter(|field| {
             let real_menu = menu.iter().filter(|menu| menu.items.len() > 1);
             real_menu.chain(&buttons).all(|menu| !menu.holds_caret_of(field))
@@ -58,8 +65,13 @@ impl Form {
             None if screen.alternate => (String::new(), false),
             None => (unframed(&cursor_row()).to_owned(), false),
         };
+        let is_masked = field.as_ref().is_some_and(|field| field.masks() > 2);
+        let is_repeated = field.as_ref().is_some_and(|field| {
+            words::asks_again(&question) && words::names_a_password(&field.label)
+        });
+        let is_open = is_label || words::is_unanswered(&question);
         let asks_password =
-            words::names_a_password(&question) && (is_label || words::is_unanswered(&question));
+            is_masked || is_open && (is_repeated || words::names_a_password(&question));
         Self { question, asks_password, field, ..Self::default() }
     }
 
@@ -70,8 +82,7 @@ impl Form {
 
     /// Whether it reads like a label with an answer after it, as in `Name: Ada`.
     pub fn is_filled_in(&self) -> bool {
-        let label = self.field.as_ref().and_then(|field| field.before.split_once(": "));
-        label.is_some_and(|(label, _)| label.chars().all(|ch| ch.is_alphabetic() || ch == ' '))
+        self.field.as_ref().is_some_and(|field| field.after_label().is_some())
     }
 
     /// Whether it has parts that only a question is drawn with.

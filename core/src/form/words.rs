@@ -43,12 +43,12 @@ pub fn lists_single_keys(question: &str) -> bool {
 /// Whether `question`, which stands under a numbered list, wants one of the numbers.
 pub fn asks_for_a_key(question: &str) -> bool {
     static WORDS: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(
-            r"(?i-u)#\?|\?#|\d(-|\.\.+)\d|\b(answer|choice|choose|number|option|pick|select|selection)\b",
-        )
-        .expect("it is valid")
+        let bare = r"^\W*((enter|your|an?|the|make) )*(answer|choice|choose|option|pick|select|selection)( one| an option)?\W*$";
+        Regex::new(&format!(r"(?i)#\?|\?#|\d(-|\.\.+)\d|\b(number|index)\b|{bare}"))
+            .expect("it is valid")
     });
-    WORDS.is_match(question) || lists_single_keys(question)
+    (WORDS.is_match(question) || lists_single_keys(question))
+        && !question.to_lowercase().contains("name")
 }
 
 /// Whether `line` is a question with at most masks for an answer, and no shell's prompt.
@@ -64,6 +64,16 @@ pub fn names_a_password(question: &str) -> bool {
     let lower = question.to_lowercase();
     let mut words = lower.split(|ch: char| !ch.is_alphabetic());
     (words.any(|word| NAMES.contains(&word)) || lower.contains("api key")) && !offers_keys(question)
+}
+
+/// Whether `question` asks for the same again.
+pub fn asks_again(question: &str) -> bool {
+    let lower = question.to_lowercase();
+    ["again", "confirm", "repeat", "retype", "re-enter", "verify"]
+        .iter()
+        .any(|word| lower.contains(word))
+        && lower.split_whitespace().count() <= 3
+        && !offers_keys(question)
 }
 
 /// The word that `text` stands for, if it is a plain yes or no.

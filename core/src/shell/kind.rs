@@ -31,6 +31,10 @@ pub struct ShellProfile {
     pub marks: &'static str,
     /// It has a hook for the start of each command, also of one that is typed by hand.
     pub marks_every_start: bool,
+    /// No command runs without that mark.
+    pub is_start_mark_certain: bool,
+    /// Interrupted between two commands, it reports the code of the first.
+    pub keeps_code_on_interrupt: bool,
     /// After a line that it rejects, it reports the code of the command before.
     pub keeps_code_on_rejection: bool,
     /// A backslash escapes inside single quotes.
@@ -53,6 +57,8 @@ static PROFILES: [ShellProfile; 4] = [
         posix_names: &[],
         marks: include_str!("marks.fish"),
         marks_every_start: true,
+        is_start_mark_certain: false,
+        keeps_code_on_interrupt: false,
         keeps_code_on_rejection: true,
         escapes_in_quotes: true,
         run_file: "source @FILE@",
@@ -65,6 +71,8 @@ static PROFILES: [ShellProfile; 4] = [
         posix_names: &["s", "b", "k"],
         marks: include_str!("marks.zsh"),
         marks_every_start: true,
+        is_start_mark_certain: false,
+        keeps_code_on_interrupt: true,
         keeps_code_on_rejection: true,
         escapes_in_quotes: false,
         run_file: r#"\eval "$(<@FILE@)""#,
@@ -78,6 +86,8 @@ static PROFILES: [ShellProfile; 4] = [
         posix_names: &["sh"],
         marks: include_str!("marks.bash"),
         marks_every_start: true,
+        is_start_mark_certain: true,
+        keeps_code_on_interrupt: false,
         keeps_code_on_rejection: false,
         escapes_in_quotes: false,
         run_file: r#". "$(__ttydrive_whole @FILE@)""#,
@@ -91,6 +101,8 @@ static PROFILES: [ShellProfile; 4] = [
         posix_names: &[""],
         marks: include_str!("marks.sh"),
         marks_every_start: false,
+        is_start_mark_certain: false,
+        keeps_code_on_interrupt: false,
         keeps_code_on_rejection: false,
         escapes_in_quotes: false,
         run_file: ". @FILE@",

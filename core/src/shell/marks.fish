@@ -67,8 +67,10 @@ end
 function __ttydrive_repair --on-event fish_prompt
     set -g __ttydrive_is_in_read ''
     __ttydrive_catch_up
-    for mode in default insert $fish_bind_mode
-        builtin bind --mode $mode \x1e __ttydrive_take
+    builtin bind --mode default \x1e __ttydrive_take
+    # Half of a vi command is a mode of its own, which nothing else would leave.
+    for mode in (builtin bind --list-modes | string match --invert --regex '^(default|paste)$')
+        builtin bind --mode $mode --sets-mode insert \x1e __ttydrive_take
     end
     if __ttydrive_set_aside fish_prompt
         function fish_prompt --description ttydrive
@@ -93,6 +95,7 @@ function __ttydrive_take
     end
     test -z "$__ttydrive_is_in_read"; or return
     if not set ticket (string match --regex '^@SHELL@-\w+' -- "$message")
+        set -g __ttydrive_due 1
         __ttydrive_repair
         __ttydrive_at_prompt
         return

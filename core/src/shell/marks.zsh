@@ -41,7 +41,7 @@ __ttydrive_editing() {
 }
 # The user's hooks see the line on its way out, and must not change it.
 __ttydrive_leaving() { if [[ -n $__ttydrive_handed ]]; then BUFFER=$__ttydrive_handed; fi; }
-# 2 keeps a line out of the history file, even a file that cannot be changed.
+# 2 keeps a line out of the history file.
 __ttydrive_remember() { return 2; }
 
 __ttydrive_take() {
@@ -77,14 +77,17 @@ __ttydrive_repair() {
 __ttydrive_hook() {
     builtin emulate -L zsh
     local map hooks filler=$'%{\e]133;E;ttydrive=@NONCE@\a%}'
-    [[ ${(t)HISTFILE} == *readonly* ]] || HISTFILE=$__ttydrive_history
+    if [[ ${(t)HISTFILE} == *readonly* ]]; then
+        zshaddhistory_functions=(__ttydrive_remember ${zshaddhistory_functions:#__ttydrive_*})
+    else
+        HISTFILE=$__ttydrive_history
+    fi
     [[ ${(t)SAVEHIST} == *readonly* ]] || SAVEHIST=0
     if [[ $PROMPT_EOL_MARK != "$filler"* && ${(t)PROMPT_EOL_MARK} != *readonly* ]]; then
         PROMPT_EOL_MARK=$filler${PROMPT_EOL_MARK-%B%S%#%s%b}
     fi
     precmd_functions=(__ttydrive_done ${precmd_functions:#__ttydrive_*})
     preexec_functions=(${preexec_functions:#__ttydrive_*} __ttydrive_starting)
-    zshaddhistory_functions=(__ttydrive_remember ${zshaddhistory_functions:#__ttydrive_*})
     builtin sched "-${zsh_scheduled_events[(i)*__ttydrive_check]}" 2>/dev/null
     builtin zle -N __ttydrive_take
     for map in main vicmd; do builtin bindkey -M $map '^^' __ttydrive_take; done

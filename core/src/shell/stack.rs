@@ -72,6 +72,8 @@ pub struct Run {
     pub is_late: bool,
     /// The shell prints what it runs, and so the start of the hook that marks the end.
     pub is_traced: bool,
+    /// An interrupt may have stopped it short without the shell's code showing that.
+    may_be_cut: bool,
 }
 
 /// What a shell answers while a command is handed to it.
@@ -192,6 +194,16 @@ impl Shells {
         }
     }
 
+    /// An interrupt is about to be sent, and may reach the shell itself instead of a program.
+    pub fn may_be_interrupted(&mut self) {
+        if let Some(shell) = self.stack.last_mut()
+            && matches!(shell.phase, Phase::Entered | Phase::Running)
+        {
+            shell.run.may_be_cut =
+                shell.kind.is_some_and(|it| it.profile().keeps_code_on_interrupt);
+        }
+    }
+
     /// Someone pressed Enter, which some shells do not mark even if it starts a command.
     pub fn line_entered(&mut self) {
         if let Some(shell) = self.stack.last_mut()
@@ -255,6 +267,7 @@ impl Shell {
     fn end(&mut self, offset: u64, code: Option<i32>) -> Run {
         self.phase = Phase::Ended;
         let ended_at = Some(self.filler.take().unwrap_or(offset));
+        let code = code.filter(|code| *code > 128 || !self.run.may_be_cut);
         Run { ended_at, code, ..std::mem::take(&mut self.run) }
     }
 }

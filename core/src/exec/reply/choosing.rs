@@ -115,6 +115,10 @@ impl Dialogue<'_> {
             1 => "the selection does not move to that item".to_owned(),
             count => format!("{count} items have that label"),
         };
+        let now = menu(&self.form)
+            .filter(|now| !start.items.is_empty() && now.current() != start.current());
+        let moved = now.map(|now| format!("; the selection is now on {:?}", now.current()));
+        let cause = cause + &moved.unwrap_or_default();
         let shown =
             self.form.as_ref().and_then(|form| layout.of(form)).or(layout.of(&self.asked.form));
         let items: Vec<_> = shown.iter().flat_map(|menu| &menu.items).take(LISTED).collect();

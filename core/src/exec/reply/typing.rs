@@ -26,15 +26,17 @@ pub enum Typed {
 
 impl<'a> Dialogue<'a> {
     pub async fn type_answer(&mut self, text: &str) -> Result<Ending> {
+        let before = self.session.screen().text();
         match self.type_in(text).await? {
             Typed::Shown(empty) => {
                 // A list of suggestions may have come up, and Enter would take the selected one.
                 let suggestions = self.form.as_ref().and_then(|form| form.menu.as_ref());
+                let is_new = |item: &&String| !before.contains(*item);
                 let is_suggested =
                     |item: &String| item.to_lowercase().contains(&text.to_lowercase());
                 if suggestions.is_some_and(|menu| {
-                    menu.items.len() > 1
-                        || self.asked.form.menu.is_none() && menu.items.iter().any(is_suggested)
+                    let mut new = menu.items.iter().filter(is_new);
+                    new.any(|item| menu.items.len() > 1 || is_suggested(item))
                 }) {
                     return self.pick_among_matches(text).await;
                 }
@@ -75,20 +77,23 @@ impl<'a> Dialogue<'a> {
         let is_taken =
             first == text.len() && self.asked.sight.modes.is_some_and(|modes| modes.echo);
         if !is_shown && !is_hidden || is_taken && self.pace.is_zero() {
-            let is_same = self.form.as_ref().is_some_and(|form| form.question == asked.question);
-            let is_cut_off = is_same
-                && first < text.len()
-                && yes_or_no(text).is_none()
-                && !offers_keys(&asked.question);
+            let is_cut_off = first < text.len()
+                && !offers_keys(&asked.question)
+                && (yes_or_no(text).is_none() || self.form.as_ref() == Some(&asked));
             return Ok(self.stopped(&text[first..], !self.has_reacted || is_cut_off));
         }
         let mut typed = first;
+        if self.form.as_ref().and_then(|form| form.field.as_ref()).is_some_and(|it| it.masks() > 0)
+            && !key.ends_with(|ch: char| !ch.is_alphanumeric())
+        {
+            self.keep_secret();
+        }
         if is_hidden {
             self.keep_secret();
             self.exchange.hidden_in = Some(asked.question.clone());
         } else if let Some(count) = self.keys_to_erase(&empty, text) {
             let Some(emptied) = self.erase(count).await? else {
-                return Ok(self.stopped(&text[first..], count > 1));
+                return Ok(self.stopped(&text[first..], count != 1));
             };
             (empty, typed) = (emptied, 0);
         }
@@ -156,7 +161,12 @@ impl<'a> Dialogue<'a> {
         let is_in_a_text = asked.full_screen && !before.is_drawn && asked.form.menu.is_none();
         let is_kernels_echo = asked.sight.modes.is_some_and(|modes| modes.echo);
         let is_in_sight = asked.sight.wait().is_some();
-        if is_in_a_text || is_kernels_echo || self.may_replace_line(text) && !before.looks_filled()
+        if is_in_a_text && before.looks_filled() && !self.may_replace_line(text) {
+            // In an editor, erasing would go on into the text. Without a label, nothing bounds it.
+            Some(now.after_label().map_or(0, |content| content.chars().count()))
+        } else if is_in_a_text
+            || is_kernels_echo
+            || self.may_replace_line(text) && !before.looks_filled()
         {
             None
         } else if before.looks_filled()
@@ -191,7 +201,7 @@ impl<'a> Dialogue<'a> {
                 return Ok(field(&self.form).filter(|_| erased > 0));
             }
         }
-        Ok(field(&self.form).filter(|_| most == 1))
+        Ok(field(&self.form).filter(|_| (1..MAX_FILLED).contains(&most)))
     }
 
     /// A field that shows nothing may have kept an answer that it rejected.

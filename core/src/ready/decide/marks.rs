@@ -3,6 +3,7 @@
 use super::prompts::reads_a_command;
 use crate::patterns::Rules;
 use crate::ready::evidence::Evidence;
+use crate::ready::probe::Wait;
 use crate::ready::timing::{OVERDUE, SHORT_REST};
 use crate::ready::{DecidedBy, State, Verdict};
 use crate::shell::{Phase, Shell};
@@ -44,9 +45,10 @@ pub fn by_marks(evidence: &Evidence, rules: &Rules) -> Option<Verdict> {
 }
 
 pub fn may_be_unmarked_prompt(evidence: &Evidence) -> bool {
-    let is_in_editor = evidence.sight.wait().is_some_and(|wait| !wait.reading)
-        && evidence.sight.modes.is_some_and(|modes| modes.is_raw())
-        && evidence.bracketed;
+    // Without an editor, `read` is inside that system call, or has a timeout.
+    let is_editor = |wait: Wait| evidence.bracketed || !wait.reading && !wait.timed;
+    let is_in_editor = evidence.sight.wait().is_some_and(is_editor)
+        && evidence.sight.modes.is_some_and(|modes| modes.is_raw());
     let has_key = evidence.shell.as_ref().is_some_and(|shell| shell.traits.has_key);
     has_key && is_in_editor && evidence.is_the_marked_shell()
 }

@@ -75,7 +75,7 @@ fn by_habit(evidence: &Evidence, rules: &Rules) -> Option<Recognised> {
     let is_themed =
         before.strip_suffix(' ').is_some_and(|it| it.ends_with(is_ornament) && !it.ends_with('…'))
             && !asks(before)
-            && !evidence.form.is_drawn();
+            && evidence.form.real_menu().is_none();
     let is_shell = match evidence.sight.wait() {
         Some(_) => rules.is_for_a_shell(),
         None => evidence.sight.relayed && is_themed && evidence.line.visible,

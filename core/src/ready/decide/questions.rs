@@ -37,7 +37,10 @@ fn rest_before_asking(evidence: &Evidence, wait: Wait) -> Option<Duration> {
     // An editor gives the terminal its usual modes back, and then pauses before it leaves the screen.
     let is_in_use = evidence.full_screen && (takes_keys || !wait.timed);
     let ends_like_a_choice = line.before.trim_end().ends_with(['?', ']', ')']);
-    let is_in_an_editor = evidence.bracketed && line.visible && !line.before.trim().is_empty();
+    let is_in_an_editor =
+        evidence.bracketed && line.visible && (below_question || !line.before.trim().is_empty());
+    let is_answered_below =
+        below_question && (!line.before.is_empty() || lists_single_keys(&line.above));
     let is_plain_question = on_question && (takes_keys || evidence.bracketed || ends_like_a_choice);
     if evidence.full_screen && evidence.is_blank && !wait.is_idle() {
         Some(OVERDUE)
@@ -52,12 +55,10 @@ fn rest_before_asking(evidence: &Evidence, wait: Wait) -> Option<Duration> {
     } else if takes_keys && !evidence.is_in_a_repl() && (form.is_filled_in() || is_in_an_editor) {
         // Without an editor's paste mode, this may be a line of progress.
         Some(if evidence.bracketed { FRAME } else { LONG_REST })
-    } else if takes_keys
-        && below_question
-        && !evidence.is_in_a_repl()
-        && lists_single_keys(&line.above)
-    {
+    } else if takes_keys && !evidence.is_in_a_repl() && is_answered_below {
         Some(FRAME)
+    } else if takes_keys && evidence.bracketed && !evidence.is_in_a_repl() {
+        Some(LONG_REST)
     } else if has_hidden_cursor || !wait.timed && below_question || evidence.full_screen {
         Some(if wait.timed { LONG_REST } else { SHORT_REST })
     } else {

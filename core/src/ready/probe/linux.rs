@@ -88,7 +88,12 @@ fn look(root: u32, device: &Path, full_screen: bool, depth: usize) -> Option<Sig
         .find(|child| child.tty != 0 && foreground.iter().any(|stat| stat.pid == child.parent));
     let passes_on =
         matches!(activity, Activity::Waiting(Wait { sole: false, .. }) | Activity::Unknown);
-    if let Some(inner) = inner.filter(|_| passes_on && !full_screen && depth > 0) {
+    // A shell passes nothing on to the workers that its prompt keeps in terminals of their own.
+    let mut names = sight.program.iter().flat_map(|program| &program.names);
+    let is_shell = names.any(|name| ShellKind::named(name).is_some());
+    if is_shell {
+        return Some(sight);
+    } else if let Some(inner) = inner.filter(|_| passes_on && !full_screen && depth > 0) {
         match descriptor_for(inner.pid, inner.tty)
             .and_then(|device| look(inner.pid, &device, full_screen, depth - 1))
         {
