@@ -122,7 +122,8 @@ fn test(
         let folder = shell.create_temp_dir()?;
         std::os::unix::fs::symlink(std::path::absolute(fish)?, folder.path().join("fish"))?;
         shell.set_var("TTYDRIVE_TEST_PROGRAMS", folder.path());
-        let filters = filter.as_deref().map_or(vec!["fish", "delivery::pty"], |own| vec![own]);
+        let filters =
+            filter.as_deref().map_or(vec!["fish", "delivery::pty", "marks::pty"], |own| vec![own]);
         return Ok(filters
             .into_iter()
             .try_for_each(|it| cargo_test(&["--test", "suite"], Some(it)))?);

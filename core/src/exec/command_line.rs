@@ -30,7 +30,11 @@ impl Session {
             typing.after_query && is_terminals_answer(text) && !typing.open_text().ends_with(text);
         // The kernel shows a control key as `^X`.
         let is_only_keys = text.as_bytes().chunks(2).all(|key| matches!(key, [b'^', b'@'..=b'_']));
-        is_only_keys || is_our_reply || is_an_answer || last.is_some() && !record.others_can_type
+        is_only_keys
+            || text.trim().is_empty()
+            || is_our_reply
+            || is_an_answer
+            || last.is_some() && !record.others_can_type
     }
 
     /// For a program that cannot say what is on its line: refuses if someone has typed there.

@@ -189,6 +189,9 @@ impl Handover {
         for press in 0..2 * PRESSES {
             if press == PRESSES {
                 self.reset_editor().await?;
+            } else if press == PRESSES + 1 {
+                // A vi motion that waits for its target may take nothing but a character.
+                self.session.send_whole(" ".to_owned()).await?;
             }
             let cause = match self.press(&format!("{}{replaces} {line}", self.ticket)).await? {
                 Heard::Receipt(Receipt::Taken) => return Ok(()),

@@ -220,8 +220,8 @@ fn drawn_caret(screen: &Screen) -> Option<(usize, usize)> {
             let stands_out =
                 stands_out && (ground(left.style) == ground(right.style) || !is_blank(left));
             // In the first column, a lone sign is a list's gutter.
-            let is_sign =
-                is_border(cell.ch) || *col == 0 && !cell.is_space() && !cell.ch.is_alphanumeric();
+            let is_sign = is_border(cell.ch)
+                || *col == 0 && !cell.ch.is_ascii() && !cell.ch.is_alphanumeric();
             stands_out && !is_sign && cell.width == 1 || is_glyph && is_blank(right)
         };
         (0..row.cells.len()).find(is_caret).map(|col| (index, col))

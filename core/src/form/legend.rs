@@ -11,7 +11,7 @@ use crate::{Row, Screen};
 /// How many rows of other text may stand between the list and the cursor's row.
 const ROWS_BETWEEN: usize = 1;
 
-/// Rows such as `1) Apple` or `[b] Banana`, right above the question.
+/// Keys, and the label that each stands for.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Legend {
     pub keys: Vec<String>,
@@ -19,7 +19,8 @@ pub struct Legend {
 }
 
 impl Legend {
-    pub fn read(screen: &Screen) -> Option<Self> {
+    /// Rows such as `1) Apple` or `[b] Banana`, right above the question.
+    pub fn above_cursor(screen: &Screen) -> Option<Self> {
         static ENTRY: LazyLock<Regex> = LazyLock::new(|| {
             Regex::new(r"^[\[(]?([0-9]{1,3}|[a-zA-Z])(?:[\]).:]| -) +([^ ].*)$")
                 .expect("it is valid")
@@ -35,6 +36,26 @@ impl Legend {
         let mut rows: Vec<_> = rows.take_while(|entries| !entries.is_empty()).collect();
         rows.reverse();
         let (keys, labels): (Vec<_>, Vec<_>) = rows.into_iter().flatten().unzip();
+        (keys.len() > 1).then_some(Self { keys, labels })
+    }
+
+    /// The choices that `question` itself names, as in `(d)elete, d(i)ff or [q] quit?`.
+    pub fn within(question: &str) -> Option<Self> {
+        static CHOICE: LazyLock<Regex> = LazyLock::new(|| {
+            Regex::new(r"(\w*)[(\[](\w)[)\]](?:(\w+)|\B (\w+))?").expect("it is valid")
+        });
+        let choices = CHOICE.captures_iter(question).filter_map(|found| {
+            let [before, key, after, next] =
+                [1, 2, 3, 4].map(|at| found.get(at).map_or("", |it| it.as_str()));
+            let label = match (before, after) {
+                ("", "") => next.to_owned(),
+                // A plural, as in `file(s)`.
+                (_, "") if key == "s" => String::new(),
+                _ => [before, key, after].concat(),
+            };
+            (!label.is_empty()).then(|| (key.to_owned(), label))
+        });
+        let (keys, labels): (Vec<_>, Vec<_>) = choices.unzip();
         (keys.len() > 1).then_some(Self { keys, labels })
     }
 

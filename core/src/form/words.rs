@@ -34,8 +34,8 @@ pub fn offers_keys(question: &str) -> bool {
 /// Whether `question` lists several keys of which one is the whole answer, as `[y/n/a]` does.
 pub fn lists_single_keys(question: &str) -> bool {
     static KEYS: LazyLock<Regex> = LazyLock::new(|| {
-        let list = r"[(\[]\w( ?[/,|] ?[\w?])+[)\]](\W|\b\w\b|true|false|default)*$";
-        Regex::new(&format!(r"(?i){list}|[(\[]\w[)\]]\w.*[(\[]\w[)\]]\w")).expect("it is valid")
+        Regex::new(r"(?i)[(\[]\w( ?[/,|] ?[\w?])+[)\]](\W|\b\w\b|true|false|default)*$")
+            .expect("it is valid")
     });
     KEYS.is_match(question)
 }
@@ -44,7 +44,7 @@ pub fn lists_single_keys(question: &str) -> bool {
 pub fn asks_for_a_key(question: &str) -> bool {
     static WORDS: LazyLock<Regex> = LazyLock::new(|| {
         let bare = r"^\W*((enter|your|an?|the|make) )*(answer|choice|choose|option|pick|select|selection)( one| an option)?\W*$";
-        Regex::new(&format!(r"(?i)#\?|\?#|\d(-|\.\.+)\d|\b(number|index)\b|{bare}"))
+        Regex::new(&format!(r"(?i)^\? *$|#\?|\?#|\d(-|\.\.+)\d|\b(number|index)\b|{bare}"))
             .expect("it is valid")
     });
     (WORDS.is_match(question) || lists_single_keys(question))
@@ -62,8 +62,15 @@ pub fn names_a_password(question: &str) -> bool {
     const NAMES: [&str; 8] =
         ["password", "passphrase", "passcode", "passwort", "secret", "token", "pin", "otp"];
     let lower = question.to_lowercase();
-    let mut words = lower.split(|ch: char| !ch.is_alphabetic());
-    (words.any(|word| NAMES.contains(&word)) || lower.contains("api key")) && !offers_keys(question)
+    let words: Vec<_> =
+        lower.split(|ch: char| !ch.is_alphabetic()).filter(|it| !it.is_empty()).collect();
+    // `Token name` asks for something about a token.
+    let is_about_one =
+        words.last().is_some_and(|last| ["file", "length", "name", "path"].contains(last))
+            && words.iter().rev().nth(1).is_some_and(|word| NAMES.contains(word));
+    (words.iter().any(|word| NAMES.contains(word)) || lower.contains("api key"))
+        && !is_about_one
+        && !offers_keys(question)
 }
 
 /// Whether `question` asks for the same again.

@@ -58,7 +58,7 @@ static PROFILES: [ShellProfile; 4] = [
         marks: include_str!("marks.fish"),
         marks_every_start: true,
         is_start_mark_certain: false,
-        keeps_code_on_interrupt: false,
+        keeps_code_on_interrupt: true,
         keeps_code_on_rejection: true,
         escapes_in_quotes: true,
         run_file: "source @FILE@",

@@ -18,11 +18,7 @@ function __ttydrive_start --on-event fish_preexec
     set -g __ttydrive_due 1
     set -g __ttydrive_generation $status_generation
     set -g __ttydrive_stopped 0
-    set -g __ttydrive_interrupted 0
     __ttydrive_mark C
-end
-function __ttydrive_interrupt --on-signal INT
-    set -g __ttydrive_interrupted 1
 end
 function __ttydrive_done --on-event fish_postexec
     set -l code $status
@@ -35,9 +31,7 @@ function __ttydrive_done --on-event fish_postexec
             set code 0
         end
     end
-    # So does Ctrl+C while fish itself is at work.
-    test "$__ttydrive_interrupted" = 1 -a $code = 0; and set code 130
-    # So does a job that is stopped, which has no code yet.
+    # A job that is stopped has no code yet.
     test "$__ttydrive_stopped" = 1; and set code ''
     __ttydrive_mark D "$code;"(string replace -ra '[[:cntrl:]]' '?' -- $PWD | string join '?')
     set -g __ttydrive_due ''

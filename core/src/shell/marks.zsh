@@ -82,6 +82,8 @@ __ttydrive_hook() {
     else
         HISTFILE=$__ttydrive_history
     fi
+    # zsh looks at `bang_hist` before any hook has run, and at these only as it reads the line.
+    [[ ${(t)histchars} == *readonly* ]] || histchars=$'\001\002#'
     [[ ${(t)SAVEHIST} == *readonly* ]] || SAVEHIST=0
     if [[ $PROMPT_EOL_MARK != "$filler"* && ${(t)PROMPT_EOL_MARK} != *readonly* ]]; then
         PROMPT_EOL_MARK=$filler${PROMPT_EOL_MARK-%B%S%#%s%b}

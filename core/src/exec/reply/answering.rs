@@ -8,9 +8,11 @@ impl Dialogue<'_> {
     pub async fn answer(&mut self, text: &str) -> Result<Ending> {
         let screen = self.session.screen();
         let question = Form::read_field(&screen).question;
-        let legend = Legend::read(&screen).filter(|_| self.asked.form.real_menu().is_none());
-        let key =
-            legend.as_ref().and_then(|it| it.key_for(text)).filter(|_| asks_for_a_key(&question));
+        let within = Legend::within(&question);
+        let wants_a_key = within.is_some() || asks_for_a_key(&question);
+        let legend = within.or_else(|| Legend::above_cursor(&screen));
+        let legend = legend.filter(|_| self.asked.form.real_menu().is_none());
+        let key = legend.as_ref().and_then(|it| it.key_for(text)).filter(|_| wants_a_key);
         let text = key.unwrap_or(text);
         (self.exchange.typed, self.exchange.length) = (text.to_owned(), text.chars().count());
         if self.asked.sight.modes.is_some_and(|modes| modes.canonical) {
@@ -66,14 +68,6 @@ impl Dialogue<'_> {
     ) -> Option<&'static str> {
         let Form { question, field, .. } = &self.asked.form;
         let first = String::from_iter(text.chars().next());
-        let is_spelt_out = || {
-            let bare = question.replace(['[', ']', '(', ')'], "").to_lowercase();
-            let mut words = bare.split(|ch: char| !ch.is_alphanumeric());
-            words.any(|word| word == text.to_lowercase())
-                && ["[", "("].iter().any(|it| {
-                    question.to_lowercase().contains(&format!("{it}{first}").to_lowercase())
-                })
-        };
         let is_item = |row: &Row| {
             let row = row.text();
             let label = row.rsplit_once([']', ')']).map_or(&*row, |(_, label)| label);
@@ -83,13 +77,13 @@ impl Dialogue<'_> {
             it.before.ends_with(['(', '['])
                 || !it.is_drawn && it.before.is_empty() && !asks(&it.label)
         });
-        if yes_or_no(text).is_some() && legend.is_none() {
+        if legend.is_some_and(|it| it.has_key(&first) && !it.has_key(text)) {
+            Some(
+                "its first character is the key of an item, and it is not clear that this one is meant",
+            )
+        } else if yes_or_no(text).is_some() {
             None
-        } else if legend
-            .is_some_and(|it| it.has_key(&first) && !it.has_key(text) && yes_or_no(text).is_none())
-        {
-            Some("its first character is the key of an item that it does not name")
-        } else if lists_single_keys(question) && yes_or_no(text).is_none() && !is_spelt_out() {
+        } else if lists_single_keys(question) || Legend::within(question).is_some() {
             Some("the question takes a single key, and does not say which one stands for that")
         } else if field.is_none() && !asks(question)
             || is_in_a_list && screen.rows.iter().any(is_item)

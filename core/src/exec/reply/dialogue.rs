@@ -36,8 +36,6 @@ pub struct Dialogue<'a> {
     pub asked: Evidence,
     /// The question as it was last seen, or `None` once it is gone.
     pub form: Option<Form>,
-    /// Whether the last step made the program print anything.
-    pub has_reacted: bool,
     pub pace: Duration,
     pub until: Instant,
     /// The receipt for the first key.
@@ -61,7 +59,6 @@ impl<'a> Dialogue<'a> {
             exchange,
             form: Some(asked.form.clone()),
             asked,
-            has_reacted: false,
             pace,
             until: until.max(deadline(ONE_KEY)),
             first: None,
@@ -156,7 +153,6 @@ impl<'a> Dialogue<'a> {
             is_over.then(|| Some(form.clone()))
         };
         self.form = session.watch_until(Duration::ZERO, deadline(ONE_KEY), conclude).await;
-        self.has_reacted = reacted_after.is_some();
         self.latency = self.latency.max(reacted_after.unwrap_or_default());
         Ok(self.form.as_ref().is_some_and(expected))
     }

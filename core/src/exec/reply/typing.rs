@@ -41,9 +41,9 @@ impl<'a> Dialogue<'a> {
                     return self.pick_among_matches(text).await;
                 }
                 let reader = self.reader(text);
-                let shows = |form: &Form| {
-                    let has_suggestion = form.field.as_ref().is_some_and(|it| it.has_suggestion);
-                    reader.shows(form, &empty, text) && (!has_suggestion || text.len() > LONG_TEXT)
+                let shows = |form: &Form| match &form.field {
+                    Some(field) if field.has_suggestion => reader.is_overflowed(&empty, text),
+                    _ => reader.shows(form, &empty, text),
                 };
                 self.confirm(format!("{}{text}", empty.before), shows).await
             }
@@ -65,22 +65,24 @@ impl<'a> Dialogue<'a> {
         let mut empty = asked.field.clone().unwrap_or_default();
         self.erase_hidden_answer().await?;
 
-        let effect = if asked.asks_password { Effect::Doubtful } else { Effect::Visible };
-        let key = &text[..first];
+        let may_show_nothing = asked.asks_password && empty.masks() == 0;
+        let effect = if may_show_nothing { Effect::Doubtful } else { Effect::Visible };
+        let (key, screen) = (&text[..first], self.session.screen());
         // Where the content is selected, the first key takes its place.
         let starts = [Some(empty.clone()), empty.emptied()];
         let start = |form: &Form| starts.iter().flatten().find(|it| reader.shows(form, it, key));
         let is_shown = self.step(key, effect, |form| start(form).is_some()).await?;
         empty = self.form.as_ref().and_then(start).cloned().unwrap_or(empty);
-        let is_hidden = !is_shown && self.hides_its_answer(first == text.len());
+        let is_hidden =
+            !is_shown && empty.masks() == 0 && self.hides_its_answer(first == text.len());
         // Only a program that takes single keys leaves their echo to the kernel.
         let is_taken =
             first == text.len() && self.asked.sight.modes.is_some_and(|modes| modes.echo);
         if !is_shown && !is_hidden || is_taken && self.pace.is_zero() {
-            let is_cut_off = first < text.len()
-                && !offers_keys(&asked.question)
-                && (yes_or_no(text).is_none() || self.form.as_ref() == Some(&asked));
-            return Ok(self.stopped(&text[first..], !self.has_reacted || is_cut_off));
+            let is_cut_off =
+                first < text.len() && !offers_keys(&asked.question) && yes_or_no(text).is_none();
+            let is_ignored = self.session.screen() == screen;
+            return Ok(self.stopped(&text[first..], is_ignored || is_cut_off));
         }
         let mut typed = first;
         if self.form.as_ref().and_then(|form| form.field.as_ref()).is_some_and(|it| it.masks() > 0)
@@ -161,17 +163,18 @@ impl<'a> Dialogue<'a> {
         let is_in_a_text = asked.full_screen && !before.is_drawn && asked.form.menu.is_none();
         let is_kernels_echo = asked.sight.modes.is_some_and(|modes| modes.echo);
         let is_in_sight = asked.sight.wait().is_some();
-        if is_in_a_text && before.looks_filled() && !self.may_replace_line(text) {
-            // In an editor, erasing would go on into the text. Without a label, nothing bounds it.
-            Some(now.after_label().map_or(0, |content| content.chars().count()))
-        } else if is_in_a_text
-            || is_kernels_echo
-            || self.may_replace_line(text) && !before.looks_filled()
-        {
+        let has_opened_a_line = self.may_replace_line(text) && text.starts_with(&now.before);
+        let may_be_filled = !before.looks_empty() && !offers_keys(&before.before)
+            || before.is_drawn && !before.before.is_empty();
+        if is_kernels_echo || has_opened_a_line {
             None
+        } else if is_in_a_text {
+            // In an editor, erasing would go on into the text. Without a label, nothing bounds it.
+            let content = now.after_label().map_or(0, |content| content.chars().count());
+            (before.looks_filled() || now.has_text_after).then_some(content)
         } else if before.looks_filled()
             || now.has_text_after
-            || is_in_sight && !before.looks_empty() && !offers_keys(&before.before)
+            || is_in_sight && may_be_filled && !asked.form.asks_password
         {
             Some(MAX_FILLED)
         } else {
@@ -189,6 +192,10 @@ impl<'a> Dialogue<'a> {
         let key = |code| encode_key(Key::plain(code), self.session.modes());
         let (backspace, end) = (key(KeyCode::Backspace), key(KeyCode::End));
         if let Some(before) = field(&self.form).filter(|field| field.has_text_after) {
+            // The bound was counted from the caret, so it does not hold from the line's end.
+            if most < MAX_FILLED {
+                return Ok(None);
+            }
             self.step(&end, Effect::Visible, |form| form.field.as_ref() != Some(&before)).await?;
         }
         for erased in 0..most {
@@ -229,7 +236,11 @@ struct Reader<'a> {
 impl Reader<'_> {
     fn shows(self, form: &Form, empty: &Field, text: &str) -> bool {
         form.field.as_ref().is_some_and(|field| field.shows(empty, text, self.may_replace_line))
-            || text.len() > LONG_TEXT && Field::is_overflowed(&self.session.screen(), empty, text)
+            || self.is_overflowed(empty, text)
+    }
+
+    fn is_overflowed(self, empty: &Field, text: &str) -> bool {
+        text.len() > LONG_TEXT && Field::is_overflowed(&self.session.screen(), empty, text)
     }
 }
 

@@ -1,0 +1,172 @@
+//! A reply is the answer that was meant, and reaches no other question.
+
+use ttydrive::{Result, State};
+
+use crate::exec::gives;
+use crate::lab::{Lab, PATIENCE};
+
+conformance!(
+    a_single_key_gets_no_enter,
+    enter_waits_until_the_text_is_dealt_with,
+    a_word_stops_where_its_question_ends,
+    a_dialog_takes_no_default_and_keeps_its_password,
+    a_reader_outside_the_foreground_is_found,
+    a_pin_is_a_secret,
+    a_word_is_never_taken_for_another_items_key,
+    a_reply_is_all_that_the_line_holds
+);
+
+async fn a_single_key_gets_no_enter(lab: Lab) -> Result<()> {
+    let shell = lab.shell().await?;
+    shell.exec("read -n1 -p 'One? ' a; echo; read -ep 'Two? ' b; echo $a$b", PATIENCE).await?;
+    assert_eq!(shell.reply("y", PATIENCE).await?.output, "Two? ");
+    assert_eq!(shell.reply("n", PATIENCE).await?.output, "yn\n");
+    for first in ["read -n1 -p 'One? ' a", "read -sn1 -p 'One? ' a"] {
+        for second in ["read -p 'Two? ' b", "read -sn1 -p 'Two? ' b", "read b", "read -sn1 b"] {
+            shell.exec(&format!("{first}; {second}; echo $a$b"), PATIENCE).await?;
+            assert_eq!(shell.reply("y", PATIENCE).await?.state, State::NeedsInput, "{second}");
+            assert!(shell.reply("n", PATIENCE).await?.output.ends_with("yn\n"), "{second}");
+        }
+    }
+    for read in ["read -n1", "read -sn1"] {
+        shell.exec(&format!("{read} key; echo pressed $key"), PATIENCE).await?;
+        assert_eq!(shell.reply("y", PATIENCE).await?.output, "pressed y\n");
+    }
+    shell.exec("head -1 > /dev/null", PATIENCE).await?;
+    assert_eq!(shell.reply("not output", PATIENCE).await?.output, "");
+    Ok(())
+}
+
+async fn enter_waits_until_the_text_is_dealt_with(lab: Lab) -> Result<()> {
+    let shell = lab.shell().await?;
+    for (count, choice) in [(50, "33"), (5, "3")] {
+        shell.exec(&format!("seq {count} | fzf"), PATIENCE).await?;
+        shell.wait_text(format!("{count}/{count}"), PATIENCE).await?;
+        assert_eq!(shell.reply(choice, PATIENCE).await?.output, format!("{choice}\n"));
+    }
+    shell.exec("read -ep 'Name? ' name; echo hi $name", PATIENCE).await?;
+    assert_eq!(shell.reply("Ada", PATIENCE).await?.output, "hi Ada\n");
+    shell.wait_output("Ada", PATIENCE).await?;
+    Ok(())
+}
+
+async fn a_word_stops_where_its_question_ends(lab: Lab) -> Result<()> {
+    let shell = lab.shell().await?;
+    for (first, word, unsent) in [
+        ("read -n1 -p 'A? '", "yes", 2),
+        ("read -sn1 -p 'A? '", "yes", 2),
+        ("read -n2 -p 'A? '", "12", 0),
+        ("dialog --yesno A 7 30", "no", 0),
+    ] {
+        for second in ["read -p 'B? ' b", "read -n1 -p 'B? ' b", "read -sn1 -p 'B? ' b"] {
+            shell.exec(&format!("{first}; {second}; echo [$b]"), PATIENCE).await?;
+            let answered = shell.reply(word, PATIENCE).await?;
+            let got = (answered.state, answered.unsent_chars);
+            assert_eq!(got, (State::NeedsInput, unsent), "{first}; {second}");
+            assert!(shell.reply("b", PATIENCE).await?.output.ends_with("[b]\n"));
+        }
+    }
+    shell.exec("read -n1 -p 'Sure? '; sleep 0.1", PATIENCE).await?;
+    assert_eq!(shell.reply("ytouch ran", PATIENCE).await?.state, State::Ready);
+    gives(&shell, "test -e ran", "", 1).await
+}
+
+async fn a_dialog_takes_no_default_and_keeps_its_password(lab: Lab) -> Result<()> {
+    let shell = lab.shell().await?;
+    shell.exec("whiptail --yesno Delete? 7 30", PATIENCE).await?;
+    assert!(shell.reply("never", PATIENCE).await.unwrap_err().hint.contains(r#"["Yes", "No"]"#));
+    assert!(shell.reply("x", PATIENCE).await?.enter_withheld);
+    assert_eq!(shell.reply("no", PATIENCE).await?.exit_code, Some(1));
+    for program in ["whiptail", "dialog", "dialog --insecure"] {
+        for (kind, label, text) in [
+            ("passwordbox", "Password", "hunter2"),
+            ("passwordbox", "Password", "7"),
+            ("inputbox", "Name", "Ada"),
+        ] {
+            let asked =
+                shell.exec(&format!("{program} --{kind} {label} 9 30 2>got"), PATIENCE).await?;
+            let answered = shell.reply(text, PATIENCE).await?;
+            assert_eq!(
+                [asked.secret, answered.sent_secret],
+                [kind == "passwordbox"; 2],
+                "{program}"
+            );
+            assert_eq!((answered.exit_code, &*lab.read("got")), (Some(0), text), "{program}");
+        }
+    }
+    Ok(())
+}
+
+async fn a_reader_outside_the_foreground_is_found(lab: Lab) -> Result<()> {
+    lab.write("plain", "text\n");
+    lab.write(
+        "keys/gpg-agent.conf",
+        "pinentry-program /usr/bin/pinentry-curses\ns2k-count 65536\n",
+    );
+    let shell = lab.shell().await?;
+    gives(&shell, "chmod 700 keys; export GNUPGHOME=$PWD/keys GPG_TTY=$(tty)", "", 0).await?;
+    let mut asked = shell.exec("gpg -q -c --no-symkey-cache plain", PATIENCE).await?;
+    for _ in 0..2 {
+        assert_eq!((asked.state, asked.secret), (State::NeedsInput, true), "{asked:?}");
+        asked = shell.reply("c0rrect horse", PATIENCE).await?;
+    }
+    assert_eq!(asked.exit_code, Some(0), "{asked:?}");
+    let decrypt =
+        "gpg -q -d --batch --passphrase 'c0rrect horse' plain.gpg; gpgconf --kill gpg-agent";
+    gives(&shell, decrypt, "text\n", 0).await
+}
+
+async fn a_pin_is_a_secret(lab: Lab) -> Result<()> {
+    let shell = lab.shell().await?;
+    assert!(shell.exec("read -sn4 -p 'PIN: ' pin; read next", PATIENCE).await?.secret);
+    let answered = shell.reply("123456", PATIENCE).await?;
+    assert_eq!((answered.sent_secret, answered.unsent_chars), (true, 2));
+    shell.reply("more", PATIENCE).await?;
+    gives(&shell, "echo $pin $next", "1234 more\n", 0).await
+}
+
+async fn a_word_is_never_taken_for_another_items_key(lab: Lab) -> Result<()> {
+    let shell = lab.shell().await?;
+    let list = "echo 'a) Delete everything'; echo 'b) Abort'";
+    for (ask, refused, text, got) in [
+        (&*format!("{list}; read -n1 -p 'Choice: '"), "about", "Abort", "b"),
+        (&format!("{list}; read -n1 -p 'Well? '"), "Abort", "b", "b"),
+        ("read -n1 -p 'Overwrite? [y/n/a] '", "abort", "no", "n"),
+        ("read -n1 -p '[a]ll or [s]kip? '", "abort", "skip", "s"),
+        ("read -n1 -p '(d)elete, d(i)ff, (v)iew data? '", "data", "diff", "i"),
+        ("read -n1 -p '[a]bort, [n]ext, [A]ll? '", "no", "all", "A"),
+    ] {
+        shell.exec(&format!("{ask}; echo \"[$REPLY]\""), PATIENCE).await?;
+        assert!(shell.reply(refused, PATIENCE).await.is_err(), "{ask}");
+        assert_eq!(shell.reply(text, PATIENCE).await?.output, format!("[{got}]\n"), "{ask}");
+    }
+    shell.exec("select it in Apple Banana; do echo $it; break; done", PATIENCE).await?;
+    assert_eq!(shell.reply("banana", PATIENCE).await?.output, "Banana\n");
+    for question in ["Choose a user: ", "Name or number to select: "] {
+        shell.exec(&format!("{list}; read -p '{question}'; echo $REPLY"), PATIENCE).await?;
+        assert_eq!(shell.reply("Abort", PATIENCE).await?.output, "Abort\n");
+    }
+    Ok(())
+}
+
+async fn a_reply_is_all_that_the_line_holds(lab: Lab) -> Result<()> {
+    let shell = lab.shell().await?;
+    for read in ["read -p 'Name: '", "read -e -p 'Name: '", "read -e -i 'fix: ' -p 'Title: '"] {
+        shell.exec(&format!("{read}; echo \"[$REPLY]\""), PATIENCE).await?;
+        if !read.contains("-i") {
+            shell.type_text("junk").await?;
+        }
+        assert_eq!(shell.reply("Ada", PATIENCE).await?.output, "[Ada]\n", "{read}");
+    }
+    for (filled, text) in [("fix: ", "Ada"), ("/usr", "/srv")] {
+        shell.exec(&format!("dialog --inputbox Title 9 30 '{filled}' 2>got"), PATIENCE).await?;
+        shell.reply(text, PATIENCE).await?;
+        assert_eq!(lab.read("got"), text);
+    }
+    shell.exec("dialog --radiolist Pick 12 30 3 a Apple on b Banana off 2>got", PATIENCE).await?;
+    assert_eq!(shell.reply("Banana", PATIENCE).await?.exit_code, Some(0));
+    shell.exec("dialog --checklist Pick 12 30 3 a Apple on b Banana off 2>>got", PATIENCE).await?;
+    assert!(shell.reply("Banana", PATIENCE).await.unwrap_err().message.contains("ticked"));
+    assert_eq!(lab.read("got"), "b");
+    Ok(())
+}
