@@ -262,6 +262,6 @@ async fn a_slow_prompt_may_be_interrupted(lab: Lab) -> Result<()> {
     };
     let (ran, interrupted) =
         tokio::join!(shell.exec("touch slow; echo do'ne'", PATIENCE), interrupt);
-    assert_eq!(interrupted.and(ran)?.state, State::Ready, "{}", shell.screen());
+    assert_eq!(interrupted.and(ran)?.state, State::Ready, "{}", shell.evidence());
     gives(&shell, "echo back", "back\n", 0).await
 }

@@ -35,6 +35,8 @@ pub struct ShellProfile {
     pub is_start_mark_certain: bool,
     /// Interrupted between two commands, it reports the code of the first.
     pub keeps_code_on_interrupt: bool,
+    /// Its `read` always uses the line editor, where our key does no harm.
+    pub always_reads_in_editor: bool,
     /// After a line that it rejects, it reports the code of the command before.
     pub keeps_code_on_rejection: bool,
     /// A backslash escapes inside single quotes.
@@ -59,6 +61,7 @@ static PROFILES: [ShellProfile; 4] = [
         marks_every_start: true,
         is_start_mark_certain: false,
         keeps_code_on_interrupt: true,
+        always_reads_in_editor: true,
         keeps_code_on_rejection: true,
         escapes_in_quotes: true,
         run_file: "source @FILE@",
@@ -73,6 +76,7 @@ static PROFILES: [ShellProfile; 4] = [
         marks_every_start: true,
         is_start_mark_certain: false,
         keeps_code_on_interrupt: true,
+        always_reads_in_editor: false,
         keeps_code_on_rejection: true,
         escapes_in_quotes: false,
         run_file: r#"\eval "$(<@FILE@)""#,
@@ -88,6 +92,7 @@ static PROFILES: [ShellProfile; 4] = [
         marks_every_start: true,
         is_start_mark_certain: true,
         keeps_code_on_interrupt: false,
+        always_reads_in_editor: false,
         keeps_code_on_rejection: false,
         escapes_in_quotes: false,
         run_file: r#". "$(__ttydrive_whole @FILE@)""#,
@@ -103,6 +108,7 @@ static PROFILES: [ShellProfile; 4] = [
         marks_every_start: false,
         is_start_mark_certain: false,
         keeps_code_on_interrupt: false,
+        always_reads_in_editor: false,
         keeps_code_on_rejection: false,
         escapes_in_quotes: false,
         run_file: ". @FILE@",

@@ -69,8 +69,6 @@ function __ttydrive_repair --on-event fish_prompt
     if __ttydrive_set_aside fish_prompt
         function fish_prompt --description ttydrive
             builtin printf %s (__ttydrive_own_fish_prompt | string collect)
-            # This must not become part of the prompt, which is printed again with each redraw.
-            test -z "$__ttydrive_due"; or __ttydrive_catch_up >/dev/tty
             __ttydrive_at_prompt
         end
     end

@@ -45,8 +45,10 @@ pub fn by_marks(evidence: &Evidence, rules: &Rules) -> Option<Verdict> {
 }
 
 pub fn may_be_unmarked_prompt(evidence: &Evidence) -> bool {
+    let kind = evidence.shell.as_ref().and_then(|shell| shell.kind);
+    let is_sure = evidence.bracketed || kind.is_some_and(|it| it.profile().always_reads_in_editor);
     // Without an editor, `read` is inside that system call, or has a timeout.
-    let is_editor = |wait: Wait| evidence.bracketed || !wait.reading && !wait.timed;
+    let is_editor = |wait: Wait| is_sure || !wait.reading && !wait.timed;
     let is_in_editor = evidence.sight.wait().is_some_and(is_editor)
         && evidence.sight.modes.is_some_and(|modes| modes.is_raw());
     let has_key = evidence.shell.as_ref().is_some_and(|shell| shell.traits.has_key);
