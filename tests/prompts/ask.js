@@ -72,6 +72,7 @@ const LIBRARIES = {
       password: () => ask('password', 'Password'),
       confirm: () => ask('confirm', 'Delete existing files?', { initial: true }),
       menu: () => ask('select', 'Fruit', { choices: [...FRUITS] }),
+      search: () => ask('autocomplete', 'Fruit', { choices: [...FRUITS] }),
       long: () => ask('select', 'Town', { choices: [...TOWNS], limit: 7 }),
     };
   },

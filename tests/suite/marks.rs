@@ -108,6 +108,7 @@ async fn marks_survive_an_rc_file_that_is_read_again(lab: Lab) -> Result<()> {
         ),
         ("fish", "function fish_prompt; echo 'mine: '; end; bind --erase --all"),
         ("zsh", "source /usr/share/zsh-syntax-highlighting/zsh-syntax-highlighting.zsh"),
+        ("zsh", "TRAPINT() { return 130 }"),
         ("zsh", "zle-line-init() { false }; zle -N zle-line-init"),
         ("dash", "PS1='mine: '"),
     ] {

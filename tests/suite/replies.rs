@@ -4,8 +4,11 @@ use ttydrive::{Result, State};
 
 use crate::exec::gives;
 use crate::lab::{Lab, PATIENCE};
+use crate::prompts::asking;
 
 conformance!(
+    a_list_with_no_pointer_confirms_no_other_item,
+    the_rest_of_a_command_is_no_question,
     a_single_key_gets_no_enter,
     enter_waits_until_the_text_is_dealt_with,
     a_word_stops_where_its_question_ends,
@@ -168,5 +171,23 @@ async fn a_reply_is_all_that_the_line_holds(lab: Lab) -> Result<()> {
     shell.exec("dialog --checklist Pick 12 30 3 a Apple on b Banana off 2>>got", PATIENCE).await?;
     assert!(shell.reply("Banana", PATIENCE).await.unwrap_err().message.contains("ticked"));
     assert_eq!(lab.read("got"), "b");
+    Ok(())
+}
+
+async fn a_list_with_no_pointer_confirms_no_other_item(lab: Lab) -> Result<()> {
+    let shell = lab.shell().await?;
+    shell.exec(&asking("node", "enquirer", "search"), PATIENCE).await?;
+    // "Banana split" comes first, and only its colour says that it is selected.
+    assert!(shell.reply("Banana", PATIENCE).await?.enter_withheld);
+    assert_eq!(shell.reply("Cherry", PATIENCE).await?.exit_code, Some(0));
+    assert_eq!(lab.read("got"), "Cherry\n");
+    Ok(())
+}
+
+async fn the_rest_of_a_command_is_no_question(lab: Lab) -> Result<()> {
+    let shell = lab.shell().await?;
+    shell.type_text("true &&\r").await?;
+    shell.wait_text("&&\n>", PATIENCE).await?;
+    assert!(shell.reply("touch ran", PATIENCE).await.unwrap_err().message.contains("would run"));
     Ok(())
 }

@@ -25,6 +25,8 @@ pub struct Field {
     pub has_suggestion: bool,
     /// The nearest words above.
     pub label: String,
+    /// The rows with words that follow right below, without the signs before them.
+    below: Vec<String>,
     /// It has a box, a background or a caret of its own, so it is no mere place in a text.
     pub is_drawn: bool,
     /// The caret's row and column.
@@ -60,6 +62,10 @@ impl Field {
         Some(Self {
             has_text_after: cells[..col].last().zip(next).is_some_and(follows),
             has_suggestion: cells.get(col).is_some_and(|cell| cell.ch.is_alphanumeric()),
+            below: (screen.rows[row + 1..].iter().map(Row::text))
+                .take_while(|text| has_words(text))
+                .map(|text| without_sign(unframed(&text)).to_lowercase())
+                .collect(),
             label: unframed(&label).to_owned(),
             is_drawn: is_boxed || is_a_bar || !screen.cursor.visible,
             caret: (row, col),
@@ -149,6 +155,16 @@ impl Field {
         has_words(&earlier.before)
             || !earlier.is_drawn
             || without_sign(label.map_or("", |it| it)) == without_sign(&squeezed(&earlier.label))
+    }
+
+    /// Whether typing `text` into `earlier` has narrowed a list below it, whose first item is
+    /// something else. Enter would take that, however the list shows its selection.
+    pub fn has_narrowed_a_list(&self, earlier: &Self, text: &str) -> bool {
+        let text = text.to_lowercase();
+        let is_match = |row: &String| row.contains(&text) && !earlier.below.contains(row);
+        self.below != earlier.below
+            && self.below.first().is_some_and(|first| first != without_sign(&text))
+            && (earlier.below.len() > 1 || self.below.iter().any(is_match))
     }
 
     /// The same field with nothing in it, if all that stands before the caret is its content.

@@ -5,7 +5,7 @@
 __ttydrive_file=@FILE@ __ttydrive_far=@FAR@ __ttydrive_helper=@HELPER@
 [[ -r $__ttydrive_file ]] || __ttydrive_file=
 __ttydrive_traits=v2,key${__ttydrive_file:+,file}${__ttydrive_far:+,far}
-__ttydrive_handed= __ttydrive_due= __ttydrive_ticket= __ttydrive_is_hooked=
+__ttydrive_handed= __ttydrive_due= __ttydrive_ticket= __ttydrive_open= __ttydrive_is_hooked=
 __ttydrive_mark() { builtin printf '\033]133;%s;ttydrive=@NONCE@;%s\007' "$1" "${2-}" >/dev/tty; }
 __ttydrive_help() { command sh -c "$__ttydrive_helper" sh "$1"; }
 
@@ -27,12 +27,14 @@ __ttydrive_editing() {
     {
         __ttydrive_is_hooked=1
         if [[ $CONTEXT == cont ]]; then
-            __ttydrive_handed=
+            __ttydrive_handed= __ttydrive_open=1
             __ttydrive_mark P
         elif [[ $CONTEXT == start ]]; then
             # An interrupt has cut the hooks short.
             [[ -z $__ttydrive_due$__ttydrive_handed ]] || __ttydrive_mark L
-            __ttydrive_handed= __ttydrive_due=
+            # Under a trap, no hook runs after a line that Ctrl+C has dropped.
+            [[ -z $__ttydrive_open ]] || __ttydrive_mark D
+            __ttydrive_handed= __ttydrive_due= __ttydrive_open=
             __ttydrive_repair
             if [[ -t 1 || ! -p /dev/fd/1 ]]; then __ttydrive_mark B "zsh;$__ttydrive_traits"; else __ttydrive_mark B "zsh;$__ttydrive_traits,piped"; fi
         fi

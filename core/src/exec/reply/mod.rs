@@ -109,6 +109,10 @@ impl Session {
                     .to_owned(),
                 "use `exec` to run a command",
             ),
+            (State::NeedsInput, DecidedBy::Shell) => (
+                "the shell wants the rest of a command, and would run the reply".to_owned(),
+                "drop the command with `interrupt`, or go on with `type`",
+            ),
             (State::Running, DecidedBy::Unknown) if may_be_asking(&evidence) => {
                 return Ok((keyboard, verdict, evidence));
             }

@@ -41,7 +41,9 @@ impl<'a> Dialogue<'a> {
                     return self.pick_among_matches(text).await;
                 }
                 let reader = self.reader(text);
+                let earlier = self.asked.form.field.clone().unwrap_or_default();
                 let shows = |form: &Form| match &form.field {
+                    Some(field) if field.has_narrowed_a_list(&earlier, text) => false,
                     Some(field) if field.has_suggestion => reader.is_overflowed(&empty, text),
                     _ => reader.shows(form, &empty, text),
                 };
