@@ -53,6 +53,7 @@ const LIBRARIES = {
       text: () => ask({ type: 'text', message: 'Your name' }),
       filled: () => ask({ type: 'text', message: 'Folder', initial: 'my-app' }),
       port: () => ask({ type: 'text', message: 'Port', validate: (port) => isHigh(port) || LOW }),
+      number: () => ask({ type: 'number', message: 'Port', initial: 8080 }),
       password: () => ask({ type: 'password', message: 'Password' }),
       confirm: () => ask({ type: 'confirm', message: 'Delete existing files?', initial: true }),
       menu: () => ask({ type: 'select', message: 'Fruit', choices: choices(FRUITS) }),

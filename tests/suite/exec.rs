@@ -93,6 +93,8 @@ async fn an_unfinished_command_is_an_error(lab: Lab) -> Result<()> {
     let shell = lab.shell().await?;
     assert_eq!(shell.exec("echo \"open", PATIENCE).await.unwrap_err().kind, ErrorKind::Incomplete);
     gives(&shell, "echo back", "back\n", 0).await?;
+    assert_eq!(shell.exec("touch ran \\", PATIENCE).await.unwrap_err().kind, ErrorKind::Incomplete);
+    gives(&shell, "test -e ran", "", 1).await?;
     for malformed in ["if then", "echo )"] {
         match shell.exec(malformed, PATIENCE).await {
             Ok(outcome) => assert!(

@@ -7,6 +7,7 @@ use crate::lab::{Lab, PATIENCE};
 use crate::prompts::asking;
 
 conformance!(
+    no_part_of_a_default_joins_the_answer,
     a_list_with_no_pointer_confirms_no_other_item,
     the_rest_of_a_command_is_no_question,
     a_single_key_gets_no_enter,
@@ -189,5 +190,14 @@ async fn the_rest_of_a_command_is_no_question(lab: Lab) -> Result<()> {
     shell.type_text("true &&\r").await?;
     shell.wait_text("&&\n>", PATIENCE).await?;
     assert!(shell.reply("touch ran", PATIENCE).await.unwrap_err().message.contains("would run"));
+    Ok(())
+}
+
+async fn no_part_of_a_default_joins_the_answer(lab: Lab) -> Result<()> {
+    let shell = lab.shell().await?;
+    shell.exec(&asking("node", "prompts", "number number"), PATIENCE).await?;
+    shell.reply("80", PATIENCE).await?;
+    shell.reply("3000", PATIENCE).await?;
+    assert_eq!(lab.read("got"), "80\n3000\n");
     Ok(())
 }

@@ -85,11 +85,15 @@ impl Field {
         // Some questions count the characters so far.
         static COUNTER: LazyLock<Regex> =
             LazyLock::new(|| Regex::new(r"[(\[][0-9/]+[)\]]").expect("it is valid"));
-        // A default that stood after the question may go, but the question stays.
+        // A default that stood after the question may go as a whole, but the question stays.
+        let plain = |text: &str| without_sign(&COUNTER.replace_all(text, "()")).to_owned();
+        let cuts = empty.before.match_indices([' ', '(', '[']).map(|(at, _)| &empty.before[..at]);
+        let questions: Vec<_> =
+            cuts.map(|it| plain(&squeezed(it))).filter(|it| !it.is_empty()).collect();
         let is_prompt = |start: &str| {
-            let [start, prompt] = [start, &prompt].map(|it| COUNTER.replace_all(it, "()"));
-            let (start, prompt) = (without_sign(&start), without_sign(&prompt));
-            prompt.starts_with(start) && (!start.is_empty() || prompt.is_empty())
+            let start = plain(start);
+            start == plain(&prompt)
+                || questions.contains(&start)
                 || may_replace_line && start.is_empty()
         };
         let is_stray = |start: &str| !has_words(start) && start.len() > prompt.len();
@@ -161,10 +165,17 @@ impl Field {
     /// something else. Enter would take that, however the list shows its selection.
     pub fn has_narrowed_a_list(&self, earlier: &Self, text: &str) -> bool {
         let text = text.to_lowercase();
-        let is_match = |row: &String| row.contains(&text) && !earlier.below.contains(row);
-        self.below != earlier.below
-            && self.below.first().is_some_and(|first| first != without_sign(&text))
-            && (earlier.below.len() > 1 || self.below.iter().any(is_match))
+        let is_match = |row: &String| row.contains(&text);
+        let is_narrowed = match self.below == earlier.below {
+            true => self.below.len() > 1 && self.below.iter().all(is_match),
+            false => earlier.below.len() > 1 || self.below.iter().any(is_match),
+        };
+        is_narrowed && self.below.first().is_some_and(|first| first != without_sign(&text))
+    }
+
+    /// The field as it would be without `key`, which has just been typed.
+    pub fn without(&self, key: &str) -> Option<Self> {
+        Some(Self { before: self.before.strip_suffix(key)?.to_owned(), ..self.clone() })
     }
 
     /// The same field with nothing in it, if all that stands before the caret is its content.
@@ -196,6 +207,7 @@ impl Field {
         let (signed, words) = (has_question_sign(words), without_sign(words));
         let first_end = words.find(DELIMITERS).map(|at| &words[at..]);
         words.is_empty() && self.masks() == 0
+            || words.ends_with(['›', '‣'])
             || first_end.is_some_and(|rest| !signed && !has_words(rest) && self.masks() == 0)
     }
 

@@ -50,12 +50,12 @@ __ttydrive_check() {
     __ttydrive_repair
     # bash has already taken hold of the old PS0, which is freed now, so it needs a new prompt.
     if [[ ${PS0-} != "$before" && ${READLINE_LINE-unset} == '' ]]; then
-        builtin bind '"\e[7702~": accept-line'
+        builtin bind '"\e[7702~": accept-line' '"\e[7705~": accept-line'
     else
         __ttydrive_mark B "bash;$__ttydrive_traits"
     fi
 }
-__ttydrive_resume() { local code=$?; builtin bind '"\e[7702~": ""'; __ttydrive_check 2 $code; }
+__ttydrive_resume() { __ttydrive_check 2 $?; }
 __ttydrive_repair() {
     local text start='\e]133;C;ttydrive=@NONCE@\a'
     if [[ ${PS0-} != *"$start" ]]; then __ttydrive_unmark PS0; __ttydrive_set PS0 "$text$start"; fi
@@ -109,14 +109,15 @@ history() { __ttydrive_set HISTFILE "$__ttydrive_history" 2>/dev/null; builtin h
 
 # Ctrl+^ is three keys: take the command, accept the line, and check the hooks. Readline keeps the
 # third until it next reads, which is after the command. A hook that still runs switches it off.
+# The check is two more keys: look, and if need be accept an empty line.
 __ttydrive_bind() {
     builtin bind -m "$1" -x '"\e[7701~": { __ttydrive_take "$_" && \: "$_"; } 9>&2 2>/dev/null'
-    builtin bind -m "$1" -x '"\e[7704~": { __ttydrive_resume "$_" && \: "$_"; } 9>&2 2>/dev/null'
+    builtin bind -m "$1" -x '"\e[7704~": __ttydrive_resume "$_" 9>&2 2>/dev/null && \: "$_"'
     builtin bind -m "$1" '"\e[7702~": ""' '"\e[7703~": ""' '"\C-^": "\e[7701~\e[7702~\e[7703~"'
 }
 __ttydrive_take() {
-    local code=$? text='' ticket check='"\e[7704~\e[7702~"'
-    builtin bind '"\e[7702~": ""' '"\e[7703~": ""'
+    local code=$? text='' ticket check='"\e[7704~\e[7705~"'
+    builtin bind '"\e[7702~": ""' '"\e[7703~": ""' '"\e[7705~": ""'
     # `read -d` would unbind Enter if this is inside `read -e`.
     if [[ $__ttydrive_file ]]; then builtin mapfile -t -d '' -n 1 text <"$__ttydrive_file"; else text=$(__ttydrive_help message); fi || return
     text=${text-} ticket=${text%% *} text=${text#* } READLINE_LINE=${READLINE_LINE//$'\036'/}

@@ -74,7 +74,13 @@ impl<'a> Dialogue<'a> {
         let starts = [Some(empty.clone()), empty.emptied()];
         let start = |form: &Form| starts.iter().flatten().find(|it| reader.shows(form, it, key));
         let is_shown = self.step(key, effect, |form| start(form).is_some()).await?;
-        empty = self.form.as_ref().and_then(start).cloned().unwrap_or(empty);
+        // A default that the key has replaced needs no erasing.
+        let rest = self.form.as_ref().filter(|_| is_shown).and_then(|form| {
+            let rest =
+                form.field.as_ref()?.without(key).filter(|it| empty.before.starts_with(&it.before));
+            rest.filter(|_| !reader.may_replace_line).or(start(form).cloned())
+        });
+        empty = rest.unwrap_or(empty);
         let is_hidden =
             !is_shown && empty.masks() == 0 && self.hides_its_answer(first == text.len());
         // Only a program that takes single keys leaves their echo to the kernel.
