@@ -54,6 +54,7 @@ const LIBRARIES = {
       filled: () => ask({ type: 'text', message: 'Folder', initial: 'my-app' }),
       port: () => ask({ type: 'text', message: 'Port', validate: (port) => isHigh(port) || LOW }),
       number: () => ask({ type: 'number', message: 'Port', initial: 8080 }),
+      count: () => ask({ type: 'number', message: 'Copies', max: 5 }),
       password: () => ask({ type: 'password', message: 'Password' }),
       confirm: () => ask({ type: 'confirm', message: 'Delete existing files?', initial: true }),
       menu: () => ask({ type: 'select', message: 'Fruit', choices: choices(FRUITS) }),

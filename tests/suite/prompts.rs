@@ -9,7 +9,7 @@ use crate::lab::{BINARY, Lab, PATIENCE, repository};
 
 macro_rules! for_each_library {
     ($($name:ident: $runner:literal $library:literal),* $(,)?) => {
-        conformance!($($name),*);
+        conformance!($($name,)* a_digit_that_the_field_replaces_gets_no_enter);
         $(async fn $name(lab: Lab) -> Result<()> {
             gets_what_was_meant(&lab, &lab.shell().await?, $runner, $library).await
         })*
@@ -32,6 +32,17 @@ for_each_library!(
     dialog: "bash" "dialog",
     whiptail: "bash" "whiptail",
 );
+
+async fn a_digit_that_the_field_replaces_gets_no_enter(lab: Lab) -> Result<()> {
+    let shell = lab.shell().await?;
+    lab.write("got", "");
+    shell.exec(&asking("node", "prompts", "count"), PATIENCE).await?;
+    let outcome = shell.reply("9", PATIENCE).await?;
+    let context = format!("{outcome:?}\n{}", shell.screen());
+    assert_eq!((outcome.state, outcome.enter_withheld), (State::NeedsInput, true), "{context}");
+    assert_eq!(lab.read("got"), "", "{context}");
+    Ok(())
+}
 
 /// The command that asks `questions` with a library.
 pub fn asking(runner: &str, library: &str, questions: &str) -> String {

@@ -173,6 +173,12 @@ impl Field {
         is_narrowed && self.below.first().is_some_and(|first| first != without_sign(&text))
     }
 
+    /// Whether this is `earlier` with something added.
+    pub fn has_grown_from(&self, earlier: &Self) -> bool {
+        (self.caret.0, &self.label) == (earlier.caret.0, &earlier.label)
+            && self.before.strip_prefix(&earlier.before).is_some_and(|it| !it.trim().is_empty())
+    }
+
     /// The field as it would be without `key`, which has just been typed.
     pub fn without(&self, key: &str) -> Option<Self> {
         Some(Self { before: self.before.strip_suffix(key)?.to_owned(), ..self.clone() })

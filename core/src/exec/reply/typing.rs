@@ -87,8 +87,12 @@ impl<'a> Dialogue<'a> {
         let is_taken =
             first == text.len() && self.asked.sight.modes.is_some_and(|modes| modes.echo);
         if !is_shown && !is_hidden || is_taken && self.pace.is_zero() {
-            let is_cut_off =
-                first < text.len() && !offers_keys(&asked.question) && yes_or_no(text).is_none();
+            // A field for numbers may put its limit in the place of a digit.
+            let field = self.form.as_ref().and_then(|form| form.field.as_ref());
+            let is_altered = !is_taken && field.is_some_and(|it| it.has_grown_from(&empty));
+            let is_cut_off = (first < text.len() || is_altered)
+                && !offers_keys(&asked.question)
+                && yes_or_no(text).is_none();
             let is_ignored = self.session.screen() == screen;
             return Ok(self.stopped(&text[first..], is_ignored || is_cut_off));
         }
