@@ -116,7 +116,8 @@ impl Exchange {
         let before = self.text(&raw[..at]);
         let last = unspaced(before.trim_end().lines().last()?);
         let is_echo = last.chars().rev().zip(end.chars()).all(|(shown, typed)| shown == typed);
-        is_echo.then_some(at)
+        // A prompt on the right may follow it on its row.
+        (is_echo || last.contains(&end.chars().rev().collect::<String>())).then_some(at)
     }
 
     /// For an editor that erases its line once more when it has been entered, and draws it anew.

@@ -135,7 +135,7 @@ fn half_typed(evidence: &Evidence, rules: &Rules) -> Option<Prompt> {
 pub fn is_terminals_answer(text: &str) -> bool {
     static ANSWER: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new(
-            r"(?-u)^(\^\[|\[?[\d;?>=]*[\d;]\$?[Rcntuxy]([\[;]|\d*;|$)|[cnu]$)|>\|\w|\d[$+]r|rgb:",
+            r"(?-u)^(\^\[|\[?[\d;?>=]*[\d;]\$?[Rcntuxy]([\[;]|\d*;|$)|[cnu]$|r\d[\d;:]*m$)|>\|\w|\d[$+]r|rgb:",
         )
         .expect("it is valid")
     });

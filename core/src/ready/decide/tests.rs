@@ -97,9 +97,18 @@ fn no_screen_overrules_the_kernel_or_input_on_its_way() {
 
 #[test]
 fn debris_is_told_from_commands() {
-    for debris in
-        [";1R", "4;1R", "[2;1R", "6c", "n", "ls>|tmux 3.3a", "1$r0m", "11;rgb:00/00/00", "^[[0n"]
-    {
+    for debris in [
+        ";1R",
+        "4;1R",
+        "[2;1R",
+        "6c",
+        "n",
+        "ls>|tmux 3.3a",
+        "1$r0m",
+        "r0m",
+        "11;rgb:00/00/00",
+        "^[[0n",
+    ] {
         assert!(is_terminals_answer(debris), "{debris}");
     }
     for typed in ["ls", "7z x a.7z", "[ -e f ]", "cat >| f", "2to3 a.py", "nc"] {
