@@ -111,13 +111,12 @@ impl Exchange {
     fn announced_echo_length(&self, raw: &[u8]) -> Option<usize> {
         let at = memmem::find(raw, b"\x1b]133;C").filter(|_| self.is_command())?;
         let typed = unspaced(&self.typed);
-        let end: String = typed.chars().rev().take(8).collect();
+        let end = &typed[typed.char_indices().nth_back(7).map_or(0, |(at, _)| at)..];
         // Output can hold that sequence too, but not straight after the echo.
         let before = self.text(&raw[..at]);
         let last = unspaced(before.trim_end().lines().last()?);
-        let is_echo = last.chars().rev().zip(end.chars()).all(|(shown, typed)| shown == typed);
-        // A prompt on the right may follow it on its row.
-        (is_echo || last.contains(&end.chars().rev().collect::<String>())).then_some(at)
+        // A prompt on the right may follow the echo, and a wrapped one may leave less on its last row.
+        (last.contains(end) || end.ends_with(&last)).then_some(at)
     }
 
     /// For an editor that erases its line once more when it has been entered, and draws it anew.

@@ -84,8 +84,8 @@ impl Delivery {
     ) -> Result<Self> {
         let (profile, has_key) = (kind.profile(), shell.traits.has_key);
         let is_short = command.len() <= MAX_SHOWN;
-        let is_typable = command.len() < SAFE_LINE / 2 && !command.contains('\n') && is_canonical
-            || command.len() < SAFE_LINE / 2 && is_printable_ascii(command);
+        let is_typable = command.len() < SAFE_LINE / 2
+            && (is_canonical && !command.contains('\n') || is_printable_ascii(command));
         let sees_its_prompt = matches!(shell.phase, Phase::Prompt { .. }) && !shell.traits.is_muted;
         if has_key && is_short {
             return Ok(Self { line: command.to_owned(), body: None, receipts: 1 });
