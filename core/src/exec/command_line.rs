@@ -8,7 +8,7 @@ use crate::backend::{Input, Origin};
 use crate::ready::timing::OVERDUE;
 use crate::ready::{LineModes, Verdict, is_terminals_answer};
 use crate::session::deadline;
-use crate::{Error, Key, Result, Session, State};
+use crate::{Error, Format, Key, Result, Session, State};
 
 /// Drops the line so far, in every line editor and in the kernel.
 pub const KILL_LINE: &str = "\x15";
@@ -74,20 +74,23 @@ impl Session {
         Ok(kill_key.or(has_debris.then(|| KILL_LINE.to_owned())).unwrap_or_default())
     }
 
-    /// The unfinished line that the kernel holds. Output can look the same.
+    /// The unfinished line that the kernel holds. Output can look the same, and can follow it at
+    /// once, so the kernel is made to print it twice: what stands between the two keys is the line.
     async fn reprinted_line(&self, key: char) -> Result<String> {
-        let offset = self.offset();
+        let (offset, echo) = (self.offset(), format!("^{}\n", char::from(key as u8 ^ 0x40)));
         // After Ctrl+V, the first is taken for text.
         for _ in 0..2 {
-            self.send_whole(key.into()).await?;
+            self.send_whole(String::from_iter([key, key])).await?;
             self.sync().await?;
-            // Asking makes the kernel finish with the key, and so echo the line.
+            // Asking makes the kernel finish with the keys, and so echo the line.
             self.tty().map(|tty| tty.has_input());
             self.sync().await?;
-            if self.record().last_line_start > offset {
-                break;
+            let printed = self.output(offset, None, Format::Clean).output;
+            if let [_, .., line, _] = printed.split(&echo).collect::<Vec<_>>()[..] {
+                return Ok(line.to_owned());
             }
         }
+        // This terminal does not show control keys.
         Ok(self.record().emulator.cursor_line().before)
     }
 

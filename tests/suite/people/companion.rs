@@ -61,6 +61,7 @@ async fn a_password_is_typed_unseen(lab: Lab) -> Result<()> {
     let seen = [cli.ok("output --raw"), cli.ok("daemon status -v"), desk.0.ok("output --raw")];
     assert!(!seen.concat().contains("hunter"));
 
+    desk.0.ok("wait gone 'asks for a password' --timeout 40s");
     cli.fails("exec 'read -s; cat'", 123, "password");
     desk.sees("default asks for a password");
     desk.press("Enter", "Password for default");
