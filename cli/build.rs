@@ -10,10 +10,6 @@ fn main() {
     if !var("TARGET").is_ok_and(|target| target.ends_with("-linux-gnu")) {
         return;
     }
-    // At a fixed address, its tens of thousands of pointers need no relocation at each start.
-    if !var("CARGO_CFG_TARGET_FEATURE").is_ok_and(|features| features.contains("crt-static")) {
-        println!("cargo::rustc-link-arg-bins=-no-pie");
-    }
     if let (true, Ok(folder)) = (var("TARGET") == var("HOST"), var("OUT_DIR")) {
         // The linker takes a library from the first folder that has it in either form. Where the
         // compiler lacks an archive, the shared library is linked as usual.

@@ -1,11 +1,10 @@
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 
 use async_trait::async_trait;
-use tokio::sync::mpsc;
+use tokio::sync::{OnceCell, mpsc};
 use ttydrive_core::backend::{Connection, Input, Process, Requests, SpawnSpec, TerminalControl};
 use ttydrive_core::limits::INPUT_STALL;
-use ttydrive_core::process::Family;
+use ttydrive_core::process::{Family, Withheld};
 use ttydrive_core::{Error, Result, Size};
 
 use crate::Pty;
@@ -17,17 +16,18 @@ struct PtyControl {
     pid: u32,
     family: Family,
     requests: Requests,
-    closed: AtomicBool,
+    withheld: Withheld,
+    closed: OnceCell<Result<()>>,
 }
 
 pub fn connect(spec: &SpawnSpec, capacity: usize) -> Result<Connection> {
-    let mut family = Family::watched()?;
+    let mut family = Family::watched_with(spec.services)?;
     let pty =
         Arc::new(Pty::open(spec.size).map_err(|cause| Error::shortage("open a terminal", cause))?);
-    let child =
+    let (child, withheld) =
         launch(spec, &pty, &family).map_err(|cause| Error::cannot_start(&spec.program, cause))?;
     let pid = child.id().expect("a child has an id until it is awaited");
-    family.set_leader(pid).inspect_err(|_| family.end_in_background())?;
+    family.set_leader(pid);
     let (sender, events) = mpsc::channel(capacity);
     let (requests, receiver) = Requests::channel();
     let reader = Reader {
@@ -38,7 +38,8 @@ pub fn connect(spec: &SpawnSpec, capacity: usize) -> Result<Connection> {
         requests: receiver,
     };
     tokio::spawn(reader.run());
-    let control = Box::new(PtyControl { pty, pid, family, requests, closed: false.into() });
+    let control =
+        Box::new(PtyControl { pty, pid, family, requests, withheld, closed: OnceCell::new() });
     Ok(Connection { control, events, size: spec.size })
 }
 
@@ -70,14 +71,22 @@ impl TerminalControl for PtyControl {
         Some(Process { pid: self.pid, tty: self.pty.path().to_owned() })
     }
 
+    fn family(&self) -> Option<&Family> {
+        Some(&self.family)
+    }
+
+    fn withheld(&self) -> Withheld {
+        self.withheld
+    }
+
     async fn close(&self) -> Result<()> {
-        if self.closed.swap(true, Ordering::Relaxed) { Ok(()) } else { self.family.end().await }
+        self.closed.get_or_init(|| self.family.end()).await.clone()
     }
 }
 
 impl Drop for PtyControl {
     fn drop(&mut self) {
-        if !*self.closed.get_mut() {
+        if !self.closed.initialized() {
             self.family.end_in_background();
         }
     }

@@ -2,12 +2,13 @@ use std::io;
 
 use tokio::process::{Child, Command};
 use ttydrive_core::backend::SpawnSpec;
-use ttydrive_core::process::Family;
+use ttydrive_core::caller;
+use ttydrive_core::process::{Family, Withheld, restore_defaults};
 
 use crate::Pty;
 
 /// Starts the program of `spec` as the leader of a new Unix session on `pty`.
-pub fn launch(spec: &SpawnSpec, pty: &Pty, family: &Family) -> io::Result<Child> {
+pub fn launch(spec: &SpawnSpec, pty: &Pty, family: &Family) -> io::Result<(Child, Withheld)> {
     let terminal = || pty.slave().try_clone_to_owned();
     let mut command = Command::new(&spec.program);
     command
@@ -20,19 +21,16 @@ pub fn launch(spec: &SpawnSpec, pty: &Pty, family: &Family) -> io::Result<Child>
         .stdin(terminal()?)
         .stdout(terminal()?)
         .stderr(terminal()?);
-    // SAFETY: `take_terminal` only makes system calls that are safe between fork and exec.
-    unsafe { command.pre_exec(take_terminal) };
-    command.spawn()
-}
-
-fn take_terminal() -> io::Result<()> {
-    rustix::process::setsid()?;
-    rustix::process::ioctl_tiocsctty(rustix::stdio::stdin())?;
-    // A caller under `nohup` or `&` ignores some of these, and the program would inherit that.
-    use libc::{SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP, SIGTTIN, SIGTTOU};
-    for signal in [SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP, SIGTTIN, SIGTTOU] {
-        // SAFETY: restoring the default action involves no handler and no memory.
-        unsafe { libc::signal(signal, libc::SIG_DFL) };
-    }
-    Ok(())
+    let family = family.clone();
+    let set_up = move || {
+        rustix::process::setsid()?;
+        rustix::process::ioctl_tiocsctty(rustix::stdio::stdin())?;
+        restore_defaults();
+        family.mark(0);
+        Ok(())
+    };
+    // SAFETY: it makes only system calls that are safe between fork and exec.
+    unsafe { command.pre_exec(set_up) };
+    let withheld = caller::settings().map(|it| it.pass_to(command.as_std_mut())).transpose()?;
+    Ok((command.spawn()?, withheld.map(|read| read()).unwrap_or_default()))
 }

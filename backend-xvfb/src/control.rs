@@ -9,6 +9,7 @@ use ttydrive_backend_pty::PtyBackend;
 use ttydrive_core::backend::{
     Area, Connection, EVENT_CAPACITY, Input, Origin, Pixels, Process, SpawnSpec, TerminalControl,
 };
+use ttydrive_core::process::{Family, Withheld};
 use ttydrive_core::{Result, Size};
 
 use crate::answers::{self, Answers, Program};
@@ -155,6 +156,14 @@ impl TerminalControl for XtermControl {
 
     fn process(&self) -> Option<Process> {
         self.program.control.process()
+    }
+
+    fn family(&self) -> Option<&Family> {
+        self.program.control.family()
+    }
+
+    fn withheld(&self) -> Withheld {
+        self.program.control.withheld()
     }
 
     async fn screenshot(&self, area: Area) -> Result<Option<Pixels>> {

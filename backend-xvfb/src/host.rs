@@ -8,7 +8,7 @@ use parking_lot::Mutex;
 use tempfile::TempDir;
 use tokio::process::{Child, Command};
 use ttydrive_core::process::{Family, find_program, scratch_folder};
-use ttydrive_core::{Error, Result};
+use ttydrive_core::{Error, Result, caller};
 
 use crate::lost;
 
@@ -22,7 +22,7 @@ impl Tool {
     /// Finds `program`, which plays the part of `name` and comes in the Debian `package`.
     pub fn find(name: &'static str, program: &Path, package: &str) -> Result<Self> {
         let cwd = std::env::current_dir().unwrap_or_else(|_| "/".into());
-        let path = find_program(program.as_os_str(), std::env::var_os("PATH").as_deref(), &cwd);
+        let path = find_program(program.as_os_str(), caller::variable("PATH").as_deref(), &cwd);
         path.map(|path| Self { name, path }).ok_or_else(|| {
             Error::backend(
                 format!("the xvfb backend needs {name}, but cannot find {}", program.display()),

@@ -34,7 +34,7 @@ use ttydrive_core::{Error, Result};
 
 /// Shows each program in an xterm on a display of its own. Its sessions end with this process.
 ///
-/// Each field is a path, or a name to look for in this process's `PATH`.
+/// Each field is a path, or a name to look for in the caller's `PATH`.
 #[derive(Clone, Debug)]
 pub struct XvfbBackend {
     /// The X server.

@@ -1,43 +1,63 @@
-//! Where sockets, state and configuration live: all under `TTYDRIVE_DIR`, or in the XDG folders.
+//! Where sockets, state and configuration live: all under `TTYDRIVE_DIR`, or in the usual places.
 
 use std::path::PathBuf;
 
+use ttydrive::backend::Environment;
 use ttydrive::{Error, Result, files};
 
 /// Leaves room, within the kernel's limit on a socket's path, for the names inside the folder.
 const MAX_RUNTIME_PATH: usize = 70;
 
-fn variable(name: &str) -> Option<PathBuf> {
-    std::env::var_os(name).and_then(|value| std::path::absolute(value).ok())
+/// The variables that say where things are, and that the daemon takes from each caller.
+pub const VARIABLES: [&str; 6] =
+    ["PATH", "HOME", "TMPDIR", "XDG_CONFIG_HOME", "XDG_RUNTIME_DIR", "TTYDRIVE_TMUX"];
+
+/// This process's values of [`VARIABLES`].
+pub fn variables() -> Environment {
+    VARIABLES.iter().filter_map(|name| Some((name.into(), std::env::var_os(name)?))).collect()
+}
+
+fn path_in(variables: &Environment, name: &str) -> Option<PathBuf> {
+    std::path::absolute(variables.get(std::ffi::OsStr::new(name))?).ok()
 }
 
 /// `TTYDRIVE_DIR` as an absolute path.
 pub fn chosen() -> Option<PathBuf> {
-    variable("TTYDRIVE_DIR")
+    std::path::absolute(std::env::var_os("TTYDRIVE_DIR")?).ok()
 }
 
-fn config() -> PathBuf {
-    chosen().unwrap_or_else(|| {
-        let usual = || std::env::home_dir().unwrap_or_default().join(".config");
-        variable("XDG_CONFIG_HOME").unwrap_or_else(usual).join("ttydrive")
-    })
+fn config(variables: &Environment) -> PathBuf {
+    let home = || path_in(variables, "HOME").or_else(std::env::home_dir).unwrap_or_default();
+    let usual = || path_in(variables, "XDG_CONFIG_HOME").unwrap_or_else(|| home().join(".config"));
+    chosen().unwrap_or_else(|| usual().join("ttydrive"))
 }
 
 pub fn config_file() -> PathBuf {
-    config().join("config.toml")
+    config(&variables()).join("config.toml")
 }
 
 pub fn patterns_file() -> PathBuf {
-    config().join("patterns.json")
+    patterns_file_for(&variables())
+}
+
+/// The patterns file of someone with these `variables`.
+pub fn patterns_file_for(variables: &Environment) -> PathBuf {
+    config(variables).join("patterns.json")
+}
+
+/// The runtime folder that 0.1.0 used for someone with these `variables`, if it is another and is
+/// still there.
+pub fn former_runtime(variables: &Environment) -> Option<PathBuf> {
+    let usual = || format!("/run/user/{}", rustix::process::geteuid().as_raw()).into();
+    let former = path_in(variables, "XDG_RUNTIME_DIR").unwrap_or_else(usual).join("ttydrive");
+    (chosen().is_none() && is_ours(&former.join(crate::daemon::LIFE_LOCK))).then_some(former)
 }
 
 /// The private folder for sockets and the daemon's state, created if need be.
 pub fn runtime() -> Result<PathBuf> {
-    // Not `TMPDIR`: callers that differ in it must still meet at one daemon.
+    // It depends on no variable that a client may strip, so that one user meets at one daemon.
     let in_tmp = || PathBuf::from(format!("/tmp/ttydrive-{}", rustix::process::geteuid().as_raw()));
-    let folder = (chosen().map(|folder| folder.join("run")))
-        .or_else(|| Some(variable("XDG_RUNTIME_DIR").filter(|it| is_ours(it))?.join("ttydrive")))
-        .unwrap_or_else(in_tmp);
+    let folder = chosen().map_or_else(in_tmp, |folder| folder.join("run"));
     if let Some(chosen) =
         chosen().filter(|chosen| chosen.exists() && !is_ours(chosen) && !is_shared(chosen))
     {
@@ -85,7 +105,7 @@ fn is_shared(path: &std::path::Path) -> bool {
 }
 
 /// A hash that stays the same from one release to the next, as the standard library's does not.
-fn fnv(bytes: &[u8]) -> u64 {
+pub fn fnv(bytes: &[u8]) -> u64 {
     bytes.iter().fold(0xcbf2_9ce4_8422_2325, |hash, byte| {
         (hash ^ u64::from(*byte)).wrapping_mul(0x100_0000_01b3)
     })

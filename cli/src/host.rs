@@ -2,13 +2,16 @@
 
 use std::any::{Any, TypeId};
 use std::collections::HashMap;
+use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
 
+use futures_util::FutureExt;
 use parking_lot::Mutex;
 use serde_json::Value;
 use tokio::runtime::Runtime;
 use tokio::sync::watch;
-use ttydrive::{Driver, Error, Result, Session};
+use ttydrive::process::Services;
+use ttydrive::{Closed, Driver, Error, Result, Session};
 
 use crate::{memory, outcome, verbs};
 
@@ -46,16 +49,40 @@ impl Host {
                 "the methods are the verbs of `ttydrive --help`",
             )
         })?;
-        (operation.run)(params, Call { host: self.clone(), session }).await
+        let running = (operation.run)(params, Call { host: self.clone(), session });
+        AssertUnwindSafe(running).catch_unwind().await.unwrap_or_else(|_| {
+            let message = format!("`{verb}` failed by a fault in ttydrive, and may be half done");
+            Err(Error::backend(message, "report it, with the panic in daemon.log or above"))
+        })
     }
 
-    /// Closes the sessions that `chosen` picks, and completes their recordings.
-    pub async fn close_where(&self, chosen: impl Fn(&Session) -> bool) -> Result<Vec<String>> {
-        let closed = self.driver.close_where(chosen).await;
-        closed.iter().flatten().for_each(|name| outcome::LastOutcomes::forget(self, name));
+    /// Closes the session `name`, or with `None` all, and completes their recordings. It goes on if
+    /// the caller goes away.
+    pub async fn close(self: &Arc<Self>, name: Option<&str>, services: Services) -> Result<Closed> {
+        let (host, name) = (self.clone(), name.map(str::to_owned));
+        let closing = tokio::spawn(async move {
+            let closed = match name {
+                Some(name) => host.driver.close_with(&name, services).await,
+                None => host.driver.close_each(|_| true, services).await,
+            };
+            host.tidy_after_closing().await.and(closed)
+        });
+        ttydrive::joined(closing.await)
+    }
+
+    /// Completes the recordings of the sessions that have been closed, and frees what they held.
+    pub async fn tidy_after_closing(&self) -> Result<()> {
+        outcome::LastOutcomes::forget_closed(self);
         let finished = crate::verbs::record::finish_closed(self).await;
         memory::give_back();
-        finished.and(closed)
+        finished
+    }
+
+    /// Makes again what it keeps in the runtime folder, after that has been deleted.
+    pub async fn restore_files(&self) {
+        self.driver.restore_state().await;
+        #[cfg(feature = "zmq")]
+        self.shared::<crate::publishing::Publishing>().restore().await;
     }
 
     /// This host's one `T`, for an operation that remembers something between calls.

@@ -21,6 +21,7 @@ mod publishing;
 mod recording;
 mod report;
 mod script;
+mod signals;
 mod testing;
 mod values;
 mod verbs;
@@ -34,6 +35,7 @@ use report::Printed;
 use ttydrive::Result;
 
 fn main() -> ExitCode {
+    signals::take_charge();
     let words: Vec<_> = std::env::args_os().skip(1).collect();
     let finished =
         args::parse(&words, &Caller::of_process(&words)).and_then(|(mut globals, invocation)| {

@@ -1,11 +1,19 @@
-//! Keeps glibc from holding on to what closed sessions have freed. Other allocators need no help.
+//! Keeps glibc from holding on to what has been freed. Other allocators need no help.
 
-/// Call it before there are threads. Each would get an arena, which keeps megabytes for itself.
-pub fn share_arenas() {
+/// A block of this size goes back to the system as soon as it is freed.
+#[cfg(target_env = "gnu")]
+const LARGE: libc::c_int = 4 << 20;
+
+/// Call it before there are threads.
+pub fn tune() {
     #[cfg(target_env = "gnu")]
-    // SAFETY: it only sets a limit that the allocator reads.
+    // SAFETY: it only sets limits that the allocator reads.
     unsafe {
+        // Each thread would get an arena, which keeps megabytes for itself.
         libc::mallopt(libc::M_ARENA_MAX, 2);
+        // Otherwise these two grow with the largest block that was ever freed.
+        libc::mallopt(libc::M_MMAP_THRESHOLD, LARGE);
+        libc::mallopt(libc::M_TRIM_THRESHOLD, 2 * LARGE);
     }
 }
 

@@ -33,8 +33,9 @@ impl LastOutcomes {
         (id == session.id()).then_some(outcome)
     }
 
-    pub fn forget(host: &Host, name: &str) {
-        host.shared::<Self>().0.lock().remove(name);
+    pub fn forget_closed(host: &Host) {
+        let open: Vec<_> = host.driver.sessions().iter().map(Session::id).collect();
+        host.shared::<Self>().0.lock().retain(|_, (id, ..)| open.contains(id));
     }
 }
 

@@ -62,6 +62,13 @@ impl Publishing {
         Ok(running.as_ref().map(|running| running.publisher.endpoint().to_owned()))
     }
 
+    /// Listens again if the publisher's socket has been deleted.
+    pub async fn restore(&self) {
+        if let Some(Err(error)) = self.0.lock().await.as_ref().map(|it| it.publisher.restore()) {
+            eprintln!("{error}");
+        }
+    }
+
     pub async fn with<T>(&self, act: impl FnOnce(&Publisher) -> Result<T>) -> Result<T> {
         let running = self.0.lock().await;
         let running = running.as_ref().ok_or_else(|| {

@@ -3,6 +3,7 @@
 use std::io::Write;
 
 use serde::Serialize;
+use ttydrive::process::Survivor;
 use ttydrive::{Error, ErrorKind};
 
 pub const UNMET: u8 = 1;
@@ -67,6 +68,13 @@ impl Printed {
         }
         let codes: Vec<_> = missing.iter().map(|ch| format!("U+{:04X}", u32::from(*ch))).collect();
         self.note(format!("no bundled font has {}, so placeholders were drawn", codes.join(", ")))
+    }
+
+    /// Names the shared services that live on after their session, if there are any.
+    #[must_use]
+    pub fn spared(self, services: &[Survivor]) -> Self {
+        let remark = |service| format!("{service} lives on, since others may be using it");
+        services.iter().map(remark).fold(self, Self::note)
     }
 
     #[must_use]

@@ -1,11 +1,12 @@
 //! Private folders, and files that are never seen half written.
 
 use std::fs::{DirBuilder, File, Permissions};
-use std::io::{Read, Write};
+use std::io::{self, Read, Write};
 use std::os::unix::fs::{DirBuilderExt, MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 
-use crate::{Error, Result, limits};
+use crate::process::Settings;
+use crate::{Error, Result, caller, limits};
 
 /// Makes `path` a folder that only this user can enter, and refuses one that another user owns.
 pub fn private_folder(path: &Path) -> Result<()> {
@@ -30,16 +31,54 @@ pub fn real_path(path: &Path) -> PathBuf {
     path.canonicalize().unwrap_or_else(|_| path.to_owned())
 }
 
+/// What the umask of the [caller] leaves of `mode`. For this process, the system sees to that.
+fn callers_mode(mode: u32) -> Option<Permissions> {
+    caller::settings().map(|settings| Permissions::from_mode(mode & !settings.umask))
+}
+
+/// Refuses a file of `size` bytes for a caller whose `settings` allow less.
+pub fn check_size(settings: Option<Settings>, size: u64) -> io::Result<()> {
+    match settings {
+        Some(settings) if size > settings.file_size() => Err(io::ErrorKind::FileTooLarge.into()),
+        _ => Ok(()),
+    }
+}
+
+/// Creates the folder `path` and those above it, as the [caller] would.
+pub fn create_folders(path: &Path) -> io::Result<()> {
+    let missing: Vec<_> = path.ancestors().take_while(|it| !it.exists()).collect();
+    std::fs::create_dir_all(path)?;
+    for folder in missing {
+        callers_mode(0o777).map(|mode| std::fs::set_permissions(folder, mode));
+    }
+    Ok(())
+}
+
+/// Opens an empty file at `path`, as the [caller] would. A pipe or a device is refused, since it
+/// could block for ever.
+pub fn create(path: &Path) -> Result<File> {
+    let old = path.metadata().ok();
+    if old.as_ref().is_some_and(|it| !it.is_file()) {
+        return Err(Error::file("write", path, "it is not a regular file"));
+    }
+    let file = File::create(path).map_err(|cause| Error::file("write", path, cause))?;
+    callers_mode(0o666).filter(|_| old.is_none()).map(|mode| file.set_permissions(mode));
+    Ok(file)
+}
+
 /// Replaces the file at `path` in one step, so that a reader or a crash finds the old content or
 /// the new. A symbolic link is followed, and an existing file keeps its permissions.
 pub fn write_atomically(path: &Path, content: &[u8]) -> Result<()> {
     let write = || {
         let target = real_path(path);
         let folder = target.parent().filter(|folder| *folder != Path::new(""));
-        let mode = target.metadata().map_or(Permissions::from_mode(0o666), |old| old.permissions());
+        check_size(caller::settings(), content.len() as u64)?;
+        let mode = target.metadata().map(|old| old.permissions()).ok().or(callers_mode(0o666));
         let mut draft = tempfile::Builder::new()
-            .permissions(mode)
+            .permissions(mode.clone().unwrap_or(Permissions::from_mode(0o666)))
             .tempfile_in(folder.unwrap_or(Path::new(".")))?;
+        // Some file systems have no permissions to set.
+        mode.map(|mode| draft.as_file().set_permissions(mode));
         draft.write_all(content)?;
         draft.persist(&target).map(drop).map_err(|failure| failure.error)
     };

@@ -4,6 +4,7 @@
 //! this one to write a [`backend::TerminalBackend`] of your own.
 
 pub mod backend;
+pub mod caller;
 mod emulator;
 mod error;
 mod exec;

@@ -111,6 +111,12 @@ impl Queue {
         entries
     }
 
+    /// Drops the completed actions of a `session` that has been closed.
+    pub(crate) fn forget(&self, session: &str) {
+        self.list.lock().completed.retain(|entry| entry.session.as_deref() != Some(session));
+        self.changed.send_replace(());
+    }
+
     /// Is told whenever the list changes.
     pub fn changes(&self) -> watch::Receiver<()> {
         self.changed.subscribe()
@@ -183,7 +189,7 @@ impl Action {
     }
 
     /// Takes the command out of the list, because it may be a password.
-    pub(crate) fn redact(&self) {
+    pub fn redact(&self) {
         self.update(|entry| entry.command = "(hidden)".to_owned());
     }
 

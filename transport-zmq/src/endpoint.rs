@@ -39,11 +39,22 @@ pub fn bind(socket: &zmq::Socket, endpoint: &str, allow_remote: bool) -> Result<
     socket.bind(&address).map_err(failed)?;
     let bound =
         Bound { endpoint: socket.get_last_endpoint().map_err(failed)?.unwrap_or(address), file };
-    if let Some(file) = &bound.file {
-        let private = std::fs::set_permissions(file, std::fs::Permissions::from_mode(0o600));
-        private.map_err(|cause| Error::file("protect", file, cause))?;
-    }
+    bound.file.as_deref().map(protect).transpose()?;
     Ok(bound)
+}
+
+impl Bound {
+    /// Has `socket` listen here again, if its file has been deleted.
+    pub fn restore(&self, socket: &zmq::Socket) -> Result<()> {
+        let Some(file) = self.file.as_deref().filter(|file| !file.exists()) else { return Ok(()) };
+        socket.bind(&self.endpoint).map_err(|cause| Error::file("create", file, cause))?;
+        protect(file)
+    }
+}
+
+fn protect(file: &Path) -> Result<()> {
+    let private = std::fs::set_permissions(file, std::fs::Permissions::from_mode(0o600));
+    private.map_err(|cause| Error::file("protect", file, cause))
 }
 
 pub fn connect(socket: &zmq::Socket, endpoint: &str) -> Result<()> {

@@ -51,6 +51,10 @@ impl Outlet {
         })
     }
 
+    pub fn restore(&self) -> Result<()> {
+        self.bound.restore(&self.inner.lock().socket)
+    }
+
     /// Keeps the audience up to date, for as long as it runs.
     pub async fn listen(&self) {
         loop {

@@ -5,7 +5,7 @@ use parking_lot::Mutex;
 use serde_json::{Map, Value};
 use tokio::sync::watch;
 use tokio::task::JoinSet;
-use ttydrive_core::{Error, Result, Session, Subscription, check_name, limits};
+use ttydrive_core::{Error, Result, Session, Subscription, check_name, joined, limits};
 
 use crate::feed::Feed;
 use crate::message::{Action, Change, Code, Kind, Message, now};
@@ -66,6 +66,11 @@ impl Publisher {
         &self.outlet.bound.endpoint
     }
 
+    /// Makes its socket file again, if that has been deleted.
+    pub fn restore(&self) -> Result<()> {
+        self.outlet.restore()
+    }
+
     /// Publishes `session` from its first byte until it closes. This does not keep it alive.
     pub fn add(&self, session: &Session) {
         let mut feed = self.feed(session, session.subscribe_from_start(), NewText::new(false));
@@ -119,11 +124,11 @@ impl Publisher {
 
     /// Sends what is pending and each session's final frame, then frees the endpoint.
     pub async fn close(self) {
-        let mut tasks = std::mem::take(&mut *self.tasks.lock());
+        let tasks = std::mem::take(&mut *self.tasks.lock());
         self.stop.send_replace(());
-        while tasks.join_next().await.is_some() {}
+        tasks.join_all().await;
         self.outlet.linger(LINGER_MILLISECONDS);
-        _ = tokio::task::spawn_blocking(move || drop(self)).await;
+        joined(tokio::task::spawn_blocking(move || drop(self)).await);
     }
 
     fn feed(&self, session: &Session, updates: Subscription, text: NewText) -> Feed {

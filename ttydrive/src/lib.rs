@@ -26,13 +26,12 @@ pub mod blocking;
 mod builder;
 mod capture;
 mod driver;
-mod remains;
 pub mod snapshot;
 
 pub use backends::Backend;
 pub use builder::{Builder, command, shell};
 pub use capture::{Capture, CaptureOptions, Picture};
-pub use driver::Driver;
+pub use driver::{Closed, Driver};
 /// The tmux client, and the backend on top of it.
 #[cfg(feature = "tmux")]
 pub use ttydrive_backend_tmux as tmux;

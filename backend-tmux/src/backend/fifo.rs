@@ -3,6 +3,9 @@ use std::path::Path;
 
 use tokio::net::unix::pipe;
 
+/// More bytes than a wrapper reports in its life.
+const LINES: usize = 64;
+
 /// The reading end of a named pipe.
 pub struct Fifo(pipe::Receiver);
 
@@ -37,8 +40,17 @@ impl Fifo {
         Ok(rustix::io::read(&self.0, rustix::buffer::spare_capacity(buffer))?)
     }
 
-    /// Waits for bytes and drops them. Returns `false` once a writer has come and gone.
-    pub async fn rings(&self) -> bool {
-        self.read(&mut Vec::with_capacity(16)).await > 0
+    /// Waits for a few short lines. Returns none once a writer has come and gone.
+    pub async fn lines(&self) -> Vec<u8> {
+        let mut lines = Vec::with_capacity(LINES);
+        self.read(&mut lines).await;
+        lines
+    }
+
+    /// Like [`lines`](Self::lines), without waiting.
+    pub fn waiting_lines(&self) -> Vec<u8> {
+        let mut lines = Vec::with_capacity(LINES);
+        _ = self.try_read(&mut lines);
+        lines
     }
 }

@@ -19,7 +19,7 @@ use ttydrive_core::{Error, Result, Size};
 
 use super::feeder::Feeder;
 use super::relay::{Relay, SYNC_LIMIT};
-use super::server::Home;
+use super::server::Server;
 use super::state::Claim;
 use super::tap::PendingTap;
 use super::tty::Tty;
@@ -31,7 +31,7 @@ const PIPE_PATIENCE: Duration = Duration::from_secs(2);
 
 /// Marks a pane on the backend's own server, which is ours to resize and end.
 pub struct Ownership {
-    pub home: Arc<Home>,
+    pub server: Arc<Server>,
     pub _claim: Claim,
 }
 
@@ -235,11 +235,11 @@ impl TerminalControl for GuestControl {
     }
 
     fn outlives_owner(&self) -> bool {
-        self.ownership.as_ref().is_none_or(|ownership| ownership.home.is_lasting())
+        self.ownership.as_ref().is_none_or(|ownership| ownership.server.home.is_lasting())
     }
 
     fn attach_command(&self) -> Option<Vec<String>> {
-        self.ownership.as_ref()?.home.plain.attach_command(&self.guest.info.session)
+        self.ownership.as_ref()?.server.plain.attach_command(&self.guest.info.session)
     }
 
     async fn close(&self) -> Result<()> {

@@ -8,7 +8,7 @@ use std::sync::LazyLock;
 
 use ttydrive_core::backend::Environment;
 use ttydrive_core::process::{Family, find_program};
-use ttydrive_core::{Error, Result};
+use ttydrive_core::{Error, Result, caller};
 
 /// The best description of tmux that this system's programs can find.
 pub static TERM: LazyLock<&str> = LazyLock::new(|| {
@@ -31,12 +31,23 @@ pub struct Launch<'a> {
 }
 
 impl Launch<'_> {
-    /// The script. Its argument and descriptors 3 to 5 come from `wrapper.sh`.
+    /// Whether the program is an interactive shell, which will make a process group of its own.
+    pub fn has_job_control(&self) -> bool {
+        let arguments = || self.command[1..].iter().map(|word| word.as_bytes());
+        let is_named_so = self.command[0].as_bytes().ends_with(b"sh");
+        arguments().next_back() == Some(b"-i")
+            || is_named_so && arguments().all(|word| word.starts_with(b"-"))
+    }
+
+    /// The script. Its descriptors 3 to 5 come from `wrapper.sh`.
     pub fn script(&self, family: &Family) -> Result<Vec<u8>> {
         let mut env = Environment::from([("TERM".into(), (*TERM).into())]);
         env.extend(self.env.clone());
         env.insert(Family::VARIABLE.into(), family.marker().into());
-        let mut script = b"exec 2>&5 4>&- 5>&-\necho $$ >\"$1/pid\"\necho >&3\n".to_vec();
+        let mut script = b"exec 2>&5 4>&- 5>&-\necho \"pid $$\" >&3\n".to_vec();
+        if let Some(settings) = caller::settings() {
+            script.extend(format!("umask {:03o}\n", settings.umask & 0o777).as_bytes());
+        }
         if let Some(cwd) = self.cwd {
             script.extend([b"cd -P ", &quote(cwd)[..], b" || exit 126\n"].concat());
         }
@@ -52,7 +63,8 @@ impl Launch<'_> {
             }
             assignments.extend(format!("='${{v{index}}}").as_bytes());
         }
-        script.extend(b"exec 3>&- /usr/bin/env -i -S ");
+        // uutils' `env` takes the string only joined to its flag.
+        script.extend(b"exec 3>&- /usr/bin/env -i -S");
         script.extend(quote(OsStr::from_bytes(&assignments)));
         if self.command[0].as_bytes().contains(&b'=') {
             // `env` would take this path for one more variable.

@@ -1,8 +1,10 @@
 //! The backend: programs in panes of a tmux server of its own.
 
+mod facts;
 mod feeder;
 mod fifo;
 mod guest;
+mod home;
 mod launch;
 mod pane;
 mod raw;
@@ -17,17 +19,19 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use async_trait::async_trait;
+use facts::Facts;
+use home::Home;
 use launch::Launch;
 use pane::Pane;
 pub use raw::RawOutput;
-use server::{HIDDEN, Home, Server};
+use server::{HIDDEN, Server};
 use state::State;
 use tokio::sync::{Mutex, OnceCell, oneshot};
 use ttydrive_core::backend::{
-    Capabilities, Connection, Recovered, SpawnSpec, Target, TerminalBackend,
+    Capabilities, Connection, Recovered, Socket, SpawnSpec, Target, TerminalBackend,
 };
 use ttydrive_core::process::random_hex;
-use ttydrive_core::{Error, ErrorKind, Result};
+use ttydrive_core::{Error, ErrorKind, Result, caller};
 
 use crate::client::{
     Command, NewSession, PaneInfo, SessionName, SystemExecutor, TmuxClient, TmuxError, TmuxResult,
@@ -37,7 +41,8 @@ use crate::client::{
 pub struct TmuxBackend {
     /// The folder of a server whose sessions outlive this process.
     lasting: Option<PathBuf>,
-    executor: SystemExecutor,
+    /// The tmux executable, unless each caller finds its own.
+    program: Option<PathBuf>,
     home: OnceCell<Arc<Home>>,
     server: Mutex<Option<Arc<Server>>>,
     /// The connections to sessions from raw commands, until `recover` hands them over.
@@ -48,8 +53,8 @@ impl TmuxBackend {
     /// A backend whose server and programs end once it and its connections are dropped, or when
     /// this process ends in any way.
     pub fn private() -> Self {
-        let (executor, home, server, found) = Default::default();
-        Self { lasting: None, executor, home, server, found }
+        let (program, home, server, found) = Default::default();
+        Self { lasting: None, program, home, server, found }
     }
 
     /// A backend whose sessions outlive this process. The socket and each session's files are kept
@@ -63,7 +68,7 @@ impl TmuxBackend {
     /// Uses this tmux executable, in place of `TTYDRIVE_TMUX` or the one on the `PATH`.
     #[must_use]
     pub fn with_program(self, program: impl Into<PathBuf>) -> Self {
-        Self { executor: SystemExecutor::new(program), ..self }
+        Self { program: Some(program.into()), ..self }
     }
 
     /// Whether the server has the session that [`Recovered::name`] would call `name`.
@@ -76,13 +81,36 @@ impl TmuxBackend {
     /// It is for a lasting backend's owner that is about to exit, and that opens nothing meanwhile.
     pub async fn retire(&self) -> Result<()> {
         let is_empty = self.visible_panes().await?.is_empty();
-        if let Some(home) = self.home.get().filter(|_| is_empty) {
-            self.server.lock().await.take();
-            crate::client::present(home.plain.run(&[Command::new(["kill-server"])]).await)?;
-            recover::unclaimed(home).for_each(|state| state.remove());
-            _ = std::fs::remove_file(server::socket_in(&home.folder));
+        if let Some(server) = self.server.lock().await.take_if(|_| is_empty) {
+            server.stop().await?;
+            recover::unclaimed(&server.home).for_each(|state| state.remove());
         }
         Ok(())
+    }
+
+    /// Ends a server that runs another tmux than the caller's, if nobody is using it.
+    async fn make_way_for_caller(&self) -> Result<()> {
+        let mut current = self.server.lock().await;
+        let unused = current.as_ref().filter(|server| Arc::strong_count(server) == 1);
+        let is_other = |server: &&Arc<Server>| self.locate().is_ok_and(|it| it != server.program);
+        let Some(server) = unused.filter(is_other) else { return Ok(()) };
+        let sessions = server.plain.list_sessions().await?;
+        if sessions.iter().all(|session| session.name.starts_with(HIDDEN)) {
+            server.stop().await?;
+            *current = None;
+        }
+        Ok(())
+    }
+
+    /// The tmux executable for this caller.
+    fn locate(&self) -> Result<PathBuf> {
+        let executor = self.program.as_ref().map_or_else(<_>::default, SystemExecutor::new);
+        Ok(executor.locate().map_err(|cause| TmuxError::NotInstalled(cause.to_string()))?)
+    }
+
+    /// A client that keeps to this caller's tmux, whoever uses it later.
+    fn client_for(&self, socket: Socket) -> Result<TmuxClient> {
+        Ok(TmuxClient::with_executor(socket, Arc::new(SystemExecutor::new(self.locate()?))))
     }
 
     /// The panes outside the hidden session. No server is started for them.
@@ -90,7 +118,7 @@ impl TmuxBackend {
         let Some(server) = self.running_server().await? else { return Ok(Vec::new()) };
         let mut panes = match async { server.client().await?.list_panes().await }.await {
             // A raw command may have cut the connection just now.
-            Err(TmuxError::Disconnected) => server.home.plain.list_panes().await?,
+            Err(TmuxError::Disconnected) => server.plain.list_panes().await?,
             listed => crate::client::present(listed)?.unwrap_or_default(),
         };
         panes.retain(|pane| !pane.session.starts_with(HIDDEN));
@@ -99,14 +127,14 @@ impl TmuxBackend {
 
     async fn running_server(&self) -> Result<Option<Arc<Server>>> {
         let folder = self.home.get().map(|home| &home.folder).or(self.lasting.as_ref());
-        if !folder.is_some_and(|folder| server::is_listening(folder)) {
-            return Ok(None);
+        match folder {
+            Some(folder) if home::has_server(folder).await => self.server().await.map(Some),
+            _ => Ok(None),
         }
-        self.server().await.map(Some)
     }
 
     async fn home(&self) -> Result<&Arc<Home>> {
-        let make = || async { Home::new(self.lasting.as_deref(), &self.executor).map(Arc::new) };
+        let make = || async { Home::new(self.lasting.as_deref()).map(Arc::new) };
         self.home.get_or_try_init(make).await
     }
 
@@ -122,14 +150,14 @@ impl TmuxBackend {
                 Err(_) => {}
             }
         }
-        let server = Server::open(self.home().await?.clone()).await?;
+        let server = Server::open(self.home().await?.clone(), self.locate()).await?;
         Ok(current.insert(Arc::new(server)).clone())
     }
 }
 
 async fn start(server: Arc<Server>, spec: SpawnSpec) -> Result<Connection> {
     let home = &server.home;
-    let family = home.new_family()?;
+    let family = home.new_family(spec.services)?;
     let command = std::iter::once(spec.program.into()).chain(spec.args).collect();
     let launch = Launch { command, cwd: Some(&spec.cwd), env: &spec.env, label: &spec.label };
     let state = State::create(&home.panes(), &home.claims, &launch, &family)?;
@@ -138,8 +166,9 @@ async fn start(server: Arc<Server>, spec: SpawnSpec) -> Result<Connection> {
     let created = new_session(&server, &spec.name, &session).await;
     let info = created.inspect_err(|_| state.remove())?;
     let undo = Command::new(["kill-session", "-t", &info.session_id]);
-    let connected = async { Pane::new(server.clone(), info, state, family)?.connect(false).await };
-    let connected = connected.await;
+    let facts = Facts { marker: family.marker().to_owned(), label: spec.label, ..<_>::default() };
+    let pane = Pane::new(server.clone(), info, state, facts, family);
+    let connected = async { pane?.connect(false).await }.await;
     if connected.is_err() {
         _ = server.client().await?.run(&[undo]).await;
     }
@@ -171,10 +200,11 @@ impl TerminalBackend for TmuxBackend {
     async fn spawn(&self, spec: SpawnSpec) -> Result<Connection> {
         launch::check_runnable(&spec.program, &spec.cwd)?;
         spec.size.checked()?;
+        self.make_way_for_caller().await?;
         let server = self.server().await?;
         let (sender, connected) = oneshot::channel();
         // A caller that gives up midway must not leave a pane behind, to be recovered later.
-        tokio::spawn(async move {
+        caller::spawn(async move {
             if let Err(Ok(unwanted)) = sender.send(start(server, spec).await) {
                 _ = unwanted.control.close().await;
             }
@@ -183,8 +213,7 @@ impl TerminalBackend for TmuxBackend {
     }
 
     async fn adopt(&self, target: &Target) -> Result<Connection> {
-        let client =
-            TmuxClient::with_executor(target.socket.clone(), Arc::new(self.executor.clone()));
+        let client = self.client_for(target.socket.clone())?;
         let Some(info) = client.find_pane(&target.pane).await? else {
             client.check_server().await?;
             let message = format!("that tmux server has no pane {:?}", target.pane);

@@ -4,19 +4,24 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use async_trait::async_trait;
+use parking_lot::Mutex;
 use tokio::sync::mpsc;
 use ttydrive_core::backend::{
     Connection, EVENT_CAPACITY, Event, Exit, Input, Process, Request, Requests, TerminalControl,
 };
-use ttydrive_core::process::{Family, Signal, signal_foreground};
-use ttydrive_core::{Error, Result, Size};
+use ttydrive_core::process::{
+    Family, Signal, Withheld, foreground_group, is_stopped, signal_foreground,
+};
+use ttydrive_core::{Error, Result, Size, files};
 
+use super::facts::Facts;
 use super::feeder::Feeder;
 use super::fifo::Fifo;
+use super::home::START;
 use super::relay::{Relay, SYNC_LIMIT};
-use super::server::{START, Server};
+use super::server::Server;
 use super::state::State;
-use super::tap::{PendingTap, process_state};
+use super::tap::PendingTap;
 use super::tty::Tty;
 use crate::client::{
     Command, PaneId, PaneInfo, TmuxError, TmuxResult, present, size_flags, to_line,
@@ -28,6 +33,7 @@ pub struct Pane {
     server: Arc<Server>,
     info: PaneInfo,
     state: State,
+    facts: Mutex<Facts>,
     family: Family,
     tty: Arc<Tty>,
     closed: AtomicBool,
@@ -36,6 +42,7 @@ pub struct Pane {
 struct PaneControl {
     pane: Arc<Pane>,
     pid: u32,
+    withheld: Withheld,
     feeder: Feeder,
     requests: Requests,
 }
@@ -61,18 +68,32 @@ fn pin_size(pane: PaneId, size: Size) -> TmuxResult<[Command; 2]> {
     ])
 }
 
+fn unreachable(cause: std::io::Error) -> Error {
+    Error::shortage("reach the pane", cause)
+}
+
+/// Ends the program in the pane of `info` and all that it started, and then its tmux session.
+pub async fn end(server: &Server, info: &PaneInfo, family: &Family) -> Result<()> {
+    let ended = family.end().await;
+    if let Ok(client) = server.client().await {
+        _ = client.run(&[Command::new(["kill-session", "-t", &info.session_id])]).await;
+    }
+    ended
+}
+
 impl Pane {
     pub fn new(
         server: Arc<Server>,
         info: PaneInfo,
         state: State,
+        facts: Facts,
         mut family: Family,
     ) -> Result<Self> {
-        family.set_leader(info.pid)?;
+        family.set_leader(info.pid);
         let tty = Tty::open(&info.tty).and_then(|tty| tty.make_private().map(|()| tty));
         let tty =
             Arc::new(tty.map_err(|cause| Error::shortage("open the pane's terminal", cause))?);
-        Ok(Self { server, info, state, family, tty, closed: false.into() })
+        Ok(Self { server, info, state, facts: facts.into(), family, tty, closed: false.into() })
     }
 
     /// Taps the output, and then lets the program start if it has not yet.
@@ -80,16 +101,18 @@ impl Pane {
     /// With `resync`, the first event draws what the pane already holds.
     pub async fn connect(self, resync: bool) -> Result<Connection> {
         let size = self.state.size.unwrap_or(self.info.size);
-        let bell = self.state.bell().map_err(|cause| Error::shortage("reach the pane", cause))?;
+        let bell = self.state.bell(self.info.pid).map_err(unreachable)?;
+        self.hear(&bell.waiting_lines()).await;
         self.server.client().await?.run(&pin_size(self.info.id, size)?).await?;
         self.tty.resize(size).map_err(|cause| Error::shortage("resize the terminal", cause))?;
         let (sender, events) = mpsc::channel(EVENT_CAPACITY);
         let relay = self.tap(resync, sender).await?;
-        let (relay, pid) = tokio::try_join!(relay, self.start(&bell))?;
+        let (relay, (pid, withheld)) = tokio::try_join!(relay, self.start(&bell))?;
         let (requests, receiver) = Requests::channel();
         let pane = Arc::new(self);
         tokio::spawn(pane.clone().run(relay, bell, receiver));
-        let control = Box::new(PaneControl { pane, pid, feeder: Feeder::default(), requests });
+        let feeder = Feeder::default();
+        let control = Box::new(PaneControl { pane, pid, withheld, feeder, requests });
         Ok(Connection { control, events, size })
     }
 
@@ -100,12 +123,15 @@ impl Pane {
         events: mpsc::Sender<Event>,
     ) -> Result<impl Future<Output = Result<Relay>>> {
         let (home, client) = (&self.server.home, self.server.client().await?);
+        if !self.state.folder.exists() {
+            self.state.make_parents().and_then(|()| files::private_folder(&self.state.folder))?;
+        }
         let tap = PendingTap::new(&self.state.folder)?;
         let open = tap.command(self.info.id, &home.helpers, false);
         let mut pending = Vec::new();
         if resync {
             let snapshot = Snapshot::take(&client, self.info.id, Depth::Drawn, Some(open)).await?;
-            let has_run = self.state.pid().is_some();
+            let has_run = self.facts.lock().pid.is_some();
             _ = events.send(Event::Resync(snapshot.seed(false, has_run))).await;
             pending = snapshot.pending.into();
         } else {
@@ -114,7 +140,7 @@ impl Pane {
         Ok(async move {
             let started = tap.started(START).await;
             let (tap, early) =
-                started.ok_or_else(|| Error::shortage("read the pane", "`cat` did not start"))?;
+                started.ok_or_else(|| Error::shortage("read the pane", "`dd` did not start"))?;
             let mut relay = Relay::new(tap, [pending, early].concat(), events);
             // Nothing would release the brake of a lasting pane if this process died.
             relay.brake = (!home.is_lasting()).then(|| self.tty.clone());
@@ -130,16 +156,30 @@ impl Pane {
         self.tap(true, old.events.clone()).await.ok()?.await.ok()
     }
 
-    async fn start(&self, bell: &Fifo) -> Result<u32> {
-        if self.state.pid().is_none() {
-            let _gate =
-                self.state.open_gate().map_err(|cause| Error::shortage("reach the pane", cause))?;
-            _ = tokio::time::timeout(START, bell.rings()).await;
+    /// Returns the program's process id, and what it could not be given.
+    async fn start(&self, bell: &Fifo) -> Result<(u32, Withheld)> {
+        let (wrapper, mut withheld) = (self.info.pid, Withheld::default());
+        let pid = || self.facts.lock().pid;
+        if pid().is_none() && self.state.has_launch() {
+            // The wrapper waits at the gate, so the program inherits what it is given now.
+            self.family.mark(wrapper);
+            withheld = self.state.settings.map(|it| it.give_to(wrapper)).unwrap_or_default();
+            let _gate = self.state.open_gate(wrapper).map_err(unreachable)?;
+            self.hear(&tokio::time::timeout(START, bell.lines()).await.unwrap_or_default()).await;
         }
         self.state.forget_launch();
-        self.state
-            .pid()
-            .ok_or_else(|| Error::shortage("start the program", "/bin/sh did not run it"))
+        let failed = || Error::shortage("find the program", "/bin/sh has not reported its start");
+        Ok((pid().ok_or_else(failed)?, withheld))
+    }
+
+    /// Takes in what the wrapper has reported, and keeps it for a later owner.
+    async fn hear(&self, lines: &[u8]) {
+        self.facts.lock().hear(lines, &self.state);
+        if !lines.is_empty() && self.server.home.is_lasting() {
+            let save = [self.facts.lock().save(self.info.id)];
+            // A pane that has gone needs no owner.
+            _ = async { self.server.client().await?.run(&save).await }.await;
+        }
     }
 
     async fn run(
@@ -148,17 +188,17 @@ impl Pane {
         bell: Fifo,
         mut requests: mpsc::UnboundedReceiver<Request>,
     ) {
-        let mut exit = self.state.exit();
+        let exit = || self.facts.lock().exit;
         // A caller who finds the pane gone is kept waiting until that has been reported.
         let mut waiting = None;
-        while exit.is_none() {
+        while exit().is_none() {
             tokio::select! {
                 () = relay.fill() => {
                     relay.flush().await;
                 }
-                is_alive = bell.rings() => match is_alive {
-                    true => exit = self.state.exit(),
-                    false => break,
+                lines = bell.lines() => match lines.is_empty() {
+                    true => break,
+                    false => self.hear(&lines).await,
                 },
                 request = requests.recv() => {
                     let Some(Request { resize, done }) = request else { return };
@@ -171,7 +211,7 @@ impl Pane {
             }
             waiting.take().map(|(done, served)| done.send(served));
         }
-        let exit = exit.or_else(|| self.state.exit());
+        self.hear(&bell.waiting_lines()).await;
         // What the program left running must not keep the end from being reached.
         relay.brake = None;
         self.tty.hold_output(true);
@@ -182,7 +222,7 @@ impl Pane {
             }
         }
         self.tty.hold_output(false);
-        let last = match exit {
+        let last = match exit() {
             Some(exit) => Event::Exited(exit),
             None if self.closed.load(Ordering::Relaxed) => Event::Exited(Exit::default()),
             None => Event::Lost(self.loss().await),
@@ -216,16 +256,6 @@ impl Pane {
         };
         Error::backend(message, "close the session and open a new one")
     }
-
-    /// Ends the program and all that it started, and then what is left of its tmux session.
-    async fn end(&self) -> Result<()> {
-        let ended = self.family.end().await;
-        if let Ok(client) = self.server.client().await {
-            _ = client.run(&[Command::new(["kill-session", "-t", &self.info.session_id])]).await;
-        }
-        self.state.remove();
-        ended
-    }
 }
 
 #[async_trait]
@@ -254,24 +284,31 @@ impl TerminalControl for PaneControl {
         if self.requests.has_ended() {
             return Err(TmuxError::DeadPane.into());
         }
-        if process_state(self.pid) != Some(b'T') {
+        if !is_stopped(self.pid) {
             return signal_foreground(&Process { pid: self.pid, tty: Default::default() }, signal);
         }
-        // While the program is stopped, the wrapper has the foreground and must give it back.
+        // While the program is stopped, the wrapper may have the foreground and must give it back.
+        let wrapper = self.pane.info.pid;
+        let is_held = foreground_group(self.pid) == Some(wrapper);
         let raw = Raw::from_named_raw(signal.number());
         if let Some((group, raw)) = Pid::from_raw(self.pid.cast_signed()).zip(raw) {
-            if raw != Raw::CONT {
+            if raw != Raw::CONT || !is_held {
                 kill_process_group(group, raw)
                     .map_err(|cause| Error::shortage("send the signal", cause))?;
             }
-            if [Raw::CONT, Raw::KILL].contains(&raw) {
-                self.pane
-                    .state
-                    .open_gate()
-                    .map_err(|cause| Error::shortage("reach the pane", cause))?;
+            if is_held && [Raw::CONT, Raw::KILL].contains(&raw) {
+                self.pane.state.open_gate(wrapper).map_err(unreachable)?;
             }
         }
         Ok(())
+    }
+
+    fn family(&self) -> Option<&Family> {
+        Some(&self.pane.family)
+    }
+
+    fn withheld(&self) -> Withheld {
+        self.withheld
     }
 
     fn outlives_owner(&self) -> bool {
@@ -279,11 +316,17 @@ impl TerminalControl for PaneControl {
     }
 
     fn attach_command(&self) -> Option<Vec<String>> {
-        self.pane.server.home.plain.attach_command(&self.pane.info.session)
+        self.pane.server.plain.attach_command(&self.pane.info.session)
     }
 
     async fn close(&self) -> Result<()> {
-        if self.pane.closed.swap(true, Ordering::Relaxed) { Ok(()) } else { self.pane.end().await }
+        let Pane { server, info, family, state, closed, .. } = &*self.pane;
+        if closed.swap(true, Ordering::Relaxed) {
+            return Ok(());
+        }
+        let ended = end(server, info, family).await;
+        state.remove();
+        ended
     }
 }
 

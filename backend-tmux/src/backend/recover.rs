@@ -3,12 +3,15 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-use ttydrive_core::Result;
-use ttydrive_core::backend::Recovered;
+use ttydrive_core::backend::{Connection, Recovered};
+use ttydrive_core::process::Family;
+use ttydrive_core::{Error, Result};
 
+use super::facts::Facts;
 use super::guest::{self, Ownership};
-use super::pane::Pane;
-use super::server::{HIDDEN, Home, Server};
+use super::home::Home;
+use super::pane::{self, Pane};
+use super::server::{HIDDEN, Server};
 use super::state::State;
 use crate::client::{Command, PaneId, PaneInfo, SessionName, present};
 
@@ -35,13 +38,9 @@ pub async fn connect_all(server: &Arc<Server>, fresh: Vec<State>) -> Result<Vec<
     for info in &panes {
         let Some(id) = ids.get(&info.id) else { continue };
         has_wrapper.insert(&info.session_id);
-        let Some(state) = states.remove(*id) else { continue };
-        let Some((family, label)) = state.label() else { continue };
-        let connected =
-            async { Pane::new(server.clone(), info.clone(), state, family)?.connect(true).await };
-        // A pane that has just gone is no reason to abandon the others.
-        if let Ok(connection) = connected.await {
-            found.push(Recovered { name: name_of(info), label, connection });
+        let claim = || State::claim(&home.panes(), &home.claims, id);
+        if let Some(state) = states.remove(*id).or_else(claim) {
+            found.extend(connect(server, info, state).await);
         }
     }
     states.values().for_each(State::remove);
@@ -51,12 +50,36 @@ pub async fn connect_all(server: &Arc<Server>, fresh: Vec<State>) -> Result<Vec<
             continue;
         }
         let Some(_claim) = home.claims.claim(&server.key(&info.session_id)) else { continue };
-        let ownership = Some(Ownership { home: home.clone(), _claim });
-        if let Ok(connection) = guest::connect(home.plain.clone(), info.clone(), ownership).await {
+        let ownership = Some(Ownership { server: server.clone(), _claim });
+        if let Ok(connection) = guest::connect(server.plain.clone(), info.clone(), ownership).await
+        {
             found.push(Recovered { name: name_of(info), label: String::new(), connection });
         }
     }
     Ok(found)
+}
+
+/// Connects to a wrapped pane, unless it has just gone. One that cannot be reached says why.
+async fn connect(server: &Arc<Server>, info: &PaneInfo, mut state: State) -> Option<Recovered> {
+    let client = server.client().await.ok()?;
+    let facts = Facts::load(&client, info.id, &state).await.ok()?;
+    let mut family = state.family.take().unwrap_or_else(|| Family::lasting(facts.marker.clone()));
+    let label = facts.label.clone();
+    let pane = Pane::new(server.clone(), info.clone(), state, facts, family.clone());
+    let connection = match async { pane?.connect(true).await }.await {
+        Ok(connection) => connection,
+        Err(cause) => {
+            client.pane(info.id).await.ok()??;
+            let error = Error::refused(
+                format!("the tmux session is running, but out of reach: {}", cause.message),
+                "mend that and run `daemon stop` to try again, or `close` it",
+            );
+            family.set_leader(info.pid);
+            let (server, info) = (server.clone(), info.clone());
+            Connection::lost(error, async move { pane::end(&server, &info, &family).await })
+        }
+    };
+    Some(Recovered { name: name_of(info), label, connection })
 }
 
 /// The folders of the panes that have no connection, or that are no more.

@@ -1,4 +1,5 @@
-//! The files through which a pane's wrapper and its owner talk, and which outlive the owner.
+//! The folder through which a pane's wrapper and its owner meet. Once the program has started, they
+//! can do without it.
 
 use std::collections::HashSet;
 use std::ffi::OsString;
@@ -7,9 +8,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use parking_lot::{Mutex, MutexGuard};
-use ttydrive_core::backend::Exit;
-use ttydrive_core::process::{Family, random_hex};
-use ttydrive_core::{Error, Result, Size};
+use ttydrive_core::process::{Family, Settings, random_hex};
+use ttydrive_core::{Error, Result, Size, caller};
 
 use super::fifo::Fifo;
 use super::launch::Launch;
@@ -44,6 +44,10 @@ pub struct State {
     claim: Claim,
     /// The size that a new pane is to get, since tmux does not always give the one asked for.
     pub size: Option<Size>,
+    /// Those of the caller for whom a new pane is made.
+    pub settings: Option<Settings>,
+    /// The family of a new pane's program.
+    pub family: Option<Family>,
 }
 
 impl State {
@@ -56,11 +60,16 @@ impl State {
     ) -> Result<Self> {
         let script = launch.script(family)?;
         let state = Self::claim(parent, claims, &random_hex::<8>()).expect("the id is new");
+        let state = Self { settings: caller::settings(), family: Some(family.clone()), ..state };
+        state.make_parents()?;
         let fill = || {
-            std::fs::create_dir_all(&state.folder)?;
+            std::fs::create_dir(&state.folder)?;
             std::fs::write(state.file("wrapper"), include_str!("wrapper.sh"))?;
             std::fs::write(state.file("launch"), script)?;
             std::fs::write(state.file("label"), format!("{}\n{}", family.marker(), launch.label))?;
+            if launch.has_job_control() {
+                std::fs::write(state.file("job-control"), "")?;
+            }
             Fifo::make(&state.file("bell"))?;
             Fifo::make(&state.file("gate"))
         };
@@ -73,7 +82,19 @@ impl State {
 
     /// The folder `id` in `parent`, unless its pane has a connection.
     pub fn claim(parent: &Path, claims: &Claims, id: &str) -> Option<Self> {
-        Some(Self { folder: parent.join(id), claim: claims.claim(id)?, size: None })
+        Some(Self {
+            folder: parent.join(id),
+            claim: claims.claim(id)?,
+            size: None,
+            settings: None,
+            family: None,
+        })
+    }
+
+    /// Makes the folders above its own, which a cleaner of temporary files may have removed.
+    pub fn make_parents(&self) -> Result<()> {
+        let parents: Vec<_> = self.folder.ancestors().skip(1).take(2).collect();
+        parents.into_iter().rev().try_for_each(ttydrive_core::files::private_folder)
     }
 
     /// The command for the pane. Its last word is the id, which tmux remembers with the pane.
@@ -93,33 +114,28 @@ impl State {
         start.contains(&format!("/{id}/wrapper")).then_some(id)
     }
 
-    /// The program's family, and the label that it was started with.
-    pub fn label(&self) -> Option<(Family, String)> {
-        let text = self.read("label")?;
-        let (marker, label) = text.split_once('\n')?;
-        Some((Family::lasting(marker.to_owned()), label.to_owned()))
+    /// Opens the pipe on which the `wrapper` process reports the program's start and end.
+    pub fn bell(&self, wrapper: u32) -> std::io::Result<Fifo> {
+        Fifo::open(&self.pipe("bell", wrapper, 3))
     }
 
-    /// Opens the pipe that gets a line when the program starts or ends.
-    pub fn bell(&self) -> std::io::Result<Fifo> {
-        Fifo::open(&self.file("bell"))
-    }
-
-    /// Lets the wrapper go on. The wrapper finds the line as long as the result is held.
-    pub fn open_gate(&self) -> std::io::Result<std::fs::File> {
-        let mut gate = std::fs::File::options().read(true).write(true).open(self.file("gate"))?;
+    /// Lets the `wrapper` process go on. It finds the line as long as the result is held.
+    pub fn open_gate(&self, wrapper: u32) -> std::io::Result<std::fs::File> {
+        let path = self.pipe("gate", wrapper, 4);
+        let mut gate = std::fs::File::options().read(true).write(true).open(path)?;
         gate.write_all(b"\n")?;
         Ok(gate)
     }
 
-    /// The program's process id, once it has started.
-    pub fn pid(&self) -> Option<u32> {
-        self.read("pid")?.strip_suffix('\n')?.parse().ok()
+    /// The way to a pipe. If its file is gone, Linux still offers the wrapper's own `descriptor`.
+    fn pipe(&self, name: &str, wrapper: u32, descriptor: u8) -> PathBuf {
+        let held = || format!("/proc/{wrapper}/fd/{descriptor}").into();
+        Some(self.file(name)).filter(|path| path.exists()).unwrap_or_else(held)
     }
 
-    /// How the program ended, once it has.
-    pub fn exit(&self) -> Option<Exit> {
-        Some(Exit { code: Some(self.read("exit")?.strip_suffix('\n')?.parse().ok()?) })
+    /// Whether the wrapper may still be waiting to start the program.
+    pub fn has_launch(&self) -> bool {
+        self.file("launch").exists()
     }
 
     /// Removes the script, which holds the environment, once the program has started.
@@ -131,7 +147,7 @@ impl State {
         _ = std::fs::remove_dir_all(&self.folder);
     }
 
-    fn read(&self, name: &str) -> Option<String> {
+    pub fn read(&self, name: &str) -> Option<String> {
         std::fs::read_to_string(self.file(name)).ok()
     }
 

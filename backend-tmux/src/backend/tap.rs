@@ -9,7 +9,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use tempfile::TempPath;
-use ttydrive_core::process::{Family, random_hex};
+use ttydrive_core::process::{Family, is_running, random_hex};
 use ttydrive_core::{Error, Result};
 
 use super::fifo::Fifo;
@@ -24,7 +24,7 @@ pub struct PendingTap {
 
 pub struct Tap {
     pub fifo: Fifo,
-    /// The `cat` between tmux and the pipe.
+    /// The `dd` between tmux and the pipe.
     copier: u32,
 }
 
@@ -46,7 +46,8 @@ impl PendingTap {
     /// tmux notices that the copier has gone at the next output, or at once if it is `watched`,
     /// which costs time in each turn of the server's loop.
     pub fn command(&self, pane: PaneId, family: &Family, watched: bool) -> Command {
-        let copy = format!("; echo $$; {}={} exec cat", Family::VARIABLE, family.marker());
+        // Some `cat`s splice, which keeps the pipe locked while they wait, and blocks our reads.
+        let copy = format!("; echo $$; {}={} exec dd bs=64k", Family::VARIABLE, family.marker());
         // If the pipe has been given up by then, `>` would make a file that grows for ever.
         let path = &quote(&self.path)[..];
         let line = [b"[ -p ", path, b" ] || exit; exec >", path, copy.as_bytes()].concat();
@@ -70,14 +71,6 @@ impl PendingTap {
 impl Tap {
     /// Whether the copier holds no bytes, provided that the pipe is then found empty.
     pub fn is_idle(&self) -> bool {
-        process_state(self.copier).is_none_or(|state| !matches!(state, b'R' | b'D'))
+        !is_running(self.copier)
     }
-}
-
-/// The letter that Linux gives for what a process is doing. Other systems give none.
-pub fn process_state(pid: u32) -> Option<u8> {
-    let mut head = [0; 64];
-    let mut stat = std::fs::File::open(format!("/proc/{pid}/stat")).ok()?;
-    let length = std::io::Read::read(&mut stat, &mut head).ok()?;
-    head.get(memchr::memrchr(b')', &head[..length])? + 2).copied()
 }

@@ -9,7 +9,8 @@ use async_trait::async_trait;
 use tokio::io::{AsyncRead, AsyncWrite, AsyncWriteExt};
 use tokio::process::Command;
 use ttydrive_core::backend::{Environment, Exit};
-use ttydrive_core::process::find_program;
+use ttydrive_core::caller;
+use ttydrive_core::process::{find_program, restore_defaults};
 
 /// Starts tmux for a [`TmuxClient`](super::TmuxClient), which reaches it in no other way.
 #[async_trait]
@@ -72,7 +73,7 @@ pub struct SystemExecutor {
 impl Default for SystemExecutor {
     /// Runs the executable that `TTYDRIVE_TMUX` names, or else `tmux` on the `PATH`.
     fn default() -> Self {
-        let named = std::env::var_os("TTYDRIVE_TMUX").filter(|name| !name.is_empty());
+        let named = caller::variable("TTYDRIVE_TMUX").filter(|name| !name.is_empty());
         Self::new(named.unwrap_or("tmux".into()))
     }
 }
@@ -86,7 +87,7 @@ impl SystemExecutor {
     /// Where the executable is.
     pub fn locate(&self) -> io::Result<PathBuf> {
         let cwd = std::env::current_dir().unwrap_or("/".into());
-        find_program(self.program.as_ref(), std::env::var_os("PATH").as_deref(), &cwd).ok_or_else(
+        find_program(self.program.as_ref(), caller::variable("PATH").as_deref(), &cwd).ok_or_else(
             || {
                 let message = format!("{}: no such executable", self.program.display());
                 io::Error::new(io::ErrorKind::NotFound, message)
@@ -136,8 +137,13 @@ impl Executor for SystemExecutor {
     fn serve(&self, invocation: Invocation) -> io::Result<()> {
         let mut command = self.command(&invocation)?;
         command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
-        // SAFETY: `setsid` is one system call, which is safe between fork and exec.
-        unsafe { command.pre_exec(|| Ok(rustix::process::setsid().map(drop)?)) };
+        let detach = || {
+            // Its programs would inherit the signals that this process ignores.
+            restore_defaults();
+            Ok(rustix::process::setsid().map(drop)?)
+        };
+        // SAFETY: it makes only system calls that are safe between fork and exec.
+        unsafe { command.pre_exec(detach) };
         let mut server = command.spawn()?;
         tokio::spawn(async move { server.wait().await });
         Ok(())

@@ -7,6 +7,8 @@ use crate::daemon::{self, Client, DaemonStatus, Stopped};
 use crate::operation::read_result;
 use crate::report::{self, Printed};
 
+const NOT_RUNNING: &str = "the daemon is not running";
+
 /// Start, stop or inspect the daemon that keeps sessions between commands
 ///
 /// It starts by itself when it is needed, and exits after a minute with no session. Stopping it
@@ -14,7 +16,7 @@ use crate::report::{self, Printed};
 #[derive(clap::Args)]
 pub struct Daemon {
     action: Action,
-    /// With stop: end the sessions that cannot outlive the daemon
+    /// With stop: end the sessions that cannot outlive the daemon, and a daemon that does not answer
     #[arg(long)]
     force: bool,
     /// With status: show the queue, and the evidence for each session's state
@@ -39,20 +41,13 @@ impl LocalCommand for Daemon {
     fn run(self, globals: &Globals) -> Result<u8> {
         let client = match self.action {
             Action::Serve => return daemon::serve().map(|()| 0),
+            Action::Stop => return stop(self.force, globals.json),
             Action::Start => Some(Client::connect()?),
-            Action::Stop | Action::Status => Client::if_running()?,
+            Action::Status => Client::if_running()?,
         };
-        let (result, text) = match (self.action, client) {
-            (Action::Stop, None) => {
-                (json!(Stopped::default()), "the daemon is not running".to_owned())
-            }
-            (Action::Stop, Some(mut client)) => {
-                let stopped = client.call(daemon::STOP, json!({ "force": self.force }), None)?;
-                client.await_exit();
-                (stopped, String::new())
-            }
-            (_, None) => (json!(DaemonStatus::default()), "the daemon is not running".to_owned()),
-            (_, Some(mut client)) => {
+        let (result, text) = match client {
+            None => (json!(DaemonStatus::default()), NOT_RUNNING.to_owned()),
+            Some(mut client) => {
                 let status =
                     client.call(daemon::STATUS, json!({ "verbose": self.verbose }), None)?;
                 (status.clone(), describe(&read_result(status)?))
@@ -60,6 +55,14 @@ impl LocalCommand for Daemon {
         };
         Ok(if globals.json { Printed::json(&result) } else { Printed::lines(text) }.emit())
     }
+}
+
+fn stop(force: bool, json: bool) -> Result<u8> {
+    let result = daemon::stop(force)?;
+    let Stopped { stopped, closed, warning } = read_result(result.clone())?;
+    let printed = Printed::lines(if stopped { "" } else { NOT_RUNNING }).spared(&closed.spared);
+    let printed = warning.into_iter().fold(printed, Printed::note);
+    Ok(if json { Printed::json(&result) } else { printed }.emit())
 }
 
 fn describe(status: &DaemonStatus) -> String {

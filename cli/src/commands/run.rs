@@ -46,7 +46,8 @@ impl LocalCommand for Run {
                 }
             });
             let finished = finished.await;
-            host.close_where(|_| true).await?;
+            let closed = host.close(None, <_>::default()).await?;
+            Printed::default().spared(&closed.spared).emit();
             finished.map(|()| steps).map_err(|failure| failure.error)
         }));
         let steps = ttydrive::joined(finished)?;

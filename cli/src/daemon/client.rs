@@ -1,108 +1,194 @@
-use std::io::{BufRead, BufReader, Write};
+//! Calls to the daemon. Dropping a connection cancels the call under way.
+
+use std::io::{self, BufRead, BufReader, Read, Write};
 use std::os::unix::net::UnixStream;
 use std::path::Path;
+use std::time::Duration;
 
+use rustix::net::SocketAddrUnix;
 use serde_json::Value;
-use ttydrive::Result;
+use tokio::io::{AsyncBufReadExt, AsyncWriteExt};
+use ttydrive::{Result, joined};
 
-use super::{SOCKET, failure, protocol, start};
+use super::liveness::{self, Peer, RECHECK, SILENCE, is_timeout};
+use super::protocol::{self, Outgoing};
+use super::{CHANGEOVER, SOCKET, doorbell, failure, start};
 use crate::folders;
 
 /// How many daemons in a row may retire before a call gives up.
-const ATTEMPTS: usize = 3;
+const ATTEMPTS: usize = 8;
 
-/// A connection to the daemon. Dropping it cancels the call under way.
+/// A connection that blocks.
 pub struct Client(BufReader<UnixStream>);
+
+/// A connection that does not.
+pub struct AsyncClient {
+    stream: tokio::io::BufReader<tokio::net::UnixStream>,
+    peer: Peer,
+}
 
 impl Client {
     /// Connects, and starts the daemon first if none is running.
     pub fn connect() -> Result<Self> {
-        let folder = folders::runtime()?;
-        if let Some(client) = Self::connect_in(&folder)? {
-            return Ok(client);
+        for _ in 0..ATTEMPTS {
+            if let Some(client) = Self::if_running()? {
+                return Ok(client);
+            }
+            // Of many first callers, one starts the daemon and the others find it running.
+            let folder = folders::runtime()?;
+            let _starting = super::take_lock(&folder.join("start.lock"), CHANGEOVER)?;
+            if let Some(client) = Self::if_running()? {
+                return Ok(client);
+            }
+            start::start(&folder)?;
         }
-        // Of many first callers, one starts the daemon and the others find it running.
-        let _starting = super::take_lock(&folder, "start.lock")?;
-        if let Some(client) = Self::connect_in(&folder)? {
-            return Ok(client);
-        }
-        start::start(&folder)?;
-        Self::connect_in(&folder)?
-            .ok_or_else(|| failure("reach the daemon", "it stopped as soon as it started"))
+        Err(keeps_stopping())
     }
 
     /// Connects only if the daemon is running.
     pub fn if_running() -> Result<Option<Self>> {
-        Self::connect_in(&folders::runtime()?)
+        if let Some(client) = Self::at_socket()? {
+            return Ok(Some(client));
+        }
+        let Some(mut bell) = doorbell::ring(&folders::runtime()?) else { return Ok(None) };
+        let peer = Peer::of(&bell);
+        let mut is_silent = || {
+            bell.set_read_timeout(Some(SILENCE))
+                .and_then(|()| bell.read(&mut [0]))
+                .is_err_and(is_timeout)
+        };
+        if peer.is_stopped() || is_silent() { Err(peer.silent()) } else { Self::at_socket() }
+    }
+
+    /// Connects to a socket that is there. A daemon of 0.1.0 comes first, so that it can give way.
+    pub(super) fn at_socket() -> Result<Option<Self>> {
+        let former = folders::former_runtime(&folders::variables());
+        match former.and_then(|folder| Self::connect_in(&folder).ok()?) {
+            Some(client) => Ok(Some(client)),
+            None => Self::connect_in(&folders::runtime()?),
+        }
     }
 
     fn connect_in(folder: &Path) -> Result<Option<Self>> {
-        use std::io::ErrorKind::{ConnectionRefused, NotFound};
-        match UnixStream::connect(folder.join(SOCKET)) {
+        use io::ErrorKind::{ConnectionRefused, NotFound};
+        let address = SocketAddrUnix::new(folder.join(SOCKET)).map_err(io::Error::from);
+        match address.and_then(|address| liveness::connect(&address)) {
             Ok(stream) => Ok(Some(Self(BufReader::new(stream)))),
             Err(cause) if matches!(cause.kind(), NotFound | ConnectionRefused) => Ok(None),
             Err(cause) => Err(failure("reach the daemon", cause)),
         }
     }
 
+    pub(super) fn peer(&self) -> Peer {
+        Peer::of(self.0.get_ref())
+    }
+
     /// Calls `method`, which is a verb.
     pub fn call(&mut self, method: &str, params: Value, session: Option<&str>) -> Result<Value> {
-        let request = protocol::request_line(method, params, session);
+        let request = Outgoing::new(method, params, session, false);
         for _ in 0..ATTEMPTS {
-            // A daemon that has closed the connection cannot have read a whole request.
-            if self.0.get_mut().write_all(&request).is_ok() {
-                let mut response = Vec::new();
-                // A failed read leaves a response that does not parse, which is reported below.
-                _ = self.0.read_until(b'\n', &mut response);
-                if let Some(result) = protocol::read_response(&response)? {
-                    return Ok(result);
-                }
+            if let Some(result) = self.exchange(&request)? {
+                return Ok(result);
             }
             *self = Self::connect()?;
         }
         Err(keeps_stopping())
     }
 
-    /// Makes one call without blocking; dropping the future cancels it. `None` means that the
-    /// daemon is going away and did not act.
-    pub async fn exchange(self, request: &[u8]) -> Result<Option<Value>> {
-        use tokio::io::{AsyncBufReadExt, AsyncWriteExt};
-
-        let stream = self.0.into_inner();
-        let stream =
-            stream.set_nonblocking(true).and_then(|()| tokio::net::UnixStream::from_std(stream));
-        let mut stream =
-            tokio::io::BufReader::new(stream.map_err(|cause| failure("reach the daemon", cause))?);
-        if stream.write_all(request).await.is_err() {
-            return Ok(None);
+    /// `None` means that the daemon is going away and did not act.
+    pub(super) fn exchange(&mut self, request: &Outgoing) -> Result<Option<Value>> {
+        match self.0.get_mut().write_all(&request.line).map_err(is_timeout) {
+            Ok(()) => {}
+            Err(true) => return Err(self.peer().silent()),
+            // A daemon that has closed the connection cannot have read a whole request.
+            Err(false) => return Ok(None),
         }
-        let mut response = Vec::new();
-        _ = stream.read_until(b'\n', &mut response).await;
-        protocol::read_response(&response)
+        let (mut response, mut patience) = (Vec::new(), request.patience);
+        loop {
+            match self.read_line(&mut response, patience) {
+                Err(cause) if cause.kind() == io::ErrorKind::WouldBlock => self.peer().check()?,
+                read => return protocol::read_response(read.map(|_| &response[..])),
+            }
+            patience = RECHECK;
+        }
     }
 
-    /// Like [`connect`](Self::connect) and [`call`](Self::call), without blocking.
-    pub async fn call_once(method: &str, params: Value, session: Option<&str>) -> Result<Value> {
-        let request = protocol::request_line(method, params, session);
+    fn read_line(&mut self, line: &mut Vec<u8>, patience: Duration) -> io::Result<usize> {
+        // This fails on some systems once the daemon has hung up, which the read then shows.
+        _ = self.0.get_ref().set_read_timeout(Some(patience));
+        self.0.read_until(b'\n', line)
+    }
+
+    /// Waits until the daemon has closed this connection by exiting.
+    pub(super) fn await_exit(mut self) {
+        _ = self.read_line(&mut Vec::new(), CHANGEOVER);
+    }
+}
+
+impl AsyncClient {
+    /// Connects only if the daemon is running.
+    pub async fn if_running() -> Result<Option<Self>> {
+        Self::by(Client::if_running).await
+    }
+
+    /// Connects as `connect` does, which may block, unless the socket is simply there.
+    async fn by(connect: fn() -> Result<Option<Client>>) -> Result<Option<Self>> {
+        let client = match Client::at_socket()? {
+            Some(client) => Some(client),
+            None => joined(tokio::task::spawn_blocking(connect).await)?,
+        };
+        let convert = |client: Client| {
+            let (peer, stream) = (client.peer(), client.0.into_inner());
+            stream.set_nonblocking(true)?;
+            let stream = tokio::io::BufReader::new(tokio::net::UnixStream::from_std(stream)?);
+            Ok(Self { stream, peer })
+        };
+        client.map(convert).transpose().map_err(|it: io::Error| failure("reach the daemon", it))
+    }
+
+    /// Makes one call on a new connection, which it also returns. It starts the daemon if need be.
+    pub async fn call(request: &Outgoing) -> Result<(Value, Self)> {
         for _ in 0..ATTEMPTS {
-            let client = match Self::if_running()? {
-                Some(client) => client,
-                None => (tokio::task::spawn_blocking(Self::connect).await)
-                    .map_err(|cause| failure("start the daemon", cause))??,
-            };
-            if let Some(result) = client.exchange(&request).await? {
-                return Ok(result);
+            let Some(mut client) = Self::by(|| Client::connect().map(Some)).await? else { break };
+            if let Some(result) = client.exchange(request).await? {
+                return Ok((result, client));
             }
         }
         Err(keeps_stopping())
     }
 
-    /// Waits until the daemon has closed this connection by exiting.
-    pub fn await_exit(mut self) {
-        _ = std::io::copy(&mut self.0, &mut std::io::sink());
+    /// `None` means that the daemon is going away and did not act.
+    pub async fn exchange(&mut self, request: &Outgoing) -> Result<Option<Value>> {
+        let Self { stream, peer } = self;
+        let talk = async {
+            if stream.write_all(&request.line).await.is_err() {
+                return Ok(None);
+            }
+            let mut response = Vec::new();
+            let read = stream.read_until(b'\n', &mut response).await;
+            protocol::read_response(read.map(|_| &response[..]))
+        };
+        let watch = async {
+            tokio::time::sleep(request.patience).await;
+            loop {
+                let peer = peer.clone();
+                joined(tokio::task::spawn_blocking(move || peer.check()).await)?;
+                tokio::time::sleep(RECHECK).await;
+            }
+        };
+        tokio::select! {
+            biased;
+            answered = talk => answered,
+            failed = watch => failed,
+        }
+    }
+
+    /// Waits until the daemon has hung up.
+    pub async fn closed(mut self) {
+        _ = self.stream.fill_buf().await;
     }
 }
 
-fn keeps_stopping() -> ttydrive::Error {
+pub(super) fn keeps_stopping() -> ttydrive::Error {
     failure("reach the daemon", "it keeps stopping")
 }

@@ -2,60 +2,126 @@
 
 use std::sync::Arc;
 
-use serde_json::Value;
+use serde_json::{Value, json};
 use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
 use tokio::net::UnixStream;
+use tokio::sync::watch;
+use ttydrive::caller::{self, CallerState};
+use ttydrive::process::Services;
 use ttydrive::{Error, ErrorKind, limits};
 
+use super::caller::{Introduction, state_of};
+use super::control::{self, STATUS, STOP};
 use super::protocol::{self, Answer, Fault, Request};
-use super::server::Daemon;
-use super::{STATUS, STOP, control};
+use super::server::{Daemon, Phase};
+use super::{CHANGEOVER, LIFE_LOCK, take_lock};
+use crate::folders;
 use crate::host::Hold;
 
-pub async fn serve(stream: UnixStream, daemon: Arc<Daemon>, hold: Hold) {
-    let mut stream = BufReader::new(stream);
-    while exchange(&mut stream, &daemon).await.is_some() {}
+/// The methods that a daemon waits for as it retires, so that their callers can be told.
+const SEEN_THROUGH: [&str; 3] = ["open", "adopt", "close"];
+
+struct Connection {
+    stream: BufReader<UnixStream>,
+    daemon: Arc<Daemon>,
+    phase: watch::Receiver<Phase>,
+    /// The sessions that end with it.
+    leased: Vec<String>,
+    /// Its client has made the daemon retire, and learns of the exit when this closes.
+    has_dismissed: bool,
+}
+
+pub async fn serve(
+    stream: UnixStream,
+    daemon: Arc<Daemon>,
+    hold: Hold,
+    phase: watch::Receiver<Phase>,
+) {
+    let stream = BufReader::new(stream);
+    let mut connection =
+        Connection { stream, daemon, phase, leased: Vec::new(), has_dismissed: false };
+    while connection.exchange().await.is_some() && !connection.has_dismissed {}
+    let Connection { stream, daemon, leased, has_dismissed, .. } = connection;
+    if has_dismissed {
+        std::mem::forget(stream);
+        daemon.dismissed.notify_one();
+    } else if is_gone(&stream) {
+        for name in leased {
+            // It may have been closed already.
+            _ = daemon.host.close(Some(&name), Services::Spare).await;
+        }
+    }
     drop(hold);
     daemon.left.notify_one();
 }
 
-/// Reads one request and answers it. `None` ends the connection.
-async fn exchange(stream: &mut BufReader<UnixStream>, daemon: &Daemon) -> Option<()> {
-    let mut line = Vec::new();
-    let read = (&mut *stream).take(protocol::MAX_LINE as u64).read_until(b'\n', &mut line).await;
-    let length = read.ok().filter(|length| *length > 0)?;
-    if line.trim_ascii().is_empty() {
-        return Some(());
-    }
-    let overlong = length == protocol::MAX_LINE;
-    let parsed = match limits::check_input("the request", length).err().filter(|_| overlong) {
-        Some(error) => Err(Fault::new(protocol::INVALID_REQUEST, error)),
-        None => parse(&line),
-    };
-    drop(line);
-    let was_retiring = *daemon.retiring.borrow();
-    let (id, answer, dismisses) = match parsed {
-        Err(fault) => (Some(Value::Null), Err(fault), false),
-        Ok(mut request) => {
-            let id = request.id.take();
-            let may_dismiss = request.method == STOP || is_other_version(&request);
-            // Whoever sends a notification does not wait for it, so leaving cancels nothing.
-            let answer = tokio::select! {
-                biased;
-                answer = answer(request, daemon) => answer,
-                () = hung_up(stream), if id.is_some() && !may_dismiss => return None,
-            };
-            (id, answer, may_dismiss && !was_retiring && *daemon.retiring.borrow())
+impl Connection {
+    /// Reads one request and answers it. `None` ends the connection.
+    async fn exchange(&mut self) -> Option<()> {
+        let mut line = Vec::new();
+        let mut limited = (&mut self.stream).take(protocol::MAX_LINE as u64);
+        let length = tokio::select! {
+            biased;
+            read = limited.read_until(b'\n', &mut line) => read.ok().filter(|length| *length > 0)?,
+            () = leaving(&mut self.phase) => return None,
+        };
+        if line.trim_ascii().is_empty() {
+            return Some(());
         }
-    };
-    let written = match id {
-        Some(id) => stream.write_all(&protocol::response_line(id, answer)).await,
-        None => Ok(()),
-    };
-    if dismisses {
-        daemon.dismissed.notify_one();
+        let overlong = length == protocol::MAX_LINE;
+        let parsed = match limits::check_input("the request", length).err().filter(|_| overlong) {
+            Some(error) => Err(Fault::new(protocol::INVALID_REQUEST, error)),
+            None => parse(&line),
+        };
+        drop(line);
+        let (id, answer) = match parsed {
+            Err(fault) => (Some(Value::Null), Err(fault)),
+            Ok(request) => (request.id.clone(), self.attend_to(request).await?),
+        };
+        if let Some(id) = id {
+            let response = protocol::response_line(id, answer);
+            tokio::select! {
+                biased;
+                written = self.stream.write_all(&response) => written.ok()?,
+                () = leaving(&mut self.phase) => return None,
+            }
+        }
+        (!overlong).then_some(())
     }
-    written.ok().filter(|()| !overlong)
+
+    /// The answer, unless the client has gone.
+    async fn attend_to(&mut self, mut request: Request) -> Option<Answer> {
+        // Whoever sends a notification does not wait for it, so leaving cancels nothing.
+        let is_awaited = request.id.is_some();
+        // A client that gave up on a stopped daemon has been told that its call is cancelled.
+        if is_awaited && is_gone(&self.stream) {
+            return None;
+        }
+        let peer = || self.stream.get_ref().peer_cred().ok()?.pid()?.try_into().ok();
+        let caller = request.caller.take().map(Introduction::state).or_else(|| state_of(peer()?));
+        let daemon = &self.daemon;
+        if let Some(answer) = answer_about_itself(&request, caller.as_ref(), daemon).await {
+            self.has_dismissed = answer.retired;
+            return Some(answer.answer);
+        }
+        let leased = request.params.get("session").and_then(Value::as_str);
+        self.leased.extend(leased.filter(|_| request.leases).map(str::to_owned));
+        let is_seen_through = SEEN_THROUGH.contains(&request.method.as_str());
+        tokio::select! {
+            biased;
+            answer = caller::acting_for(caller.map(Arc::new), answer(request, daemon)) => Some(answer),
+            () = hung_up(&mut self.stream), if is_awaited => None,
+            () = leaving(&mut self.phase), if !is_seen_through => {
+                let message = "the daemon was stopped during the call, which may have taken effect";
+                let error = Error::new(ErrorKind::Daemon, message, "see what is left with `ls`");
+                Some(Err(Fault::new(protocol::FAILED, error)))
+            }
+        }
+    }
+}
+
+async fn leaving(phase: &mut watch::Receiver<Phase>) {
+    _ = phase.wait_for(|phase| *phase == Phase::Leaving).await;
 }
 
 fn parse(line: &[u8]) -> Result<Request, Box<Fault>> {
@@ -66,34 +132,63 @@ fn parse(line: &[u8]) -> Result<Request, Box<Fault>> {
     })
 }
 
-fn is_other_version(request: &Request) -> bool {
-    request.version.as_ref().is_some_and(|version| version != protocol::VERSION)
+fn retiring() -> Answer {
+    let error = Error::new(ErrorKind::Daemon, "the daemon is stopping", "connect again");
+    Err(Fault::new(protocol::RETIRING, error))
+}
+
+struct AboutItself {
+    answer: Answer,
+    /// The request made the daemon retire.
+    retired: bool,
+}
+
+/// Answers a request that is about the daemon, or that another daemon should get.
+async fn answer_about_itself(
+    request: &Request,
+    caller: Option<&CallerState>,
+    daemon: &Daemon,
+) -> Option<AboutItself> {
+    let flag = |name| request.params.get(name) == Some(&Value::Bool(true));
+    let retirement = match (request.method.as_str(), request.version.as_deref()) {
+        _ if !daemon.is_serving() => {
+            return Some(AboutItself { answer: retiring(), retired: false });
+        }
+        (STATUS, _) => {
+            let answer = Ok(json!(control::status(daemon, flag("verbose"))));
+            return Some(AboutItself { answer, retired: false });
+        }
+        (STOP, _) => control::stop(daemon, flag("force")).await.map(|stopped| Ok(json!(stopped))),
+        (_, Some(version)) if version != protocol::VERSION => {
+            control::give_way(daemon, version).await.map(|()| retiring())
+        }
+        // A daemon that this caller starts can give it the limits and priority that this one cannot.
+        (_, Some(_)) if caller?.settings.exceed(&daemon.settings) && daemon.is_unused(1) => {
+            daemon.retire_unless(|_| true).await.ok().map(|_| Ok(retiring()))?
+        }
+        _ => return None,
+    };
+    let retired = retirement.is_ok();
+    let answer = retirement.unwrap_or_else(|error| Err(Fault::new(protocol::FAILED, error)));
+    Some(AboutItself { answer, retired })
+}
+
+/// Takes up what 0.1.0 left where it kept this caller's sessions, once its daemon has gone.
+async fn take_over_from_release(daemon: &Daemon) -> Option<()> {
+    let former = folders::former_runtime(&caller::current()?.variables)?;
+    // One that has no socket any more is on its way out.
+    let patience = if former.join(super::SOCKET).exists() { <_>::default() } else { CHANGEOVER };
+    let (lock, driver) = (former.join(LIFE_LOCK), daemon.host.driver.clone());
+    let taking = caller::spawn(async move {
+        tokio::task::block_in_place(|| take_lock(&lock, patience)).ok()?;
+        driver.take_over(&former).await;
+        Some(())
+    });
+    ttydrive::joined(taking.await)
 }
 
 async fn answer(mut request: Request, daemon: &Daemon) -> Answer {
-    let failed = |error| Fault::new(protocol::FAILED, error);
-    let retiring = || {
-        let error = Error::new(ErrorKind::Daemon, "the daemon is stopping", "connect again");
-        Err(Fault::new(protocol::RETIRING, error))
-    };
-    let flag = |name| request.params.get(name) == Some(&Value::Bool(true));
-    match request.method.as_str() {
-        _ if *daemon.retiring.borrow() => return retiring(),
-        STATUS => return Ok(serde_json::json!(control::status(daemon, flag("verbose")))),
-        STOP => {
-            return control::stop(daemon, flag("force"))
-                .await
-                .map(|it| serde_json::json!(it))
-                .map_err(failed);
-        }
-        _ if is_other_version(&request) => {
-            control::give_way(daemon, &request.version.unwrap_or_default())
-                .await
-                .map_err(failed)?;
-            return retiring();
-        }
-        _ => {}
-    }
+    take_over_from_release(daemon).await;
     let session = match request.params.remove("session") {
         Some(Value::String(name)) => Some(name),
         None | Some(Value::Null) => None,
@@ -106,6 +201,8 @@ async fn answer(mut request: Request, daemon: &Daemon) -> Answer {
     daemon.host.run(&request.method, request.params.into(), session).await.map_err(|error| {
         let code = match error.kind {
             _ if !is_known => protocol::NO_METHOD,
+            // It began to retire as the call came in.
+            ErrorKind::Daemon => protocol::RETIRING,
             ErrorKind::Usage => protocol::INVALID_PARAMS,
             _ => protocol::FAILED,
         };
@@ -113,10 +210,15 @@ async fn answer(mut request: Request, daemon: &Daemon) -> Answer {
     })
 }
 
-/// Waits until the client has gone. One that has only stopped writing still gets its answer.
+/// Whether the client has gone. One that has only stopped writing still gets its answer.
+fn is_gone(stream: &BufReader<UnixStream>) -> bool {
+    rustix::io::write(stream.get_ref(), &[]).is_err_and(|cause| cause != rustix::io::Errno::AGAIN)
+}
+
+/// Waits until the client has gone.
 async fn hung_up(stream: &mut BufReader<UnixStream>) {
     let at_end = stream.fill_buf().await.map_or(true, <[u8]>::is_empty);
-    if !at_end || rustix::io::write(stream.get_ref(), &[]).is_ok() {
+    if !at_end || !is_gone(stream) {
         std::future::pending().await
     }
 }
@@ -125,9 +227,11 @@ async fn hung_up(stream: &mut BufReader<UnixStream>) {
 mod tests {
     use std::time::Duration;
 
+    use ttydrive::process::Settings;
     use ttydrive::{Backend, Driver, OpenOptions};
 
     use super::*;
+    use crate::daemon::address::Address;
     use crate::host::{self, DEFAULT_SESSION, Host};
 
     /// The methods that start no program, and touch no file or socket.
@@ -156,7 +260,7 @@ mod tests {
             let session = host.driver.open(DEFAULT_SESSION, Backend::Pty, options, false).await;
             session.unwrap().wait_text("up", limits::EXEC_TIMEOUT).await.unwrap();
         });
-        let daemon = Daemon::new(host, "unused".into());
+        let daemon = Daemon::new(host, Address::new("unused".into()), Settings::of_this_process());
         ttydrive_fuzz::check(PARAMETERS, move |input| {
             let method = HARMLESS[input.len() % HARMLESS.len()];
             let start = format!(r#"{{"method":"{method}","params":{{"#);
@@ -173,7 +277,7 @@ mod tests {
             let expected =
                 answered.as_ref().map(|result| Some(result.clone())).map_err(|it| it.data.clone());
             assert_eq!(
-                protocol::read_response(&protocol::response_line(1.into(), answered)),
+                protocol::read_response(Ok(&protocol::response_line(1.into(), answered))),
                 expected
             );
         });

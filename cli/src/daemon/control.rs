@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use ttydrive::queue::Entry;
-use ttydrive::{Error, ErrorKind, Result};
+use ttydrive::{Closed, Error, ErrorKind, Result, Session};
 
 use super::protocol::VERSION;
 use super::server::Daemon;
@@ -41,7 +41,18 @@ pub struct Inspected {
 pub struct Stopped {
     pub stopped: bool,
     /// The sessions that ended with it.
-    pub closed: Vec<String>,
+    #[serde(flatten)]
+    pub closed: Closed,
+    /// What went wrong as they did.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub warning: Option<String>,
+}
+
+impl Stopped {
+    /// For a daemon that has gone without saying what ended with it.
+    pub fn without_report() -> Self {
+        Self { stopped: true, ..Self::default() }
+    }
 }
 
 pub fn status(daemon: &Daemon, verbose: bool) -> DaemonStatus {
@@ -55,7 +66,7 @@ pub fn status(daemon: &Daemon, verbose: bool) -> DaemonStatus {
         running: true,
         pid: Some(std::process::id()),
         version: Some(VERSION.to_owned()),
-        socket: Some(daemon.socket.display().to_string()),
+        socket: Some(daemon.address.socket().display().to_string()),
         uptime_seconds: daemon.started.elapsed().as_secs(),
         sessions: driver.sessions().len(),
         details: verbose.then(|| Details {
@@ -67,14 +78,12 @@ pub fn status(daemon: &Daemon, verbose: bool) -> DaemonStatus {
 }
 
 pub async fn stop(daemon: &Daemon, force: bool) -> Result<Stopped> {
-    let mortal = mortal_sessions(daemon);
-    if !force && !mortal.is_empty() {
-        return Err(Error::refused(
+    daemon.retire_unless(|session| !force && is_mortal(session)).await.map_err(|mortal| {
+        Error::refused(
             format!("stopping the daemon would end these sessions: {}", mortal.join(", ")),
             "close them first, or pass --force",
-        ));
-    }
-    Ok(Stopped { stopped: true, closed: daemon.retire().await })
+        )
+    })
 }
 
 /// Retires in favour of a client of a newer `version`, if that ends no session.
@@ -82,13 +91,10 @@ pub async fn give_way(daemon: &Daemon, version: &str) -> Result<()> {
     let numbers = |version: &str| {
         version.split(['.', '-']).map_while(|it| it.parse().ok()).collect::<Vec<u64>>()
     };
-    let mortal = mortal_sessions(daemon);
     let hint = if numbers(version) < numbers(VERSION) {
         "use the newer ttydrive, or run `ttydrive daemon stop`".to_owned()
-    } else if mortal.is_empty() {
-        daemon.retire().await;
-        return Ok(());
     } else {
+        let Err(mortal) = daemon.retire_unless(is_mortal).await else { return Ok(()) };
         format!(
             "replacing it would end {}; run `ttydrive daemon stop --force` when they can go",
             mortal.join(", ")
@@ -101,11 +107,7 @@ pub async fn give_way(daemon: &Daemon, version: &str) -> Result<()> {
     ))
 }
 
-/// The sessions with a live program that would end with the daemon.
-fn mortal_sessions(daemon: &Daemon) -> Vec<String> {
-    let sessions = daemon.host.driver.sessions().into_iter();
-    sessions
-        .filter(|it| !it.outlives_owner() && !it.has_ended())
-        .map(|it| it.name().to_owned())
-        .collect()
+/// Whether it has a live program that would end with the daemon.
+fn is_mortal(session: &Session) -> bool {
+    !session.outlives_owner() && !session.has_ended()
 }

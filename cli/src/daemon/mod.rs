@@ -1,21 +1,32 @@
 //! The process that keeps sessions alive between commands, and the way to it.
 
+mod address;
+mod caller;
 mod client;
 mod connection;
 mod control;
+mod doorbell;
+mod liveness;
 pub mod protocol;
 mod server;
 mod start;
 
-pub use client::Client;
-pub use control::{DaemonStatus, STATUS, STOP, Stopped};
+use std::fs::{File, TryLockError};
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+pub use client::{AsyncClient, Client};
+pub use control::{DaemonStatus, STATUS, Stopped};
 pub use server::serve;
-use ttydrive::{Error, ErrorKind};
+pub use start::stop;
+use ttydrive::{Error, ErrorKind, Result};
 
 const SOCKET: &str = "daemon.sock";
 /// Held by the daemon for as long as it lives.
-const LIFE_LOCK: &str = "daemon.lock";
+pub const LIFE_LOCK: &str = "daemon.lock";
 const LOG: &str = "daemon.log";
+/// How long a daemon may take to close its sessions and go, or to take up those of the last.
+const CHANGEOVER: Duration = Duration::from_secs(20);
 
 fn failure(action: &str, cause: impl std::fmt::Display) -> Error {
     Error::new(
@@ -25,9 +36,19 @@ fn failure(action: &str, cause: impl std::fmt::Display) -> Error {
     )
 }
 
-/// Waits until the lock file `name` in `folder` is ours.
-fn take_lock(folder: &std::path::Path, name: &str) -> ttydrive::Result<std::fs::File> {
-    let path = folder.join(name);
-    let locked = std::fs::File::create(&path).and_then(|file| file.lock().map(|()| file));
-    locked.map_err(|cause| failure(&format!("lock {}", path.display()), cause))
+/// Waits until the lock file at `path` is ours, for no longer than `patience`.
+fn take_lock(path: &Path, patience: Duration) -> Result<File> {
+    let failed = |cause| failure(&format!("lock {}", path.display()), cause);
+    let (file, started) = (File::create(path).map_err(failed)?, Instant::now());
+    // A wait for a lock can have no time limit, so it is tried again and again.
+    loop {
+        match file.try_lock() {
+            Ok(()) => return Ok(file),
+            Err(TryLockError::Error(cause)) => return Err(failed(cause)),
+            Err(_) if started.elapsed() >= patience => {
+                return Err(failed(std::io::Error::other("another ttydrive keeps holding it")));
+            }
+            Err(_) => std::thread::sleep(started.elapsed() / 16 + Duration::from_micros(200)),
+        }
+    }
 }

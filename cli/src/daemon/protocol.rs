@@ -1,8 +1,15 @@
 //! JSON-RPC 2.0, one message a line.
 
+use std::io;
+use std::time::Duration;
+
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 use ttydrive::{Error, ErrorKind, Result, limits};
+
+use super::caller::Introduction;
+use super::liveness::SILENCE;
+use crate::values::Span;
 
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");
 /// Room for the largest input with every byte escaped, and the rest of its request.
@@ -24,6 +31,10 @@ pub struct Request {
     pub params: Map<String, Value>,
     /// The client's version, which our own clients send.
     pub version: Option<String>,
+    pub caller: Option<Introduction>,
+    /// The session of this name is closed when the connection ends, however its client died.
+    #[serde(default)]
+    pub leases: bool,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -41,16 +52,33 @@ impl Fault {
 
 pub type Answer = std::result::Result<Value, Box<Fault>>;
 
-pub fn request_line(method: &str, mut params: Value, session: Option<&str>) -> Vec<u8> {
-    if let (Some(params), Some(session)) = (params.as_object_mut(), session) {
-        params.insert("session".into(), session.into());
+/// A request as a client sends it.
+pub struct Outgoing {
+    pub line: Vec<u8>,
+    /// How long to wait for the response before looking whether the daemon is still there.
+    pub patience: Duration,
+}
+
+impl Outgoing {
+    /// For `leases`, see [`Request::leases`].
+    pub fn new(method: &str, mut params: Value, session: Option<&str>, leases: bool) -> Self {
+        /// A wait that has run out of time needs a moment to say so.
+        const MARGIN: Duration = Duration::from_millis(250);
+        let timeout = Span::deserialize(&params["timeout"]).ok();
+        let patience = timeout.map_or(SILENCE, |timeout| timeout.0.saturating_add(MARGIN));
+        if let (Some(params), Some(session)) = (params.as_object_mut(), session) {
+            params.insert("session".into(), session.into());
+        }
+        let line = line([
+            ("id", 1.into()),
+            ("version", VERSION.into()),
+            ("caller", json!(Introduction::of_this_process())),
+            ("leases", leases.into()),
+            ("method", method.into()),
+            ("params", params),
+        ]);
+        Self { line, patience }
     }
-    line([
-        ("id", 1.into()),
-        ("version", VERSION.into()),
-        ("method", method.into()),
-        ("params", params),
-    ])
 }
 
 pub fn response_line(id: Value, answer: Answer) -> Vec<u8> {
@@ -69,14 +97,18 @@ fn line<const N: usize>(members: [(&str, Value); N]) -> Vec<u8> {
 }
 
 /// The result in a response, or `None` if the request should go to a new daemon.
-pub fn read_response(line: &[u8]) -> Result<Option<Value>> {
+pub fn read_response(line: io::Result<&[u8]>) -> Result<Option<Value>> {
     #[derive(Deserialize)]
     struct Response {
         #[serde(default)]
         result: Value,
         error: Option<Fault>,
     }
-    match serde_json::from_slice(line) {
+    // This is how Linux says that the other side closed without having read all that was sent.
+    if line.as_ref().is_err_and(|cause| cause.kind() == io::ErrorKind::ConnectionReset) {
+        return Ok(None);
+    }
+    match serde_json::from_slice(line.unwrap_or_default()) {
         Ok(Response { error: Some(fault), .. }) if fault.code == RETIRING => Ok(None),
         Ok(Response { error: Some(fault), .. }) => Err(fault.data),
         Ok(Response { result, .. }) => Ok(Some(result)),

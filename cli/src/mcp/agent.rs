@@ -2,13 +2,17 @@
 
 use std::collections::BTreeMap;
 use std::hash::{BuildHasher, RandomState};
+use std::time::Duration;
 
 use parking_lot::Mutex;
 use tokio::task::JoinSet;
 use ttydrive::{Error, ErrorKind, Result, check_name};
 
-use super::link;
-use crate::verbs::lease::Lease;
+use super::link::{self, Prepared};
+use crate::daemon::AsyncClient;
+use crate::daemon::protocol::Outgoing;
+use crate::operation::Operation;
+use crate::verbs::close::Close;
 
 pub struct Agent {
     /// The session that the server was started with.
@@ -16,22 +20,42 @@ pub struct Agent {
     launched: Mutex<BTreeMap<String, Claim>>,
 }
 
-/// The name for a new session. If it was made up, dropping this closes the session.
+/// The name of a new session. If it was made up, dropping this closes the session.
 pub struct Claim {
     pub name: String,
-    lease: JoinSet<Result<()>>,
+    lease: JoinSet<()>,
 }
 
 impl Claim {
-    pub fn new(name: Option<String>) -> Self {
-        let mut lease = JoinSet::new();
-        let name = name.unwrap_or_else(|| {
-            let name = format!("agent-{:08x}", RandomState::new().hash_one(()) as u32);
-            let leased = name.clone();
-            lease.spawn(async move { link::call(&leased, Lease {}).await });
-            name
-        });
-        Self { name, lease }
+    /// Makes a session with `request`.
+    pub async fn new(name: Option<String>, request: impl Operation) -> Result<Self> {
+        let (request, mut lease) = (Prepared::new(request)?, JoinSet::new());
+        if let Some(name) = name {
+            return request.send(Some(&name)).await.map(|_| Self { name, lease });
+        }
+        let name = format!("agent-{:08x}", RandomState::new().hash_one(()) as u32);
+        lease.spawn(hold(request.lease(&name).await?, name.clone()));
+        Ok(Self { name, lease })
+    }
+}
+
+/// Keeps the `connection` with which the session `name` ends. A tmux session outlives the daemon, so
+/// each later daemon is given such a connection too.
+async fn hold(mut connection: AsyncClient, name: String) {
+    /// A daemon that starts tells nobody, so it is looked for this often while there is none.
+    const RECONNECT: Duration = Duration::from_millis(500);
+    let lease = Outgoing::new("status", serde_json::json!({}), Some(&name), true);
+    loop {
+        connection.closed().await;
+        connection = loop {
+            tokio::time::sleep(RECONNECT).await;
+            let Ok(Some(mut new)) = AsyncClient::if_running().await else { continue };
+            match new.exchange(&lease).await {
+                Ok(Some(_)) => break new,
+                Err(error) if error.kind == ErrorKind::NoSession => return,
+                _ => {}
+            }
+        };
     }
 }
 
@@ -47,6 +71,16 @@ impl Agent {
 
     pub fn forget(&self, name: &str) {
         self.launched.lock().remove(name);
+    }
+
+    /// Closes the sessions that end with this client, and returns when they are gone.
+    pub async fn close_leased(&self) {
+        let launched = std::mem::take(&mut *self.launched.lock());
+        let leased = launched.into_values().filter(|claim| !claim.lease.is_empty());
+        // One may have been closed already.
+        let close =
+            |claim: Claim| async move { _ = link::call(&claim.name, Close::default()).await };
+        leased.map(close).collect::<JoinSet<_>>().join_all().await;
     }
 
     /// Whether the session ends with this client.

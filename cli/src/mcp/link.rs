@@ -4,7 +4,8 @@ use serde_json::Value;
 use ttydrive::Result;
 
 use crate::caller::Caller;
-use crate::daemon::Client;
+use crate::daemon::AsyncClient;
+use crate::daemon::protocol::Outgoing;
 use crate::operation::{Operation, Request, read_result};
 
 /// A request that has passed every check that needs no session.
@@ -20,7 +21,12 @@ impl Prepared {
     }
 
     pub async fn send(self, session: Option<&str>) -> Result<Value> {
-        Client::call_once(self.verb, self.params, session).await
+        Ok(AsyncClient::call(&Outgoing::new(self.verb, self.params, session, false)).await?.0)
+    }
+
+    /// Sends it, and returns the connection with which `session` then ends.
+    pub async fn lease(self, session: &str) -> Result<AsyncClient> {
+        Ok(AsyncClient::call(&Outgoing::new(self.verb, self.params, Some(session), true)).await?.1)
     }
 }
 

@@ -35,7 +35,8 @@ impl LocalCommand for Mcp {
         // Calls only wait on sockets, and handing them between threads would add to each.
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
         let runtime = runtime.map_err(|cause| failed(&cause))?;
-        let server = server::Server(agent::Agent::new(globals.session.clone()));
+        let agent = std::sync::Arc::new(agent::Agent::new(globals.session.clone()));
+        let server = server::Server(agent.clone());
         let served = runtime.block_on(async {
             match server.serve(rmcp::transport::io::stdio_pipes()).await {
                 Ok(running) => running.waiting().await.map(drop).map_err(|cause| failed(&cause)),
@@ -43,6 +44,7 @@ impl LocalCommand for Mcp {
                 Err(cause) => Err(failed(&cause)),
             }
         });
+        runtime.block_on(agent.close_leased());
         // A read of standard input cannot be cancelled, so it is not waited for.
         runtime.shutdown_background();
         served.map(|()| 0)

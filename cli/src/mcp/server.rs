@@ -1,6 +1,7 @@
 //! The protocol's side of things: listings, progress and cancellation.
 
 use std::convert::Infallible;
+use std::sync::Arc;
 use std::time::Duration;
 
 use rmcp::model::{
@@ -24,7 +25,7 @@ const PROGRESS_INTERVAL: Duration = Duration::from_secs(1);
 
 type Context = rmcp::service::RequestContext<RoleServer>;
 
-pub struct Server(pub Agent);
+pub struct Server(pub Arc<Agent>);
 
 impl ServerHandler for Server {
     fn get_info(&self) -> ServerConfig {

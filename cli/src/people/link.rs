@@ -3,7 +3,8 @@
 use serde_json::{Value, json};
 use ttydrive::{Error, ErrorKind, Result};
 
-use crate::daemon::{Client, protocol};
+use crate::daemon::protocol::Outgoing;
+use crate::daemon::{AsyncClient, Client};
 use crate::operation::{Operation, Request, read_result};
 
 /// Makes sure that a daemon of this version runs. The calls below never start one, so that a
@@ -20,8 +21,8 @@ pub async fn ask<O: Operation>(request: O, session: Option<&str>) -> Result<O::O
 pub async fn call(verb: &str, params: Value, session: Option<&str>) -> Result<Value> {
     let stopped =
         || Error::new(ErrorKind::Daemon, "the daemon has stopped", "see what is left with `ls`");
-    let client = Client::if_running()?.ok_or_else(stopped)?;
-    let answered = client.exchange(&protocol::request_line(verb, params, session)).await;
+    let mut client = AsyncClient::if_running().await?.ok_or_else(stopped)?;
+    let answered = client.exchange(&Outgoing::new(verb, params, session, false)).await;
     let is_gone = |error: &Error| error.kind == ErrorKind::Daemon;
     answered.map_err(|error| if is_gone(&error) { stopped() } else { error })?.ok_or_else(stopped)
 }

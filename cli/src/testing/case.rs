@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
+use ttydrive::process::Services;
 use ttydrive::snapshot::Pictures;
 use ttydrive::{Backend, Driver, Error, Result, Session, files};
 
@@ -93,7 +94,7 @@ impl Case {
             }
         });
         let ran = ran.await;
-        let closed = host.close_where(|_| true).await;
+        let closed = host.close(None, Services::End).await;
         let was_shown = recordings.iter().any(|(_, session)| secrets.were_printed_in(session));
         let casts = self.keep(&script.path, recordings, ran.is_err() && !was_shown).await;
         let Err(failure) = ran else { return closed.map(|_| None) };

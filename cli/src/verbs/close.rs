@@ -1,23 +1,24 @@
 use serde::{Deserialize, Serialize};
-use ttydrive::Result;
+use ttydrive::process::Services;
+use ttydrive::{Closed, Result};
 
 use crate::host::Call;
 use crate::operation::Operation;
+use crate::report::Printed;
 
 /// End a session's program and all that it started
 ///
-/// An adopted pane is only let go.
+/// A shared service that it started, such as a tmux server or an ssh-agent, lives on and is named,
+/// unless the session is hermetic. An adopted pane is only let go.
 #[derive(Clone, Default, clap::Args, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Close {
     /// Every session
     #[arg(long)]
     pub all: bool,
-}
-
-#[derive(Serialize, Deserialize)]
-pub struct Closed {
-    pub closed: Vec<String>,
+    /// End the shared services too
+    #[arg(long)]
+    pub force: bool,
 }
 
 impl Operation for Close {
@@ -26,15 +27,11 @@ impl Operation for Close {
     type Output = Closed;
 
     async fn run(self, call: Call) -> Result<Closed> {
-        if !self.all {
-            call.session()?;
-        }
-        // The sessions must not stay half closed if the caller goes away.
-        let closing = tokio::spawn(async move {
-            let closed =
-                call.host.close_where(|session| self.all || session.name() == call.name()).await?;
-            Ok(Closed { closed })
-        });
-        ttydrive::joined(closing.await)
+        let services = if self.force { Services::End } else { Services::Spare };
+        call.host.close((!self.all).then(|| call.name()), services).await
+    }
+
+    fn print(&self, closed: Closed) -> Printed {
+        Printed::default().spared(&closed.spared)
     }
 }

@@ -6,7 +6,6 @@ pub mod exec;
 pub mod expect;
 pub mod integrate;
 pub mod interrupt;
-pub mod lease;
 pub mod ls;
 pub mod mouse;
 pub mod open;
@@ -68,7 +67,6 @@ pub const ALL: &[Listed] = &[
     Listed::of::<send_code::SendCode>(),
     Listed::of::<window::Window>(),
     // Hidden from the help, for our own clients.
-    Listed::of::<lease::Lease>(),
     Listed::of::<people::view::View>(),
     Listed::of::<people::attach::send::SendBytes>(),
     Listed::of::<people::companion::overview::Overview>(),

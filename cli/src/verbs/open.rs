@@ -4,14 +4,14 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 use ttydrive::backend::DisplaySpec;
-use ttydrive::{Backend, Error, OpenOptions, Result, Size, Status};
+use ttydrive::process::{Services, Survivor};
+use ttydrive::{Backend, Error, OpenOptions, Result, Session, Size, Status};
 
 use crate::caller::Caller;
 use crate::host::Call;
 use crate::operation::Operation;
 use crate::report::Printed;
 use crate::values::{Inherited, OsText, environment};
-use crate::verbs::record;
 use crate::verbs::window::{Window, Windowed};
 
 /// Start a shell, or a program, in a new session
@@ -76,6 +76,9 @@ pub struct Opened {
     pub status: Status,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub window: Option<Windowed>,
+    /// The shared services of the session that it replaced, which live on.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub spared: Vec<Survivor>,
 }
 
 fn pixels(text: &str) -> Result<(u16, u16)> {
@@ -85,6 +88,10 @@ fn pixels(text: &str) -> Result<(u16, u16)> {
     sides.ok_or_else(|| {
         Error::usage(format!("{text:?} is not a display size"), "write pixels, such as 1920x1080")
     })
+}
+
+fn is_open_but(error: Error) -> Error {
+    Error { message: format!("the session is open, but {}", error.message), ..error }
 }
 
 impl Open {
@@ -136,23 +143,26 @@ impl Operation for Open {
             },
         };
         let (name, backend) = (call.name(), self.backend.unwrap_or_default());
-        let status =
-            call.host.driver.open(name, backend, options, self.replace).await?.glance().await;
-        if self.replace {
-            record::finish_closed(&call.host).await?;
+        let old = call.session().ok();
+        let opened = call.host.driver.open(name, backend, options, self.replace).await;
+        let mut spared = Vec::new();
+        if let Some(old) = old.filter(Session::is_closed) {
+            spared = old.close_with(Services::Spare).await.unwrap_or_default();
+            drop(old);
+            let tidied = call.host.tidy_after_closing().await;
+            opened.clone().and(tidied.map_err(is_open_but))?;
         }
+        let status = opened?.glance().await;
         let window = match self.then {
-            Some(window) => Some(window.run(call).await.map_err(|error| Error {
-                message: format!("the session is open, but {}", error.message),
-                ..error
-            })?),
+            Some(window) => Some(window.run(call).await.map_err(is_open_but)?),
             None => None,
         };
-        Ok(Opened { status, window })
+        Ok(Opened { status, window, spared })
     }
 
-    fn print(&self, Opened { status, window }: Opened) -> Printed {
-        let printed = window.map(Windowed::print).unwrap_or_default();
+    fn print(&self, Opened { status, window, spared }: Opened) -> Printed {
+        let printed = window.map(Windowed::print).unwrap_or_default().spared(&spared);
+        let printed = status.warning.iter().fold(printed, Printed::note);
         if self.command.is_empty() && status.state != ttydrive::State::Ready {
             return printed
                 .note(format!("the shell is {}, not at a prompt; see `screen`", status.state));

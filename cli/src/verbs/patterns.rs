@@ -53,7 +53,12 @@ impl Operation for Patterns {
     type Output = Value;
 
     async fn run(self, call: Call) -> Result<Value> {
-        let store = call.host.driver.patterns();
+        // A session goes by the file of whoever opened it, which may not be this caller's.
+        let uses_session = self.action == Action::Learn
+            || self.action == Action::Test && self.arguments.is_empty();
+        let session = call.session().ok().filter(|_| uses_session || call.session.is_some());
+        let store = session.map(|it| it.patterns().clone());
+        let store = store.unwrap_or_else(|| call.host.driver.callers_patterns());
         let test = |process: &str, line: &str| {
             Ok(json!({ "process": process, "line": line, "matched": store.test(process, line)? }))
         };

@@ -3,6 +3,7 @@
 //! A backend moves bytes and reports life and death. It interprets nothing: screens, waits and
 //! `exec` are built on these types, once, for every backend.
 
+mod lost;
 mod pixels;
 mod requests;
 
@@ -18,7 +19,7 @@ use tokio::sync::mpsc;
 
 pub use self::pixels::{Area, CellGrid, Pixels};
 pub use self::requests::{Request, Requests};
-use crate::process::{Family, Signal};
+use crate::process::{Family, Services, Signal, Withheld};
 use crate::{Error, Key, MouseEvent, Result, Size};
 
 /// How many events a backend's channel should hold before the program is made to wait.
@@ -87,6 +88,8 @@ pub struct SpawnSpec {
     pub size: Size,
     /// How a real terminal should look.
     pub display: DisplaySpec,
+    /// What its end means for the shared services that the program starts.
+    pub services: Services,
     /// Text that a backend with lasting terminals hands back in [`Recovered::label`].
     pub label: String,
 }
@@ -158,6 +161,16 @@ pub trait TerminalControl: Send + Sync {
 
     /// The program, if it runs on this machine.
     fn process(&self) -> Option<Process>;
+
+    /// The program's processes, if the backend started them.
+    fn family(&self) -> Option<&Family> {
+        None
+    }
+
+    /// What the program could not be given of its [caller's](crate::caller) settings.
+    fn withheld(&self) -> Withheld {
+        Withheld::default()
+    }
 
     /// Signals the terminal's foreground processes.
     async fn signal(&self, signal: Signal) -> Result<()> {

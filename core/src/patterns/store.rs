@@ -1,7 +1,7 @@
 use std::collections::BTreeMap;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock, Weak};
 
 use parking_lot::Mutex;
 use regex::Regex;
@@ -25,6 +25,16 @@ pub struct ProcessPatterns {
 }
 
 impl ProcessPatterns {
+    fn compile(&self) -> Arc<Compiled> {
+        let mut fault = None;
+        let mut compile = |kind: Kind, patterns: &[String]| {
+            let compiled = patterns.iter().map(|pattern| kind.compile(pattern));
+            compiled.filter_map(|it| it.map_err(|error| fault = Some(error.message)).ok()).collect()
+        };
+        let (ready, busy) = (compile(Kind::Ready, &self.ready), compile(Kind::Busy, &self.busy));
+        Arc::new(Compiled { fault, ready, busy })
+    }
+
     fn of(&mut self, kind: Kind) -> &mut Vec<String> {
         if kind == Kind::Ready { &mut self.ready } else { &mut self.busy }
     }
@@ -33,6 +43,8 @@ impl ProcessPatterns {
 type Table = BTreeMap<String, ProcessPatterns>;
 
 pub struct Compiled {
+    /// Why one of them does not compile.
+    fault: Option<String>,
     pub ready: Vec<Regex>,
     pub busy: Vec<Regex>,
 }
@@ -50,7 +62,8 @@ struct Loaded {
     /// The file's identity, size and time of change when it was read.
     stamp: Option<[i64; 4]>,
     table: Table,
-    compiled: Vec<(String, Arc<Compiled>)>,
+    /// For each entry of the table, once a process has needed it. A pattern can take 200 kB.
+    compiled: Vec<OnceLock<Arc<Compiled>>>,
     warning: Option<String>,
 }
 
@@ -58,6 +71,19 @@ impl Patterns {
     /// The patterns in the file at `path`, which need not exist yet.
     pub fn in_file(path: impl Into<PathBuf>) -> Self {
         Self { path: Some(path.into()), ..Self::default() }
+    }
+
+    /// Like [`in_file`](Self::in_file), but all who ask for one `path` share the work of reading it.
+    pub fn shared(path: &Path) -> Arc<Self> {
+        static IN_USE: Mutex<Vec<Weak<Patterns>>> = Mutex::new(Vec::new());
+        let mut in_use = IN_USE.lock();
+        in_use.retain(|patterns| patterns.strong_count() > 0);
+        let known = in_use.iter().filter_map(Weak::upgrade).find(|it| it.path() == Some(path));
+        known.unwrap_or_else(|| {
+            let patterns = Arc::new(Self::in_file(path));
+            in_use.push(Arc::downgrade(&patterns));
+            patterns
+        })
     }
 
     /// The file, if there is one.
@@ -132,13 +158,16 @@ impl Patterns {
             }
         }
         let applies = |key: &str| names.iter().any(|name| is_known_as(name, key));
-        let taught = loaded.compiled.iter().filter(|(process, _)| applies(process));
+        let taught: Vec<_> = (loaded.table.iter().zip(&loaded.compiled))
+            .filter(|((process, _), _)| applies(process))
+            .map(|((_, patterns), compiled)| compiled.get_or_init(|| patterns.compile()).clone())
+            .collect();
         Rules {
             builtin: (BUILT_IN.into_iter())
                 .filter(|builtin| relay || builtin.processes.iter().any(|process| applies(process)))
                 .collect(),
-            taught: taught.map(|(_, compiled)| compiled.clone()).collect(),
-            warning: loaded.warning.clone(),
+            warning: loaded.warning.clone().or(taught.iter().find_map(|it| it.fault.clone())),
+            taught,
         }
     }
 
@@ -152,7 +181,7 @@ impl Patterns {
         };
         // The file itself is replaced on each write, so the lock is on its folder.
         let folder = path.parent().filter(|it| *it != Path::new("")).unwrap_or(Path::new("."));
-        let _lock = std::fs::create_dir_all(folder)
+        let _lock = files::create_folders(folder)
             .and_then(|()| std::fs::File::open(folder))
             .and_then(|folder| folder.lock().map(|()| folder))
             .map_err(|cause| Error::file("lock", folder, cause))?;
@@ -170,18 +199,7 @@ impl Patterns {
 impl Loaded {
     fn set(&mut self, table: Table) {
         self.warning = None;
-        let mut compile = |kind: Kind, patterns: &[String]| {
-            let compiled = patterns.iter().map(|pattern| kind.compile(pattern));
-            compiled
-                .filter_map(|it| it.map_err(|error| self.warning = Some(error.message)).ok())
-                .collect()
-        };
-        let compiled = table.iter().map(|(process, patterns)| {
-            let (ready, busy) =
-                (compile(Kind::Ready, &patterns.ready), compile(Kind::Busy, &patterns.busy));
-            (process.clone(), Arc::new(Compiled { ready, busy }))
-        });
-        self.compiled = compiled.collect();
+        self.compiled = vec![OnceLock::new(); table.len()];
         self.table = table;
     }
 }

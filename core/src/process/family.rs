@@ -1,54 +1,78 @@
+use std::collections::HashSet;
 use std::io;
-use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
-use rustix::process::{Signal, kill_process};
+use parking_lot::Mutex;
+use rustix::process::{Signal, kill_process, test_kill_process};
 
+use super::members::{self, Leader, Survivor};
+use super::table::Stat;
 use super::watchdog::Watchdog;
-use super::{pid_of, random_hex};
+use super::{pid_of, random_digits};
 use crate::{Error, Result};
 
 /// How long processes get to save their state after the hangup.
 const GRACE: Duration = Duration::from_secs(1);
-/// Most processes have gone this long after it.
+/// How long a killed process may take to go. Giving back gigabytes takes seconds.
+const DYING: Duration = Duration::from_secs(10);
+/// Most processes have gone this long after a signal.
 const AT_ONCE: Duration = Duration::from_millis(20);
 /// Nothing announces the end of a shortage, so it is looked for this often.
 const RETRY: Duration = Duration::from_millis(50);
 
-/// A process that we started and all that it starts, including what detaches itself.
-///
-/// Members are known by their Unix session, by descent, and by a marker that they inherit in the
-/// environment variable [`Family::VARIABLE`]. Outside Linux, only the leader's group is known.
-#[derive(Clone, Debug)]
-pub struct Family {
-    marker: String,
-    leader: Option<Leader>,
-    /// The watchdog's folder, for a family that ends with this process.
-    watched_in: Option<PathBuf>,
+/// What becomes of the shared services that a session has started: detached processes that serve a
+/// Unix socket, such as a tmux server or an ssh-agent. Someone else may be using them by now.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Services {
+    /// They live on, with all that they have started.
+    #[default]
+    Spare = 1,
+    /// They end like any other process.
+    End = 2,
 }
 
-#[derive(Clone, Copy, Debug)]
-struct Leader {
-    pid: u32,
-    /// Tells the leader from a later process with the same id.
-    #[cfg(target_os = "linux")]
-    started: u64,
+/// A process that we started and all that it starts, including what detaches itself.
+///
+/// Members are known by their Unix session, by descent, and by a marker that they inherit twice: in
+/// the variable [`Family::VARIABLE`], and as their limit on file locks. Outside Linux, only the
+/// leader's group is known.
+#[derive(Clone, Debug)]
+pub struct Family {
+    /// 19 digits. The first is its [`Services`], and in a watched family the watchdog's token follows.
+    marker: String,
+    leader: Option<Leader>,
+    watchdog: Option<Arc<Watchdog>>,
+    spared: Arc<Mutex<Vec<Survivor>>>,
 }
 
 impl Family {
     /// The environment variable to set to [`marker`](Self::marker) in the first process.
     pub const VARIABLE: &str = "TTYDRIVE_FAMILY";
 
-    /// A new family that is ended when this process ends, even by SIGKILL.
+    /// A new family of our own helpers, which are ended when this process ends, even by SIGKILL.
     pub fn watched() -> Result<Self> {
-        let watchdog = Watchdog::shared()?;
-        let marker = format!("{}{}", watchdog.token, random_hex::<8>());
-        Ok(Self { marker, leader: None, watched_in: Some(watchdog.folder.clone()) })
+        Self::watched_with(Services::End)
     }
 
-    /// A family that outlives this process. `marker` comes from [`random_hex`], now or earlier.
+    /// Like [`watched`](Self::watched), for a program that may start shared `services`.
+    pub fn watched_with(services: Services) -> Result<Self> {
+        static COUNT: AtomicU64 = AtomicU64::new(0);
+        let watchdog = Watchdog::shared()?;
+        let number = COUNT.fetch_add(1, Ordering::Relaxed) % 10_000_000;
+        let marker = format!("{}{}{number:07}", services as u8, watchdog.token);
+        Ok(Self { watchdog: Some(watchdog), ..Self::lasting(marker) })
+    }
+
+    /// A new family that outlives this process.
+    pub fn lasting_with(services: Services) -> Self {
+        Self::lasting(format!("{}{}", services as u8, random_digits(18)))
+    }
+
+    /// The family that outlives this process and has this [`marker`](Self::marker).
     pub fn lasting(marker: String) -> Self {
-        Self { marker, leader: None, watched_in: None }
+        Self { marker, leader: None, watchdog: None, spared: Arc::default() }
     }
 
     /// The value of [`Family::VARIABLE`] in each member.
@@ -56,46 +80,73 @@ impl Family {
         &self.marker
     }
 
-    /// Names the first process, which leads a Unix session or process group of its own.
-    pub fn set_leader(&mut self, pid: u32) -> Result<()> {
-        self.leader = Some(Leader {
-            pid,
-            #[cfg(target_os = "linux")]
-            started: super::table::Stat::of(pid).map_or(0, |stat| stat.started),
-        });
-        let Some(note) = self.note() else { return Ok(()) };
-        std::fs::write(&note, "").map_err(|cause| Error::file("write", &note, cause))
+    /// Marks the process `pid`, or with 0 this one, in the way that no change of environment undoes.
+    /// It is safe between fork and exec.
+    #[cfg_attr(not(target_os = "linux"), allow(unused_variables))]
+    pub fn mark(&self, pid: u32) {
+        #[cfg(target_os = "linux")]
+        if let Ok(soft) = self.marker.parse() {
+            use super::limit::{CARRIER, Limit};
+            Limit { soft, ..Limit::of(pid, CARRIER) }.give_to(pid, CARRIER);
+        }
     }
 
-    /// Tells the watchdog, by existing, that the leader's id is ours to signal.
-    fn note(&self) -> Option<PathBuf> {
-        Some(self.watched_in.as_ref()?.join(format!("leader-{}", self.leader?.pid)))
+    /// Names the first process, which leads a Unix session or process group of its own.
+    pub fn set_leader(&mut self, pid: u32) {
+        self.leader = Some(Leader { pid, started: Stat::of(pid).map_or(0, |stat| stat.started) });
+        self.tell_watchdog("started", pid);
     }
 
     /// Says that the leader has ended, so that its id is not signalled once it has been reused.
     pub fn leader_ended(&self) {
-        self.note().map(std::fs::remove_file);
+        self.leader.inspect(|leader| self.tell_watchdog("ended", leader.pid));
     }
 
-    /// Hangs up on every member, kills those that stay, and returns when all are gone.
+    fn tell_watchdog(&self, news: &str, subject: impl std::fmt::Display) {
+        self.watchdog.as_ref().inspect(|watchdog| watchdog.tell(&format!("{news} {subject}\n")));
+    }
+
+    fn services(&self) -> Services {
+        let first = self.marker.parse().map(|number: u64| number / 10_u64.pow(18));
+        if first == Ok(Services::End as u64) { Services::End } else { Services::Spare }
+    }
+
+    /// The services that lived on when it was ended.
+    pub fn spared(&self) -> Vec<Survivor> {
+        self.spared.lock().clone()
+    }
+
+    /// Hangs up on the members, kills those that stay, and returns when all are gone.
     ///
     /// Finding them takes file descriptors. With none to be had, this fails at once and goes on in
     /// the background, since the caller may be about to free some.
     pub async fn end(&self) -> Result<()> {
+        self.end_with(self.services()).await
+    }
+
+    pub(crate) async fn end_with(&self, services: Services) -> Result<()> {
         let family = self.clone();
-        let ended = tokio::task::spawn_blocking(move || family.try_end()).await;
-        ended.unwrap_or_else(|cause| Err(cause.into())).map_err(|cause| {
+        let ended = tokio::task::spawn_blocking(move || family.try_end(services)).await;
+        let left = ended.unwrap_or_else(|cause| Err(cause.into())).map_err(|cause| {
             self.end_in_background();
             Error::backend(
                 format!("cannot look for the session's processes: {cause}"),
                 "they are ended as soon as that works again; check the limit on open files",
             )
-        })
+        })?;
+        if left.is_empty() {
+            return Ok(());
+        }
+        let left: Vec<_> = left.iter().map(Survivor::to_string).collect();
+        Err(Error::backend(
+            format!("the session is closed, but these could not be ended: {}", left.join(", ")),
+            "they run as another user, or wait for a device; end them yourself",
+        ))
     }
 
     /// Like [`end`](Self::end), but blocks, and waits out a shortage.
     pub fn end_blocking(&self) {
-        while self.try_end().is_err() {
+        while self.try_end(self.services()).is_err() {
             std::thread::sleep(RETRY);
         }
     }
@@ -107,81 +158,41 @@ impl Family {
         _ = std::thread::Builder::new().spawn(move || family.end_blocking());
     }
 
-    fn try_end(&self) -> io::Result<()> {
-        // readline remembers only the last of two signals, and an interactive bash ignores TERM.
-        let polite: &[_] = &[Signal::TERM, Signal::HUP, Signal::CONT];
-        'ending: for signals in [polite, &[Signal::KILL]] {
-            let deadline = Instant::now() + GRACE;
-            // A member may start another while it goes, so look again until none is found.
-            while Instant::now() < deadline {
-                let members = self.members()?;
-                if members.is_empty() {
-                    break 'ending;
-                }
-                signal_and_wait(&members, signals, deadline);
-            }
-        }
-        self.leader_ended();
-        Ok(())
-    }
-
-    #[cfg(target_os = "linux")]
-    fn members(&self) -> io::Result<Vec<u32>> {
-        use super::table::{self, Stat};
-
-        let since = self.leader.map_or(0, |leader| leader.started);
-        let mut all = Vec::new();
-        for pid in unless_short(table::try_numbered("/proc"))?.into_iter().flatten() {
-            all.extend(unless_short(Stat::read(pid))?.filter(|stat| stat.started >= since));
-        }
-        let reused = |leader: &Leader| {
-            all.iter().any(|stat| stat.pid == leader.pid && stat.started != leader.started)
-        };
-        let leader = self.leader.filter(|leader| !reused(leader)).map(|leader| leader.pid);
-        let entry = format!("{}={}", Self::VARIABLE, self.marker);
-        let is_marked = |pid| {
-            let environment = unless_short(table::read(&format!("/proc/{pid}/environ")))?;
-            io::Result::Ok(environment.is_some_and(|all| all.split('\0').any(|it| it == entry)))
-        };
-        let (mut members, mut others) = (Vec::new(), Vec::new());
-        for stat in all.iter().filter(|stat| !stat.is_dead() && stat.pid != std::process::id()) {
-            let follows_leader = [Some(stat.session), Some(stat.group)].contains(&leader);
-            if follows_leader || is_marked(stat.pid)? { &mut members } else { &mut others }
-                .push(stat);
-        }
-        let mut next = 0;
-        while let Some(parent) = members.get(next).map(|stat| stat.pid) {
-            members.extend(others.extract_if(.., |stat| stat.parent == parent));
-            next += 1;
-        }
-        Ok(members.iter().map(|stat| stat.pid).collect())
-    }
-
-    #[cfg(not(target_os = "linux"))]
-    fn members(&self) -> io::Result<Vec<u32>> {
-        let Some(leader) = self.leader else { return Ok(Vec::new()) };
-        let mut ps = std::process::Command::new("ps");
-        let listing = unless_short(ps.args(["-A", "-o", "pid=,pgid=,state="]).output())?;
-        let listing = listing.map(|output| output.stdout).unwrap_or_default();
-        let member = |line: &str| {
-            let [pid, group, state] = line.split_whitespace().collect::<Vec<_>>()[..] else {
-                return None;
+    /// Returns the members that would not go.
+    fn try_end(&self, services: Services) -> io::Result<Vec<Survivor>> {
+        let mut signalled = HashSet::new();
+        let kill_at = Instant::now() + GRACE;
+        // A member may start another while it goes, so look again until none is found.
+        let members = loop {
+            // A helper looks detached once we have ended its parent.
+            let may_spare = |pid| services == Services::Spare && !signalled.contains(&pid);
+            let members = members::find(self.leader, &self.marker, may_spare)?;
+            let (mut pids, now): (Vec<_>, _) =
+                (members.to_end.iter().map(|it| it.pid).collect(), Instant::now());
+            let (signals, until): (&[_], _) = if now < kill_at {
+                // readline remembers only the last of two signals, and bash's ignores TERM.
+                (&[Signal::TERM, Signal::HUP, Signal::CONT], kill_at)
+            } else {
+                pids.retain(|pid| pid_of(*pid).is_some_and(|pid| test_kill_process(pid).is_ok()));
+                (&[Signal::KILL], kill_at + DYING)
             };
-            pid.parse().ok().filter(|_| group.parse() == Ok(leader.pid) && !state.starts_with('Z'))
+            if pids.is_empty() || now >= until {
+                break members;
+            }
+            signal_and_wait(&pids, signals, until);
+            signalled.extend(pids);
         };
-        Ok(String::from_utf8_lossy(&listing).lines().filter_map(member).collect())
-    }
-}
-
-/// A process that has gone, or is not ours to see, is `None`. A shortage tells nothing of it.
-fn unless_short<T>(looked: io::Result<T>) -> io::Result<Option<T>> {
-    use libc::{EAGAIN, EMFILE, ENFILE, ENOMEM};
-
-    match looked {
-        Err(cause) if matches!(cause.raw_os_error(), Some(EMFILE | ENFILE | ENOMEM | EAGAIN)) => {
-            Err(cause)
+        self.leader_ended();
+        if !members.services.is_empty() {
+            self.tell_watchdog("spared", &self.marker);
         }
-        looked => Ok(looked.ok()),
+        *self.spared.lock() = members.services;
+        let is_there = |it: &Survivor| Stat::of(it.pid).is_none_or(|stat| !stat.is_dead());
+        Ok(members
+            .to_end
+            .into_iter()
+            .filter(|it| super::is_alive(it.pid) && is_there(it))
+            .collect())
     }
 }
 

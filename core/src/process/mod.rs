@@ -2,14 +2,22 @@
 
 mod family;
 mod find;
+mod limit;
+mod members;
+mod scheduling;
+mod settings;
 mod signal;
-#[cfg(target_os = "linux")]
+mod sockets;
+#[cfg_attr(not(target_os = "linux"), allow(dead_code))]
 pub(crate) mod table;
 mod watchdog;
 
-pub use family::Family;
+pub use family::{Family, Services};
 pub use find::find_program;
-pub use signal::{Signal, signal_foreground};
+pub use members::Survivor;
+pub use settings::{Settings, Withheld, start_afresh};
+pub use signal::{Signal, foreground_group, restore_defaults, signal_foreground};
+pub use sockets::listener_at;
 pub(crate) use watchdog::private_in;
 pub use watchdog::scratch_folder;
 
@@ -18,6 +26,22 @@ pub fn random_hex<const N: usize>() -> String {
     let mut bytes = [0; N];
     getrandom::fill(&mut bytes).expect("the system has a source of random numbers");
     bytes.iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
+/// Up to 19 random decimal digits.
+fn random_digits(count: u32) -> String {
+    let number = getrandom::u64().expect("the system has a source of random numbers");
+    format!("{:01$}", number % 10_u64.pow(count), count as usize)
+}
+
+/// Whether a signal has stopped the process `pid`. Only Linux tells.
+pub fn is_stopped(pid: u32) -> bool {
+    table::Stat::of(pid).is_some_and(|stat| matches!(stat.state, b'T' | b't'))
+}
+
+/// Whether the process `pid` is in the middle of some work, and not waiting. Only Linux tells.
+pub fn is_running(pid: u32) -> bool {
+    table::Stat::of(pid).is_some_and(|stat| matches!(stat.state, b'R' | b'D'))
 }
 
 pub(crate) fn is_alive(id: u32) -> bool {

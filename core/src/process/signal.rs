@@ -72,13 +72,28 @@ pub fn signal_foreground(process: &Process, signal: Signal) -> Result<()> {
     })
 }
 
+/// Has this process handle every signal in the default way. A program inherits those that its
+/// starter ignores or blocks, as one under `nohup` does. It is safe between fork and exec.
+pub fn restore_defaults() {
+    const SIGNALS: i32 = if cfg!(target_os = "linux") { 64 } else { 31 };
+    // SAFETY: neither the default action nor an empty mask involves a handler of ours.
+    unsafe {
+        (1..=SIGNALS).for_each(|signal| _ = libc::signal(signal, libc::SIG_DFL));
+        let mut none = std::mem::zeroed();
+        libc::sigemptyset(&mut none);
+        libc::sigprocmask(libc::SIG_SETMASK, &none, std::ptr::null_mut());
+    }
+}
+
+/// The foreground process group of the terminal that the process `pid` runs in.
 #[cfg(target_os = "linux")]
-fn foreground_group(pid: u32) -> Option<u32> {
+pub fn foreground_group(pid: u32) -> Option<u32> {
     super::table::Stat::of(pid)?.foreground_group
 }
 
+/// The foreground process group of the terminal that the process `pid` runs in.
 #[cfg(not(target_os = "linux"))]
-fn foreground_group(pid: u32) -> Option<u32> {
+pub fn foreground_group(pid: u32) -> Option<u32> {
     let mut ps = std::process::Command::new("ps");
     let listing = ps.args(["-o", "tpgid=", "-p", &pid.to_string()]).output().ok()?;
     String::from_utf8_lossy(&listing.stdout).trim().parse().ok()

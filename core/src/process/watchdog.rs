@@ -3,7 +3,7 @@
 use std::os::unix::fs::PermissionsExt;
 use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
-use std::process::{Child, Command, Stdio};
+use std::process::{ChildStdin, Command, Stdio};
 use std::sync::Arc;
 
 use parking_lot::Mutex;
@@ -12,13 +12,14 @@ use tempfile::TempDir;
 use super::Family;
 use crate::{Error, Result};
 
+#[derive(Debug)]
 pub(super) struct Watchdog {
-    /// Starts the marker of each family that it ends.
+    /// Stands in the marker of each family that it ends.
     pub token: String,
     /// Removed when this process ends.
     pub folder: PathBuf,
-    /// Holds the pipe whose closing wakes the watchdog.
-    _shell: Child,
+    /// Carries news of the families. Its closing tells the watchdog to act.
+    news: ChildStdin,
 }
 
 impl Watchdog {
@@ -35,11 +36,11 @@ impl Watchdog {
 
     fn start() -> Result<Self> {
         let folder = private_in(&std::env::temp_dir(), "ttydrive-")?;
-        let token = super::random_hex::<8>();
-        let shell = Command::new("/bin/sh")
+        let token = super::random_digits(11);
+        let mut shell = Command::new("/bin/sh")
             .args(["-c", include_str!("watchdog.sh"), "ttydrive-watchdog"])
             .arg(folder.path())
-            .arg(format!("{}={token}", Family::VARIABLE))
+            .args([Family::VARIABLE, &token])
             .env_clear()
             .env("PATH", std::env::var_os("PATH").unwrap_or("/usr/bin:/bin".into()))
             .current_dir("/")
@@ -54,7 +55,15 @@ impl Watchdog {
                     "check the limits on processes and open files",
                 )
             })?;
-        Ok(Self { token, folder: folder.keep(), _shell: shell })
+        let news = shell.stdin.take().expect("it is piped");
+        // A watchdog that someone has stopped must not hold up this process.
+        _ = rustix::io::ioctl_fionbio(&news, true);
+        Ok(Self { token, folder: folder.keep(), news })
+    }
+
+    /// Sends it one `line` of those that `watchdog.sh` knows.
+    pub fn tell(&self, line: &str) {
+        _ = rustix::io::write(&self.news, line.as_bytes());
     }
 }
 

@@ -1,5 +1,6 @@
 //! The ways in which a session starts: opened, adopted or recovered.
 
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
@@ -15,6 +16,7 @@ use super::record::Observed;
 use super::{Context, OpenOptions, Record, Session, Shared, check_name, deadline};
 use crate::backend::{Connection, DisplaySpec, Recovered, Target, TerminalBackend};
 use crate::exec::Exchange;
+use crate::patterns::Patterns;
 use crate::process::{private_in, random_hex, scratch_folder};
 use crate::shell::{self, ShellKind, Shells};
 use crate::{Error, Result, State, limits};
@@ -31,17 +33,44 @@ struct Label {
     /// Its shell takes commands at a key. One that 0.1.0 started does not.
     #[serde(default)]
     takes_commands: bool,
+    /// The file of its opener's patterns.
+    #[serde(default)]
+    patterns: Option<PathBuf>,
 }
 
 impl Default for Label {
     fn default() -> Self {
-        Self { nonce: random_hex::<6>(), shell: None, home: Home::default(), takes_commands: true }
+        let (shell, home, patterns) = Default::default();
+        Self { nonce: random_hex::<6>(), shell, home, takes_commands: true, patterns }
     }
 }
 
 impl Session {
     /// Starts a program on `backend`. For a shell, it returns once the shell is ready.
     pub async fn open(
+        backend: &dyn TerminalBackend,
+        name: &str,
+        options: OpenOptions,
+        context: Context,
+    ) -> Result<Self> {
+        let is_shell = options.command.is_empty();
+        let session = Self::spawn(backend, name, options, context).await?;
+        if is_shell {
+            let mut unclaimed = Unclaimed(Some(session.clone()));
+            session.first_prompt().await;
+            unclaimed.0 = None;
+        }
+        Ok(session)
+    }
+
+    /// Waits until a shell that was just [spawned](Self::spawn) is ready, asks or ends.
+    pub async fn first_prompt(&self) {
+        let started = |verdict: &crate::ready::Verdict| verdict.state != State::Running;
+        self.settle(FIRST_LOOK, deadline(limits::EXEC_TIMEOUT), started).await;
+    }
+
+    /// Like [`open`](Self::open), but does not wait for a shell's first prompt.
+    pub async fn spawn(
         backend: &dyn TerminalBackend,
         name: &str,
         options: OpenOptions,
@@ -55,7 +84,8 @@ impl Session {
             ));
         }
         let mut spec = resolve(name, options)?;
-        let mut label = Label::default();
+        let patterns = context.patterns.path().filter(|path| path.to_str().is_some());
+        let mut label = Label { patterns: patterns.map(Path::to_owned), ..Label::default() };
         let kind = if is_shell { ShellKind::of } else { ShellKind::by_name }(&spec.program);
         // The folder is removed again if anything fails before the session owns it.
         let folder = match &context.lasting_folder {
@@ -81,15 +111,7 @@ impl Session {
         spec.label = serde_json::to_string(&label).unwrap_or_default();
         let connection = backend.spawn(spec).await?;
         _ = folder.map(tempfile::TempDir::keep);
-        let session =
-            Self::start(backend, name, connection, Label { shell: None, ..label }, context);
-        if is_shell {
-            let started = |verdict: &crate::ready::Verdict| verdict.state != State::Running;
-            let mut unclaimed = Unclaimed(Some(session.clone()));
-            session.settle(FIRST_LOOK, deadline(limits::EXEC_TIMEOUT), started).await;
-            unclaimed.0 = None;
-        }
-        Ok(session)
+        Ok(Self::start(backend, name, connection, Label { shell: None, ..label }, context))
     }
 
     /// Drives a terminal that someone else owns.
@@ -109,14 +131,26 @@ impl Session {
     /// Takes up the terminals of `backend` that no session drives.
     pub async fn recover(backend: &dyn TerminalBackend, context: &Context) -> Result<Vec<Self>> {
         let mut sessions = Vec::new();
-        for Recovered { name, label, connection } in backend.recover().await? {
-            let label = serde_json::from_str(&label).unwrap_or_default();
-            let session = Self::start(backend, &name, connection, label, context.clone());
-            // A terminal that fails this soon reports so through its session.
-            _ = session.sync().await;
-            sessions.push(session);
+        for recovered in backend.recover().await? {
+            sessions.push(Self::resume(backend, recovered, context).await);
         }
         Ok(sessions)
+    }
+
+    /// Takes up one terminal that `backend` has recovered.
+    pub async fn resume(
+        backend: &dyn TerminalBackend,
+        found: Recovered,
+        context: &Context,
+    ) -> Self {
+        let label: Label = serde_json::from_str(&found.label).unwrap_or_default();
+        let patterns =
+            label.patterns.as_deref().map_or_else(|| context.patterns.clone(), Patterns::shared);
+        let context = Context { patterns, ..context.clone() };
+        let session = Self::start(backend, &found.name, found.connection, label, context);
+        // A terminal that fails this soon reports so through its session.
+        _ = session.sync().await;
+        session
     }
 
     fn start(
@@ -152,6 +186,7 @@ impl Session {
             turn: <_>::default(),
             barriers: asker,
             home: label.home,
+            closed: <_>::default(),
         });
         let session = Arc::downgrade(&shared);
         tokio::spawn(Pump { events: connection.events, barriers, observed, session }.run());

@@ -24,16 +24,17 @@ use parking_lot::MutexGuard;
 pub(crate) use record::{End, Record};
 pub use status::Status;
 pub use subscription::{Subscription, Update};
-use tokio::sync::{Mutex, mpsc, oneshot};
+use tokio::sync::{Mutex, OnceCell, mpsc, oneshot};
 pub(crate) use wait::{deadline, look_by};
 pub use wait_output::Printed;
 
 use self::context::Home;
 use self::record::Observed;
 use crate::backend::{Area, Pixels, TerminalControl};
-use crate::process::Signal;
+use crate::patterns::Patterns;
+use crate::process::{Family, Services, Signal, Survivor};
 use crate::shell::Mailbox;
-use crate::{Modes, Result, Row, Screen, Size};
+use crate::{ErrorKind, Modes, Result, Row, Screen, Size};
 
 /// A terminal with a program in it.
 ///
@@ -62,6 +63,8 @@ pub(crate) struct Shared {
     /// Asks the pump to take in every event that is waiting.
     barriers: mpsc::UnboundedSender<oneshot::Sender<()>>,
     home: Home,
+    /// How closing went. Whoever closes it too waits for this.
+    closed: OnceCell<Result<()>>,
 }
 
 impl Session {
@@ -80,6 +83,11 @@ impl Session {
         self.0.backend
     }
 
+    /// The prompt patterns that it goes by.
+    pub fn patterns(&self) -> &Arc<Patterns> {
+        &self.0.context.patterns
+    }
+
     /// Whether the terminal lives on when this process ends.
     pub fn outlives_owner(&self) -> bool {
         self.0.control.outlives_owner()
@@ -90,9 +98,14 @@ impl Session {
         self.record().end.is_some()
     }
 
+    /// Whether someone has begun to close it.
+    pub fn is_closed(&self) -> bool {
+        self.record().is_closed()
+    }
+
     /// Whether the terminal went away without the program being seen to exit.
     pub fn is_lost(&self) -> bool {
-        matches!(self.record().end, Some(End::Lost(_)))
+        matches!(&self.record().end, Some(End::Lost(error)) if error.kind != ErrorKind::Refused)
     }
 
     /// A command with which a person can join the terminal without ttydrive, if there is one.
@@ -141,13 +154,34 @@ impl Session {
         Ok(sent)
     }
 
-    /// Ends the program and all that it started, and returns when they are gone. An adopted
-    /// terminal is only let go.
+    /// Ends the program and all that it started, and returns when they are gone. Unless the session
+    /// is hermetic, shared [`Services`] live on. An adopted terminal is only let go.
     pub async fn close(&self) -> Result<()> {
+        self.close_with(Services::Spare).await.map(drop)
+    }
+
+    /// Like [`close`](Self::close), with a say in what becomes of shared services. Returns those
+    /// that live on.
+    pub async fn close_with(&self, services: Services) -> Result<Vec<Survivor>> {
+        let session = self.clone();
+        // It must not stay half closed if the caller goes away.
+        let closing = tokio::spawn(async move {
+            session.0.closed.get_or_init(|| session.end()).await.clone()?;
+            let family = session.0.control.family().filter(|it| !it.spared().is_empty());
+            if let (Some(family), Services::End) = (family, services) {
+                family.end_with(services).await?;
+            }
+            Ok(family.map(Family::spared).unwrap_or_default())
+        });
+        crate::joined(closing.await)
+    }
+
+    async fn end(&self) -> Result<()> {
         self.record().close();
         self.0.observed.changed.send_replace(());
         let closed = self.0.control.close().await;
         self.0.home.remove();
+        self.0.context.queue.forget(self.name());
         closed
     }
 

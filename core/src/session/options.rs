@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use crate::backend::{DisplaySpec, Environment, NOT_INHERITED, SpawnSpec};
-use crate::process::find_program;
+use crate::process::{Services, find_program};
 use crate::{Error, Result, Size};
 
 /// What to open.
@@ -23,7 +23,7 @@ pub struct OpenOptions {
     /// Variables to set on top of it.
     pub env: Environment,
     /// No rc files, the prompt `$ `, an empty home folder, a fixed locale and time zone, and of
-    /// the inherited environment only `PATH`.
+    /// the inherited environment only `PATH`. Closing it spares no shared service.
     pub hermetic: bool,
     /// How a real terminal should look.
     pub display: DisplaySpec,
@@ -56,7 +56,9 @@ pub fn resolve(name: &str, options: OpenOptions) -> Result<SpawnSpec> {
     let cwd = std::path::absolute(cwd).ok().filter(|cwd| cwd.is_dir()).ok_or_else(|| {
         Error::usage(format!("the folder {} does not exist", cwd.display()), "check --cwd")
     })?;
-    let mut env = options.inherited.unwrap_or_else(|| std::env::vars_os().collect());
+    let callers = || crate::caller::current().map(|caller| caller.variables.clone());
+    let mut env =
+        options.inherited.or_else(callers).unwrap_or_else(|| std::env::vars_os().collect());
     env.retain(|key, _| {
         if options.hermetic { key == "PATH" } else { NOT_INHERITED.iter().all(|it| key != it) }
     });
@@ -106,6 +108,7 @@ pub fn resolve(name: &str, options: OpenOptions) -> Result<SpawnSpec> {
         env,
         size,
         display: options.display,
+        services: if options.hermetic { Services::End } else { Services::Spare },
         label: String::new(),
     })
 }

@@ -65,6 +65,7 @@ pub struct Record {
     pub notes: VecDeque<(u64, Update)>,
     pub dropped_notes: u64,
     announced: State,
+    is_closed: bool,
 }
 
 impl Record {
@@ -91,6 +92,7 @@ impl Record {
             notes: VecDeque::new(),
             dropped_notes: 0,
             announced: State::Running,
+            is_closed: false,
         }
     }
 
@@ -111,8 +113,12 @@ impl Record {
         None
     }
 
+    pub fn is_closed(&self) -> bool {
+        self.is_closed
+    }
+
     pub fn close(&mut self) {
-        if !matches!(self.notes.back(), Some((_, Update::Closed))) {
+        if !std::mem::replace(&mut self.is_closed, true) {
             self.end.get_or_insert(End::Closed);
             self.note(Update::Closed);
         }

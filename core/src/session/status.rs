@@ -50,7 +50,7 @@ pub struct Status {
     /// Why the terminal is gone, if it was lost.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub lost: Option<String>,
-    /// A fault in the patterns file.
+    /// A setting of its caller's that it could not be given, or a fault in the patterns file.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub warning: Option<String>,
 }
@@ -127,7 +127,7 @@ impl Session {
                 None
             },
             foreground: verdict.foreground,
-            warning: verdict.warning,
+            warning: self.0.control.withheld().warning().or(verdict.warning),
         }
     }
 }

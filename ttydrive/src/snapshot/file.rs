@@ -132,7 +132,7 @@ pub fn corrupt(path: &Path, fault: &str) -> Error {
 
 fn write(path: &Path, content: &[u8]) -> Result<()> {
     if let Some(folder) = path.parent() {
-        std::fs::create_dir_all(folder).map_err(|cause| Error::file("create", folder, cause))?;
+        files::create_folders(folder).map_err(|cause| Error::file("create", folder, cause))?;
     }
     files::write_atomically(path, content)
 }

@@ -8,13 +8,14 @@ use std::path::Path;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
-use ttydrive_core::backend::{Environment, NOT_INHERITED};
-use ttydrive_core::process::Family;
+use ttydrive_core::backend::{Environment, NOT_INHERITED, Socket};
+use ttydrive_core::process::{Family, Services};
 use ttydrive_core::{Error, ErrorKind, Result, Size, limits};
 use words::{Name, Parsed, Words};
 
+use super::home::Home;
 use super::launch::Launch;
-use super::server::{HIDDEN, Home};
+use super::server::HIDDEN;
 use super::state::State;
 use super::{TmuxBackend, recover};
 use crate::client::{Command, TmuxError, format_literal};
@@ -52,7 +53,11 @@ impl TmuxBackend {
     ) -> Result<RawOutput> {
         let commands = parse(args)?;
         if commands == [["-V"]] {
-            let stdout = format!("tmux {}\n", self.home().await?.plain.version().await?);
+            let client = match self.running_server().await? {
+                Some(server) => server.plain.clone(),
+                None => self.client_for(Socket::Name(HIDDEN.into()))?,
+            };
+            let stdout = format!("tmux {}\n", client.version().await?);
             return Ok(RawOutput { stdout, ..RawOutput::default() });
         }
         commands.iter().try_for_each(|words| guard::check(words))?;
@@ -82,9 +87,9 @@ impl TmuxBackend {
             // A command without a target means this pane, or else the newest session.
             let newest = newest.filter(|_| states.is_empty());
             env.extend(newest.map(|pane| ("TMUX_PANE".into(), pane.id.to_string().into())));
-            let mut invocation = home.plain.prepare("-N", &list, Vec::new())?;
+            let mut invocation = server.plain.prepare("-N", &list, Vec::new())?;
             (invocation.env, invocation.cwd) = (Some(env), Some(cwd.clone()));
-            let client = home.plain.clone().with_timeout(TIMEOUT);
+            let client = server.plain.clone().with_timeout(TIMEOUT);
             client.execute(invocation).await.map_err(|error| match error {
                 TmuxError::Timeout => Error::new(
                     ErrorKind::Timeout,
@@ -162,7 +167,8 @@ fn rewrite(
     };
     let size = format!("{}x{}", side('x', cols), side('y', rows)).parse()?;
     let launch = Launch { command, cwd: None, env: &env, label: "" };
-    let mut state = State::create(&home.panes(), &home.claims, &launch, &home.new_family()?)?;
+    let mut state =
+        State::create(&home.panes(), &home.claims, &launch, &home.new_family(Services::Spare)?)?;
     let start = start.into_iter().flat_map(|start| ["-c".into(), format_literal(start)]);
     let command = Command::new(parsed.head()).args(start).arg("--").args(state.command());
     state.size = Some(size);

@@ -11,11 +11,16 @@ use crate::verbs::close;
 #[serde(deny_unknown_fields)]
 pub struct Close {
     session: Option<String>,
+    /// Also end shared services that it started, such as a tmux server or ssh-agent
+    #[serde(default)]
+    force: bool,
 }
 
 #[derive(Serialize, JsonSchema)]
 pub struct Closed {
     closed: Vec<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    spared: Vec<String>,
 }
 
 impl Tool for Close {
@@ -26,16 +31,18 @@ impl Tool for Close {
 
     async fn run(self, agent: &Agent) -> Result<Closed> {
         let session = agent.session(self.session)?;
-        let result = call(&session, close::Close::default()).await;
+        let result = call(&session, close::Close { all: false, force: self.force }).await;
         if result.as_ref().err().is_none_or(|error| error.kind == ErrorKind::NoSession) {
             agent.forget(&session);
         }
-        Ok(Closed { closed: result?.closed })
+        let ttydrive::Closed { closed, spared, .. } = result?;
+        Ok(Closed { closed, spared: spared.iter().map(ToString::to_string).collect() })
     }
 }
 
 impl Reply for Closed {
     fn text(&self) -> String {
-        format!("closed {}", self.closed.join(", "))
+        let spared = self.spared.iter().map(|service| format!("\nstill running: {service}"));
+        format!("closed {}{}", self.closed.join(", "), spared.collect::<String>())
     }
 }

@@ -8,7 +8,6 @@ use ttydrive::{Backend, Error, Result, Size};
 use super::Tool;
 use crate::mcp::agent::{Agent, Claim};
 use crate::mcp::arguments::Word;
-use crate::mcp::link::call;
 use crate::mcp::view::View;
 use crate::values::{OsText, one_or_many};
 use crate::verbs::adopt::{Adopt, Server};
@@ -62,11 +61,9 @@ impl Tool for Launch {
                 "pass only those and session; `ls` with the same socket lists the targets",
             ));
         }
-        let claim = Claim::new(self.session);
-        let name = claim.name.clone();
-        if let Some(target) = self.target {
+        let claim = if let Some(target) = self.target {
             let server = Server { socket: self.socket, socket_name: self.socket_name };
-            call(&name, Adopt { server, target, replace: self.replace }).await?;
+            Claim::new(self.session, Adopt { server, target, replace: self.replace }).await?
         } else {
             let text = |text: String| OsText(text.into());
             let open = Open {
@@ -80,9 +77,9 @@ impl Tool for Launch {
                 replace: self.replace,
                 ..Open::default()
             };
-            call(&name, open).await?;
-        }
-        let view = View::settled(&name).await?;
+            Claim::new(self.session, open).await?
+        };
+        let view = View::settled(&claim.name).await?;
         agent.keep(claim);
         Ok(view)
     }

@@ -57,6 +57,8 @@ pub struct PatternForm {
     pub replaces: Option<Rule>,
     /// The prompt that an `exec` is waiting at.
     pub must_match: Option<String>,
+    /// The session that shows that line.
+    pub session: Option<String>,
 }
 
 impl PatternForm {
@@ -68,6 +70,7 @@ impl PatternForm {
             focus: if process.is_empty() { Focus::Process } else { Focus::Regex },
             replaces: None,
             must_match: None,
+            session: None,
         }
     }
 
@@ -100,7 +103,7 @@ impl PatternForm {
                 "the command would go on waiting",
             ));
         }
-        Ok(Job::Save { rule, replaces: self.replaces.clone() })
+        Ok(Job::Save { rule, replaces: self.replaces.clone(), session: self.session.clone() })
     }
 }
 

@@ -41,6 +41,8 @@ pub enum Job {
     Save {
         rule: Rule,
         replaces: Option<Rule>,
+        /// The session that it is for, whose patterns may be in another file than the person's.
+        session: Option<String>,
     },
     Delete(Rule),
 }
@@ -97,16 +99,16 @@ impl Job {
                 ask(reply, Some(&session)).await?;
                 format!("Sent the password to {session}")
             }
-            Self::Save { rule, replaces } => {
+            Self::Save { rule, replaces, session } => {
                 // The new one is added first, so that a failure loses nothing.
-                change_pattern("add", &rule).await?;
+                change_pattern("add", &rule, session.as_deref()).await?;
                 if let Some(old) = replaces.filter(|old| *old != rule) {
-                    change_pattern("remove", &old).await?;
+                    change_pattern("remove", &old, None).await?;
                 }
                 format!("Saved the pattern for {}", rule.process)
             }
             Self::Delete(rule) => {
-                change_pattern("remove", &rule).await?;
+                change_pattern("remove", &rule, None).await?;
                 format!("Deleted the pattern for {}", rule.process)
             }
         };
@@ -114,9 +116,10 @@ impl Job {
     }
 }
 
-async fn change_pattern(action: &str, Rule { process, kind, regex, .. }: &Rule) -> Result<()> {
+async fn change_pattern(action: &str, rule: &Rule, session: Option<&str>) -> Result<()> {
+    let Rule { process, kind, regex, .. } = rule;
     let request = json!({ "action": action, "arguments": [process, kind, regex] });
-    call("patterns", request, None).await.map(drop)
+    call("patterns", request, session).await.map(drop)
 }
 
 async fn list_panes(socket: String) -> Result<Sequel> {

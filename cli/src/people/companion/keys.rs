@@ -112,7 +112,8 @@ impl App {
             (Char('y'), Some(Question::Ready { process, line })) => {
                 let process = unversioned(process.as_deref().unwrap_or_default());
                 let form = PatternForm::new(process, Kind::Ready, &propose(&line));
-                self.dialog = Some(Dialog::Pattern(PatternForm { must_match: Some(line), ..form }));
+                let (must_match, session) = (Some(line), action.session.clone());
+                self.dialog = Some(Dialog::Pattern(PatternForm { must_match, session, ..form }));
                 self.session = action.session;
             }
             _ => {}

@@ -45,7 +45,7 @@ impl World {
         let glances = driver.sessions().into_iter().map(|it| async move { it.glance().await });
         let mut sessions = glances.collect::<JoinSet<_>>().join_all().await;
         sessions.sort_by(|a, b| a.name.cmp(&b.name));
-        let patterns = driver.patterns().list();
+        let patterns = driver.callers_patterns().list();
         Self {
             sessions,
             actions: driver.queue().list(),

@@ -85,10 +85,8 @@ impl Launcher {
     /// Terminal.app starts a login shell, which inherits nothing that says where the daemon is.
     fn terminal_app(command: &[String], mut environment: Environment) -> Result<Self> {
         let mut line = String::new();
-        for name in ["TTYDRIVE_DIR", "XDG_RUNTIME_DIR"] {
-            if let Some(value) = variable(&environment, name) {
-                line += &format!("{name}={} ", shell_line(&[value.to_string_lossy().into()])?);
-            }
+        if let Some(folder) = variable(&environment, "TTYDRIVE_DIR") {
+            line += &format!("TTYDRIVE_DIR={} ", shell_line(&[folder.to_string_lossy().into()])?);
         }
         environment
             .insert("TTYDRIVE_ATTACH".into(), (line + &shell_line(command)? + "; exit").into());

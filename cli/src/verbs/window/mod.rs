@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use tokio::sync::broadcast;
-use ttydrive::{Error, Result, Size};
+use ttydrive::{Error, Result, Size, caller};
 
 use self::launcher::Launcher;
 use crate::caller::Caller;
@@ -131,7 +131,10 @@ async fn launch(launcher: &Launcher, cwd: &Path, call: &Call) -> std::io::Result
     let mut arrivals = call.host.shared::<Arrivals>().0.subscribe();
     // Not a pipe, which would kill the terminal once nobody reads it.
     let mut complaints = tempfile::tempfile()?;
-    let mut child = tokio::process::Command::new(&launcher.program)
+    let mut command = tokio::process::Command::new(&launcher.program);
+    // The child reports into a pipe, which must stay open until it has started.
+    let _report = caller::settings().map(|it| it.pass_to(command.as_std_mut())).transpose()?;
+    let mut child = command
         .args(&launcher.arguments)
         .current_dir(cwd)
         .env_clear()

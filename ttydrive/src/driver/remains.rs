@@ -3,13 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use async_trait::async_trait;
-use tokio::sync::mpsc;
 
-use crate::backend::{
-    Capabilities, Connection, Event, Input, Process, Recovered, SpawnSpec, TerminalBackend,
-    TerminalControl,
-};
-use crate::{Backend, Error, Result, Size};
+use crate::backend::{Capabilities, Connection, Recovered, SpawnSpec, TerminalBackend};
+use crate::{Backend, Error, Result, Session};
 
 /// The notes of one backend's sessions. As a backend, it recovers each as a lost terminal.
 pub struct Remains {
@@ -18,18 +14,30 @@ pub struct Remains {
 }
 
 impl Remains {
+    /// Holds the notes, within the state folder.
+    pub const FOLDER: &str = "open";
+
     pub fn new(state_folder: &Path, backend: Backend) -> Self {
-        Self { backend, folder: state_folder.join("open").join(backend.name()) }
+        Self { backend, folder: state_folder.join(Self::FOLDER).join(backend.name()) }
+    }
+
+    fn of(state_folder: Option<&Path>, session: &Session) -> Option<Self> {
+        Some(Self::new(state_folder?, session.backend().parse().ok()?))
     }
 
     /// The note is a courtesy to a later process, so a full disk does not fail the session.
-    pub fn note(&self, session: &str) {
-        _ = crate::files::private_folder(&self.folder)
-            .map(|()| std::fs::write(self.folder.join(session), ""));
+    pub fn note(state_folder: Option<&Path>, session: &Session) {
+        // Only a pane on our own tmux server has a command that attaches to it.
+        let is_adopted = session.outlives_owner() && session.attach_command().is_none();
+        if let Some(Self { folder, .. }) = Self::of(state_folder, session).filter(|_| !is_adopted) {
+            _ = crate::files::private_folder(&folder)
+                .map(|()| std::fs::write(folder.join(session.name()), ""));
+        }
     }
 
-    pub fn forget(&self, session: &str) {
-        _ = std::fs::remove_file(self.folder.join(session));
+    pub fn forget(state_folder: Option<&Path>, session: &Session) {
+        Self::of(state_folder, session)
+            .map(|it| std::fs::remove_file(it.folder.join(session.name())));
     }
 }
 
@@ -60,10 +68,7 @@ impl TerminalBackend for Remains {
     async fn recover(&self) -> Result<Vec<Recovered>> {
         let notes = std::fs::read_dir(&self.folder).into_iter().flatten().flatten();
         let recovered = notes.filter_map(|note| {
-            let (sender, events) = mpsc::channel(1);
-            sender.try_send(Event::Lost(lost(self.backend))).ok()?;
-            let connection =
-                Connection { control: Box::new(Gone(self.backend)), events, size: Size::default() };
+            let connection = Connection::lost(lost(self.backend), async { Ok(()) });
             Some(Recovered {
                 name: note.file_name().into_string().ok()?,
                 label: String::new(),
@@ -71,30 +76,5 @@ impl TerminalBackend for Remains {
             })
         });
         Ok(recovered.collect())
-    }
-}
-
-struct Gone(Backend);
-
-#[async_trait]
-impl TerminalControl for Gone {
-    async fn send(&self, _: Input<'_>) -> Result<()> {
-        Err(lost(self.0))
-    }
-
-    async fn resize(&self, _: Size) -> Result<()> {
-        Err(lost(self.0))
-    }
-
-    async fn sync(&self) -> Result<()> {
-        Ok(())
-    }
-
-    fn process(&self) -> Option<Process> {
-        None
-    }
-
-    async fn close(&self) -> Result<()> {
-        Ok(())
     }
 }

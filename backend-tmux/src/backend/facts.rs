@@ -1,0 +1,62 @@
+//! What a later owner must know of a wrapped pane. It is kept in an option of the pane, where neither
+//! a full disk nor a cleaner of temporary files can touch it.
+
+use serde::{Deserialize, Serialize};
+use ttydrive_core::backend::Exit;
+
+use super::state::State;
+use crate::client::{Command, PaneId, TmuxClient, TmuxResult};
+
+const OPTION: &str = "@ttydrive";
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Facts {
+    /// Of the program's family.
+    pub marker: String,
+    pub label: String,
+    /// The program's process id, once it has started.
+    pub pid: Option<u32>,
+    /// How it ended, once it has.
+    pub exit: Option<Exit>,
+}
+
+impl Facts {
+    /// Those that were saved in `pane`, or else those in its folder.
+    pub async fn load(client: &TmuxClient, pane: PaneId, state: &State) -> TmuxResult<Self> {
+        let saved = client.run(&[pane.command("show-options").args(["-pqv", OPTION])]).await?;
+        let saved = hex::decode(saved.trim()).ok().and_then(|it| serde_json::from_slice(&it).ok());
+        let mut facts = saved.unwrap_or_else(|| Self::in_folder(state));
+        facts.take_files(state);
+        Ok(facts)
+    }
+
+    fn in_folder(state: &State) -> Self {
+        let text = state.read("label").unwrap_or_default();
+        let (marker, label) = text.split_once('\n').unwrap_or_default();
+        Self { marker: marker.to_owned(), label: label.to_owned(), ..Self::default() }
+    }
+
+    /// The command that saves them in `pane`. Versions of tmux differ in what text they escape.
+    pub fn save(&self, pane: PaneId) -> Command {
+        let value = hex::encode(serde_json::to_vec(self).unwrap_or_default());
+        pane.command("set-option").args(["-p", OPTION, &value])
+    }
+
+    /// Takes in the `lines` that the wrapper has reported.
+    pub fn hear(&mut self, lines: &[u8], state: &State) {
+        for line in String::from_utf8_lossy(lines).lines() {
+            match line.split_once(' ') {
+                Some(("pid", pid)) => self.pid = pid.parse().ok(),
+                Some(("exit", code)) => self.exit = Some(Exit { code: code.parse().ok() }),
+                _ => self.take_files(state),
+            }
+        }
+    }
+
+    /// The wrapper of 0.1.0 writes its reports into files, and rings with an empty line.
+    fn take_files(&mut self, state: &State) {
+        self.pid = self.pid.or_else(|| state.read("pid")?.strip_suffix('\n')?.parse().ok());
+        let exit = |code: String| Exit { code: code.trim().parse().ok() };
+        self.exit = self.exit.or_else(|| state.read("exit").map(exit));
+    }
+}

@@ -1,0 +1,125 @@
+//! The folder in which one tmux server after another lives.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use rustix::process::{Pid, Signal, kill_process};
+use tempfile::TempDir;
+use tokio::time::Instant;
+use ttydrive_core::backend::Environment;
+use ttydrive_core::process::{Family, Services, listener_at, scratch_folder};
+use ttydrive_core::{Error, Result, files};
+
+use super::state::Claims;
+
+/// How long a process that we started may take to get going.
+pub const START: Duration = Duration::from_secs(10);
+/// A server gives no sign that it has begun or ceased to listen, so it is tried this often.
+const GLANCE: Duration = Duration::from_millis(1);
+
+/// What tmux needs of this process's environment, and a person needs in a window of their own.
+const INHERITED: &[&str] =
+    &["PATH", "HOME", "USER", "SHELL", "LANG", "LC_ALL", "LC_CTYPE", "LD_LIBRARY_PATH", "LOCPATH"];
+
+pub struct Home {
+    pub folder: PathBuf,
+    /// The processes that end with the backend: all of them, unless the server is lasting.
+    pub helpers: Family,
+    pub claims: Claims,
+    scratch: Option<TempDir>,
+}
+
+impl Home {
+    pub fn new(lasting: Option<&Path>) -> Result<Self> {
+        let (folder, scratch) = match lasting {
+            Some(folder) => {
+                let absolute = std::path::absolute(folder);
+                (absolute.map_err(|cause| Error::file("find", folder, cause))?, None)
+            }
+            None => scratch_folder().map(|scratch| (scratch.path().to_owned(), Some(scratch)))?,
+        };
+        let socket = socket_in(&folder);
+        if std::os::unix::net::SocketAddr::from_pathname(&socket).is_err() {
+            return Err(Error::backend(
+                format!("{} is too long a path for a socket", socket.display()),
+                "set TTYDRIVE_DIR or TMPDIR to a shorter path",
+            ));
+        }
+        Ok(Self { folder, helpers: Family::watched()?, claims: Claims::default(), scratch })
+    }
+
+    pub fn is_lasting(&self) -> bool {
+        self.scratch.is_none()
+    }
+
+    /// Holds one folder for each wrapped pane.
+    pub fn panes(&self) -> PathBuf {
+        self.folder.join("panes")
+    }
+
+    /// A family for a new pane's program.
+    pub fn new_family(&self, services: Services) -> Result<Family> {
+        match self.is_lasting() {
+            true => Ok(Family::lasting_with(services)),
+            false => Family::watched_with(services),
+        }
+    }
+
+    pub fn environment(&self, ends_with_us: bool) -> Environment {
+        let value = |name: &&str| Some((name.into(), std::env::var_os(name)?));
+        let marker = ends_with_us.then(|| (Family::VARIABLE.into(), self.helpers.marker().into()));
+        INHERITED.iter().filter_map(value).chain(marker).collect()
+    }
+}
+
+impl Drop for Home {
+    fn drop(&mut self) {
+        let (helpers, scratch) = (self.helpers.clone(), self.scratch.take());
+        // If no thread can be had, the watchdog does this when the process ends.
+        _ = std::thread::Builder::new().spawn(move || {
+            helpers.end_blocking();
+            drop(scratch);
+        });
+    }
+}
+
+pub fn socket_in(folder: &Path) -> PathBuf {
+    folder.join("tmux.sock")
+}
+
+fn is_listening(folder: &Path) -> bool {
+    std::os::unix::net::UnixStream::connect(socket_in(folder)).is_ok()
+}
+
+/// Waits until a server listens in `folder`, for as long as one `may` yet.
+pub async fn comes_to_listen(folder: &Path, may: impl Fn() -> bool) -> bool {
+    let deadline = Instant::now() + START;
+    while !is_listening(folder) {
+        if Instant::now() > deadline || !may() {
+            return false;
+        }
+        tokio::time::sleep(GLANCE).await;
+    }
+    true
+}
+
+/// Removes the socket of a server that is ending, once nobody can take it for one that has lost it.
+pub async fn remove_socket(folder: &Path) {
+    let deadline = Instant::now() + START;
+    while is_listening(folder) && Instant::now() < deadline {
+        tokio::time::sleep(GLANCE).await;
+    }
+    _ = std::fs::remove_file(socket_in(folder));
+}
+
+/// Whether a server can be reached in `folder`. One whose socket was deleted makes it again.
+pub async fn has_server(folder: &Path) -> bool {
+    if is_listening(folder) {
+        return true;
+    }
+    let socket = socket_in(folder);
+    let server = listener_at(&socket).and_then(|pid| Pid::from_raw(pid.cast_signed()));
+    let is_told =
+        |pid| files::private_folder(folder).is_ok() && kill_process(pid, Signal::USR1).is_ok();
+    server.is_some_and(is_told) && comes_to_listen(folder, || listener_at(&socket).is_some()).await
+}

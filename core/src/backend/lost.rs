@@ -1,0 +1,57 @@
+//! The connection to a terminal that is out of reach.
+
+use std::pin::Pin;
+
+use async_trait::async_trait;
+use tokio::sync::{Mutex, mpsc};
+
+use super::{Connection, Event, Input, Process, TerminalControl};
+use crate::{Error, ErrorKind, Result, Size};
+
+type Closing = Pin<Box<dyn Future<Output = Result<()>> + Send>>;
+
+struct Lost {
+    error: Error,
+    closing: Mutex<Option<Closing>>,
+}
+
+impl Connection {
+    /// A connection that only reports `error`. If that is a refusal, the terminal is still there.
+    /// `close` runs when its session is closed.
+    pub fn lost(error: Error, close: impl Future<Output = Result<()>> + Send + 'static) -> Self {
+        let (sender, events) = mpsc::channel(1);
+        _ = sender.try_send(Event::Lost(error.clone()));
+        let control = Box::new(Lost { error, closing: Mutex::new(Some(Box::pin(close))) });
+        Self { control, events, size: Size::default() }
+    }
+}
+
+#[async_trait]
+impl TerminalControl for Lost {
+    async fn send(&self, _: Input<'_>) -> Result<()> {
+        Err(self.error.clone())
+    }
+
+    async fn resize(&self, _: Size) -> Result<()> {
+        Err(self.error.clone())
+    }
+
+    async fn sync(&self) -> Result<()> {
+        Ok(())
+    }
+
+    fn process(&self) -> Option<Process> {
+        None
+    }
+
+    fn outlives_owner(&self) -> bool {
+        self.error.kind == ErrorKind::Refused
+    }
+
+    async fn close(&self) -> Result<()> {
+        match self.closing.lock().await.take() {
+            Some(closing) => closing.await,
+            None => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,57 @@
+//! Which process serves which Unix socket. Only Linux tells.
+
+use std::io;
+use std::os::unix::fs::MetadataExt;
+use std::path::Path;
+
+use super::table;
+
+/// The inode and the name of each socket that listens, of those in a `net/unix` file.
+fn listening(listing: &str) -> impl Iterator<Item = (&str, &str)> {
+    const ACCEPTS_CONNECTIONS: &str = "00010000";
+    listing.lines().filter_map(|line| {
+        let mut fields = line.splitn(7, ' ');
+        fields.nth(3).filter(|flags| *flags == ACCEPTS_CONNECTIONS)?;
+        fields.last()?.trim_start().split_once(' ')
+    })
+}
+
+/// The inodes of the sockets that `pid` has open.
+fn held_by(pid: u32) -> io::Result<Vec<String>> {
+    let files = std::fs::read_dir(format!("/proc/{pid}/fd"))?.flatten();
+    let inode = |file: std::fs::DirEntry| {
+        let target = file.path().read_link().ok()?;
+        Some(target.to_str()?.strip_prefix("socket:[")?.strip_suffix(']')?.to_owned())
+    };
+    Ok(files.filter_map(inode).collect())
+}
+
+/// The name of a socket on which `pid` listens.
+pub(super) fn served_by(pid: u32) -> io::Result<Option<String>> {
+    let held = held_by(pid)?;
+    if held.is_empty() {
+        return Ok(None);
+    }
+    let listing = table::read(&format!("/proc/{pid}/net/unix"))?;
+    let mut own = listening(&listing).filter(|(inode, _)| held.iter().any(|it| it == inode));
+    Ok(own.next().map(|(_, name)| name.replace(char::is_control, "?")))
+}
+
+/// This user's process that listens on a socket which was made at `path`, even if that file is gone.
+pub fn listener_at(path: &Path) -> Option<u32> {
+    let listing = table::read("/proc/self/net/unix").ok()?;
+    let made_there: Vec<_> = listening(&listing).filter(|it| Path::new(it.1) == path).collect();
+    if made_there.is_empty() {
+        return None;
+    }
+    // In another mount namespace, the same path is another place.
+    let identity = |process: &str| {
+        let namespace = std::fs::read_link(format!("/proc/{process}/ns/mnt")).ok()?;
+        Some((std::fs::metadata(format!("/proc/{process}")).ok()?.uid(), namespace))
+    };
+    let own = identity("self")?;
+    let has_one = |held: Vec<String>| made_there.iter().any(|it| held.iter().any(|id| id == it.0));
+    table::numbered("/proc")
+        .filter(|pid| identity(&pid.to_string()).as_ref() == Some(&own))
+        .find(|pid| held_by(*pid).is_ok_and(has_one))
+}
