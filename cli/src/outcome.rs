@@ -3,39 +3,42 @@
 use std::collections::HashMap;
 
 use parking_lot::Mutex;
-use ttydrive::{DecidedBy, Outcome, Result, Session, State};
+use ttydrive::{DecidedBy, Outcome, Result, Session, Spool, State};
 
 use crate::host::{Call, Host};
 use crate::report::{self, Printed};
 
-pub const CAPPED: &str = "repeats and cursor moves asked for over 32 MiB, so their runs are short; \
-    read less at a time with `output`";
+pub const CAPPED: &str = "some text is missing: an escape sequence was left open, or repeats and \
+    cursor moves asked for too much; `output --raw` has every byte";
 
-/// The result of each session's last command, for `expect`, by the session's name and id.
+/// The result of each session's last command, for `expect`, by the session's id. Its output stands
+/// apart, where it counts against the memory budget.
 #[derive(Default)]
-pub struct LastOutcomes(Mutex<HashMap<String, (u64, Outcome)>>);
+pub struct LastOutcomes(Mutex<HashMap<u64, (Outcome, Spool)>>);
 
 impl LastOutcomes {
     /// A failed command leaves no result, so that an older one is not taken for it.
     pub fn remember(call: &Call, session: &Session, outcome: Result<Outcome>) -> Result<Outcome> {
         let all = call.host.shared::<Self>();
-        match &outcome {
-            Ok(outcome) => {
-                all.0.lock().insert(session.name().to_owned(), (session.id(), outcome.clone()))
-            }
-            Err(_) => all.0.lock().remove(session.name()),
-        };
-        outcome
+        all.0.lock().remove(&session.id());
+        let mut outcome = outcome?;
+        let (output, mut kept) = (std::mem::take(&mut outcome.output), Spool::default());
+        kept.push(output.as_bytes());
+        all.0.lock().insert(session.id(), (outcome.clone(), kept));
+        Ok(Outcome { output, ..outcome })
     }
 
     pub fn of(call: &Call, session: &Session) -> Option<Outcome> {
-        let (id, outcome) = call.host.shared::<Self>().0.lock().get(session.name()).cloned()?;
-        (id == session.id()).then_some(outcome)
+        let all = call.host.shared::<Self>();
+        let all = all.0.lock();
+        let (outcome, kept) = all.get(&session.id())?;
+        let (0, output) = kept.read(0..u64::MAX) else { return None };
+        Some(Outcome { output: String::from_utf8(output).ok()?, ..outcome.clone() })
     }
 
     pub fn forget_closed(host: &Host) {
         let open: Vec<_> = host.driver.sessions().iter().map(Session::id).collect();
-        host.shared::<Self>().0.lock().retain(|_, (id, ..)| open.contains(id));
+        host.shared::<Self>().0.lock().retain(|id, _| open.contains(id));
     }
 }
 

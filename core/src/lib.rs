@@ -4,6 +4,7 @@
 //! this one to write a [`backend::TerminalBackend`] of your own.
 
 pub mod backend;
+mod budget;
 pub mod caller;
 mod emulator;
 mod error;
@@ -19,8 +20,10 @@ mod profile;
 pub mod queue;
 mod ready;
 mod screen;
+pub mod secrets;
 mod session;
 mod shell;
+mod spool;
 mod stream;
 mod text_form;
 
@@ -40,6 +43,7 @@ pub use session::{
     Context, Format, OpenOptions, Page, Printed, Sent, Session, Status, Subscription, Update,
     check_name,
 };
+pub use spool::Spool;
 pub use stream::Cleaner;
 
 /// The result of a task that nobody aborts. Its panic becomes the caller's.

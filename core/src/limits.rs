@@ -10,6 +10,8 @@ pub const MAX_CELLS_PER_SIDE: u16 = 1000;
 pub const MAX_INPUT: usize = 16 << 20;
 /// How much of a session's newest output is kept.
 pub const TRANSCRIPT_BYTES: usize = 32 << 20;
+/// How much memory all of a process's sessions share for what they keep. The rest goes to disk.
+pub const SHARED_MEMORY: usize = 96 << 20;
 /// How many lines that scrolled off the screen are kept.
 pub const SCROLLBACK_LINES: usize = 10_000;
 /// The longest escape sequence that is interpreted; a longer one is dropped.

@@ -7,12 +7,15 @@ use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 use tokio::sync::{mpsc, watch};
 
-use crate::{Error, Result};
+use crate::{Error, Result, secrets};
 
 /// How many completed actions stay in the list.
 const KEPT: usize = 20;
 /// How much of a command is listed.
 const SHOWN: usize = 200;
+
+/// What is listed in place of a command that may be a secret.
+pub const HIDDEN: &str = "(hidden)";
 
 /// How far an action has come.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -64,7 +67,7 @@ pub struct Entry {
     pub id: u64,
     /// Its session.
     pub session: Option<String>,
-    /// The start of its command.
+    /// The start of its command, without the secrets that are known.
     pub command: String,
     /// How far it has come.
     pub stage: Stage,
@@ -108,6 +111,9 @@ impl Queue {
         let pending = list.pending.iter().map(|(entry, _)| entry);
         let mut entries: Vec<_> = list.completed.iter().chain(pending).cloned().collect();
         entries.sort_by_key(|entry| entry.id);
+        for Entry { command, .. } in &mut entries {
+            *command = secrets::hide(command, secrets::named_in(command));
+        }
         entries
     }
 
@@ -189,8 +195,8 @@ impl Action {
     }
 
     /// Takes the command out of the list, because it may be a password.
-    pub fn redact(&self) {
-        self.update(|entry| entry.command = "(hidden)".to_owned());
+    pub(crate) fn redact(&self) {
+        self.update(|entry| entry.command = HIDDEN.to_owned());
     }
 
     fn update(&self, change: impl FnOnce(&mut Entry)) {

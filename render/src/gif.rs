@@ -112,6 +112,23 @@ impl<W: Write> GifWriter<W> {
     }
 }
 
+impl GifWriter<Vec<u8>> {
+    /// Removes and returns the bytes that have been written so far.
+    pub fn take_written(&mut self) -> Vec<u8> {
+        std::mem::take(self.encoder.get_mut())
+    }
+
+    /// The bytes that would complete the file if `last` were added now. Nothing changes.
+    pub fn ending(&self, last: &Screen, shown_for: Duration) -> Result<Vec<u8>> {
+        let encoder = Encoder::new(Vec::new(), 1, 1, &[]).map_err(failed)?;
+        let (canvas, pending) = (self.canvas.clone(), self.pending.clone());
+        let mut copy = Self { encoder, canvas, pending, owed: self.owed };
+        copy.take_written();
+        copy.frame(last, shown_for)?;
+        copy.finish()
+    }
+}
+
 fn failed(cause: EncodingError) -> Error {
     Error::new(
         ErrorKind::File,
@@ -124,6 +141,7 @@ fn failed(cause: EncodingError) -> Error {
 type Area = (Range<usize>, Range<usize>);
 
 /// What a viewer shows after the frames written so far.
+#[derive(Clone)]
 struct Canvas {
     theme: Theme,
     metrics: Metrics,

@@ -31,14 +31,14 @@ async fn a_close_with_no_descriptors_says_so_and_finishes_later(lab: Lab) -> Res
 #[cfg(feature = "tmux")]
 #[test]
 fn a_stopped_tmux_server_does_not_keep_a_call_past_its_time() {
-    use rustix::process::{Signal, kill_process};
+    use rustix::process::Signal;
 
     let lab = Lab::new(ttydrive::Backend::Tmux);
     let cli = lab.cli();
     cli.ok("open -- sh -c 'echo up; cat'");
     cli.ok("wait text up --timeout 40s");
     let server = cli.ok("tmux display -p '#{pid}'").trim().parse().unwrap();
-    let signal = |signal| kill_process(Pid::from_raw(server).unwrap(), signal).unwrap();
+    let signal = |signal| crate::lab::signal(server, signal);
 
     signal(Signal::STOP);
     let (status, idle) = (cli.json("status"), cli.json("wait idle --timeout 1s"));

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
+use rustix::process::{Pid, Signal};
 use serde_json::Value;
 use tempfile::TempDir;
 use ttydrive::{Backend, Builder, Session};
@@ -118,6 +119,7 @@ impl Lab {
         let mut cli = Cli {
             cwd: self.folder().to_owned(),
             env: Vec::new(),
+            through: Vec::new(),
             state: tempfile::tempdir().unwrap(),
         };
         cli.set("TTYDRIVE_DIR", cli.state.path().to_owned());
@@ -144,6 +146,8 @@ pub fn repository() -> &'static Path {
 pub struct Cli {
     pub cwd: PathBuf,
     env: Vec<(String, std::ffi::OsString)>,
+    /// A program and its arguments, which run every command.
+    pub through: Vec<String>,
     /// `TTYDRIVE_DIR`.
     pub state: TempDir,
 }
@@ -156,6 +160,12 @@ pub struct Ran {
 }
 
 impl Ran {
+    #[track_caller]
+    pub fn ok(self) -> Self {
+        assert_eq!(self.code, 0, "{self:?}");
+        self
+    }
+
     pub fn of(child: Child) -> Self {
         let output = child.wait_with_output().unwrap();
         let text = |bytes| String::from_utf8(bytes).unwrap();
@@ -178,9 +188,32 @@ impl Cli {
 
     /// `line` is split into words as a shell would.
     pub fn command(&self, line: &str) -> Command {
-        let mut command = self.prepare(Command::new(BINARY));
-        command.args(shlex::split(line).unwrap());
+        self.program(&[BINARY], line)
+    }
+
+    /// Runs `line` from a bash that has first run `setup`, which ends in `exec` or a program's name.
+    pub fn run_after(&self, setup: &str, line: &str) -> Ran {
+        let script = format!("{setup} \"$0\" \"$@\"");
+        Ran::of(self.program(&["bash", "-c", &script, BINARY], line).spawn().unwrap())
+    }
+
+    /// The output of a shell `script` that must succeed.
+    #[track_caller]
+    pub fn sh(&self, script: &str) -> String {
+        let ran = Ran::of(self.program(&["sh", "-ec", script], "").spawn().unwrap());
+        assert_eq!(ran.code, 0, "{script}: {ran:?}");
+        ran.stdout
+    }
+
+    fn program(&self, start: &[&str], line: &str) -> Command {
+        let mut words = self.through.iter().map(String::as_str).chain(start.iter().copied());
+        let mut command = self.prepare(Command::new(words.next().unwrap()));
+        command.args(words).args(shlex::split(line).unwrap());
         command
+    }
+
+    pub fn unset(&mut self, name: &str) {
+        self.env.retain(|(known, _)| known != name);
     }
 
     /// Gives another program the same folder and environment.
@@ -213,6 +246,14 @@ impl Cli {
         let ran = self.run(line);
         assert_eq!(ran.code, 0, "{line}\n{}{}", ran.stdout, ran.stderr);
         ran.stdout
+    }
+
+    /// The number in a file that a program writes, once it is there.
+    #[track_caller]
+    pub fn number_in(&self, name: &str) -> u32 {
+        let read = || std::fs::read_to_string(self.cwd.join(name)).ok()?.trim().parse().ok();
+        eventually(name, || read().is_some());
+        read().unwrap()
     }
 
     /// The result or error of a command, whatever its exit code.
@@ -277,9 +318,13 @@ pub fn is_running(pid: u32) -> bool {
     listed.stdout.trim_ascii().first().is_some_and(|state| *state != b'Z')
 }
 
+/// Signals a process that this test started.
+pub fn signal(pid: u32, signal: Signal) {
+    rustix::process::kill_process(Pid::from_raw(pid as i32).unwrap(), signal).unwrap();
+}
+
 /// Kills a process that this test started.
 pub fn kill(pid: u32) {
-    let id = rustix::process::Pid::from_raw(pid as i32).unwrap();
-    rustix::process::kill_process(id, rustix::process::Signal::KILL).unwrap();
+    signal(pid, Signal::KILL);
     eventually("the process dies", || !is_running(pid));
 }

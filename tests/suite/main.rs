@@ -6,6 +6,8 @@ mod lab;
 
 mod access;
 mod agents;
+#[cfg(target_os = "linux")]
+mod callers;
 mod cli;
 mod daemon;
 mod delivery;
@@ -15,8 +17,13 @@ mod exec;
 #[cfg(target_os = "linux")]
 mod faults;
 mod hostile;
+#[cfg(target_os = "linux")]
+mod hosts;
 mod input;
 mod leaks;
+#[cfg(target_os = "linux")]
+mod lifecycle;
+mod losses;
 mod marks;
 mod people;
 mod programs;

@@ -29,6 +29,9 @@ pub fn for_tests(shell: &Shell) -> Result<()> {
     }
     python_packages(shell, CLIENTS, "tests/clients/requirements.txt")?;
     node_packages(shell)?;
+    if cfg!(target_os = "linux") {
+        uutils(shell)?;
+    }
     Ok(cmd!(shell, "cargo build --quiet --package ask").run()?)
 }
 
@@ -63,6 +66,20 @@ fn python_packages(shell: &Shell, folder: &str, requirements: &str) -> Result<()
         let python = shell.current_dir().join(folder).join("bin/python");
         cmd!(shell, "{python} -m pip install --quiet --requirement {requirements}").run()?;
         shell.write_file(installed, wanted)?;
+    }
+    Ok(())
+}
+
+/// The Rust coreutils that newer Ubuntus have in place of GNU's.
+fn uutils(shell: &Shell) -> Result<()> {
+    const ROOT: &str = "target/uutils";
+    let missing = ["env", "cat", "dd"]
+        .into_iter()
+        .filter(|it| !shell.path_exists(format!("{ROOT}/bin/{it}")));
+    for package in missing.map(|name| format!("uu_{name}@0.8.0")) {
+        cmd!(shell, "cargo install --quiet --locked --debug --root {ROOT} --target-dir {ROOT}/build {package}")
+            .env("CARGO_PROFILE_DEV_DEBUG", "false")
+            .run()?;
     }
     Ok(())
 }

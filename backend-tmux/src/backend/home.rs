@@ -7,7 +7,7 @@ use rustix::process::{Pid, Signal, kill_process};
 use tempfile::TempDir;
 use tokio::time::Instant;
 use ttydrive_core::backend::Environment;
-use ttydrive_core::process::{Family, Services, listener_at, scratch_folder};
+use ttydrive_core::process::{Family, Services, is_alive, listener_at, scratch_folder};
 use ttydrive_core::{Error, Result, files};
 
 use super::state::Claims;
@@ -117,9 +117,9 @@ pub async fn has_server(folder: &Path) -> bool {
     if is_listening(folder) {
         return true;
     }
-    let socket = socket_in(folder);
-    let server = listener_at(&socket).and_then(|pid| Pid::from_raw(pid.cast_signed()));
-    let is_told =
-        |pid| files::private_folder(folder).is_ok() && kill_process(pid, Signal::USR1).is_ok();
-    server.is_some_and(is_told) && comes_to_listen(folder, || listener_at(&socket).is_some()).await
+    let Some(server) = listener_at(&socket_in(folder)) else { return false };
+    let tell = |pid| kill_process(pid, Signal::USR1).is_ok();
+    files::private_folder(folder).is_ok()
+        && Pid::from_raw(server.cast_signed()).is_some_and(tell)
+        && comes_to_listen(folder, || is_alive(server)).await
 }

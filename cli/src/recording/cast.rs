@@ -1,13 +1,12 @@
 //! Recordings in the asciicast v2 format. They hold output only, never input.
 
-use std::fs::File;
-use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::{Duration, SystemTime};
 
 use serde_json::{Value, json};
-use ttydrive::{Error, Result, Screen, Session, Size, Subscription, Update};
+use ttydrive::{Result, Screen, Session, Size, Subscription, Update};
 
+use super::tape::Tape;
 use super::{Format, Recorder};
 use crate::paint;
 
@@ -24,13 +23,7 @@ pub struct Options {
 /// Records `session` into `path`, which is a valid cast at every moment.
 pub fn start(session: &Session, path: &Path, options: Options) -> Result<Recorder> {
     let (from_now, screen) = session.subscribe_with_screen();
-    let mut cast = Cast {
-        file: super::create(path)?,
-        path: path.to_owned(),
-        length: 0,
-        size: screen.size,
-        needs_repaint: false,
-    };
+    let mut cast = Cast { tape: Tape::create(path)?, size: screen.size, needs_repaint: false };
     let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs();
     let Size { cols, rows } = screen.size;
     cast.line(&json!({ "version": 2, "width": cols, "height": rows, "timestamp": now }))?;
@@ -47,10 +40,7 @@ pub fn start(session: &Session, path: &Path, options: Options) -> Result<Recorde
 }
 
 struct Cast {
-    file: File,
-    path: PathBuf,
-    /// Of the whole lines in the file.
-    length: u64,
+    tape: Tape,
     size: Size,
     /// The output alone no longer gives the session's screen.
     needs_repaint: bool,
@@ -61,16 +51,8 @@ impl Cast {
         self.line(&json!([time.as_micros() as f64 / 1e6, code, data]))
     }
 
-    /// One unbuffered write a line, so that a crash leaves only whole lines.
     fn line(&mut self, value: &Value) -> Result<()> {
-        let line = format!("{value}\n");
-        if let Err(cause) = self.file.write_all(line.as_bytes()) {
-            // The first failure is the one to report.
-            _ = self.file.set_len(self.length);
-            return Err(Error::file("write", &self.path, cause));
-        }
-        self.length += line.len() as u64;
-        Ok(())
+        self.tape.write(format!("{value}\n").as_bytes(), &[])
     }
 
     fn resize(&mut self, time: Duration, size: Size) -> Result<()> {
@@ -119,6 +101,7 @@ impl Format for Cast {
             self.repaint(time, &updates.screen())?;
         }
         // Players stop at the last event, which would drop the time that the last screen stayed.
-        self.event(time, "o", "")
+        self.event(time, "o", "")?;
+        self.tape.close()
     }
 }

@@ -1,13 +1,12 @@
 //! Recordings as animated GIF files, drawn from the session's screen while it runs.
 
-use std::fs::File;
-use std::io::BufWriter;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
 use ttydrive::render::{GifWriter, RenderOptions};
 use ttydrive::{Result, Screen, Session, Subscription, Update};
 
+use super::tape::Tape;
 use super::{Format, Recorder};
 
 /// Changes that come closer together than this share a frame.
@@ -16,6 +15,8 @@ const FRAME: Duration = Duration::from_millis(30);
 const QUIET: Duration = Duration::from_millis(5);
 /// The last screen stays at least this long before the GIF starts over.
 const LAST_FRAME: Duration = Duration::from_secs(1);
+/// The byte that ends a GIF.
+const TRAILER: &[u8] = b";";
 
 pub fn start(
     session: &Session,
@@ -25,14 +26,16 @@ pub fn start(
 ) -> Result<Recorder> {
     let (updates, screen) = session.subscribe_with_screen();
     // Options that cannot work must not cost the file that is there.
-    GifWriter::new(std::io::sink(), screen.size, options)?;
-    let writer = GifWriter::new(BufWriter::new(super::create(path)?), screen.size, options)?;
-    let gif = Gif { writer, screen, shown_at: Duration::ZERO, looked: Instant::now() };
+    let writer = GifWriter::new(Vec::new(), screen.size, options)?;
+    let (tape, looked) = (Tape::create(path)?, Instant::now());
+    let mut gif = Gif { writer, tape, screen, shown_at: Duration::ZERO, looked };
+    gif.rest()?;
     Ok(Recorder::start(gif, updates, path, max_pause))
 }
 
 struct Gif {
-    writer: GifWriter<BufWriter<File>>,
+    writer: GifWriter<Vec<u8>>,
+    tape: Tape,
     /// The newest screen, whose frame lasts until the next.
     screen: Screen,
     shown_at: Duration,
@@ -44,6 +47,10 @@ impl Gif {
         if screen != self.screen {
             self.writer.frame(&self.screen, time - self.shown_at)?;
             (self.screen, self.shown_at) = (screen, time);
+            let frames = self.writer.take_written();
+            if !frames.is_empty() {
+                self.tape.write(&frames, TRAILER)?;
+            }
         }
         Ok(())
     }
@@ -64,9 +71,15 @@ impl Format for Gif {
         self.show(time, updates.screen())
     }
 
+    fn rest(&mut self) -> Result<()> {
+        let ending = self.writer.ending(&self.screen, LAST_FRAME)?;
+        self.tape.write(&self.writer.take_written(), &ending)
+    }
+
     fn finish(mut self, time: Duration, updates: &Subscription) -> Result<()> {
         self.show(time, updates.screen())?;
         self.writer.frame(&self.screen, (time - self.shown_at).max(LAST_FRAME))?;
-        self.writer.finish().map(drop)
+        self.tape.write(&self.writer.finish()?, &[])?;
+        self.tape.close()
     }
 }

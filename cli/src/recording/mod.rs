@@ -3,8 +3,8 @@
 
 pub mod cast;
 pub mod gif;
+mod tape;
 
-use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
@@ -12,7 +12,10 @@ use serde::{Deserialize, Serialize};
 use tokio::runtime::Handle;
 use tokio::sync::oneshot;
 use tokio::task::JoinHandle;
-use ttydrive::{Error, Result, Subscription, Update, limits};
+use ttydrive::{Result, Subscription, Update, limits};
+
+/// After this long with no update, a format is told that the screen is at rest.
+const REST: Duration = Duration::from_millis(200);
 
 /// A recording under way. It ends with its session, or when it is finished or dropped.
 pub struct Recorder {
@@ -36,7 +39,18 @@ pub(super) trait Format: Send + 'static {
     /// Follows each update, and may take those that are waiting behind it.
     fn catch_up(&mut self, time: Duration, updates: &mut Subscription) -> Result<()>;
 
+    /// Follows a pause. The file must then show the newest screen, should this process die.
+    fn rest(&mut self) -> Result<()> {
+        Ok(())
+    }
+
     fn finish(self, time: Duration, updates: &Subscription) -> Result<()>;
+}
+
+enum Next {
+    Update(Update),
+    Rest,
+    End,
 }
 
 impl Recorder {
@@ -50,18 +64,27 @@ impl Recorder {
         let (path, runtime) = (path.to_owned(), Handle::current());
         let mut clock = Clock { max_pause, last_read: Instant::now(), time: Duration::ZERO };
         let thread = tokio::task::spawn_blocking(move || {
-            while let Some(update) = runtime.block_on(async {
-                tokio::select! {
-                    biased;
-                    _ = &mut stopped => None,
-                    update = updates.next() => update,
-                }
-            }) {
-                // A change of state shows nothing, so it does not end a pause.
-                if !matches!(update, Update::State(_)) {
-                    let time = clock.read();
-                    format.update(time, update)?;
-                    format.catch_up(time, &mut updates)?;
+            let mut is_at_rest = true;
+            loop {
+                let next = runtime.block_on(async {
+                    tokio::select! {
+                        biased;
+                        _ = &mut stopped => Next::End,
+                        update = updates.next() => update.map_or(Next::End, Next::Update),
+                        () = async { tokio::time::sleep(REST).await }, if !is_at_rest => Next::Rest,
+                    }
+                });
+                match next {
+                    // A change of state shows nothing, so it does not end a pause.
+                    Next::Update(Update::State(_)) => {}
+                    Next::Update(update) => {
+                        let time = clock.read();
+                        format.update(time, update)?;
+                        format.catch_up(time, &mut updates)?;
+                        is_at_rest = false;
+                    }
+                    Next::Rest => is_at_rest = format.rest().map(|()| true)?,
+                    Next::End => break,
                 }
             }
             let time = clock.read();
@@ -87,14 +110,6 @@ pub(super) fn waiting(updates: &mut Subscription) -> impl Iterator<Item = Update
         taken += if let Update::Output(bytes) = &update { bytes.len() } else { 0 };
         Some(update)
     })
-}
-
-/// Opens an empty file at `path`. A pipe or a device is refused, since it could block for ever.
-pub(super) fn create(path: &Path) -> Result<File> {
-    if path.metadata().is_ok_and(|it| !it.is_file()) {
-        return Err(Error::file("write", path, "it is not a regular file"));
-    }
-    File::create(path).map_err(|cause| Error::file("write", path, cause))
 }
 
 /// The recording's time, in which long pauses are cut short.

@@ -20,8 +20,11 @@ pub struct Script {
 pub struct Line {
     /// Counted from 1.
     pub number: usize,
-    /// The line as it may be shown: without any text that it types, which may be a password.
+    /// The line as it may be shown: without any text that it types or value that it gives to a
+    /// variable, either of which may be a secret.
     pub shown: String,
+    /// The values in it whose names say that they are secrets.
+    named_secrets: Vec<String>,
     pub must_fail: bool,
     pub session: Option<String>,
     pub request: Box<dyn Request>,

@@ -1,7 +1,7 @@
 use std::ffi::OsString;
 use std::path::Path;
 
-use ttydrive::{Error, Result, files};
+use ttydrive::{Error, Result, files, secrets};
 
 use super::{Line, Script, types_text};
 use crate::args::{self, Invocation};
@@ -37,6 +37,7 @@ impl Line {
         if words.is_empty() {
             return Ok(None);
         }
+        let (shown, named_secrets) = without_secrets(text, &words);
         let mut words: Vec<_> = words.into_iter().map(OsString::from).collect();
         let verb = args::verb_in(&words).unwrap_or_default().to_owned();
         if verb == "ttydrive" {
@@ -55,22 +56,53 @@ impl Line {
                 let hint = "quote the text, and put `--` before one that starts with a hyphen";
                 return Error::usage(format!("`{verb}` has a word that it cannot take"), hint);
             }
-            error
+            let hide = |text: String, secret: &String| text.replace(secret, secrets::STAND_IN);
+            Error { message: named_secrets.iter().fold(error.message, hide), ..error }
         });
         let (globals, Invocation::Operation(request)) = parsed? else {
             return Err(Error::usage(
-                format!("`{command}` cannot be used in a script"),
+                format!("`{shown}` cannot be used in a script"),
                 "run it from a shell",
             ));
         };
         Ok(Some(Self {
             number,
-            shown: if types_text { format!("{} …", request.verb()) } else { text.to_owned() },
+            shown: if types_text { format!("{} …", request.verb()) } else { shown },
+            named_secrets,
             must_fail: command.len() < text.len(),
             session: globals.session,
             request,
         }))
     }
+}
+
+/// The line `text` of these `words` as it may be shown, and the secrets that it gives away by name.
+fn without_secrets(text: &str, words: &[String]) -> (String, Vec<String>) {
+    let (mut shown, mut named) = (Vec::new(), Vec::new());
+    for (index, word) in words.iter().enumerate() {
+        let before = index.checked_sub(1).map_or("", |index| &words[index]);
+        let option =
+            if before == "--env" { Some(0) } else { word.strip_prefix("--env=").map(|_| 6) };
+        let value = option.and_then(|start| Some(start + word[start..].find('=')? + 1..word.len()));
+        // An option's name tells of the word after it.
+        let pair = format!("{before} {word}");
+        let start = before.len() + 1;
+        let places = secrets::named_in(&pair).filter(|place| place.start >= start);
+        let mut places: Vec<_> = places.map(|it| it.start - start..it.end - start).collect();
+        named.extend(places.iter().map(|place| word[place.clone()].to_owned()));
+        if let Some(value) = value {
+            if places.first().is_some_and(|place| place.start == value.start) {
+                named.insert(0, word[value.clone()].to_owned());
+            }
+            places = vec![value];
+        }
+        shown.push(secrets::hide(word, places));
+    }
+    if shown == words {
+        return (text.to_owned(), named);
+    }
+    let quote = |word: &String| if word.contains(' ') { format!("'{word}'") } else { word.clone() };
+    (shown.iter().map(quote).collect::<Vec<_>>().join(" "), named)
 }
 
 #[cfg(test)]

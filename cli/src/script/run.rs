@@ -101,6 +101,7 @@ impl Line {
         observe: &mut impl FnMut(Step<'_>),
     ) -> Ending {
         let verb = self.request.verb();
+        secrets.learn_named(self);
         let finished = async {
             let mut result = host.run(verb, self.request.params()?, self.session.clone()).await?;
             secrets.learn(self, &result);

@@ -1,18 +1,17 @@
-//! Keeps what a script typed at a password prompt out of all that is reported.
+//! Keeps what a script typed at a password prompt, or named as a secret, out of all that is reported.
 
 use serde::Deserialize;
 use serde_json::Value;
-use ttydrive::{Format, Key, KeyCode, Needle, Session};
+use ttydrive::{Format, Key, KeyCode, Needle, Session, secrets};
 
 use super::{Line, types_text};
 
-const STAND_IN: &str = "[secret]";
 /// A shorter text is a key that was pressed with echo off, and would blot out parts of most words.
 const SHORTEST: usize = 3;
 /// What may split a text in a report: the end of a row, and the next row's number in a diff.
 const WRAP: &str = r"(?:\n(?:[ +\-0-9]*\| )?)?";
 
-/// The passwords that a script has typed so far.
+/// The secrets of the lines that a script has run so far.
 #[derive(Default)]
 pub struct Secrets {
     known: Vec<Secret>,
@@ -25,9 +24,33 @@ struct Secret {
     session: String,
     /// The output offset at which it was typed.
     offset: u64,
+    /// It went to a password prompt, so not even the script's own output may show it.
+    was_typed: bool,
+}
+
+impl Secret {
+    fn new(text: &str, line: &Line, typed_at: Option<u64>) -> Option<Self> {
+        let chars: Vec<_> = text.split_inclusive(|_| true).map(regex::escape).collect();
+        (text.chars().count() >= SHORTEST).then(|| Self {
+            // Only a text far longer than any password is too long for an expression.
+            needle: Needle::regex(&chars.join(WRAP)).unwrap_or_else(|_| text.into()),
+            session: line.session_name().to_owned(),
+            offset: typed_at.unwrap_or_default(),
+            was_typed: typed_at.is_some(),
+        })
+    }
+
+    fn hide(&self, text: &mut String) {
+        *text = secrets::hide(text, self.needle.find_in(text));
+    }
 }
 
 impl Secrets {
+    /// Takes note of the secrets that `line` gives away by their names.
+    pub(super) fn learn_named(&mut self, line: &Line) {
+        self.known.extend(line.named_secrets.iter().filter_map(|it| Secret::new(it, line, None)));
+    }
+
     /// Takes note of the text of `line`, if `result` says that it went to a password prompt.
     pub(super) fn learn(&mut self, line: &Line, result: &Value) {
         let verb = line.request.verb();
@@ -46,18 +69,9 @@ impl Secrets {
             self.unfinished = Some((entered.clone(), offset));
         }
         let pieces = [&text, &entered].map(|text| text.split(['\r', '\n'])).into_iter().flatten();
-        for text in pieces.filter(|text| text.chars().count() >= SHORTEST) {
-            let chars: Vec<_> = text.split_inclusive(|_| true).map(regex::escape).collect();
+        for secret in pieces.filter_map(|text| Secret::new(text, line, Some(offset))) {
             // The longest form is hidden first, or a piece would leave the rest to be read.
-            self.known.insert(
-                0,
-                Secret {
-                    // Only a text far longer than any password is too long for an expression.
-                    needle: Needle::regex(&chars.join(WRAP)).unwrap_or_else(|_| text.into()),
-                    session: line.session_name().to_owned(),
-                    offset,
-                },
-            );
+            self.known.insert(0, secret);
         }
     }
 
@@ -73,21 +87,14 @@ impl Secrets {
     }
 
     pub(super) fn hide(&self, text: &mut String) {
-        for Secret { needle, .. } in &self.known {
-            let (mut hidden, mut end) = (String::new(), 0);
-            for found in needle.find_in(text) {
-                hidden.extend([&text[end..found.start], STAND_IN]);
-                end = found.end;
-            }
-            *text = hidden + &text[end..];
-        }
+        self.known.iter().for_each(|secret| secret.hide(text));
     }
 
-    /// Hides them in the fields of `result` that hold what a program printed.
+    /// Hides the typed ones in the fields of `result` that hold what a program printed.
     pub(super) fn hide_in_result(&self, result: &mut Value) {
         for field in ["output", "screen", "text", "title"] {
             if let Some(Value::String(text)) = result.get_mut(field) {
-                self.hide(text);
+                self.known.iter().filter(|it| it.was_typed).for_each(|secret| secret.hide(text));
             }
         }
     }

@@ -99,7 +99,7 @@ impl Case {
         let casts = self.keep(&script.path, recordings, ran.is_err() && !was_shown).await;
         let Err(failure) = ran else { return closed.map(|_| None) };
         if was_shown {
-            self.notes.push("a password was printed, so there is no picture or recording".into());
+            self.notes.push("a secret was printed, so there is no picture or recording".into());
         }
         let is_snapshot = failure.line.request.verb() == Snapshot::NAME;
         let pictures = host.shared::<LastPictures>().0.lock().take();

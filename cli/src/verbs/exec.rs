@@ -1,7 +1,7 @@
 use std::time::Instant;
 
 use serde::{Deserialize, Serialize};
-use ttydrive::queue::{Action, Answer, Question};
+use ttydrive::queue::{Action, Answer, HIDDEN, Question};
 use ttydrive::{Outcome, Result, Session, limits};
 
 use crate::caller::Caller;
@@ -29,6 +29,10 @@ pub struct Exec {
     #[arg(required = true, allow_negative_numbers = true)]
     #[serde(deserialize_with = "crate::values::one_or_many")]
     pub command: Vec<String>,
+    /// The command was kept off the command line, so it is kept out of listings too.
+    #[arg(skip)]
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub private: bool,
 }
 
 impl Operation for Exec {
@@ -38,7 +42,7 @@ impl Operation for Exec {
 
     fn prepare(&mut self, caller: &Caller) -> Result<()> {
         if let [only] = &mut self.command[..] {
-            caller.expand(only)?;
+            self.private |= caller.expand(only)?;
         }
         Ok(())
     }
@@ -46,7 +50,8 @@ impl Operation for Exec {
     async fn run(self, call: Call) -> Result<Outcome> {
         let (command, started) = (self.command.join(" "), Instant::now());
         let timeout = Span::or(self.timeout, limits::EXEC_TIMEOUT);
-        let mut action = call.host.driver.queue().enter(&command);
+        let mut action =
+            call.host.driver.queue().enter(if self.private { HIDDEN } else { &command });
         let session = match call.session() {
             Err(missing) if call.session.is_none() => {
                 let chosen =

@@ -47,6 +47,8 @@ pub enum Action {
 #[derive(Serialize, Deserialize)]
 pub struct Finished {
     pub finished: Vec<Recorded>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub warning: Option<String>,
 }
 
 /// The recordings under way.
@@ -79,6 +81,17 @@ async fn finish_where(host: &Host, chosen: impl Fn(&Recording) -> bool) -> Resul
         results.push(recording.recorder.finish().await);
     }
     results.into_iter().collect()
+}
+
+/// Says so if this process may not write as large a file as its caller.
+fn size_warning() -> Option<String> {
+    let ours = rustix::process::getrlimit(rustix::process::Resource::Fsize).current?;
+    (ttydrive::caller::settings()?.file_size() > ours).then(|| {
+        format!(
+            "the recording will end at {ours} bytes: the daemon was started with that limit on file \
+             size, and may not raise it; close its sessions and run `daemon stop` to be rid of it"
+        )
+    })
 }
 
 impl Record {
@@ -160,11 +173,12 @@ impl Operation for Record {
             Action::Start => self.start(host, session).await.map(|()| Vec::new())?,
             Action::Stop => self.stop(host, session).await?,
         };
-        Ok(Finished { finished })
+        let warning = size_warning().filter(|_| self.action == Action::Start);
+        Ok(Finished { finished, warning })
     }
 
-    fn print(&self, Finished { finished }: Finished) -> Printed {
+    fn print(&self, Finished { finished, warning }: Finished) -> Printed {
         let paths = finished.iter().map(|it| format!("{}\n", it.path.display()));
-        Printed::text(paths.collect::<String>())
+        warning.iter().fold(Printed::text(paths.collect::<String>()), Printed::note)
     }
 }

@@ -3,6 +3,7 @@
 mod answers;
 mod backlog;
 mod bounds;
+mod history;
 mod read;
 mod replay;
 
@@ -19,15 +20,25 @@ pub use replay::Replay;
 
 use self::answers::Listener;
 use self::bounds::Spent;
+use self::history::History;
 use crate::Size;
+use crate::budget::Share;
 use crate::input::{Modes, MouseEncoding, MouseMode};
 use crate::limits::SCROLLBACK_LINES;
-use crate::stream::Token;
+use crate::stream::{Token, parameters};
 
 /// How much plain output may wait to be drawn, on a screen with no side past `USUAL_SIDE`. On a
 /// larger one, where a byte can cost more, less may.
 const BACKLOG: usize = 8 << 20;
+/// The same, once the memory budget is spent.
+const SMALL_BACKLOG: usize = 2 << 20;
 const USUAL_SIDE: usize = 200;
+/// With more than this waiting, it is drawn when the program pauses, and not when someone looks.
+const HEAVY_BACKLOG: usize = 64 << 10;
+/// The grid's history is packed once it has this many rows, which is checked after each `SLICE` of
+/// output. The grid then stays within the thousand spare rows that it keeps anyway.
+const UNPACKED_ROWS: usize = 480;
+const SLICE: usize = 1 << 10;
 /// How long a program may take to finish a synchronized frame before it is shown anyway.
 const FRAME_PATIENCE: Duration = Duration::from_secs(1);
 
@@ -37,6 +48,10 @@ pub struct Emulator {
     notices: Receiver<Event>,
     /// Plain output is drawn only when someone looks, which lets most of a flood be skipped.
     backlog: Vec<u8>,
+    backlog_share: Option<Share>,
+    history: History,
+    /// It has panicked and started afresh, and nobody has been told.
+    has_failed: bool,
     title: String,
     /// `None` when another terminal answers the program's queries.
     answers: Option<Vec<u8>>,
@@ -57,6 +72,9 @@ impl Emulator {
             parser: Processor::new(),
             notices,
             backlog: Vec::new(),
+            backlog_share: None,
+            history: History::default(),
+            has_failed: false,
             title: String::new(),
             answers: answers_queries.then(Vec::new),
             spent: Spent::default(),
@@ -71,7 +89,11 @@ impl Emulator {
         match token {
             Token::Plain(bytes) => {
                 let side = self.term.columns().max(self.term.screen_lines());
-                let most = BACKLOG / side.max(USUAL_SIDE) * USUAL_SIDE;
+                if self.backlog_share.is_none() && self.backlog.len() > SMALL_BACKLOG / 8 {
+                    self.backlog_share = Share::take(BACKLOG);
+                }
+                let room = if self.backlog_share.is_some() { BACKLOG } else { SMALL_BACKLOG };
+                let most = room / side.max(USUAL_SIDE) * USUAL_SIDE;
                 if self.backlog.len() + bytes.len() > most {
                     self.shorten_backlog();
                     if self.backlog.len() > most / 2 {
@@ -82,6 +104,9 @@ impl Emulator {
             }
             Token::Control { interpreted, .. } if !interpreted.is_empty() => {
                 self.catch_up();
+                if self.is_emptying_scrollback(interpreted) {
+                    self.history = History::default();
+                }
                 self.draw(interpreted);
                 self.bound_sequence(interpreted);
                 self.take_notices();
@@ -94,7 +119,47 @@ impl Emulator {
 
     pub fn resize(&mut self, size: Size) {
         self.catch_up();
+        if !self.history.is_empty() {
+            self.on_primary(History::return_to);
+        }
         self.term.resize(Grid(size));
+        self.on_primary(|history, grid| {
+            if grid.history_size() > UNPACKED_ROWS {
+                history.take_from(grid);
+            }
+        });
+    }
+
+    /// Has `act` on the primary screen, which has the scrollback, whichever screen shows.
+    fn on_primary(&mut self, act: impl FnOnce(&mut History, &mut history::Grid)) {
+        if !self.is_full_screen() {
+            return act(&mut self.history, self.term.grid_mut());
+        }
+        // Switching to the alternate screen would blank it.
+        let alternate = std::mem::replace(self.term.grid_mut(), history::Grid::new(1, 1, 0));
+        self.term.swap_alt();
+        act(&mut self.history, self.term.grid_mut());
+        self.term.swap_alt();
+        *self.term.grid_mut() = alternate;
+    }
+
+    fn is_emptying_scrollback(&self, sequence: &[u8]) -> bool {
+        match sequence[1..] {
+            [b'c'] => true,
+            [b'[', b'0'..=b'9', .., b'J'] => {
+                parameters(sequence).next() == Some(3) && !self.is_full_screen()
+            }
+            _ => false,
+        }
+    }
+
+    /// Whether it has panicked and lost its screen since this was last asked.
+    pub fn take_failure(&mut self) -> bool {
+        std::mem::take(&mut self.has_failed)
+    }
+
+    pub fn has_heavy_backlog(&self) -> bool {
+        self.backlog.len() > HEAVY_BACKLOG
     }
 
     /// Blanks the screen and resets the modes.
@@ -115,6 +180,8 @@ impl Emulator {
             grid.cursor = Default::default();
             grid.reset_region(..);
             *self.term.grid_mut() = grid;
+        } else {
+            self.history = History::default();
         }
     }
 
@@ -127,7 +194,7 @@ impl Emulator {
     pub fn show_frame(&mut self) {
         if self.frame_deadline().is_some() {
             self.catch_up();
-            self.parser.stop_sync(&mut self.term);
+            self.guarded(Processor::stop_sync);
             self.take_notices();
         }
     }
@@ -159,7 +226,8 @@ impl Emulator {
         }
     }
 
-    fn catch_up(&mut self) {
+    /// Draws the output that is waiting.
+    pub fn catch_up(&mut self) {
         if self.backlog.is_empty() {
             return;
         }
@@ -167,8 +235,8 @@ impl Emulator {
         let mut backlog = std::mem::take(&mut self.backlog);
         self.draw(&backlog);
         backlog.clear();
-        backlog.shrink_to(256 << 10);
-        self.backlog = backlog;
+        backlog.shrink_to(HEAVY_BACKLOG);
+        (self.backlog, self.backlog_share) = (backlog, None);
     }
 
     fn shorten_backlog(&mut self) {
@@ -192,13 +260,26 @@ impl Emulator {
         // The parser loses characters when its input ends in a broken one.
         let text =
             std::str::from_utf8(bytes).map_or_else(|_| String::from_utf8_lossy(bytes), Into::into);
-        let advance = AssertUnwindSafe(|| self.parser.advance(&mut self.term, text.as_bytes()));
-        if catch_unwind(advance).is_err() {
-            // One session's strange output must not take down the process that hosts them all.
-            *self = Self::new(self.size(), self.answers.is_some());
+        let mut rest = &*text;
+        while !rest.is_empty() {
+            let (slice, later) = (SLICE..)
+                .find_map(|at| rest.split_at_checked(at.min(rest.len())))
+                .unwrap_or_default();
+            self.guarded(|parser, term| parser.advance(term, slice.as_bytes()));
+            if !slice.is_ascii() {
+                self.bound_marks(slice.len());
+            }
+            if self.term.history_size() > UNPACKED_ROWS {
+                self.history.take_from(self.term.grid_mut());
+            }
+            rest = later;
         }
-        if !text.is_ascii() {
-            self.bound_marks(text.len());
+    }
+
+    /// One session's strange output must not take down the process that hosts them all.
+    fn guarded(&mut self, draw: impl FnOnce(&mut Processor<FrameTimer>, &mut Term<Listener>)) {
+        if catch_unwind(AssertUnwindSafe(|| draw(&mut self.parser, &mut self.term))).is_err() {
+            *self = Self { has_failed: true, ..Self::new(self.size(), self.answers.is_some()) };
         }
     }
 }

@@ -64,7 +64,9 @@ impl Emulator {
     /// The rows above the screen, oldest first.
     pub fn scrollback(&mut self) -> Vec<Row> {
         self.catch_up();
-        (-(self.term.history_size() as i32)..0).map(|line| self.row(line)).collect()
+        let older = (!self.is_full_screen()).then(|| self.history.rows_above(self.term.grid()));
+        let newer = (-(self.term.history_size() as i32)..0).map(|line| self.row(line));
+        older.into_iter().flatten().map(|cells| row(&cells)).chain(newer).collect()
     }
 
     pub fn cursor_line(&mut self) -> CursorLine {
@@ -93,24 +95,32 @@ impl Emulator {
     }
 
     fn is_wrapped(&self, line: i32) -> bool {
-        self.term.grid()[Line(line)].last().is_some_and(|cell| cell.flags.contains(Flags::WRAPLINE))
+        is_wrapped(&self.term.grid()[Line(line)][..])
     }
 
     fn row(&self, line: i32) -> Row {
-        let mut cells: Vec<_> = self.term.grid()[Line(line)][..].iter().map(cell).collect();
-        // Erasing half of a wide character, or pushing it off the edge, leaves the other half.
-        for index in 0..cells.len() {
-            let next = cells.get(index + 1).map(|next| next.width);
-            let follows_wide = index > 0 && cells[index - 1].width == 2;
-            // In the last column it stands for a character that went on to the next row.
-            if cells[index].width == 0 && !follows_wide && next.is_some() {
-                cells[index].width = 1;
-            } else if cells[index].width == 2 && next != Some(0) {
-                cells[index] = Cell { style: cells[index].style.on_blank(), ..Cell::default() };
-            }
-        }
-        Row { cells, wrapped: self.is_wrapped(line) }
+        row(&self.term.grid()[Line(line)][..])
     }
+}
+
+fn is_wrapped(cells: &[GridCell]) -> bool {
+    cells.last().is_some_and(|cell| cell.flags.contains(Flags::WRAPLINE))
+}
+
+fn row(grid_cells: &[GridCell]) -> Row {
+    let mut cells: Vec<_> = grid_cells.iter().map(cell).collect();
+    // Erasing half of a wide character, or pushing it off the edge, leaves the other half.
+    for index in 0..cells.len() {
+        let next = cells.get(index + 1).map(|next| next.width);
+        let follows_wide = index > 0 && cells[index - 1].width == 2;
+        // In the last column it stands for a character that went on to the next row.
+        if cells[index].width == 0 && !follows_wide && next.is_some() {
+            cells[index].width = 1;
+        } else if cells[index].width == 2 && next != Some(0) {
+            cells[index] = Cell { style: cells[index].style.on_blank(), ..Cell::default() };
+        }
+    }
+    Row { cells, wrapped: is_wrapped(grid_cells) }
 }
 
 fn cell(cell: &GridCell) -> Cell {

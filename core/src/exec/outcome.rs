@@ -32,10 +32,9 @@ pub struct Outcome {
     /// How many bytes from the start of the output were too old to have been kept.
     #[serde(default, skip_serializing_if = "is_zero")]
     pub dropped: u64,
-    /// Repeats and cursor moves asked for more text than one result holds, so their runs are short.
+    /// Text is missing because of escape sequences: one that was left open, or too many repeats.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub capped: bool,
-
     /// A command ended, but nothing told its exit code, so it may have failed.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub code_unknown: bool,
@@ -110,7 +109,9 @@ impl Session {
         let (kept_from, raw) = record.transcript.read(from..to);
         let is_resumed = exchange.kind == Kind::Resumed;
         let lacks_start = is_resumed && marked_start.is_none();
-        let has_gap = lacks_start || record.gaps.iter().any(|gap| *gap > from && *gap <= to);
+        let has_gap = lacks_start
+            || record.gaps().iter().any(|gap| *gap > from && *gap <= to)
+            || run.ended_at.is_none() && record.is_swallowing();
         let is_under_way = matches!(verdict.state, State::NeedsInput | State::Running);
         let screen = is_under_way.then(|| record.emulator.screen());
         let screen = screen

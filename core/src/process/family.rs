@@ -187,12 +187,7 @@ impl Family {
             self.tell_watchdog("spared", &self.marker);
         }
         *self.spared.lock() = members.services;
-        let is_there = |it: &Survivor| Stat::of(it.pid).is_none_or(|stat| !stat.is_dead());
-        Ok(members
-            .to_end
-            .into_iter()
-            .filter(|it| super::is_alive(it.pid) && is_there(it))
-            .collect())
+        Ok(members.to_end.into_iter().filter(|it| super::is_alive(it.pid)).collect())
     }
 }
 

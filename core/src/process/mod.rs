@@ -44,9 +44,10 @@ pub fn is_running(pid: u32) -> bool {
     table::Stat::of(pid).is_some_and(|stat| matches!(stat.state, b'R' | b'D'))
 }
 
-pub(crate) fn is_alive(id: u32) -> bool {
-    pid_of(id)
-        .is_some_and(|pid| rustix::process::test_kill_process(pid) != Err(rustix::io::Errno::SRCH))
+/// Whether the process `id` is there and has not ended.
+pub fn is_alive(id: u32) -> bool {
+    let exists = |pid| rustix::process::test_kill_process(pid) != Err(rustix::io::Errno::SRCH);
+    pid_of(id).is_some_and(exists) && table::Stat::of(id).is_none_or(|stat| !stat.is_dead())
 }
 
 fn pid_of(id: u32) -> Option<rustix::process::Pid> {

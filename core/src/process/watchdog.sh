@@ -21,9 +21,17 @@ marked() {
     } | cut -d/ -f3
 }
 
+# Sets $parent, $session and $terminal to those of the process $1.
+look_at() {
+    read -r stat <"/proc/$1/stat" || return
+    read -r _ parent _ session terminal _ <<END
+${stat##*) }
+END
+}
+
 # Whether the process $1 has no terminal, and listens on a Unix socket or cannot be looked into.
 is_service() {
-    grep -sqE '\) . ([0-9]+ ){3}0 ' "/proc/$1/stat" || return
+    look_at "$1" && [ "$terminal" = 0 ] || return
     files=$(ls -l "/proc/$1/fd") || return 0
     for inode in $listening; do
         case $files in *"socket:[$inode]"*) return 0 ;; esac
@@ -31,27 +39,34 @@ is_service() {
     return 1
 }
 
+# Whether the process $1, or one that it descends from, is in the Unix session of a service.
+is_served() {
+    look_at "$1" || return
+    case $served in *" $session "*) return 0 ;; esac
+    is_served "$parent"
+}
+
 signal_all() {
     found=1
     for leader in $leaders; do
         kill -s "$1" -- "-$leader" && found=0
-        for pid in $(grep -slE "\) [^Z] [0-9]+ [0-9]+ $leader " /proc/[0-9]*/stat | cut -d/ -f3); do
+        followers=$(grep -slE "\) [^Z] [0-9]+ [0-9]+ $leader " /proc/[0-9]*/stat | cut -d/ -f3)
+        for pid in $followers; do
             kill -s "$1" "$pid" && found=0
         done
     done
     for pid in $(marked "[12]$token" | grep -vxF "$(marked "($spared)")"); do
-        kill -s "$1" "$pid" && found=0
+        is_served "$pid" || { look_at "$pid" && is_served "$session"; } ||
+            { kill -s "$1" "$pid" && found=0; }
     done
     return $found
 }
 
-# Of a family that may spare a service and has one, only the leader's Unix session is ended.
+# A family whose marker starts with 1 spares its shared services, as `close` does.
 listening=$(tr -s ' ' </proc/net/unix | cut -d' ' -f4,7 | sed -n 's/^00010000 //p')
+served=' '
 for pid in $(marked "1$token"); do
-    is_service "$pid" || continue
-    for marker in $(cat "/proc/$pid/limits" "/proc/$pid/environ" | grep -aoE "1${token}[0-9]{7}"); do
-        spared="$spared|$marker"
-    done
+    is_service "$pid" && served="$served$session "
 done
 
 # The pause is a grace period, in which servers remove their sockets.

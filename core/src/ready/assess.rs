@@ -23,6 +23,8 @@ impl Session {
         let Evidence { sight, shell, line, form, full_screen, bracketed, rest, .. } =
             self.evidence_with(self.probe(), true);
         let Sight { activity, program, modes, relayed, .. } = sight;
+        // Its arguments may hold a secret.
+        let program = program.map(|program| (program.pid, program.names));
         let marks =
             shell.map(|it| format!("{:?}, from {:?} at level {}", it.phase, it.kind, it.level));
         let items = [form.menu, form.buttons].map(|menu| menu.map(|it| (it.items, it.selected)));

@@ -39,10 +39,9 @@ pub struct Page {
     /// Offsets in this page at which the program's output went unseen.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub gaps: Vec<u64>,
-    /// Repeats and cursor moves asked for more text than one result holds, so their runs are short.
+    /// Text is missing because of escape sequences: one that was left open, or too many repeats.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub capped: bool,
-
     /// The text is inferred from pictures of the screen.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub approximate: bool,
@@ -64,7 +63,7 @@ impl Session {
         let limit = limit.unwrap_or(usize::MAX).max(1);
         let mut reach = limit;
         let (offset, raw, end, ended, gaps) = loop {
-            let record = self.record();
+            let mut record = self.record();
             let (end, from) = (record.transcript.end(), since.max(record.transcript.start()));
             let (offset, mut raw) =
                 record.transcript.read(since..from.saturating_add(reach as u64));
@@ -75,7 +74,7 @@ impl Session {
                 raw.truncate(line_end.filter(|end| *end > 0).unwrap_or(whole.len()));
             }
             if !raw.is_empty() || offset == end {
-                break (offset, raw, end, record.end.is_some(), record.gaps.clone());
+                break (offset, raw, end, record.end.is_some(), record.gaps());
             }
             reach = reach.saturating_add(1 + reach / 4);
         };

@@ -13,6 +13,9 @@ use crate::backend::{Event, Input, Origin};
 /// How long output may keep a thread, and the record, from everyone else.
 const TURN: Duration = Duration::from_millis(2);
 
+/// How long a flood must pause before what is left of it is drawn, which frees its memory.
+const LULL: Duration = Duration::from_millis(50);
+
 pub struct Pump {
     pub events: mpsc::Receiver<Event>,
     pub barriers: mpsc::UnboundedReceiver<oneshot::Sender<()>>,
@@ -22,7 +25,7 @@ pub struct Pump {
 
 impl Pump {
     pub async fn run(mut self) {
-        let mut frame_deadline = None;
+        let (mut frame_deadline, mut has_heavy_backlog) = (None, false);
         loop {
             let frame_overdue = async {
                 match frame_deadline {
@@ -38,10 +41,12 @@ impl Pump {
                     None => return,
                 },
                 () = frame_overdue => self.observed.record.lock().emulator.show_frame(),
+                () = async { tokio::time::sleep(LULL).await }, if has_heavy_backlog => self.draw_backlog(),
             }
             self.apply_waiting(first).await;
             let mut record = self.observed.record.lock();
             frame_deadline = record.emulator.frame_deadline().map(tokio::time::Instant::from_std);
+            has_heavy_backlog = record.emulator.has_heavy_backlog();
             let ended = record.end.is_some();
             if record.has_input_due() && !std::mem::replace(&mut record.answering, true) {
                 tokio::spawn(answer(self.session.clone()));
@@ -50,8 +55,23 @@ impl Pump {
             self.observed.changed.send_replace(());
             barrier.map(|done| done.send(()));
             if ended {
-                return;
+                break;
             }
+        }
+        // Nobody is kept waiting for it: a backend finds no listener, and a caller all taken in.
+        self.events.close();
+        self.barriers.close();
+        while self.barriers.try_recv().is_ok() {}
+        if has_heavy_backlog {
+            tokio::time::sleep(LULL).await;
+            self.draw_backlog();
+        }
+    }
+
+    fn draw_backlog(&self) {
+        let mut record = self.observed.record.lock();
+        if !record.is_closed() {
+            record.emulator.catch_up();
         }
     }
 
@@ -69,6 +89,18 @@ impl Pump {
                 tokio::task::yield_now().await;
                 turn = Instant::now();
             }
+        }
+    }
+}
+
+impl Drop for Pump {
+    /// Without this, a session whose pump has panicked would seem to be running for ever.
+    fn drop(&mut self) {
+        if std::thread::panicking() {
+            let cause = "taking in the output failed by a fault in ttydrive";
+            let error = Error::backend(cause, "report the panic, and open a new session");
+            self.observed.record.lock().lose(error);
+            self.observed.changed.send_replace(());
         }
     }
 }

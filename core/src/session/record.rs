@@ -60,7 +60,7 @@ pub struct Record {
     /// Answers to the program's queries are on their way to it.
     pub answering: bool,
     /// The offsets at which output is missing.
-    pub gaps: Vec<u64>,
+    gaps: Vec<u64>,
     /// Updates other than output, each with the offset at which it happened.
     pub notes: VecDeque<(u64, Update)>,
     pub dropped_notes: u64,
@@ -186,7 +186,13 @@ impl Record {
                 self.typing.after_query |= may_be_query(raw);
             }
             Token::Mark(level, mark) => self.take_mark(level, mark),
+            Token::Dropped => {
+                // A sequence that does nothing stands in for it, so that the gap lies within output.
+                self.transcript.push(b"\x1b\\");
+                self.note_gap();
+            }
         }
+        self.note_any_failure();
     }
 
     fn take_mark(&mut self, level: u32, mark: Mark) {
@@ -230,12 +236,45 @@ impl Record {
         self.emulator.reset(seed.keep_scrollback);
         Filter::default().feed(&seed.paint, &mut |token| self.emulator.apply(&token));
         (self.has_drawn, self.last_output) = (true, Instant::now());
-        if seed.gap && self.gaps.last() != Some(&self.transcript.end()) {
+        if seed.gap {
+            self.note_gap();
+        }
+        self.note(Update::Redrawn);
+    }
+
+    /// The offsets at which output is missing, or is going missing now.
+    pub fn gaps(&mut self) -> Vec<u64> {
+        self.note_any_failure();
+        let open = self.filter.is_swallowing().then(|| self.transcript.end());
+        self.gaps.iter().copied().chain(open).collect()
+    }
+
+    fn note_gap(&mut self) {
+        if self.gaps.last() != Some(&self.transcript.end()) {
             self.gaps.retain(|gap| *gap >= self.transcript.start());
             self.gaps.push(self.transcript.end());
             self.note(Update::Gap);
         }
-        self.note(Update::Redrawn);
+    }
+
+    fn note_any_failure(&mut self) {
+        if self.emulator.take_failure() {
+            self.note_gap();
+            self.note(Update::Redrawn);
+        }
+    }
+
+    /// Whether output is going into an escape sequence that was left open.
+    pub fn is_swallowing(&self) -> bool {
+        self.filter.is_swallowing()
+    }
+
+    /// Ends it with `error`, without touching the emulator.
+    pub fn lose(&mut self, error: Error) {
+        if self.end.is_none() {
+            self.end = Some(End::Lost(error.clone()));
+            self.note(Update::Lost(error));
+        }
     }
 
     fn resize(&mut self, size: Size) {
@@ -280,6 +319,17 @@ mod tests {
         while let Some(event) = rest {
             rest = record.apply(event);
         }
+    }
+
+    #[test]
+    fn a_panic_in_the_emulator_leaves_a_gap() {
+        let mut record = record();
+        // The filter keeps this many keyboard modes from the emulator, which cannot take them.
+        (0..5000).for_each(|_| {
+            record.take(Token::Control { raw: b"", interpreted: b"\x1b[>1u".into() })
+        });
+        assert_eq!(record.gaps(), [0]);
+        assert!(record.notes.contains(&(0, Update::Gap)));
     }
 
     #[test]

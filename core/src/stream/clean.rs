@@ -2,7 +2,7 @@
 
 use unicode_width::UnicodeWidthChar;
 
-use super::sequence::{ESC, Extent, measure, parameters, switches_screen};
+use super::sequence::{ESC, Extent, measure, parameters, swallows_text, switches_screen};
 use crate::limits::{MAX_CELLS_PER_SIDE, MAX_PADDING};
 
 /// What the characters from `_` to `~` show in the line-drawing set.
@@ -48,6 +48,8 @@ pub struct Cleaner {
     row: usize,
     /// The bytes that sequences have asked to add since lines were last taken.
     padding: usize,
+    /// Since then, a sequence has swallowed text or asked for more repeats than are made.
+    has_cut: bool,
     drawing_sets: [bool; 2],
     active_set: usize,
     skips_full_screen: bool,
@@ -67,20 +69,24 @@ impl Cleaner {
         while let Some(start) = memchr::memchr(ESC, raw) {
             self.push_text(&raw[..start]);
             raw = &raw[start..];
-            raw = match measure(raw, 0) {
+            let extent = measure(raw, 0);
+            let length = match extent {
                 Extent::Whole(length) => {
                     self.apply(&raw[..length]);
-                    &raw[length..]
+                    length
                 }
-                Extent::Broken(length) => &raw[length..],
-                Extent::Partial => &[],
+                Extent::Broken(length) => length,
+                Extent::Partial => raw.len(),
             };
+            self.has_cut |= swallows_text(&raw[..length], extent);
+            raw = &raw[length..];
         }
         self.push_text(raw);
     }
 
     /// Removes and returns the lines that have ended.
     pub fn take_lines(&mut self) -> String {
+        self.has_cut = false;
         if self.line_start == 0 {
             return String::new();
         }
@@ -94,9 +100,13 @@ impl Cleaner {
         &self.text[self.line_start..]
     }
 
-    /// Whether runs have been shortened, because repeats and cursor moves would have added more
-    /// than [`MAX_PADDING`] to the text that was not taken.
+    /// Whether escape sequences have cost some of the text since lines were last taken: one was left
+    /// open and swallowed it, or repeats and cursor moves asked for more than their limits.
     pub fn is_capped(&self) -> bool {
+        self.has_cut || self.is_overspent()
+    }
+
+    fn is_overspent(&self) -> bool {
         self.padding > MAX_PADDING
     }
 
@@ -166,6 +176,7 @@ impl Cleaner {
             }
             [b'[', .., b'b'] => {
                 let last = String::from_iter(self.open_line().chars().next_back());
+                self.has_cut |= number(0) > count(0);
                 let times = self.afford(count(0), last.len());
                 self.write(&last.repeat(times));
             }
@@ -210,7 +221,7 @@ impl Cleaner {
     /// How long a run of `count` items of `size` bytes may be. A few bytes can ask for thousands.
     fn afford(&mut self, count: usize, size: usize) -> usize {
         self.padding = self.padding.saturating_add(count * size);
-        if self.is_capped() { 1 } else { count }
+        if self.is_overspent() { 1 } else { count }
     }
 
     /// The columns that a move past `ch` takes. Marks take none, and yet each takes time.
@@ -219,7 +230,7 @@ impl Cleaner {
             return width(ch);
         }
         self.afford(1, ch.len_utf8());
-        usize::from(self.is_capped())
+        usize::from(self.is_overspent())
     }
 
     fn settle(&mut self) {

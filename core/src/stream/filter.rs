@@ -4,7 +4,8 @@ use std::borrow::Cow;
 
 use super::Mark;
 use super::sequence::{
-    ALTERNATE_SCREEN, ESC, Extent, measure, parameters, switches_screen, whole_characters,
+    ALTERNATE_SCREEN, ESC, Extent, measure, parameters, swallows_text, switches_screen,
+    whole_characters,
 };
 use crate::limits::{MAX_CELLS_PER_SIDE, MAX_SEQUENCE};
 
@@ -22,6 +23,8 @@ pub enum Token<'a> {
     Control { raw: &'a [u8], interpreted: Cow<'a, [u8]> },
     /// The mark of the shell at a level, which is neither shown nor kept.
     Mark(u32, Mark),
+    /// A sequence that was dropped, being too long or never ended.
+    Dropped,
 }
 
 #[derive(Debug, Default)]
@@ -71,11 +74,19 @@ impl Filter {
         taken
     }
 
-    /// Gives up on a character that the end of the output cut off.
+    /// Whether lines of output are going into a sequence that has not ended.
+    pub fn is_swallowing(&self) -> bool {
+        let as_if_ended = Extent::Whole(self.held.len());
+        self.overlong || swallows_text(&self.held, as_if_ended)
+    }
+
+    /// Gives up on a character or sequence that the end of the output cut off.
     pub fn finish(&mut self, emit: &mut impl FnMut(Token<'_>)) {
         let held = std::mem::take(&mut self.held);
         if held.first().is_some_and(|byte| *byte != ESC) {
             emit(Token::Plain(&held));
+        } else if swallows_text(&held, Extent::Partial) {
+            emit(Token::Dropped);
         }
     }
 
@@ -106,6 +117,8 @@ impl Filter {
             plain = at;
             if !std::mem::take(&mut self.overlong) && length <= MAX_SEQUENCE {
                 emit(if whole { self.sort(raw) } else { withheld(raw) });
+            } else {
+                emit(Token::Dropped);
             }
             most -= 1;
             if most == 0 {
@@ -178,6 +191,7 @@ mod tests {
                 Token::Plain(bytes) => shown.extend(bytes),
                 Token::Control { interpreted, .. } => shown.extend(interpreted.iter()),
                 Token::Mark(_, mark) => marks.push(mark),
+                Token::Dropped => {}
             });
         }
         (String::from_utf8(shown).unwrap(), marks)
@@ -206,12 +220,9 @@ mod tests {
             filter.feed(&[b'x'; 100_000], &mut |token| panic!("{token:?}"));
             assert!(filter.held.len() <= MAX_SEQUENCE);
         }
-        let mut tokens = 0;
-        filter.feed(b"\x1b\\ok", &mut |token| {
-            tokens += 1;
-            assert_eq!(token, Token::Plain(b"ok"));
-        });
-        assert_eq!(tokens, 1);
+        let mut expected = [Token::Dropped, Token::Plain(b"ok")].into_iter();
+        filter.feed(b"\x1b\\ok", &mut |token| assert_eq!(Some(token), expected.next()));
+        assert_eq!(expected.next(), None);
     }
 
     #[test]

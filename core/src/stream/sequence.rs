@@ -46,6 +46,21 @@ pub fn measure(bytes: &[u8], known: usize) -> Extent {
     }
 }
 
+/// Whether text has gone into `sequence` that the program meant to show, as happens when it leaves
+/// one open. A terminal does not show such text either.
+pub fn swallows_text(sequence: &[u8], extent: Extent) -> bool {
+    let has_lines = || sequence.contains(&b'\n');
+    let is_whole = matches!(extent, Extent::Whole(_));
+    match sequence.get(1..).unwrap_or_default() {
+        // tmux's wrapping of another sequence looks like one that is left open.
+        b"Ptmux;" => false,
+        [b']' | b'k' | b'P' | b'X' | b'^' | b'_', _, ..] if !is_whole => true,
+        // Images and the clipboard's content may come in lines.
+        [b'P' | b'_', ..] | [b']', b'5', b'2', ..] | [b']', b'1', b'3', b'3', b'7', ..] => false,
+        _ => has_lines(),
+    }
+}
+
 /// The length of `text` without a UTF-8 character that is cut off at its end.
 pub fn whole_characters(text: &[u8]) -> usize {
     let tail = text.len().saturating_sub(3);

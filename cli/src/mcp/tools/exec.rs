@@ -32,7 +32,9 @@ impl Tool for Exec {
     async fn run(self, agent: &Agent) -> Result<View> {
         let session = agent.session(self.session)?;
         let timeout = self.timeout.map(|it| it.0);
-        let outcome = call(&session, exec::Exec { command: vec![self.command], timeout }).await?;
+        let outcome =
+            call(&session, exec::Exec { command: vec![self.command], timeout, private: false })
+                .await?;
         View::of_outcome(&session, outcome).await
     }
 }
