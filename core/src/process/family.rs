@@ -21,6 +21,7 @@ const DYING: Duration = Duration::from_secs(10);
 const AT_ONCE: Duration = Duration::from_millis(20);
 /// Nothing announces the end of a shortage, so it is looked for this often.
 const RETRY: Duration = Duration::from_millis(50);
+const MARKER_LENGTH: usize = 19;
 
 /// What becomes of the shared services that a session has started: detached processes that serve a
 /// Unix socket, such as a tmux server or an ssh-agent. Someone else may be using them by now.
@@ -40,7 +41,7 @@ pub enum Services {
 /// leader's group is known.
 #[derive(Clone, Debug)]
 pub struct Family {
-    /// 19 digits. The first is its [`Services`], and in a watched family the watchdog's token follows.
+    /// Its first digit is its [`Services`], and in a watched family the watchdog's token follows.
     marker: String,
     leader: Option<Leader>,
     watchdog: Option<Arc<Watchdog>>,
@@ -67,11 +68,15 @@ impl Family {
 
     /// A new family that outlives this process.
     pub fn lasting_with(services: Services) -> Self {
-        Self::lasting(format!("{}{}", services as u8, random_digits(18)))
+        Self::lasting(format!("{}{}", services as u8, random_digits(MARKER_LENGTH as u32 - 1)))
     }
 
     /// The family that outlives this process and has this [`marker`](Self::marker).
     pub fn lasting(marker: String) -> Self {
+        // One that was lost or damaged could match strangers, so it gives way to one that nobody has.
+        if marker.len() < MARKER_LENGTH || !marker.bytes().all(|byte| byte.is_ascii_hexdigit()) {
+            return Self::lasting_with(Services::Spare);
+        }
         Self { marker, leader: None, watchdog: None, spared: Arc::default() }
     }
 

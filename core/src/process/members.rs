@@ -110,9 +110,12 @@ mod linux {
         let read = |file| {
             unless_short(table::read(&format!("/proc/{pid}/{file}"))).map(Option::unwrap_or_default)
         };
+        let is_carried = |limits: String| {
+            let values = limits.lines().find_map(|line| line.strip_prefix("Max file locks"));
+            values.and_then(|values| values.split_whitespace().next()) == Some(marker)
+        };
         let entry = format!("{}={marker}", Family::VARIABLE);
-        Ok(read("limits")?.split(' ').any(|word| word == marker)
-            || read("environ")?.split('\0').any(|it| it == entry))
+        Ok(is_carried(read("limits")?) || read("environ")?.split('\0').any(|it| it == entry))
     }
 
     fn reads_nothing(pid: u32) -> bool {
@@ -132,6 +135,14 @@ mod linux {
 
     fn named(stat: &Stat, socket: Option<String>) -> Survivor {
         Survivor { pid: stat.pid, name: stat.name.replace(char::is_control, "?"), socket }
+    }
+
+    #[test]
+    fn a_marker_that_was_lost_or_damaged_finds_nobody() {
+        for damaged in ["", " ", "0", "unlimited"] {
+            let family = Family::lasting(damaged.into());
+            assert_eq!(find(None, family.marker(), |_| false).unwrap().to_end, [], "{damaged:?}");
+        }
     }
 }
 
