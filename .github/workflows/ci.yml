@@ -13,7 +13,7 @@ jobs:
     runs-on: ubuntu-24.04
     # xterm's pixel baselines were made with this release's xterm and fonts.
     container:
-      image: rust:1-bookworm
+      image: rust:1.100-bookworm
       options: --init --privileged
     timeout-minutes: 90
     steps:
@@ -21,7 +21,7 @@ jobs:
       - run: git config --global --add safe.directory "$PWD" && rustup component add clippy rustfmt
       - uses: actions/setup-node@v4
         with:
-          node-version: 20
+          node-version: 26
       - uses: mamba-org/setup-micromamba@v2
       - uses: Swatinem/rust-cache@v2
       - run: .ci/run
@@ -38,6 +38,9 @@ jobs:
     timeout-minutes: 45
     steps:
       - uses: actions/checkout@v4
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 26
       - uses: Swatinem/rust-cache@v2
       - run: cargo xtask lint
       - run: cargo test -p ttydrive-core -p ttydrive-render --lib

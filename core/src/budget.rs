@@ -14,7 +14,7 @@ impl Share {
     /// `bytes` of the budget, if so many are left.
     pub fn take(bytes: usize) -> Option<Self> {
         let spend = |spent: usize| Some(spent + bytes).filter(|sum| *sum <= SHARED_MEMORY);
-        SPENT.fetch_update(Ordering::Relaxed, Ordering::Relaxed, spend).ok().map(|_| Self(bytes))
+        SPENT.try_update(Ordering::Relaxed, Ordering::Relaxed, spend).ok().map(|_| Self(bytes))
     }
 }
 

@@ -92,7 +92,7 @@ impl ServerHandler for Server {
 /// Keeps a client that asked for progress from giving up on a long wait.
 async fn report_progress(context: &Context) -> Infallible {
     if let Some(token) = context.meta.get_progress_token() {
-        for seconds in 1_u32.. {
+        for seconds in 1..=u32::MAX {
             tokio::time::sleep(PROGRESS_INTERVAL).await;
             let progress = ProgressNotificationParam::new(token.clone(), seconds.into())
                 .with_message(format!("waiting for {seconds}s"));

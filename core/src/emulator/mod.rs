@@ -262,9 +262,7 @@ impl Emulator {
             std::str::from_utf8(bytes).map_or_else(|_| String::from_utf8_lossy(bytes), Into::into);
         let mut rest = &*text;
         while !rest.is_empty() {
-            let (slice, later) = (SLICE..)
-                .find_map(|at| rest.split_at_checked(at.min(rest.len())))
-                .unwrap_or_default();
+            let (slice, later) = rest.split_at(rest.floor_char_boundary(SLICE));
             self.guarded(|parser, term| parser.advance(term, slice.as_bytes()));
             if !slice.is_ascii() {
                 self.bound_marks(slice.len());
