@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use ttydrive::backend::Environment;
-use ttydrive::{Error, Result, files};
+use ttydrive::{Driver, Error, Result, files};
 
 /// Leaves room, within the kernel's limit on a socket's path, for the names inside the folder.
 const MAX_RUNTIME_PATH: usize = 70;
@@ -50,7 +50,8 @@ pub fn patterns_file_for(variables: &Environment) -> PathBuf {
 pub fn former_runtime(variables: &Environment) -> Option<PathBuf> {
     let usual = || format!("/run/user/{}", rustix::process::geteuid().as_raw()).into();
     let former = path_in(variables, "XDG_RUNTIME_DIR").unwrap_or_else(usual).join("ttydrive");
-    (chosen().is_none() && is_ours(&former.join(crate::daemon::LIFE_LOCK))).then_some(former)
+    let is_used = || former.join(crate::daemon::SOCKET).exists() || Driver::has_state_in(&former);
+    (chosen().is_none() && is_ours(&former) && is_used()).then_some(former)
 }
 
 /// The private folder for sockets and the daemon's state, created if need be.

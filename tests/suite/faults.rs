@@ -47,4 +47,13 @@ fn a_stopped_tmux_server_does_not_keep_a_call_past_its_time() {
     assert_eq!([&status["state"], &status["decided_by"]], ["running", "unknown"]);
     assert_eq!(idle["error"]["kind"], "timeout");
     eventually("it is seen to wait", || cli.json("status")["state"] == "needs_input");
+
+    // A daemon that starts meanwhile does not take the sessions for gone.
+    cli.ok("daemon stop");
+    signal(Signal::STOP);
+    eventually("it has stopped", || ttydrive::process::is_stopped(server));
+    let calls = [cli.run("ls"), cli.run("status")];
+    signal(Signal::CONT);
+    assert!(calls.iter().all(|it| it.code == 4 && it.stderr.contains("stopped")), "{calls:?}");
+    assert!(cli.ok("screen").contains("up"));
 }

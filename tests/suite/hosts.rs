@@ -168,5 +168,5 @@ fn the_tmux_sessions_of_the_first_release_are_taken_up() {
     cli.ok("close --all");
     cli.ok("daemon stop");
     assert_eq!(cli.json("ls")["sessions"], json!([]));
-    cli.sh(&format!("! ls {OLD}"));
+    cli.sh(&format!("! ls {OLD}/tmux"));
 }

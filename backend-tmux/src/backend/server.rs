@@ -6,7 +6,7 @@ use std::sync::Arc;
 use tokio::sync::Mutex;
 use ttydrive_core::backend::Socket;
 use ttydrive_core::limits::SCROLLBACK_LINES;
-use ttydrive_core::process::{Family, random_hex};
+use ttydrive_core::process::{Family, is_stopped, random_hex};
 use ttydrive_core::{Color, Error, Result, files};
 
 use super::home::{Home, comes_to_listen, has_server, remove_socket, socket_in};
@@ -31,8 +31,14 @@ impl Server {
     /// Connects to the server in `home`. If there is none, `program` is started.
     pub async fn open(home: Arc<Home>, program: Result<PathBuf>) -> Result<Self> {
         let (socket, mut is_up) = (socket_in(&home.folder), has_server(&home.folder).await);
+        let running = process_behind(&socket).await;
+        if let Some(pid) = running.filter(|pid| is_stopped(*pid)) {
+            let cause = "the tmux server has been stopped by a signal";
+            return Err(Error::backend(cause, format!("run `kill -CONT {pid}`")));
+        }
         // A client of another version may be turned away.
-        let program = executable_behind(&socket).await.map_or(program, Ok)?;
+        let own = running.and_then(|pid| std::fs::read_link(format!("/proc/{pid}/exe")).ok());
+        let program = own.filter(|path| path.is_file()).map_or(program, Ok)?;
         let executor = Arc::new(SystemExecutor::new(&program));
         let plain = TmuxClient::with_executor(Socket::Path(socket), executor);
         let client = Mutex::new(plain.clone());
@@ -153,10 +159,9 @@ impl Server {
     }
 }
 
-/// The executable of the server that listens at `socket`, if the system tells.
-async fn executable_behind(socket: &Path) -> Option<PathBuf> {
-    let pid = tokio::net::UnixStream::connect(socket).await.ok()?.peer_cred().ok()?.pid()?;
-    std::fs::read_link(format!("/proc/{pid}/exe")).ok().filter(|path| path.is_file())
+/// The id of the process that listens at `socket`.
+async fn process_behind(socket: &Path) -> Option<u32> {
+    tokio::net::UnixStream::connect(socket).await.ok()?.peer_cred().ok()?.pid()?.try_into().ok()
 }
 
 /// The hook that closes a pane whose process has ended.

@@ -197,12 +197,19 @@ async fn answer(mut request: Request, daemon: &Daemon) -> Answer {
             return Err(Fault::new(protocol::INVALID_PARAMS, error));
         }
     };
+    let missing = daemon.host.driver.find_missing().await;
+    if let (Err(error), "ls") = (&missing, request.method.as_str()) {
+        return Err(Fault::new(protocol::FAILED, error.clone()));
+    }
     let is_known = crate::verbs::named(&request.method).is_some();
     daemon.host.run(&request.method, request.params.into(), session).await.map_err(|error| {
         let code = match error.kind {
             _ if !is_known => protocol::NO_METHOD,
             // It began to retire as the call came in.
             ErrorKind::Daemon => protocol::RETIRING,
+            ErrorKind::NoSession => {
+                return Fault::new(protocol::FAILED, missing.err().unwrap_or(error));
+            }
             ErrorKind::Usage => protocol::INVALID_PARAMS,
             _ => protocol::FAILED,
         };

@@ -21,9 +21,9 @@ pub use server::serve;
 pub use start::stop;
 use ttydrive::{Error, ErrorKind, Result};
 
-const SOCKET: &str = "daemon.sock";
+pub const SOCKET: &str = "daemon.sock";
 /// Held by the daemon for as long as it lives.
-pub const LIFE_LOCK: &str = "daemon.lock";
+const LIFE_LOCK: &str = "daemon.lock";
 const LOG: &str = "daemon.log";
 /// How long a daemon may take to close its sessions and go, or to take up those of the last.
 const CHANGEOVER: Duration = Duration::from_secs(20);

@@ -125,10 +125,9 @@ pub fn serve() -> Result<()> {
 
 async fn listen(address: Address, settings: Settings) -> Result<()> {
     let failed = |cause| failure("listen for commands", cause);
-    let doorbell = doorbell::install(&address.folder).ok();
     let patterns = Patterns::in_file(folders::patterns_file());
     let driver = Driver::lasting(&address.folder, patterns).await?;
-    let listener = address.bind()?;
+    let (listener, doorbell) = (address.bind()?, doorbell::install(&address.folder).ok());
     let mut terminate = signal(SignalKind::terminate()).map_err(failed)?;
     let mut interrupt = signal(SignalKind::interrupt()).map_err(failed)?;
     let null = std::fs::File::create("/dev/null").map_err(failed)?;

@@ -1,6 +1,7 @@
 //! A driver whose tmux sessions outlive it, and how the next one takes them up.
 
 use std::path::Path;
+use std::sync::atomic::Ordering;
 
 use super::Driver;
 use super::remains::Remains;
@@ -12,6 +13,9 @@ use crate::{Backend, Result, Session, files};
 
 /// In the state folder, a link to another whose sessions were taken up and may still be running.
 const FORMER: &str = "former";
+/// In the state folder, those of the tmux backend and of its sessions' own files.
+const TMUX: &str = "tmux";
+pub const HOMES: &str = "homes";
 
 impl Driver {
     /// A driver whose tmux sessions outlive it. It takes up those that an earlier driver left in
@@ -22,9 +26,10 @@ impl Driver {
         driver.state_folder = Some(state_folder.to_owned());
         #[cfg(feature = "tmux")]
         {
-            driver.tmux = TmuxBackend::lasting(state_folder.join("tmux")).into();
+            driver.tmux = TmuxBackend::lasting(state_folder.join(TMUX)).into();
         }
         let knows_tmux = driver.take_stock().await;
+        driver.lacks_tmux.store(!knows_tmux, Ordering::Relaxed);
         if let Ok(former) = state_folder.join(FORMER).read_link() {
             driver.take_over(&former).await;
         }
@@ -32,8 +37,8 @@ impl Driver {
         Ok(driver)
     }
 
-    /// Takes up what a driver with another state folder left there, and removes that folder once
-    /// nothing in it runs. That driver must have ended.
+    /// Takes up what a driver with another state folder left there, and removes its files once
+    /// nothing of it runs. That driver must have ended.
     pub async fn take_over(&self, former: &Path) {
         let mut taken = self.former_folders.lock().await;
         let Some(link) = self.state_folder.as_ref().map(|folder| folder.join(FORMER)) else {
@@ -44,18 +49,37 @@ impl Driver {
         }
         taken.push(former.to_owned());
         #[cfg(feature = "tmux")]
-        let running = self.take_up(&TmuxBackend::lasting(former.join("tmux"))).await.ok();
+        let running = self.take_up(&TmuxBackend::lasting(former.join(TMUX))).await.ok();
         #[cfg(not(feature = "tmux"))]
-        let running = (!former.join("tmux").exists()).then_some(0);
+        let running = (!former.join(TMUX).exists()).then_some(0);
         self.list_lost(former, running.is_some()).await;
         _ = std::fs::remove_file(&link);
+        // Its sessions are noted in our own folder from now on.
+        _ = std::fs::remove_dir_all(former.join(Remains::FOLDER));
         if running == Some(0) {
-            _ = std::fs::remove_dir_all(former);
+            [TMUX, HOMES].into_iter().for_each(|it| _ = std::fs::remove_dir_all(former.join(it)));
         } else {
-            // Its sessions are noted in our own folder from now on.
-            _ = std::fs::remove_dir_all(former.join(Remains::FOLDER));
             _ = std::os::unix::fs::symlink(former, link);
         }
+    }
+
+    /// Whether `folder` holds anything that [`take_over`](Self::take_over) would take up.
+    pub fn has_state_in(folder: &Path) -> bool {
+        [Remains::FOLDER, TMUX].iter().any(|name| folder.join(name).exists())
+    }
+
+    /// Takes up the tmux sessions if their server could not be asked before. It fails while they
+    /// are missing from [`sessions`](Self::sessions).
+    pub async fn find_missing(&self) -> Result<()> {
+        #[cfg(feature = "tmux")]
+        if self.lacks_tmux.load(Ordering::Relaxed) {
+            self.refresh_tmux().await.map_err(|error| crate::Error {
+                message: format!("the tmux sessions are out of reach: {}", error.message),
+                ..error
+            })?;
+            self.lacks_tmux.store(false, Ordering::Relaxed);
+        }
+        Ok(())
     }
 
     /// Writes again what a later driver needs, after the state folder has been deleted.

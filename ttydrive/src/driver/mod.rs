@@ -4,6 +4,7 @@ mod roster;
 
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 use serde::{Deserialize, Serialize};
 use tokio::sync::{mpsc, oneshot};
@@ -38,6 +39,8 @@ pub struct Driver {
     #[cfg(feature = "tmux")]
     tmux: Arc<crate::tmux::TmuxBackend>,
     roster: Roster,
+    /// An earlier driver's tmux server could not be asked for its sessions.
+    lacks_tmux: AtomicBool,
     /// The other state folders whose sessions it has taken up.
     former_folders: tokio::sync::Mutex<Vec<PathBuf>>,
 }
@@ -68,6 +71,7 @@ impl Driver {
             #[cfg(feature = "tmux")]
             tmux: Arc::new(crate::tmux::TmuxBackend::private()),
             roster: Roster::default(),
+            lacks_tmux: false.into(),
             former_folders: <_>::default(),
         }
     }
@@ -269,7 +273,7 @@ impl Driver {
     fn context_for(&self, backend: Backend) -> Context {
         let lasting = self.state_folder.as_ref().filter(|_| backend == Backend::Tmux);
         Context {
-            lasting_folder: lasting.map(|folder| folder.join("homes")),
+            lasting_folder: lasting.map(|folder| folder.join(lasting::HOMES)),
             patterns: self.callers_patterns(),
             ..self.context.clone()
         }
