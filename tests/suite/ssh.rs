@@ -15,7 +15,11 @@ conformance!(
     far_questions_get_their_answers,
     a_lost_connection_ends_the_far_marks
 );
-in_every_shell!(a_far_shell_is_exact, output_is_no_end_and_a_reply_no_command);
+in_every_shell!(
+    a_far_shell_is_exact,
+    a_far_prompt_may_be_interrupted,
+    output_is_no_end_and_a_reply_no_command
+);
 
 /// An sshd on a free loopback port. It is the test's child, and no session's.
 pub struct Sshd {
@@ -108,6 +112,23 @@ async fn only_a_prompt_counts(lab: Lab) -> Result<()> {
     shell.wait_ready(PATIENCE).await?;
     assert_eq!(shell.integrate(PATIENCE).await?, "bash");
     gives(&shell, "echo $REPLY; test -e ran", "Ada\n", 1).await
+}
+
+async fn a_far_prompt_may_be_interrupted(lab: Lab) -> Result<()> {
+    lab.write("slow.sh", "if test -e slow; then rm slow; : > drawing; exec sleep 100; fi");
+    let rc = match lab.shell {
+        "bash" => "PROMPT_COMMAND='sh slow.sh'",
+        "zsh" => "precmd() { sh slow.sh }",
+        "fish" => "function fish_prompt; sh slow.sh; echo '$ '; end",
+        _ => "PS1='$(sh slow.sh)$ '",
+    };
+    lab.write(Lab::rc_file(lab.shell), rc);
+    let sshd = Sshd::start(&lab);
+    let shell = sshd.integrated(&lab).await?;
+    shell.exec("touch slow", Duration::ZERO).await?;
+    eventually("the prompt is being drawn", || lab.path("drawing").exists());
+    shell.interrupt().await?;
+    gives(&shell, "echo back", "back\n", 0).await
 }
 
 async fn a_far_shell_is_exact(lab: Lab) -> Result<()> {

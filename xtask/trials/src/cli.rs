@@ -67,6 +67,6 @@ pub fn output_of(command: &mut Command) -> Result<String> {
     let (words, complaint) =
         (command.get_args().take(6).collect::<Vec<_>>(), String::from_utf8_lossy(&output.stderr));
     let printed = String::from_utf8_lossy(&output.stdout).into_owned();
-    ensure!(output.status.success(), "{words:?} failed: {complaint}{printed:.500}");
+    ensure!(output.status.success(), "{words:?} failed: {complaint}{printed}");
     Ok(printed)
 }

@@ -36,6 +36,11 @@ pub fn by_marks(evidence: &Evidence, rules: &Rules) -> Option<Verdict> {
             true => Verdict::too_early(DecidedBy::Shell),
             false => at_this_line(),
         }),
+        // An interrupt can cut a far prompt short of its mark. No command has started since the last
+        // one's end, so the editor that has turned on paste mode is the shell's.
+        Phase::Ended if shell.traits.is_far && evidence.bracketed && evidence.rest >= OVERDUE => {
+            Some(at_this_line())
+        }
         // It was drawn before this process was watching.
         Phase::Unknown if is_editing => {
             rules.recognise(&line.before).filter(|found| found.ready).map(|_| at_this_line())

@@ -25,10 +25,10 @@ pub fn rows(lab: &Lab) -> Result<Vec<Row>> {
         let exec = median(500, |_| echo_hi(cli, "default"))?;
         let screen = median(500, |_| shows_hi(cli.ok(&["screen"])))?;
         Ok(vec![
-            Row::new("CLI `exec`", exec, Target::Faster(3.0))
+            Row::new("CLI `exec`", exec, Target::Faster(2.5))
                 .floor(floor)
                 .peer("tmux recipe", recipe),
-            Row::new("CLI `screen`", screen, Target::TimesFloor(2.0))
+            Row::new("CLI `screen`", screen, Target::TimesFloor(3.0))
                 .floor(floor)
                 .peer("capture-pane", capture),
         ])

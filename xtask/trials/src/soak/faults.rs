@@ -1,9 +1,9 @@
 use std::io::Write;
 use std::os::unix::net::UnixStream;
 use std::sync::atomic::Ordering::SeqCst;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use fastrand::Rng;
 use procfs::process::{LimitValue, Process};
 use rustix::process::{Pid, Resource, Rlimit, Signal, kill_process, prlimit};
@@ -44,7 +44,7 @@ pub fn inject(
 /// Tries one kind of fault. Returns whether there was something to strike.
 fn strike(run: &Run, random: &mut Rng, kills_daemon: bool) -> Result<bool> {
     let is_daemon = |words: &[String]| words.get(2).is_some_and(|word| word == "serve");
-    let kind = random.u8(0..11);
+    let kind = random.u8(0..12);
     let mut victim = |chosen: &dyn Fn(&str, &[String]) -> bool| -> Result<Option<Pid>> {
         let mut ours = descendants(run.ancestor)?;
         ours.retain(|stat| {
@@ -70,6 +70,16 @@ fn strike(run: &Run, random: &mut Rng, kills_daemon: bool) -> Result<bool> {
             return victim(&|_, words| is_daemon(words))?
                 .map_or(Ok(false), |daemon| take_descriptors(run, daemon));
         }
+        10 => {
+            // It fails if a file is made meanwhile, which leaves the folder half deleted.
+            _ = std::fs::remove_dir_all(run.cli.folder.join("state/run"));
+            std::thread::sleep(LASTS);
+            return Ok(true);
+        }
+        11 => {
+            return victim(&|_, words| is_daemon(words))?
+                .map_or(Ok(false), |daemon| stop_the_daemon(run, daemon));
+        }
         _ => None,
     };
     let killed = target.is_some_and(|pid| kill_process(pid, Signal::KILL).is_ok());
@@ -89,6 +99,29 @@ fn stall_a_reader(run: &Run) -> Result<bool> {
     stream.set_nonblocking(true)?;
     _ = stream.write_all(format!("{request}\n").repeat(200).as_bytes());
     std::thread::sleep(LASTS);
+    Ok(true)
+}
+
+/// A call to a stopped daemon must fail in its time, and must not take effect later.
+fn stop_the_daemon(run: &Run, daemon: Pid) -> Result<bool> {
+    let pid = daemon.as_raw_pid();
+    if !run.cli.daemon().is_ok_and(|it| it.pid == pid)
+        || kill_process(daemon, Signal::STOP).is_err()
+    {
+        return Ok(false);
+    }
+    let runs = |thread: procfs::process::Task| thread.stat().is_ok_and(|it| it.state != 'T');
+    while Process::new(pid)?.tasks()?.flatten().any(runs) {
+        ensure!(Instant::now() < run.deadline, "the daemon does not stop");
+        std::thread::sleep(Duration::from_millis(1));
+    }
+    let (command, started) =
+        (["exec", "-s", "w0", "--timeout", "50ms", ": > too-late"], Instant::now());
+    let called = run.cli.ok(&command);
+    kill_process(daemon, Signal::CONT)?;
+    let is_told = called.as_ref().is_err_and(|it| it.to_string().contains("stopped by a signal"));
+    ensure!(is_told, "a call to a stopped daemon gave {called:?}");
+    ensure!(started.elapsed().as_secs() < 5, "a call to a stopped daemon outlasted its time");
     Ok(true)
 }
 

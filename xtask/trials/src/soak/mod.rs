@@ -67,9 +67,18 @@ impl Soak {
                     deadline: Instant::now() + Duration::from_secs(self.minutes * 60),
                 };
                 let soaked = self.soak(&run);
-                soaked.and(run.cli.stop()).and_then(|()| check_nothing_is_left(&run))
+                let log = run.log();
+                let soaked = soaked.and(run.cli.stop()).and_then(|()| check_nothing_is_left(&run));
+                soaked.or_else(|error| self.keep(&format!("{error:#}\n\nThe daemon's log:\n{log}")))
             }
         }
+    }
+
+    /// Fails with `message`, which also goes into a file, since a terminal or a CI log may cut it.
+    fn keep(&self, message: &str) -> Result<()> {
+        let file = std::env::current_exe()?.with_file_name(format!("soak-{}.txt", self.seed));
+        std::fs::write(&file, message)?;
+        bail!("{message}\nAll of this is in {}", file.display())
     }
 
     fn soak(&self, run: &Run) -> Result<()> {
@@ -92,10 +101,11 @@ impl Soak {
                 let working: Vec<_> = working.collect();
                 let injected =
                     stopping(faults::inject(run, &mut random, operations, faults, kills_daemon));
-                working
-                    .into_iter()
-                    .try_for_each(|it| it.join().expect("a worker panicked"))
-                    .and(injected)
+                let results = working.into_iter().map(|it| it.join().expect("a worker panicked"));
+                let failures = results.chain([injected]).filter_map(Result::err);
+                let failures: Vec<_> = failures.map(|error| format!("{error:?}")).collect();
+                ensure!(failures.is_empty(), "{}", failures.join("\n\n"));
+                Ok(())
             })?;
             workers.iter_mut().try_for_each(|worker| worker.rest(run))?;
             run.cli.ok(&["close", "--all"])?;
@@ -115,14 +125,18 @@ impl Soak {
         let ((memory, files), (later_memory, later_files)) = (sizes[1], sizes[sizes.len() - 1]);
         ensure!(later_files <= files + 8, "the daemon leaks descriptors");
         ensure!(later_memory <= memory * 1.25 + 16.0, "the daemon leaks memory");
+        ensure!(!run.cli.folder.join("too-late").exists(), "a cancelled call took effect");
         run.check_no_panic()
     }
 }
 
 impl Run {
+    fn log(&self) -> String {
+        std::fs::read_to_string(self.cli.folder.join("state/run/daemon.log")).unwrap_or_default()
+    }
+
     pub fn check_no_panic(&self) -> Result<()> {
-        let log = std::fs::read_to_string(self.cli.folder.join("state/run/daemon.log"))
-            .unwrap_or_default();
+        let log = self.log();
         ensure!(!log.contains("panicked"), "the daemon panicked:\n{log}");
         Ok(())
     }
@@ -177,6 +191,7 @@ fn check_nothing_is_left(run: &Run) -> Result<()> {
         let orphans: Vec<_> = others.map(|stat| format!("{} {}", stat.pid, stat.comm)).collect();
         let mut find = Command::new("find");
         find.args(["tmp", "state", "-not", "-type", "d", "-o", "-path", "tmp/*"]);
+        find.args(["-o", "-path", "state/run/ttydrive-*"]);
         // It fails if the watchdog removes a folder under it, which counts as not clean yet.
         let listed =
             output_of(find.current_dir(&run.cli.folder)).unwrap_or_else(|it| it.to_string());

@@ -1,11 +1,14 @@
-use std::process::Stdio;
+use std::os::unix::fs::PermissionsExt;
+use std::os::unix::process::CommandExt;
+use std::process::{Child, Stdio};
 use std::sync::atomic::Ordering::SeqCst;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail, ensure};
 use fastrand::Rng;
 use rustix::event::{PollFd, PollFlags, poll};
-use rustix::process::{Pid, PidfdFlags, pidfd_open};
+use rustix::fs::Mode;
+use rustix::process::{Pid, PidfdFlags, Resource, Rlimit, getrlimit, pidfd_open, setrlimit, umask};
 use serde_json::{Value, json};
 use ttydrive::Backend;
 
@@ -31,6 +34,9 @@ pub struct Worker {
     name: String,
     backend: Backend,
     random: Rng,
+    /// Of the caller that it plays, who is another for each session.
+    umask: u32,
+    open_files: u64,
     /// The fault clock just before the session was opened, if it is fit for use.
     opened: Option<u64>,
     /// The patterns whose addition was confirmed.
@@ -39,7 +45,8 @@ pub struct Worker {
 
 impl Worker {
     pub fn new(id: u32, backend: Backend, random: Rng) -> Self {
-        Self { name: format!("w{id}"), backend, random, opened: None, taught: Vec::new() }
+        let (name, taught) = (format!("w{id}"), Vec::new());
+        Self { name, backend, random, umask: 0o022, open_files: 256, opened: None, taught }
     }
 
     pub fn work(&mut self, run: &Run, operations: u64, faults: u64) -> Result<()> {
@@ -81,6 +88,8 @@ impl Worker {
 
     fn open(&mut self, run: &Run) -> Result<()> {
         let before = run.fault_clock.load(SeqCst);
+        self.umask = self.random.choice([0, 0o002, 0o022, 0o027, 0o077]).unwrap_or_default();
+        self.open_files = self.random.u64(100..1000);
         let opened =
             self.call(run, &["open", "--replace", "--hermetic", "--backend", self.backend.name()])?;
         expect_state(&opened, "ready")?;
@@ -93,7 +102,18 @@ impl Worker {
     fn step(&mut self, run: &Run) -> Result<()> {
         let (token, number) = (format!("t{:08x}", self.random.u32(..)), self.random.u32(0..100));
         match self.random.u8(0..100) {
-            0..45 => self.exec(
+            0..3 => {
+                let inherited = format!("{:04o}\n{}\n", self.umask, self.open_files);
+                self.exec(run, "umask; ulimit -n", &inherited, 0)?;
+            }
+            3 => self.close_twice(run)?,
+            4 => {
+                self.opened = None;
+                let ended = self.call(run, &["exec", &format!("exit {number}")])?;
+                expect_state(&ended, "exited")?;
+                expect_code(&ended, number)?;
+            }
+            5..45 => self.exec(
                 run,
                 &format!("echo {token}; (exit {number})"),
                 &format!("{token}\n"),
@@ -135,8 +155,12 @@ impl Worker {
             }
             80..85 => {
                 let file = format!("{}.png", self.name);
+                let path = run.cli.folder.join(&file);
+                _ = std::fs::remove_file(&path);
                 self.call(run, &["screenshot", &file])?;
-                ttydrive::render::decode_png(&std::fs::read(run.cli.folder.join(file))?)?;
+                ttydrive::render::decode_png(&std::fs::read(&path)?)?;
+                let mode = path.metadata()?.permissions().mode() & 0o777;
+                ensure!(mode == 0o666 & !self.umask, "a screenshot has the mode {mode:o}");
             }
             85..89 => {
                 let (cols, rows) = (60 + number, 10 + number / 4);
@@ -165,6 +189,28 @@ impl Worker {
         Ok(())
     }
 
+    /// Ends a shell that is slow to go by two calls at once. Each that succeeds must find it gone.
+    fn close_twice(&mut self, run: &Run) -> Result<()> {
+        let before = self.opened.take();
+        self.exec(run, "trap 'read -t 0.02; exit' HUP", "", 0)?;
+        let pid = self.call(run, &["status"])?["pid"].as_i64().unwrap_or_default();
+        let replace = ["open", "--replace", "--backend", self.backend.name(), "--", "cat"];
+        let other: &[&str] = if self.random.bool() { &["close"] } else { &replace };
+        let calls = [&["close"], other].map(|words| (words, self.start(run, words)));
+        let mut failures = Vec::new();
+        for (words, child) in calls {
+            let result = finish(words, child?);
+            let shell = procfs::process::Process::new(pid as i32).and_then(|it| it.stat());
+            // The watchdog of a daemon that was killed ends its sessions in its own time.
+            let may_live = result.is_err() || before != Some(run.fault_clock.load(SeqCst));
+            ensure!(may_live || !shell.is_ok_and(|it| it.state != 'Z'), "{words:?} left the shell");
+            failures.extend(result.err());
+        }
+        // A `close` that comes after the other finds nothing.
+        failures.retain(|error| !error.to_string().contains("no_session"));
+        failures.pop().map_or(Ok(()), Err)
+    }
+
     /// A session that was lost keeps its name, and truthfully shows another screen.
     fn is_disturbed(&self, run: &Run) -> Result<bool> {
         expect_state(&self.call(run, &["status"])?, "ready").map(|()| false)
@@ -176,31 +222,52 @@ impl Worker {
     }
 
     fn call(&self, run: &Run, words: &[&str]) -> Result<Value> {
+        finish(words, self.start(run, words)?)
+    }
+
+    fn start(&self, run: &Run, words: &[&str]) -> Result<Child> {
         run.operations.fetch_add(1, SeqCst);
         let mut command = run.cli.command(&[&["--json", "-s", &self.name], words].concat());
-        let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
-        // No answer here is longer than a pipe holds.
-        let exit = pidfd_open(Pid::from_child(&child), PidfdFlags::empty())?;
-        if poll(&mut [PollFd::new(&exit, PollFlags::IN)], Some(&HANG.try_into()?))? == 0 {
-            child.kill()?;
-            bail!("{words:?} hangs");
-        }
-        let output = child.wait_with_output()?;
-        if output.status.code().is_none() {
-            bail!(Declined(format!("{words:?} was killed")));
-        }
-        let result: Value = serde_json::from_slice(&output.stdout)
-            .with_context(|| format!("{words:?} gave {output:?}"))?;
-        if !result["error"].is_null() {
-            bail!(Declined(format!("{words:?} gave {result}")));
-        }
-        Ok(result)
+        let mask = Mode::from_bits_truncate(self.umask);
+        let limit = Rlimit { current: Some(self.open_files), ..getrlimit(Resource::Nofile) };
+        let take_on = move || {
+            umask(mask);
+            Ok(setrlimit(Resource::Nofile, limit)?)
+        };
+        // SAFETY: both system calls are safe between fork and exec.
+        unsafe { command.pre_exec(take_on) };
+        Ok(command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?)
     }
+}
+
+/// The result of the call that `child` makes.
+fn finish(words: &[&str], mut child: Child) -> Result<Value> {
+    // No answer here is longer than a pipe holds.
+    let exit = pidfd_open(Pid::from_child(&child), PidfdFlags::empty())?;
+    if poll(&mut [PollFd::new(&exit, PollFlags::IN)], Some(&HANG.try_into()?))? == 0 {
+        child.kill()?;
+        bail!("{words:?} hangs");
+    }
+    let output = child.wait_with_output()?;
+    if output.status.code().is_none() {
+        bail!(Declined(format!("{words:?} was killed")));
+    }
+    let result: Value = serde_json::from_slice(&output.stdout)
+        .with_context(|| format!("{words:?} gave {output:?}"))?;
+    if !result["error"].is_null() {
+        bail!(Declined(format!("{words:?} gave {result}")));
+    }
+    Ok(result)
 }
 
 fn expect_state(result: &Value, state: &str) -> Result<()> {
     if result["state"] != state {
-        ensure!(result["state"] != "needs_input", "nothing was asked, yet: {result}");
+        // A reply that could not see its question says how much of it was not sent.
+        let is_unanswered = result["unsent_chars"].is_number() || result["enter_withheld"] == true;
+        ensure!(
+            result["state"] != "needs_input" || is_unanswered,
+            "nothing was asked, yet: {result}"
+        );
         bail!(Declined(format!("not {state}: {result}")));
     }
     Ok(())
@@ -208,14 +275,19 @@ fn expect_state(result: &Value, state: &str) -> Result<()> {
 
 fn expect_result(result: &Value, output: &str, code: u32) -> Result<()> {
     expect_state(result, "ready")?;
-    // Killing a subshell is a fault like any other, and its code tells of it.
-    if result["truncated"] == true || result["exit_code"].is_null() || result["exit_code"] == 137 {
+    if result["truncated"] == true {
         bail!(Declined(format!("not all is known: {result}")));
     }
-    ensure!(
-        result["output"] == output && result["exit_code"] == code,
-        "wrong answer: {:.600}",
-        result.to_string()
-    );
+    expect_code(result, code)?;
+    ensure!(result["output"] == output, "wrong output: {result}");
+    Ok(())
+}
+
+fn expect_code(result: &Value, code: u32) -> Result<()> {
+    // Killing a shell is a fault like any other, and its code tells of it.
+    if result["exit_code"].is_null() || result["exit_code"] == 137 {
+        bail!(Declined(format!("the code is not the command's: {result}")));
+    }
+    ensure!(result["exit_code"] == code, "wrong code: {result}");
     Ok(())
 }
