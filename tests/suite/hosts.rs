@@ -145,21 +145,27 @@ fn tmux_works_with_uutils() {
 #[test]
 fn the_tmux_sessions_of_the_first_release_are_taken_up() {
     const OLD: &str = "/run/user/1000/ttydrive";
-    const PANE: &str = "5ecd05b404e897ce";
+    const PANES: [(&str, &str); 2] = [("kept", "5ecd05b404e897ce"), ("fish", "b4959cf1f43d3ad5")];
     let lab = Lab::new(Backend::Pty);
     let (_machine, mut cli) = Machine::new(&lab);
     let fixture = repository().join("tests/fixtures/0.1.0/runtime").display().to_string();
-    cli.sh(&format!(
-        "mkdir -p /run/user/1000; cp -r '{fixture}' {OLD}; cd {OLD}/tmux/panes; mkfifo {PANE}/bell {PANE}/gate
-         \"${{TTYDRIVE_TMUX:-tmux}}\" -S ../tmux.sock -f /dev/null new -d -s kept \
-             /bin/sh -m $PWD/{PANE}/wrapper $PWD {PANE} >/dev/null 2>&1
-         echo > {PANE}/gate; until [ -s {PANE}/pid ]; do sleep 0.01; done; rm {PANE}/launch"
-    ));
+    cli.sh(&format!("mkdir -p /run/user/1000; cp -r '{fixture}' {OLD}"));
+    for (name, pane) in PANES {
+        cli.sh(&format!(
+            "for home in {OLD}/homes/*; do mkdir -p $home/home/.local/share/fish/generated_completions; done
+             cd {OLD}/tmux/panes; mkfifo {pane}/bell {pane}/gate
+             \"${{TTYDRIVE_TMUX:-tmux}}\" -S {OLD}/tmux/tmux.sock -f /dev/null new -d -s {name} \
+                 /bin/sh -m $PWD/{pane}/wrapper $PWD {pane} >/dev/null 2>&1
+             echo > {pane}/gate; until [ -s {pane}/pid ]; do sleep 0.01; done; rm {pane}/launch"
+        ));
+    }
     // A client that has stripped the variable comes first, and takes the name.
     cli.ok("open -s kept -- cat");
     cli.set("XDG_RUNTIME_DIR", "/run/user/1000");
     cli.ok("wait text -s kept-old '$' --timeout 40s");
     assert_eq!(cli.json("exec -s kept-old 'a=1; (exit 4)'")["exit_code"], 4);
+    cli.ok("wait text -s fish '$' --timeout 40s");
+    assert_eq!(cli.json("exec -s fish false")["exit_code"], 1);
 
     cli.ok("close -s kept");
     cli.ok("daemon stop");

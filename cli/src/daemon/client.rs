@@ -3,7 +3,7 @@
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::os::unix::net::UnixStream;
 use std::path::Path;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use rustix::net::SocketAddrUnix;
 use serde_json::Value;
@@ -30,17 +30,25 @@ pub struct AsyncClient {
 impl Client {
     /// Connects, and starts the daemon first if none is running.
     pub fn connect() -> Result<Self> {
-        for _ in 0..ATTEMPTS {
+        let (started, mut starts) = (Instant::now(), 0);
+        while starts < ATTEMPTS {
             if let Some(client) = Self::if_running()? {
                 return Ok(client);
             }
             // Of many first callers, one starts the daemon and the others find it running.
             let folder = folders::runtime()?;
             let _starting = super::take_lock(&folder.join("start.lock"), CHANGEOVER)?;
-            if let Some(client) = Self::if_running()? {
+            if let Some(client) = Self::at_socket()? {
                 return Ok(client);
             }
-            start::start(&folder)?;
+            // A daemon that has a doorbell and no socket is retiring, or its folder is being deleted
+            // just now. Its lock may have gone with that.
+            if doorbell::ring(&folder).is_some() && started.elapsed() < CHANGEOVER {
+                std::thread::sleep(started.elapsed() / 16);
+            } else {
+                starts += 1;
+                start::start(&folder)?;
+            }
         }
         Err(keeps_stopping())
     }
@@ -189,6 +197,6 @@ impl AsyncClient {
     }
 }
 
-pub(super) fn keeps_stopping() -> ttydrive::Error {
+fn keeps_stopping() -> ttydrive::Error {
     failure("reach the daemon", "it keeps stopping")
 }

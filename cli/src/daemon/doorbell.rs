@@ -13,9 +13,13 @@ use super::liveness;
 
 #[cfg(target_os = "linux")]
 fn address(folder: &Path) -> Option<SocketAddrUnix> {
-    // In another mount namespace, the same path is another folder.
+    use std::os::unix::fs::MetadataExt;
+
+    // In another mount namespace, the same path is another folder. Where `/proc` is hidden, only the
+    // device can tell.
     let namespace = std::fs::read_link("/proc/self/ns/mnt").unwrap_or_default();
-    let place = crate::folders::fnv(folder.join(namespace).as_os_str().as_encoded_bytes());
+    let place = format!("{folder:?} {namespace:?} {}", folder.metadata().ok()?.dev());
+    let place = crate::folders::fnv(place.as_bytes());
     let name = format!("ttydrive-{}-{place:016x}", rustix::process::geteuid().as_raw());
     SocketAddrUnix::new_abstract_name(name.as_bytes()).ok()
 }

@@ -7,6 +7,12 @@ builtin set -g __ttydrive_generation $status_generation
 builtin set -g __ttydrive_traits v2,key
 builtin test -r "$__ttydrive_file"; and set -a __ttydrive_traits file; or set __ttydrive_file ''
 builtin test -n "$__ttydrive_far"; and set -a __ttydrive_traits far
+# The marks of 0.1.0 have put a prompt of their own in place of the user's.
+if functions --query __ttydrive_user_prompt
+    functions --erase fish_prompt
+    functions --copy __ttydrive_user_prompt fish_prompt
+    functions --erase __ttydrive_user_prompt
+end
 function __ttydrive_mark
     builtin printf '\e]133;%s;ttydrive=@NONCE@;%s\a' $argv[1] "$argv[2]"
 end
