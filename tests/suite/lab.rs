@@ -1,5 +1,8 @@
 //! What the tests work with.
 
+// Some of it serves only the tests that need Linux.
+#![cfg_attr(not(target_os = "linux"), allow(dead_code))]
+
 use std::io::{BufRead, BufReader, Write};
 use std::os::unix::net::UnixStream;
 use std::path::{Path, PathBuf};

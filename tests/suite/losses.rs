@@ -1,7 +1,5 @@
 //! Nothing is lost or given away without a word: output, recordings and secrets.
 
-use std::fmt::Write;
-
 use ttydrive::{Backend, Format, Result};
 
 use crate::lab::{Lab, PATIENCE, eventually, kill};
@@ -43,10 +41,7 @@ fn resident_megabytes(pid: u32) -> u32 {
 fn memory_has_a_total_budget_and_output_stays_whole() {
     let lab = Lab::new(Backend::Pty);
     let cli = lab.cli();
-    let lines = (0..400_000).fold(String::new(), |mut lines, number| {
-        _ = writeln!(lines, "{number:073}");
-        lines
-    });
+    let lines: String = (0..400_000).map(|number| format!("{number:073}\n")).collect();
     lab.write("log", &lines);
     for session in 0..8 {
         cli.ok(&format!("open -s s{session} -- cat log"));
