@@ -21,6 +21,7 @@ mod hostile;
 mod hosts;
 mod input;
 mod leaks;
+mod leftovers;
 #[cfg(target_os = "linux")]
 mod lifecycle;
 mod losses;

@@ -8,7 +8,7 @@ use regex::bytes::Regex;
 use super::{Exchange, Kind};
 use crate::profile::BUILT_IN;
 use crate::ready::Prompt;
-use crate::stream::{Cleaner, clean, line_ends};
+use crate::stream::{Cleaner, clean, line_ends, moves_up};
 
 /// Line editors turn bracketed paste on while they read, which bounds echo and prompt exactly.
 const EDITOR_STARTS: &[u8] = b"\x1b[?2004h";
@@ -75,9 +75,16 @@ impl Exchange {
         }
         let line_end =
             |from: usize| line_ends(&raw[from..]).next().map_or(raw.len(), |end| from + end);
-        if let Some(at) =
-            memmem::find(raw, EDITOR_ENDS).filter(|_| self.bracketed && !self.full_screen)
-        {
+        // A program may leave paste mode on after its question, as fish does until it exits.
+        let is_after_output = |at: usize| {
+            let later = raw.get(line_end(0)..at).filter(|_| !self.is_command());
+            later.is_some_and(|later| !moves_up(&raw[..at]) && !self.text(later).trim().is_empty())
+        };
+        let editor_end =
+            memmem::find(raw, EDITOR_ENDS).filter(|_| self.bracketed && !self.full_screen);
+        if editor_end.is_some_and(is_after_output) {
+            return line_end(0);
+        } else if let Some(at) = editor_end {
             // Some editors end the line before they switch modes, and some after.
             let ends_later = !self.text(&raw[..at]).ends_with('\n')
                 && self.text(&raw[at..line_end(at)]).trim().is_empty();
@@ -87,7 +94,7 @@ impl Exchange {
         let may_echo = self.modes.is_none_or(|modes| modes.echo || !modes.canonical);
         if self.is_command() && may_echo {
             let drawn = self.redrawn_echo_length(raw).or_else(|| self.fish_echo_length(raw));
-            return drawn.unwrap_or_else(|| line_end(0));
+            return drawn.or_else(|| self.wrapped_echo_length(raw)).unwrap_or_else(|| line_end(0));
         }
         let (first, typed) =
             (self.text(&raw[..line_end(0)]), self.typed.lines().next().unwrap_or_default().trim());
@@ -153,6 +160,15 @@ impl Exchange {
             drawing.take_if(|it| it.ends_with(&typed)).is_some()
         };
         line_ends(raw).take(MAX_REDRAWN).filter(is_echo).last()
+    }
+
+    /// For an editor that breaks a long line by itself.
+    fn wrapped_echo_length(&self, raw: &[u8]) -> Option<usize> {
+        let typed = unspaced(&self.typed);
+        let echoes =
+            line_ends(raw).take(MAX_REDRAWN).map(|end| (end, unspaced(&self.text(&raw[..end]))));
+        let mut echoes = echoes.take_while(|(_, echo)| !echo.is_empty() && typed.starts_with(echo));
+        echoes.find(|(_, echo)| *echo == typed).map(|(end, _)| end)
     }
 
     /// For a fish with no paste mode, which goes up and down a wrapped command as it draws it.

@@ -86,6 +86,10 @@ impl Session {
             let _ready = ready;
             let result = handover.run(delivery, prefix).await;
             handover.session.record().offer = None;
+            if result.is_err() {
+                // A key that is held up on its way must find nothing to take.
+                handover.mailbox().map(|mailbox| mailbox.put(""));
+            }
             result
         };
         if needs_us { joined(tokio::spawn(run).await) } else { run.await }

@@ -179,6 +179,14 @@ impl Field {
             && self.before.strip_prefix(&earlier.before).is_some_and(|it| !it.trim().is_empty())
     }
 
+    /// Whether this is `earlier`, a box that was full, moved along to make room for `key`.
+    pub fn has_scrolled(&self, earlier: &Self, key: &str) -> bool {
+        let kept = self.before.strip_suffix(key).filter(|kept| kept.len() >= NARROWEST);
+        self.is_drawn
+            && (self.caret.0, &self.label) == (earlier.caret.0, &earlier.label)
+            && kept.is_some_and(|kept| earlier.before.ends_with(kept))
+    }
+
     /// The field as it would be without `key`, which has just been typed.
     pub fn without(&self, key: &str) -> Option<Self> {
         Some(Self { before: self.before.strip_suffix(key)?.to_owned(), ..self.clone() })

@@ -17,6 +17,8 @@ pub struct LineModes {
     pub kill_key: Option<char>,
     /// The key that has it show that line again, likewise.
     pub reprint_key: Option<char>,
+    /// The key that has it hand that line to the program with no line end, likewise.
+    pub push_key: Option<char>,
 }
 
 impl LineModes {
@@ -45,6 +47,7 @@ impl Tty {
             canonical,
             echo,
             kill_key: key(SpecialCodeIndex::VKILL).filter(|_| canonical).map(char::from),
+            push_key: key(SpecialCodeIndex::VEOF).filter(|_| canonical).map(char::from),
             reprint_key: key(SpecialCodeIndex::VREPRINT).filter(|_| reprints).map(char::from),
         })
     }

@@ -1,5 +1,5 @@
 # shellcheck shell=sh
-# What a marked shell runs, as `sh -c`, when it cannot read our files. All four shells keep it in
+# What a marked shell runs, as `sh -c`, to read from the terminal. All four shells keep it in
 # single quotes, so it must hold no single quote and no doubled backslash.
 mark() { printf "\033]133;%s;ttydrive=@NONCE@;%s\007" "$1" "${2-}" >/dev/tty; }
 # Prints the text that is typed next, and fails unless all of it came. Each line is a piece between
@@ -22,6 +22,12 @@ trap restore EXIT
 trap "mark F; exit 1" INT QUIT
 trap "" TSTP
 if [ "$1" = drain ]; then
+    # A reply that is under way may have more to send. See `reply_guard.rs`.
+    tries=0
+    while [ -n "$2" ] && read -r state <"$2.reply" && [ "$state" = busy ] && [ $((tries += 1)) -lt 500 ]; do
+        sleep 0.002
+    done
+    [ -z "$2" ] || : >"$2.reply"
     # Input that the command left unread would be taken for the next command.
     stty -icanon -echo min 0 time 0
     # shellcheck disable=SC2046

@@ -9,7 +9,7 @@ __ttydrive_first='{ __ttydrive_done && \:; } 2>/dev/null'
 __ttydrive_last='{ __ttydrive_ready && \:; } 9>&2 2>/dev/null'
 __ttydrive_handed='' __ttydrive_maps='' __ttydrive_intact=''
 __ttydrive_mark() { builtin printf '\033]133;%s;ttydrive=@NONCE@;%s\007' "$1" "${2-}" >/dev/tty; }
-__ttydrive_help() { command sh -c "$__ttydrive_helper" sh "$1"; }
+__ttydrive_help() { command sh -c "$__ttydrive_helper" sh "$1" "$__ttydrive_file"; }
 # Unlike an assignment, this survives a read-only variable.
 __ttydrive_set() { builtin printf -v "$1" %s "$2"; }
 # Sets `text` to $1 with $4 in place of all that reaches from a $2 to the next $3.
@@ -25,7 +25,9 @@ __ttydrive_unmark() { __ttydrive_replace "${!1-}" '\\e]133;?;ttydrive=' '\a' '';
 
 __ttydrive_report() {
     __ttydrive_mark "$1" "$2,${-//[^xv]/};${PWD//[[:cntrl:]]/?}"
-    if [[ $__ttydrive_handed && $__ttydrive_far ]]; then __ttydrive_help drain; fi
+    if [[ $__ttydrive_handed && $__ttydrive_far || $__ttydrive_file && -s $__ttydrive_file.reply ]]; then
+        __ttydrive_help drain
+    fi
 }
 __ttydrive_done() {
     local code=$?

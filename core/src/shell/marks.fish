@@ -17,7 +17,7 @@ function __ttydrive_mark
     builtin printf '\e]133;%s;ttydrive=@NONCE@;%s\a' $argv[1] "$argv[2]"
 end
 function __ttydrive_help
-    command sh -c $__ttydrive_helper sh $argv
+    command sh -c $__ttydrive_helper sh $argv "$__ttydrive_file"
 end
 function __ttydrive_start --on-event fish_preexec
     set -g __ttydrive_status $status
@@ -42,7 +42,9 @@ function __ttydrive_done --on-event fish_postexec
     __ttydrive_mark D "$code;"(string replace -ra '[[:cntrl:]]' '?' -- $PWD | string join '?')
     set -g __ttydrive_due ''
     set -g __ttydrive_is_in_read ''
-    test -n "$__ttydrive_handed" -a -n "$__ttydrive_far"; and __ttydrive_help drain
+    if test -n "$__ttydrive_handed" -a -n "$__ttydrive_far"; or test -n "$__ttydrive_file" -a -s "$__ttydrive_file.reply"
+        __ttydrive_help drain
+    end
     set -g __ttydrive_handed ''
 end
 # Succeeds if the function $argv[1] is not ours yet, and has been copied so that ours can call it.

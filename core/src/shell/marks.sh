@@ -7,7 +7,7 @@ __ttydrive_esc=$(\command printf '\033') __ttydrive_bel=$(\command printf '\007'
 __ttydrive_traits=v2${__ttydrive_far:+,far}
 \command test ! -r "$__ttydrive_file" || __ttydrive_traits=$__ttydrive_traits,file
 __ttydrive_mark() { \command printf '\033]133;%s;ttydrive=@NONCE@;%s\007' "$1" "${2-}" >/dev/tty; }
-__ttydrive_help() { \command sh -c "$__ttydrive_helper" sh "$1"; }
+__ttydrive_help() { \command sh -c "$__ttydrive_helper" sh "$1" "$__ttydrive_file"; }
 # A command that is not plain is typed between these.
 __ttydrive_start() {
     __ttydrive_status=$?
@@ -19,7 +19,9 @@ __ttydrive_code() { \return "$__ttydrive_status"; }
 __ttydrive_end() {
     \set -- $?
     __ttydrive_mark D "$1,$-"
-    case $__ttydrive_far in ?*) __ttydrive_help drain ;; esac
+    if \command test -n "$__ttydrive_far" -o -s "${__ttydrive_file:-/dev/null/}.reply"; then
+        __ttydrive_help drain
+    fi
     # The prompt goes to standard error, wherever that is now, and it may be read-only.
     if ! \command eval __ttydrive_repair 2>/dev/null || ! \command test -t 2; then
         __ttydrive_mark B "dash;$__ttydrive_traits,muted"

@@ -7,7 +7,7 @@ __ttydrive_file=@FILE@ __ttydrive_far=@FAR@ __ttydrive_helper=@HELPER@
 __ttydrive_traits=v2,key${__ttydrive_file:+,file}${__ttydrive_far:+,far}
 __ttydrive_handed= __ttydrive_due= __ttydrive_ticket= __ttydrive_open= __ttydrive_is_hooked=
 __ttydrive_mark() { builtin printf '\033]133;%s;ttydrive=@NONCE@;%s\007' "$1" "${2-}" >/dev/tty; }
-__ttydrive_help() { command sh -c "$__ttydrive_helper" sh "$1"; }
+__ttydrive_help() { command sh -c "$__ttydrive_helper" sh "$1" "$__ttydrive_file"; }
 
 # A scheduled command runs before the next prompt even if all the hooks have been replaced.
 __ttydrive_starting() {
@@ -18,7 +18,9 @@ __ttydrive_done() { { __ttydrive_finish $? 1; } 2>/dev/null; }
 __ttydrive_finish() {
     [[ -n $2 ]] && ! builtin zle || return 0
     __ttydrive_mark D "$1;${PWD//[[:cntrl:]]/?}"
-    if [[ -n $__ttydrive_handed && -n $__ttydrive_far ]]; then __ttydrive_help drain; fi
+    if [[ -n $__ttydrive_handed && -n $__ttydrive_far || -n $__ttydrive_file && -s $__ttydrive_file.reply ]]; then
+        __ttydrive_help drain
+    fi
     __ttydrive_handed= __ttydrive_due=
     __ttydrive_repair
     __ttydrive_is_hooked=

@@ -1,6 +1,7 @@
 //! Which way an answer is given, by the kind of question on the screen.
 
 use super::dialogue::{Dialogue, Effect, Ending};
+use super::typing::SINGLE_KEYS;
 use crate::form::{Form, Legend, asks, asks_for_a_key, lists_single_keys, yes_or_no};
 use crate::{Result, Row, Screen};
 
@@ -97,16 +98,46 @@ impl Dialogue<'_> {
     /// The kernel holds the text until the Enter, so it can be taken back.
     async fn answer_in_line_mode(&mut self, text: &str) -> Result<Ending> {
         let kill = String::from_iter(self.asked.sight.modes.and_then(|modes| modes.kill_key));
-        self.step(&format!("{kill}{text}"), Effect::Doubtful, |_| true).await?;
-        let line = self.session.record().emulator.cursor_line().before;
-        let end = text.split_whitespace().last().unwrap_or_default();
-        let is_other_question =
-            line != self.asked.line.before && !line.trim_end().ends_with(end) && asks(&line);
-        if self.form.is_some() && !is_other_question {
+        let mut rest = text;
+        if let Some(push) = self.push_key_for(text) {
+            self.send(&kill).await?;
+            // Each key is handed over alone, since the program may want no more than that one. What
+            // it left, even the Enter, would go to the next question or to the shell.
+            for (at, key) in text.char_indices().take(SINGLE_KEYS) {
+                let typed = &text[..at + key.len_utf8()];
+                self.send(&key.to_string()).await?;
+                self.session.send_whole(push.into()).await?;
+                rest = &text[typed.len()..];
+                if !self.step("", Effect::Doubtful, |_| true).await? || self.asks_anew(typed) {
+                    return Ok(Ending::Stopped {
+                        unsent: rest.chars().count(),
+                        is_still_asking: false,
+                    });
+                }
+            }
+        }
+        self.step(&format!("{kill}{rest}"), Effect::Doubtful, |_| true).await?;
+        if self.form.is_some() && !self.asks_anew(text) {
             return self.confirm(self.exchange.typed.clone(), |_| true).await;
         } else if self.session.line_modes().is_some_and(|modes| modes.canonical) {
             self.send(&kill).await?;
         }
-        Ok(Ending::Stopped { unsent: self.exchange.length, is_still_asking: false })
+        Ok(Ending::Stopped { unsent: rest.chars().count(), is_still_asking: false })
+    }
+
+    /// The key that hands over part of a line, if the program asks for too few bytes to get `text`
+    /// and its Enter in one read.
+    fn push_key_for(&self, text: &str) -> Option<char> {
+        let size = self.asked.sight.wait()?.read_size?;
+        // A control key in the text could leave the line empty, and pushing that ends the input.
+        let is_plain = !text.contains(char::is_control);
+        self.asked.sight.modes?.push_key.filter(|_| is_plain && size <= text.len() as _)
+    }
+
+    /// Whether the cursor is at another question than the one at which `typed` was typed.
+    fn asks_anew(&self, typed: &str) -> bool {
+        let line = self.session.record().emulator.cursor_line().before;
+        let end = typed.split_whitespace().last().unwrap_or_default();
+        line != self.asked.line.before && !line.trim_end().ends_with(end) && asks(&line)
     }
 }

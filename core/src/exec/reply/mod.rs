@@ -14,10 +14,10 @@ use tokio::time::Instant;
 use self::dialogue::{Dialogue, Ending};
 use super::{Exchange, Kind, Outcome};
 use crate::form::{Form, asks};
-use crate::ready::timing::{AFTER_INPUT, LONG_REST, ONE_KEY, OVERDUE, PROBE_INTERVAL};
+use crate::ready::timing::{AFTER_INPUT, FRAME, LONG_REST, ONE_KEY, OVERDUE, PROBE_INTERVAL};
 use crate::ready::{Activity, Evidence, Verdict};
 use crate::session::deadline;
-use crate::shell::Phase;
+use crate::shell::{Phase, ReplyGuard, ShellKind};
 use crate::{DecidedBy, Error, Result, Session, State, limits};
 
 impl Session {
@@ -47,6 +47,7 @@ impl Session {
         }
         let until = deadline(timeout);
         let (keyboard, verdict, evidence) = self.await_question(until).await?;
+        let guard = self.guard_reply(&evidence).await?;
         // A REPL's prompt is looked for again when the question inside its command is answered.
         let earlier_prompt = || self.record().exchange.as_ref()?.prompt.clone();
         let prompt = verdict.prompt.clone().or_else(earlier_prompt);
@@ -62,6 +63,11 @@ impl Session {
         };
         if ending == Ending::Entered && verdict.sight.wait().is_none() && !verdict.sight.relayed {
             self.drop_reply_if_unread().await?;
+        }
+        if let Some(guard) = guard
+            && self.is_input_read_within(FRAME).await?
+        {
+            guard.release();
         }
         drop(keyboard);
         if let Some(answered) = answered.filter(|it| ending == Ending::Entered && it.is_drawn()) {
@@ -109,8 +115,8 @@ impl Session {
                     .to_owned(),
                 "use `exec` to run a command",
             ),
-            (State::NeedsInput, DecidedBy::Shell) => (
-                "the shell wants the rest of a command, and would run the reply".to_owned(),
+            (State::NeedsInput, _) if wants_a_command(&verdict, &evidence) => (
+                "the shell wants a command or the rest of one, and would run the reply".to_owned(),
                 "drop the command with `interrupt`, or go on with `type`",
             ),
             (State::Running, DecidedBy::Unknown) if may_be_asking(&evidence) => {
@@ -129,6 +135,22 @@ impl Session {
             _ => return Ok((keyboard, verdict, evidence)),
         };
         Err(Error::refused(cause, hint).with_screen(self.screen().text()))
+    }
+
+    /// Keeps the reply from a local marked shell, should the command that asks end first.
+    async fn guard_reply(&self, asked: &Evidence) -> Result<Option<ReplyGuard>> {
+        let shell = asked.shell.as_ref().filter(|shell| shell.traits.reads_files);
+        let shell = shell.filter(|shell| matches!(shell.phase, Phase::Entered | Phase::Running));
+        let (Some(_), Some(mailbox)) = (shell, self.mailbox()) else { return Ok(None) };
+        let guard = ReplyGuard::new(mailbox);
+        self.sync().await?;
+        if matches!(self.record().shells.phase(), Phase::Entered | Phase::Running) {
+            return Ok(Some(guard));
+        }
+        guard.release();
+        let cause = "the command has just ended, and its question with it; nothing was sent";
+        Err(Error::refused(cause, "see its result with `wait ready`")
+            .with_screen(self.screen().text()))
     }
 
     async fn look_for_question(&self, until: Instant) -> (Verdict, Evidence) {
@@ -173,18 +195,41 @@ impl Session {
 
     /// Takes the reply out of the terminal again if a program that cannot be seen does not read it.
     async fn drop_reply_if_unread(&self) -> Result<()> {
-        let until = deadline(LONG_REST);
-        self.sync().await?;
-        while let Some(tty) = self.tty().filter(|tty| tty.has_input()) {
-            if Instant::now() >= until {
-                tty.drop_input();
-                self.record().exchange.iter_mut().for_each(|exchange| exchange.went_unread = true);
-                break;
-            }
-            tokio::time::sleep(PROBE_INTERVAL).await;
+        if !self.is_input_read_within(LONG_REST).await? {
+            self.tty().inspect(|tty| tty.drop_input());
+            self.record().exchange.iter_mut().for_each(|exchange| exchange.went_unread = true);
         }
         Ok(())
     }
+
+    async fn is_input_read_within(&self, patience: Duration) -> Result<bool> {
+        let until = deadline(patience);
+        self.sync().await?;
+        while self.tty().is_some_and(|tty| tty.has_input()) {
+            if Instant::now() >= until {
+                return Ok(false);
+            }
+            tokio::time::sleep(PROBE_INTERVAL).await;
+        }
+        Ok(true)
+    }
+}
+
+/// Whether what needs input is a shell that would run it. One without marks shows so by its second
+/// prompt, or by reading a whole line at once, which its own `read` never does without an editor.
+fn wants_a_command(verdict: &Verdict, evidence: &Evidence) -> bool {
+    let sight = &evidence.sight;
+    let is_at_second_prompt = verdict.prompt.as_ref().is_some_and(|it| it.profile.is_shell());
+    let mut shells =
+        sight.program.iter().flat_map(|it| &it.names).filter_map(|it| ShellKind::named(it));
+    let reads_a_line = shells.any(|shell| !shell.profile().marks_every_start)
+        && sight
+            .program
+            .as_ref()
+            .is_some_and(|it| it.arguments.iter().all(|word| word.starts_with('-')))
+        && sight.wait().is_some_and(|wait| wait.read_size > Some(1));
+    verdict.decided_by == DecidedBy::Shell
+        || !sight.relayed && (is_at_second_prompt || reads_a_line)
 }
 
 /// Whether the screen of a program whose state is unknown looks like a question.

@@ -4,13 +4,14 @@
 //! does the rest follow.
 
 use super::dialogue::{Dialogue, Effect, Ending};
+use crate::exec::command_line::KILL_LINE;
 use crate::form::{Field, Form, offers_keys, yes_or_no};
 use crate::input::encode_key;
 use crate::{Key, KeyCode, Result, Session};
 
 /// How many keys go out one by one, where each can be seen to be taken. Such a program may read a
 /// fixed number of them, or throw away what waits when it reads the next.
-const SINGLE_KEYS: usize = 256;
+pub const SINGLE_KEYS: usize = 256;
 /// An answer of this many bytes may not fit on its row.
 const LONG_TEXT: usize = 24;
 /// What goes on shrinking for longer than this is a text, and no field.
@@ -73,7 +74,10 @@ impl<'a> Dialogue<'a> {
         // Where the content is selected, the first key takes its place.
         let starts = [Some(empty.clone()), empty.emptied()];
         let start = |form: &Form| starts.iter().flatten().find(|it| reader.shows(form, it, key));
-        let is_shown = self.step(key, effect, |form| start(form).is_some()).await?;
+        let has_scrolled =
+            |form: &Form| form.field.as_ref().is_some_and(|it| it.has_scrolled(&empty, key));
+        let is_shown =
+            self.step(key, effect, |form| start(form).is_some() || has_scrolled(form)).await?;
         // A default that the key has replaced needs no erasing.
         let rest = self.form.as_ref().filter(|_| is_shown).and_then(|form| {
             let rest =
@@ -223,8 +227,16 @@ impl<'a> Dialogue<'a> {
         Ok(field(&self.form).filter(|_| (1..MAX_FILLED).contains(&most)))
     }
 
-    /// A field that shows nothing may have kept an answer that it rejected.
+    /// A field that shows nothing may hold a default, or an answer that it rejected.
     async fn erase_hidden_answer(&mut self) -> Result<()> {
+        let form = &self.asked.form;
+        // The toolkits that draw buttons all know this key, which a plain reader may take for text.
+        if form.asks_password
+            && form.buttons.is_some()
+            && form.field.as_ref().is_some_and(Field::looks_empty)
+        {
+            return self.step(KILL_LINE, Effect::Doubtful, |_| true).await.map(drop);
+        }
         let question = Some(&self.asked.form.question);
         let earlier =
             self.session.record().exchange.clone().filter(|it| it.hidden_in.as_ref() == question);

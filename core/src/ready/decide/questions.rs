@@ -11,8 +11,10 @@ use crate::ready::{DecidedBy, LineModes, State, Verdict};
 pub fn by_the_screen(evidence: &Evidence) -> Verdict {
     let Evidence { sight, line, rest, .. } = evidence;
     let asking = Verdict::new(State::NeedsInput, DecidedBy::Kernel);
+    let is_at_an_editor = evidence.bracketed && asks(&line.before) && !evidence.is_in_a_repl();
+    let is_plain_to_see = evidence.form.is_drawn() || is_at_an_editor;
     match sight.wait().map(|wait| (wait, rest_before_asking(evidence, wait))) {
-        Some((wait, _)) if wait.has_busy_company && !wait.sole && !evidence.form.is_drawn() => {
+        Some((wait, _)) if wait.has_busy_company && !wait.sole && !is_plain_to_see => {
             Verdict::too_early(DecidedBy::Kernel)
         }
         Some((_, Some(needed))) if *rest >= needed => asking,

@@ -1,0 +1,96 @@
+//! What a program leaves of a reply answers no other question, and is no command.
+
+use ttydrive::{Result, State};
+
+use crate::exec::gives;
+use crate::lab::{Lab, PATIENCE};
+
+in_every_shell!(a_reader_of_one_byte_gets_no_more, what_a_question_leaves_unread_is_thrown_away);
+
+async fn a_reader_of_one_byte_gets_no_more(lab: Lab) -> Result<()> {
+    let shell = lab.shell().await?;
+    lab.write("one.sh", "printf 'Continue? '; head -c1 > got");
+    lab.write("two.sh", "sh one.sh; printf 'Delete? '; read a; echo \"<$a>\"");
+    shell.exec("sh one.sh", PATIENCE).await?;
+    let answered = shell.reply("y touch bad", PATIENCE).await?;
+    assert_eq!((answered.exit_code, answered.unsent_chars), (Some(0), 10), "{answered:?}");
+    gives(&shell, "cat got; ls", "ygot  one.sh  two.sh\n", 0).await?;
+
+    shell.exec("sh two.sh", PATIENCE).await?;
+    assert_eq!(shell.reply("y", PATIENCE).await?.state, State::NeedsInput);
+    assert_eq!(shell.reply("no, é", PATIENCE).await?.output, "<no, é>\n");
+    Ok(())
+}
+
+async fn what_a_question_leaves_unread_is_thrown_away(lab: Lab) -> Result<()> {
+    let shell = lab.shell().await?;
+    // It gives up as the line comes in, like a question whose time runs out just then.
+    lab.write(
+        "ask.py",
+        "import select\nprint('Name? ', end='', flush=True)\nselect.select([0], [], [])",
+    );
+    // dash runs a hook only after a command that is not plain.
+    assert_eq!(shell.exec("true\npython3 ask.py", PATIENCE).await?.state, State::NeedsInput);
+    let unread = shell.reply("touch bad", PATIENCE).await?;
+    assert_eq!((unread.exit_code, unread.unsent_chars), (Some(0), 9), "{unread:?}");
+    gives(&shell, "ls", "ask.py\n", 0).await?;
+
+    // What is typed ahead after a reply that was read is still meant for the shell.
+    lab.write("slow.sh", "read a; until test -e go; do sleep 0.01; done");
+    shell.exec("true\nsh slow.sh", PATIENCE).await?;
+    shell.reply("x", std::time::Duration::ZERO).await?;
+    shell.type_text("echo ahead | tr a A\r").await?;
+    shell.sync().await?;
+    lab.write("go", "");
+    shell.wait_text("AheAd", PATIENCE).await.map(drop)
+}
+
+mod programs {
+    use ttydrive::ErrorKind;
+
+    use super::*;
+
+    conformance!(
+        defaults_that_do_not_show_are_replaced,
+        unmarked_shells_take_no_reply,
+        output_is_whole_and_alone
+    );
+
+    async fn defaults_that_do_not_show_are_replaced(lab: Lab) -> Result<()> {
+        let shell = lab.shell().await?;
+        for command in [
+            "dialog --passwordbox Password 8 40 old 2> got",
+            "whiptail --inputbox URL 8 40 https://example.invalid/a/rather/long/default/path 2> got",
+        ] {
+            shell.exec(command, PATIENCE).await?;
+            let answered = shell.reply("new", PATIENCE).await?;
+            assert_eq!(answered.exit_code, Some(0), "{answered:?}");
+            assert_eq!(lab.read("got"), "new");
+        }
+        Ok(())
+    }
+
+    async fn unmarked_shells_take_no_reply(lab: Lab) -> Result<()> {
+        for commands in [&["env PS1='what? ' dash"][..], &["bash --norc", "echo 'open"]] {
+            let shell = lab.shell().await?;
+            for command in commands {
+                _ = shell.exec(command, PATIENCE).await;
+            }
+            let refusal = shell.reply("'; touch bad", PATIENCE).await.unwrap_err();
+            assert_eq!(refusal.kind, ErrorKind::Refused, "{refusal:?}");
+        }
+        Ok(())
+    }
+
+    async fn output_is_whole_and_alone(lab: Lab) -> Result<()> {
+        let shell = lab.shell().await?;
+        let asked = shell.exec(r#"fish -c 'read -P "Name: " a; echo got=$a'"#, PATIENCE).await?;
+        assert_eq!(asked.state, State::NeedsInput);
+        assert_eq!(shell.reply("hello", PATIENCE).await?.output, "got=hello\n");
+
+        shell.exec("busybox sh", PATIENCE).await?;
+        let long = "x".repeat(200);
+        assert_eq!(shell.exec(&format!("echo {long}"), PATIENCE).await?.output, long + "\n");
+        Ok(())
+    }
+}
