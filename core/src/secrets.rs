@@ -8,17 +8,20 @@ use regex::Regex;
 /// What a report or a listing shows in a secret's place.
 pub const STAND_IN: &str = "[secret]";
 
-/// Where in `line` such values stand: after a telling name and `=`, after a telling option, in an
+/// Where in `line` such values stand: after a telling name and `=` or `:`, after a telling option, in an
 /// `Authorization` header, and as the password in a URL. Their quotes are left out.
 pub fn named_in(line: &str) -> impl Iterator<Item = Range<usize>> {
     const TELLING: &str = "token|secret|passw(?:or)?d|passphrase|credentials?|api[_-]?key";
     static SECRET: LazyLock<Regex> = LazyLock::new(|| {
-        let assigned = format!(r"(?:(?:{TELLING})\w*|(?:\b|_)(?:key|pass|auth|pat))=");
-        let option = format!(r"--[\w-]*(?:{TELLING}) +");
-        let header = r"authorization: *(?:\w+ +)?";
-        let value = r#"'([^']+)|"([^"]+)|([^ \t\r\n'";&|]+)"#;
-        let url = r"://[^ /:@]*:([^ /@]+)@";
-        let all = format!("(?i-u)(?:{assigned}|{option}|{header})(?u:{value})|(?u:{url})");
+        let name = format!(r"(?:{TELLING})\w*|(?:\b|_)(?:key|pass|auth|pat)|_pwd");
+        let before_any = format!(r#"(?:{name})(?:=|['"]: *)|--[\w-]*(?:{TELLING}|pass|key) +"#);
+        // In `read -p "Password: " a`, the quote that follows opens no value.
+        let before_bare = format!(r#"(?:{name}): *|authorization['"]?: *['"]?(?:\w+ +)?"#);
+        let (quoted, bare) = (r#"\$?'([^']+)|"([^"]+)"#, r#"((?:\\.|[^ \t\r\n'";&|])+)"#);
+        let url = r"://[^ /:@]*:([^ /]+)@";
+        let all = format!(
+            "(?i-u)(?:{before_any})(?u:{quoted}|{bare})|(?:{before_bare})(?u:{bare})|(?u:{url})"
+        );
         Regex::new(&all).expect("it is valid")
     });
     // Most commands have none of these, and are spared the time that compiling it takes.
@@ -56,7 +59,16 @@ mod tests {
                 "curl -H 'Authorization: Bearer t' http://me:pw@host/",
                 "curl -H 'Authorization: Bearer [secret]' http://me:[secret]@host/",
             ),
-            ("MODE=fast MONKEY=1 PATH=/bin grep token: http://host:80/a@b", ""),
+            (r#"read -sp "Password: " p; echo "$p""#, ""),
+            ("MODE=fast MONKEY=1 PATH=/bin PWD=/ grep token http://host:80/a@b", ""),
+            (
+                r#"f -H "X-Api-Key: k" '{"api_key": "k"}' --pass p"#,
+                r#"f -H "X-Api-Key: [secret]" '{"api_key": "[secret]"}' --pass [secret]"#,
+            ),
+            (
+                r"MYSQL_PWD=$'p' SECRET=a\ b f db://u:p@q@host/",
+                "MYSQL_PWD=$'[secret]' SECRET=[secret] f db://u:[secret]@host/",
+            ),
         ] {
             assert_eq!(hide(line, named_in(line)), if shown.is_empty() { line } else { shown });
         }

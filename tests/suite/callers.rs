@@ -102,10 +102,12 @@ async fn ignored_signals_and_a_small_file_limit_harm_nobody(lab: Lab) -> Result<
 
 async fn what_cannot_be_given_is_said(lab: Lab) -> Result<()> {
     let cli = lab.cli();
-    let poor = format!("ulimit -f 100000; renice -n 5 $$ >/dev/null; {UNPRIVILEGED}");
+    let poor = format!(
+        "ulimit -f 100000; renice -n 5 $$ >/dev/null; {UNPRIVILEGED} setpriv --no-new-privs"
+    );
     cli.run_after(&poor, "open -s first -- cat").ok();
     let said = cli.run("open --hermetic").ok().stderr;
-    assert!(said.contains("limit on file size, priority"), "{said}");
+    assert!(said.contains("limit on file size, priority, right to gain"), "{said}");
     assert!(cli.run("record start a.cast").ok().stderr.contains("will end at 102400000 bytes"));
     assert_eq!(cli.ok("exec 'ulimit -f'"), "100000\n");
 

@@ -48,6 +48,17 @@ fn a_stopped_tmux_server_does_not_keep_a_call_past_its_time() {
     assert_eq!(idle["error"]["kind"], "timeout");
     eventually("it is seen to wait", || cli.json("status")["state"] == "needs_input");
 
+    // Input is refused, and does not arrive later.
+    cli.ok("open -s shell --hermetic");
+    signal(Signal::STOP);
+    eventually("it has stopped", || ttydrive::process::is_stopped(server));
+    let calls = ["exec -s shell --timeout 1s 'touch late'", "type late", "resize 9x9", "open -s b"];
+    let calls = calls.map(|it| cli.spawn(it)).map(crate::lab::Ran::of);
+    signal(Signal::CONT);
+    assert!(calls.iter().all(|it| it.code != 0), "{calls:?}");
+    assert!(calls[1..].iter().all(|it| it.stderr.contains("stopped by a signal")), "{calls:?}");
+    assert_eq!(cli.ok("exec -s shell ls") + &cli.ok("screen"), "up\n");
+
     // A daemon that starts meanwhile does not take the sessions for gone.
     cli.ok("daemon stop");
     signal(Signal::STOP);

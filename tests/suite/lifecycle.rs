@@ -1,7 +1,7 @@
 //! Opening, closing and stopping in any overlap, and what `close` ends and spares.
 
-use std::io::Write;
-use std::process::Stdio;
+use std::io::{BufRead, Write};
+use std::process::{Child, Stdio};
 
 use rustix::process::Signal;
 use serde_json::json;
@@ -16,6 +16,7 @@ conformance!(
     overlapping_opens_and_stops_all_succeed,
     a_client_that_vanishes_during_a_launch_leaves_nothing,
     a_stopped_shell_goes_on,
+    all_that_a_service_has_started_is_spared,
 );
 
 /// Starts three real services, and a job in the first. Each process's id goes into a file.
@@ -61,6 +62,31 @@ async fn close_spares_shared_services_and_force_does_not(lab: Lab) -> Result<()>
         let (services, shed) = start_services(&lab, &cli, options);
         assert_eq!(cli.run(close).ok().stderr, "");
         assert!(!services.into_iter().chain([shed]).any(is_running), "{close}");
+    }
+    Ok(())
+}
+
+async fn all_that_a_service_has_started_is_spared(lab: Lab) -> Result<()> {
+    let cli = lab.cli();
+    lab.write("job.sh", "echo $$ > job; exec sleep 1000");
+    lab.write("serve.py", "import os, socket\ns = socket.socket(socket.AF_UNIX)\ns.bind('s')\ns.listen()\nprint(os.getpid(), flush=True)\ns.accept()");
+    for daemon_dies in [false, true] {
+        cli.sh("rm -f job tmux server s decoy");
+        cli.ok(if daemon_dies { "open --backend pty" } else { "open" });
+        cli.ok("exec \"tmux -S $PWD/decoy -f /dev/null new -d 'setsid -f sh job.sh; cat' \\; display -p '#{pid}' > tmux\"");
+        cli.ok("exec \"setsid -f sh -c 'python3 serve.py > server; true'\"");
+        cli.ok(&format!("exec \"{}\"", SHED.replace('$', "\\$")));
+        let spared = ["job", "tmux", "server"].map(|name| cli.number_in(name));
+        let shed = cli.number_in("shed");
+        if daemon_dies {
+            kill(cli.daemon_pid())
+        } else {
+            _ = cli.ok("close")
+        }
+        eventually("the rest is gone", || !is_running(shed));
+        assert_eq!(spared.map(is_running), [true; 3]);
+        spared.into_iter().for_each(kill);
+        cli.sh("rm shed");
     }
     Ok(())
 }
@@ -117,10 +143,9 @@ async fn overlapping_opens_and_stops_all_succeed(lab: Lab) -> Result<()> {
     Ok(())
 }
 
-async fn a_client_that_vanishes_during_a_launch_leaves_nothing(lab: Lab) -> Result<()> {
-    let cli = lab.cli();
-    lab.write(".bashrc", "echo $$ > pid; sleep 1000");
-    let mut server = cli.command("mcp").stdin(Stdio::piped()).spawn().unwrap();
+/// An MCP server that has been asked to launch a shell with no name.
+fn launch_over_mcp(cli: &Cli) -> Child {
+    let server = cli.command("mcp").stdin(Stdio::piped()).spawn().unwrap();
     let client = json!({"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "test", "version": "1"}});
     for message in [
         json!({"jsonrpc": "2.0", "id": 1, "method": "initialize", "params": client}),
@@ -129,6 +154,13 @@ async fn a_client_that_vanishes_during_a_launch_leaves_nothing(lab: Lab) -> Resu
     ] {
         writeln!(server.stdin.as_ref().unwrap(), "{message}").unwrap();
     }
+    server
+}
+
+async fn a_client_that_vanishes_during_a_launch_leaves_nothing(lab: Lab) -> Result<()> {
+    let cli = lab.cli();
+    lab.write(".bashrc", "echo $$ > pid; sleep 1000");
+    let mut server = launch_over_mcp(&cli);
     let shell = cli.number_in("pid");
     server.kill().and_then(|()| server.wait()).unwrap();
     eventually("it is gone", || !is_running(shell));
@@ -157,6 +189,45 @@ async fn a_stopped_shell_goes_on(lab: Lab) -> Result<()> {
         assert_eq!(cli.json("exec 'exit 3'")["exit_code"], 3, "{shell}");
     }
     Ok(())
+}
+
+#[cfg(feature = "tmux")]
+#[test]
+fn a_later_daemon_ends_what_an_earlier_one_left() {
+    let lab = Lab::new(Backend::Tmux);
+    let cli = lab.cli();
+    let names = || cli.json("ls")["sessions"].as_array().unwrap().len();
+    let mut server = launch_over_mcp(&cli);
+    eventually("it is open", || {
+        names() == 1 && cli.sh("ls $TTYDRIVE_DIR/run/leases || :").contains("agent")
+    });
+    cli.ok("daemon stop");
+    assert_eq!(names(), 1);
+    server.kill().and_then(|()| server.wait()).unwrap();
+    eventually("it ends with its client", || names() == 0);
+
+    lab.write("shed.sh", format!("{SHED}; cat"));
+    cli.ok("open -- sh shed.sh");
+    let (shed, tmux) = (cli.number_in("shed"), cli.ok("tmux display -p '#{pid}'"));
+    cli.ok("daemon stop");
+    kill(tmux.trim().parse().unwrap());
+    cli.ok("close");
+    assert!(!is_running(shed));
+}
+
+#[test]
+fn a_client_takes_only_its_own_session_with_it() {
+    let lab = Lab::new(Backend::Pty);
+    let cli = lab.cli();
+    let mut server = launch_over_mcp(&cli);
+    let answers = std::io::BufReader::new(server.stdout.take().unwrap()).lines();
+    let launched: serde_json::Value =
+        serde_json::from_str(&answers.take(2).last().unwrap().unwrap()).unwrap();
+    let name = launched["result"]["structuredContent"]["session"].as_str().unwrap();
+    cli.ok(&format!("open -s {name} --replace -- cat"));
+    drop(server.stdin.take());
+    server.wait().unwrap();
+    assert_eq!(cli.json(&format!("status -s {name}"))["foreground"], "cat");
 }
 
 #[test]

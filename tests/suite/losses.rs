@@ -101,9 +101,15 @@ fn no_secret_from_a_command_line_is_reported_or_listed() {
     let cli = lab.cli();
     lab.write("a.tty", "open --env ANY=hush1 --env=TOKEN='hush 2' -- missing --password hush3");
     lab.write("b.tty", "open --env API_KEY=hush4\nexec 'echo $API_KEY; DB_PASSWORD=hush5 false'");
-    let ran = cli.run("test a.tty b.tty --junit r.xml --html r.html");
+    // Only the end of this one is still on the screen.
+    let long = format!("{}hush9tail", "0123456789".repeat(4));
+    lab.write(
+        "c.tty",
+        format!("open --size 40x4 --env A_TOKEN={long}\nexec 'echo $A_TOKEN; echo; echo; false'"),
+    );
+    let ran = cli.run("test a.tty b.tty c.tty --junit r.xml --report r.html");
     assert!(ran.code == 1 && lab.read("r.xml").contains("ANY=[secret]"), "{ran:?}");
-    let reported = [ran.stdout, ran.stderr, cli.sh("rm a.tty b.tty; cat *")].concat();
+    let reported = [ran.stdout, ran.stderr, cli.sh("rm *.tty; cat *")].concat();
     assert!(!reported.contains("hush"), "{reported}");
 
     cli.ok("open --hermetic");

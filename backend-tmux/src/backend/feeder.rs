@@ -35,12 +35,14 @@ impl Feeder {
     ) -> Result<()> {
         let mut unread = self.unread.lock().await;
         let client = client.await?;
+        // It would deliver the input long after its sender has been told that it failed.
+        client.check_not_stopped()?;
         for (index, chunk) in bytes.chunks(WINDOW).enumerate() {
             let (sent, total) = (index * WINDOW, bytes.len());
             let ended = || Error::input_ended(sent, total);
             let failed = |error: TmuxError| match error {
                 error if error.is_absence() || error == TmuxError::DeadPane => ended(),
-                TmuxError::Timeout => Error::backend(
+                TmuxError::Timeout | TmuxError::Stopped(_) => Error::backend(
                     "tmux did not answer in time; the input may still arrive when it does",
                     "look at the screen before you send it again",
                 ),

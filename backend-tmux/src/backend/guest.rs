@@ -173,7 +173,13 @@ impl Guest {
                 Some(request) = requests.recv() => Some(request),
                 () = pace.wait() => None,
             };
-            let change = poller.look(&self.client).await?;
+            let change = match poller.look(&self.client).await {
+                Err(stopped @ TmuxError::Stopped(_)) => {
+                    request.map(|request| request.done.send(Err(stopped.into())));
+                    continue;
+                }
+                looked => looked?,
+            };
             pace.note(change.is_some() || request.is_some());
             if let Some(change) = change {
                 if change.gap {

@@ -145,7 +145,9 @@ impl TmuxBackend {
             // The end of the server may not have been noticed yet.
             match async { server.client().await?.run(&[]).await }.await {
                 Ok(_) => return Ok(server.clone()),
-                Err(TmuxError::Timeout) => return Err(TmuxError::Timeout.into()),
+                Err(error @ (TmuxError::Timeout | TmuxError::Stopped(_))) => {
+                    return Err(error.into());
+                }
                 Err(_) if server.client().await.is_ok() => return Ok(server.clone()),
                 Err(_) => {}
             }
@@ -213,7 +215,8 @@ impl TerminalBackend for TmuxBackend {
     }
 
     async fn adopt(&self, target: &Target) -> Result<Connection> {
-        let client = self.client_for(target.socket.clone())?;
+        let mut client = self.client_for(target.socket.clone())?;
+        client.find_server().await;
         let Some(info) = client.find_pane(&target.pane).await? else {
             client.check_server().await?;
             let message = format!("that tmux server has no pane {:?}", target.pane);

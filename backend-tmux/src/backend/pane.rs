@@ -72,13 +72,11 @@ fn unreachable(cause: std::io::Error) -> Error {
     Error::shortage("reach the pane", cause)
 }
 
-/// Ends the program in the pane of `info` and all that it started, and then its tmux session.
-pub async fn end(server: &Server, info: &PaneInfo, family: &Family) -> Result<()> {
-    let ended = family.end().await;
+/// Ends the tmux session that holds the pane of `info`.
+pub async fn kill_session(server: &Server, info: &PaneInfo) {
     if let Ok(client) = server.client().await {
         _ = client.run(&[Command::new(["kill-session", "-t", &info.session_id])]).await;
     }
-    ended
 }
 
 impl Pane {
@@ -324,7 +322,8 @@ impl TerminalControl for PaneControl {
         if closed.swap(true, Ordering::Relaxed) {
             return Ok(());
         }
-        let ended = end(server, info, family).await;
+        let ended = family.end().await;
+        kill_session(server, info).await;
         state.remove();
         ended
     }

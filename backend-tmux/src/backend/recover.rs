@@ -76,7 +76,7 @@ async fn connect(server: &Arc<Server>, info: &PaneInfo, mut state: State) -> Opt
             );
             family.set_leader(info.pid);
             let (server, info) = (server.clone(), info.clone());
-            Connection::lost(error, async move { pane::end(&server, &info, &family).await })
+            Connection::lost(error, family, async move { pane::kill_session(&server, &info).await })
         }
     };
     Some(Recovered { name: name_of(info), label, connection })

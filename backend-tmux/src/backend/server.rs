@@ -1,12 +1,12 @@
 //! The backend's own tmux server, and the one control connection to it.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use tokio::sync::Mutex;
 use ttydrive_core::backend::Socket;
 use ttydrive_core::limits::SCROLLBACK_LINES;
-use ttydrive_core::process::{Family, is_stopped, random_hex};
+use ttydrive_core::process::{Family, random_hex};
 use ttydrive_core::{Color, Error, Result, files};
 
 use super::home::{Home, comes_to_listen, has_server, remove_socket, socket_in};
@@ -31,18 +31,16 @@ impl Server {
     /// Connects to the server in `home`. If there is none, `program` is started.
     pub async fn open(home: Arc<Home>, program: Result<PathBuf>) -> Result<Self> {
         let (socket, mut is_up) = (socket_in(&home.folder), has_server(&home.folder).await);
-        let running = process_behind(&socket).await;
-        if let Some(pid) = running.filter(|pid| is_stopped(*pid)) {
-            let cause = "the tmux server has been stopped by a signal";
-            return Err(Error::backend(cause, format!("run `kill -CONT {pid}`")));
-        }
+        let socket = Socket::Path(socket);
+        let running = TmuxClient::new(socket.clone()).find_server().await;
         // A client of another version may be turned away.
         let own = running.and_then(|pid| std::fs::read_link(format!("/proc/{pid}/exe")).ok());
         let program = own.filter(|path| path.is_file()).map_or(program, Ok)?;
-        let executor = Arc::new(SystemExecutor::new(&program));
-        let plain = TmuxClient::with_executor(Socket::Path(socket), executor);
+        let mut plain = TmuxClient::with_executor(socket, Arc::new(SystemExecutor::new(&program)));
+        plain.find_server().await;
+        plain.check_not_stopped()?;
         let client = Mutex::new(plain.clone());
-        let server = Self { home, program, plain, pid: String::new(), client };
+        let mut server = Self { home, program, plain, pid: String::new(), client };
         if is_up {
             server.clear_hidden().await?;
         }
@@ -50,6 +48,7 @@ impl Server {
         let (client, pid) = loop {
             if !is_up {
                 server.start().await?;
+                server.plain.find_server().await;
             }
             attempts += 1;
             match server.connect().await {
@@ -157,11 +156,6 @@ impl Server {
         let pid = client.run(&commands).await?;
         Ok((client, pid))
     }
-}
-
-/// The id of the process that listens at `socket`.
-async fn process_behind(socket: &Path) -> Option<u32> {
-    tokio::net::UnixStream::connect(socket).await.ok()?.peer_cred().ok()?.pid()?.try_into().ok()
 }
 
 /// The hook that closes a pane whose process has ended.

@@ -42,6 +42,9 @@ pub enum TmuxError {
     /// tmux did not answer in time.
     #[error("tmux did not answer in time")]
     Timeout,
+    /// A signal has stopped the server, whose process id this is.
+    #[error("the tmux server has been stopped by a signal")]
+    Stopped(u32),
     /// Any other failure.
     #[error("tmux: {0}")]
     Other(String),
@@ -95,6 +98,9 @@ impl From<TmuxError> for Error {
     fn from(error: TmuxError) -> Self {
         use TmuxError::*;
         let (kind, hint) = match error {
+            Stopped(pid) => {
+                return Self::backend(error.to_string(), format!("run `kill -CONT {pid}`"));
+            }
             NotInstalled(_) | TooOld(_) => (
                 ErrorKind::Backend,
                 "install the package `tmux`, 3.2 or later, or set TTYDRIVE_TMUX to its path",

@@ -31,6 +31,7 @@ pub(crate) use sessions::size_flags;
 pub use sessions::{Capture, NewSession};
 use tokio::sync::{Mutex, OnceCell, mpsc};
 use ttydrive_core::backend::{Environment, Socket};
+use ttydrive_core::process::is_stopped;
 pub use version::{Feature, Version};
 
 /// A client for the tmux server at one socket. Clones share their connection.
@@ -45,6 +46,8 @@ pub struct TmuxClient {
     turns: Arc<input::Turns>,
     timeout: Duration,
     control: Option<Control>,
+    /// The server's process id, if it is known.
+    server: Option<u32>,
 }
 
 impl TmuxClient {
@@ -56,7 +59,8 @@ impl TmuxClient {
     /// A client that reaches tmux through `executor`.
     pub fn with_executor(socket: Socket, executor: Arc<dyn Executor>) -> Self {
         let (version, turns) = Default::default();
-        Self { socket, executor, version, turns, timeout: Duration::from_secs(30), control: None }
+        let timeout = Duration::from_secs(30);
+        Self { socket, executor, version, turns, timeout, control: None, server: None }
     }
 
     /// Sets how long one call may take. The default is 30 seconds.
@@ -64,6 +68,20 @@ impl TmuxClient {
     pub fn with_timeout(mut self, timeout: Duration) -> Self {
         self.timeout = timeout;
         self
+    }
+
+    /// Learns which process the server is, if one listens, so that calls notice when it is stopped.
+    pub(crate) async fn find_server(&mut self) -> Option<u32> {
+        let Socket::Path(path) = &self.socket else { return None };
+        let peer = tokio::net::UnixStream::connect(path).await.and_then(|it| it.peer_cred());
+        self.server = peer.ok().and_then(|peer| peer.pid()?.try_into().ok());
+        self.server
+    }
+
+    pub(crate) fn check_not_stopped(&self) -> TmuxResult<()> {
+        self.server
+            .filter(|pid| is_stopped(*pid))
+            .map_or(Ok(()), |pid| Err(TmuxError::Stopped(pid)))
     }
 
     /// The executable's version, which is read once. One older than 3.2 is an error.
@@ -211,7 +229,19 @@ impl TmuxClient {
     }
 
     async fn in_time<T>(&self, call: impl Future<Output = T>) -> TmuxResult<T> {
-        tokio::time::timeout(self.timeout, call).await.map_err(|_| TmuxError::Timeout)
+        /// A server that is stopped for less than this only delays a call.
+        const PATIENCE: Duration = Duration::from_millis(1500);
+        let stopped = async {
+            loop {
+                tokio::time::sleep(PATIENCE).await;
+                self.check_not_stopped()?;
+            }
+        };
+        tokio::select! {
+            biased;
+            answer = tokio::time::timeout(self.timeout, call) => answer.map_err(|_| TmuxError::Timeout),
+            failed = stopped => failed,
+        }
     }
 }
 

@@ -191,9 +191,10 @@ impl AsyncClient {
         }
     }
 
-    /// Waits until the daemon has hung up.
-    pub async fn closed(mut self) {
-        _ = self.stream.fill_buf().await;
+    /// Hangs up, and waits until the daemon has dealt with that.
+    pub async fn close(mut self) {
+        _ = self.stream.shutdown().await;
+        _ = tokio::time::timeout(SILENCE, self.stream.fill_buf()).await;
     }
 }
 

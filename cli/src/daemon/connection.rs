@@ -7,11 +7,11 @@ use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
 use tokio::net::UnixStream;
 use tokio::sync::watch;
 use ttydrive::caller::{self, CallerState};
-use ttydrive::process::Services;
 use ttydrive::{Error, ErrorKind, limits};
 
 use super::caller::{Introduction, state_of};
 use super::control::{self, STATUS, STOP};
+use super::lease::Lease;
 use super::protocol::{self, Answer, Fault, Request};
 use super::server::{Daemon, Phase};
 use super::{CHANGEOVER, LIFE_LOCK, take_lock};
@@ -26,7 +26,7 @@ struct Connection {
     daemon: Arc<Daemon>,
     phase: watch::Receiver<Phase>,
     /// The sessions that end with it.
-    leased: Vec<String>,
+    leases: Vec<Lease>,
     /// Its client has made the daemon retire, and learns of the exit when this closes.
     has_dismissed: bool,
 }
@@ -39,16 +39,15 @@ pub async fn serve(
 ) {
     let stream = BufReader::new(stream);
     let mut connection =
-        Connection { stream, daemon, phase, leased: Vec::new(), has_dismissed: false };
+        Connection { stream, daemon, phase, leases: Vec::new(), has_dismissed: false };
     while connection.exchange().await.is_some() && !connection.has_dismissed {}
-    let Connection { stream, daemon, leased, has_dismissed, .. } = connection;
+    let Connection { stream, daemon, leases, has_dismissed, .. } = connection;
     if has_dismissed {
         std::mem::forget(stream);
         daemon.dismissed.notify_one();
-    } else if is_gone(&stream) {
-        for name in leased {
-            // It may have been closed already.
-            _ = daemon.host.close(Some(&name), Services::Spare).await;
+    } else if *daemon.phase.borrow() != Phase::Leaving {
+        for lease in leases {
+            lease.end(&daemon.host).await;
         }
     }
     drop(hold);
@@ -97,17 +96,18 @@ impl Connection {
         if is_awaited && is_gone(&self.stream) {
             return None;
         }
-        let peer = || self.stream.get_ref().peer_cred().ok()?.pid()?.try_into().ok();
+        let peer = || peer_of(&self.stream);
         let caller = request.caller.take().map(Introduction::state).or_else(|| state_of(peer()?));
         let daemon = &self.daemon;
         if let Some(answer) = answer_about_itself(&request, caller.as_ref(), daemon).await {
             self.has_dismissed = answer.retired;
             return Some(answer.answer);
         }
-        let leased = request.params.get("session").and_then(Value::as_str);
-        self.leased.extend(leased.filter(|_| request.leases).map(str::to_owned));
+        let name = request.params.get("session").and_then(Value::as_str).filter(|_| request.leases);
+        let leased = name.filter(|name| ttydrive::check_name(name).is_ok()).map(str::to_owned);
+        self.leases.extend(leased.iter().map(|name| Lease::new(&daemon.address.folder, name)));
         let is_seen_through = SEEN_THROUGH.contains(&request.method.as_str());
-        tokio::select! {
+        let answered = tokio::select! {
             biased;
             answer = caller::acting_for(caller.map(Arc::new), answer(request, daemon)) => Some(answer),
             () = hung_up(&mut self.stream), if is_awaited => None,
@@ -116,8 +116,20 @@ impl Connection {
                 let error = Error::new(ErrorKind::Daemon, message, "see what is left with `ls`");
                 Some(Err(Fault::new(protocol::FAILED, error)))
             }
+        };
+        match (leased.map(|name| daemon.host.driver.session(&name)), &answered) {
+            (Some(Ok(session)), Some(Ok(_))) => {
+                self.leases.last_mut()?.settle(&session, peer_of(&self.stream));
+            }
+            (Some(_), Some(_)) => _ = self.leases.pop(),
+            _ => {}
         }
+        answered
     }
+}
+
+fn peer_of(stream: &BufReader<UnixStream>) -> Option<u32> {
+    stream.get_ref().peer_cred().ok()?.pid()?.try_into().ok()
 }
 
 async fn leaving(phase: &mut watch::Receiver<Phase>) {

@@ -6,6 +6,7 @@ mod client;
 mod connection;
 mod control;
 mod doorbell;
+mod lease;
 mod liveness;
 pub mod protocol;
 mod server;

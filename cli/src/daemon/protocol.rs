@@ -32,7 +32,7 @@ pub struct Request {
     /// The client's version, which our own clients send.
     pub version: Option<String>,
     pub caller: Option<Introduction>,
-    /// The session of this name is closed when the connection ends, however its client died.
+    /// The session that this opens is closed when the connection ends, however its client died.
     #[serde(default)]
     pub leases: bool,
 }

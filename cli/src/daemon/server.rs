@@ -12,6 +12,7 @@ use ttydrive::{Driver, Result, Session};
 
 use super::address::Address;
 use super::control::Stopped;
+use super::lease::Lease;
 use super::{CHANGEOVER, connection, doorbell, failure};
 use crate::folders;
 use crate::host::{self, Host};
@@ -134,6 +135,7 @@ async fn listen(address: Address, settings: Settings) -> Result<()> {
     rustix::stdio::dup2_stdout(null).map_err(|cause| failed(cause.into()))?;
 
     let daemon = Arc::new(Daemon::new(Host::new(driver), address, settings));
+    Lease::resume_all(&daemon.address.folder, &daemon.host).await;
     let accepting = tokio::spawn(accept(listener, doorbell, daemon.clone()));
     let signalled = async {
         tokio::select! {

@@ -1,5 +1,8 @@
 //! Keeps what a script typed at a password prompt, or named as a secret, out of all that is reported.
 
+use std::collections::HashSet;
+use std::ops::Range;
+
 use serde::Deserialize;
 use serde_json::Value;
 use ttydrive::{Format, Key, KeyCode, Needle, Session, secrets};
@@ -8,6 +11,8 @@ use super::{Line, types_text};
 
 /// A shorter text is a key that was pressed with echo off, and would blot out parts of most words.
 const SHORTEST: usize = 3;
+/// So many bytes of a secret in a row are taken for a part of it.
+const TELLING_PART: usize = 8;
 /// What may split a text in a report: the end of a row, and the next row's number in a diff.
 const WRAP: &str = r"(?:\n(?:[ +\-0-9]*\| )?)?";
 
@@ -20,6 +25,7 @@ pub struct Secrets {
 }
 
 struct Secret {
+    text: String,
     needle: Needle,
     session: String,
     /// The output offset at which it was typed.
@@ -34,6 +40,7 @@ impl Secret {
         (text.chars().count() >= SHORTEST).then(|| Self {
             // Only a text far longer than any password is too long for an expression.
             needle: Needle::regex(&chars.join(WRAP)).unwrap_or_else(|_| text.into()),
+            text: text.to_owned(),
             session: line.session_name().to_owned(),
             offset: typed_at.unwrap_or_default(),
             was_typed: typed_at.is_some(),
@@ -42,6 +49,22 @@ impl Secret {
 
     fn hide(&self, text: &mut String) {
         *text = secrets::hide(text, self.needle.find_in(text));
+    }
+
+    /// Hides what is left of it where the rest has scrolled away, or a report has cut it off.
+    fn hide_parts(&self, text: &mut String) {
+        let parts: HashSet<_> = self.text.as_bytes().windows(TELLING_PART).collect();
+        let mut places = Vec::<Range<usize>>::new();
+        for (at, _) in
+            text.as_bytes().windows(TELLING_PART).enumerate().filter(|it| parts.contains(it.1))
+        {
+            let place = text.floor_char_boundary(at)..text.ceil_char_boundary(at + TELLING_PART);
+            match places.last_mut().filter(|last| last.end >= place.start) {
+                Some(last) => last.end = place.end,
+                None => places.push(place),
+            }
+        }
+        *text = secrets::hide(text, places);
     }
 }
 
@@ -88,6 +111,7 @@ impl Secrets {
 
     pub(super) fn hide(&self, text: &mut String) {
         self.known.iter().for_each(|secret| secret.hide(text));
+        self.known.iter().for_each(|secret| secret.hide_parts(text));
     }
 
     /// Hides the typed ones in the fields of `result` that hold what a program printed.

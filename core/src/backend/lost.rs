@@ -6,22 +6,28 @@ use async_trait::async_trait;
 use tokio::sync::{Mutex, mpsc};
 
 use super::{Connection, Event, Input, Process, TerminalControl};
+use crate::process::Family;
 use crate::{Error, ErrorKind, Result, Size};
 
-type Closing = Pin<Box<dyn Future<Output = Result<()>> + Send>>;
+type Closing = Pin<Box<dyn Future<Output = ()> + Send>>;
 
 struct Lost {
     error: Error,
+    family: Family,
     closing: Mutex<Option<Closing>>,
 }
 
 impl Connection {
     /// A connection that only reports `error`. If that is a refusal, the terminal is still there.
-    /// `close` runs when its session is closed.
-    pub fn lost(error: Error, close: impl Future<Output = Result<()>> + Send + 'static) -> Self {
+    /// Closing its session ends `family`, and `then` runs.
+    pub fn lost(
+        error: Error,
+        family: Family,
+        then: impl Future<Output = ()> + Send + 'static,
+    ) -> Self {
         let (sender, events) = mpsc::channel(1);
         _ = sender.try_send(Event::Lost(error.clone()));
-        let control = Box::new(Lost { error, closing: Mutex::new(Some(Box::pin(close))) });
+        let control = Box::new(Lost { error, family, closing: Mutex::new(Some(Box::pin(then))) });
         Self { control, events, size: Size::default() }
     }
 }
@@ -44,14 +50,18 @@ impl TerminalControl for Lost {
         None
     }
 
+    fn family(&self) -> Option<&Family> {
+        Some(&self.family)
+    }
+
     fn outlives_owner(&self) -> bool {
         self.error.kind == ErrorKind::Refused
     }
 
     async fn close(&self) -> Result<()> {
-        match self.closing.lock().await.take() {
-            Some(closing) => closing.await,
-            None => Ok(()),
-        }
+        let Some(then) = self.closing.lock().await.take() else { return Ok(()) };
+        let ended = self.family.end().await;
+        then.await;
+        ended
     }
 }

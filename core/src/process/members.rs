@@ -45,7 +45,6 @@ pub use linux::find;
 
 #[cfg(target_os = "linux")]
 mod linux {
-    use std::collections::HashSet;
     use std::io;
     use std::path::Path;
 
@@ -70,25 +69,32 @@ mod linux {
         let leader = leader.filter(|leader| !reused(leader)).map(|leader| leader.pid);
         let follows_leader = |stat: &Stat| [Some(stat.session), Some(stat.group)].contains(&leader);
 
-        let (mut members, mut others) = (Vec::new(), Vec::new());
-        for stat in all.iter().filter(|stat| !stat.is_dead() && stat.pid != std::process::id()) {
-            let is_member = follows_leader(stat) || is_marked(stat.pid, marker)?;
-            if is_member { &mut members } else { &mut others }.push(stat);
+        let live = all.iter().filter(|stat| !stat.is_dead() && stat.pid != std::process::id());
+        let (mut members, mut others): (Vec<_>, Vec<_>) = live.partition(|it| follows_leader(it));
+        let is_child = |known: &Stat, other: &Stat| other.parent == known.pid;
+        gather(&mut members, &mut others, is_child);
+        let attached = members.len();
+        for stat in std::mem::take(&mut others) {
+            if is_marked(stat.pid, marker)? { &mut members } else { &mut others }.push(stat);
         }
-        gather(&mut members, &mut others, |known, other| other.parent == known.pid);
+        gather(&mut members, &mut others, is_child);
 
-        let pids: HashSet<_> = members.iter().map(|stat| stat.pid).collect();
         let mut services = Vec::new();
-        for stat in members.iter().filter(|it| it.tty == 0 && !follows_leader(it)) {
+        for (index, stat) in members.iter().enumerate() {
             // A helper that still reads from its parent, like an editor's engine, is not detached.
-            if may_spare(stat.pid) && (!pids.contains(&stat.parent) || reads_nothing(stat.pid)) {
+            let is_detached = || index >= attached || reads_nothing(stat.pid);
+            if stat.tty == 0 && !follows_leader(stat) && may_spare(stat.pid) && is_detached() {
                 services.extend(as_service(stat)?);
             }
         }
-        let is_service = |stat: &mut &Stat| services.iter().any(|it| it.pid == stat.pid);
-        let mut spared = members.extract_if(.., is_service).collect();
+        let hosts: Vec<_> = services.iter().filter(|it| hosts_terminals(it.pid)).collect();
+        let is_served = |stat: &mut &Stat| {
+            services.iter().any(|it| it.pid == stat.pid)
+                || !follows_leader(stat) && hosts.iter().any(|host| was_started_in(stat.pid, host))
+        };
+        let mut spared = members.extract_if(.., is_served).collect();
         gather(&mut spared, &mut members, |known, other| {
-            other.parent == known.pid || other.session == known.session
+            is_child(known, other) || other.session == known.session
         });
         Ok(Members { to_end: members.into_iter().map(|it| named(it, None)).collect(), services })
     }
@@ -116,6 +122,23 @@ mod linux {
         };
         let entry = format!("{}={marker}", Family::VARIABLE);
         Ok(is_carried(read("limits")?) || read("environ")?.split('\0').any(|it| it == entry))
+    }
+
+    fn hosts_terminals(pid: u32) -> bool {
+        let mut files =
+            std::fs::read_dir(format!("/proc/{pid}/fd")).into_iter().flatten().flatten();
+        files.any(|file| file.path().read_link().is_ok_and(|target| target.ends_with("ptmx")))
+    }
+
+    /// A job that has detached itself in a multiplexer's window still has the variable that leads to
+    /// its socket, as tmux's `TMUX` and screen's `STY` do.
+    fn was_started_in(pid: u32, host: &Survivor) -> bool {
+        let Some(socket) = &host.socket else { return false };
+        let environment = table::read(&format!("/proc/{pid}/environ")).unwrap_or_default();
+        let mut values = environment.split('\0').filter_map(|entry| Some(entry.split_once('=')?.1));
+        values.any(|value| {
+            value.contains(socket) || Path::new(socket).file_name() == Some(value.as_ref())
+        })
     }
 
     fn reads_nothing(pid: u32) -> bool {

@@ -1,6 +1,6 @@
 //! What a process passes on to its children besides its environment.
 //!
-//! Nothing here allocates on the way to [`Settings::give_to`], which also runs between fork and exec.
+//! [`Settings::give_to`] allocates nothing for this process, since it runs between fork and exec.
 
 use std::io::{self, Read};
 use std::os::unix::process::CommandExt;
@@ -19,10 +19,12 @@ pub struct Settings {
     /// In the order of [`LIMITS`].
     limits: [Limit; LIMITS.len()],
     scheduling: Scheduling,
+    /// Linux's `no_new_privs`, under which `sudo` does not work.
+    is_confined: bool,
 }
 
 /// Which settings a process could not be given: a bit for each limit, then for each part of its
-/// scheduling.
+/// scheduling, then for the right to gain privileges.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Withheld(u32);
 
@@ -32,19 +34,20 @@ impl Settings {
         // The only way to read the umask is to set it.
         let umask = rustix::process::umask(Mode::RWXG | Mode::RWXO);
         rustix::process::umask(umask);
-        Self::read(0, umask.bits() as _)
+        Self::read(0, umask.bits() as _, is_confined())
     }
 
     /// Another process's, if the system shows them.
     pub fn of(pid: u32) -> Option<Self> {
         let status = std::fs::read_to_string(format!("/proc/{pid}/status")).ok()?;
-        let umask = status.lines().find_map(|line| line.strip_prefix("Umask:"))?;
-        Some(Self::read(pid, u32::from_str_radix(umask.trim(), 8).ok()?))
+        let field = |name| Some(status.lines().find_map(|line| line.strip_prefix(name))?.trim());
+        let umask = u32::from_str_radix(field("Umask:")?, 8).ok()?;
+        Some(Self::read(pid, umask, field("NoNewPrivs:") == Some("1")))
     }
 
-    fn read(pid: u32, umask: u32) -> Self {
+    fn read(pid: u32, umask: u32, is_confined: bool) -> Self {
         let limits = LIMITS.map(|(resource, _)| Limit::of(pid, resource));
-        Self { umask, limits, scheduling: Scheduling::of(pid) }
+        Self { umask, limits, scheduling: Scheduling::of(pid), is_confined }
     }
 
     /// The most bytes that a file may have.
@@ -57,13 +60,24 @@ impl Settings {
     pub fn exceed(&self, other: &Self) -> bool {
         self.limits.iter().zip(other.limits).any(|(ours, theirs)| ours.hard > theirs.hard)
             || self.scheduling.exceeds(&other.scheduling)
+            || other.is_confined && !self.is_confined
     }
 
     /// Gives the process `pid`, or with 0 this one, all but the umask, or as near as may be.
     pub fn give_to(&self, pid: u32) -> Withheld {
         let limits = LIMITS.iter().zip(self.limits).map(|((it, _), limit)| limit.give_to(pid, *it));
         let scheduling = std::iter::once_with(|| self.scheduling.give_to(pid)).flatten();
-        let given = limits.chain(scheduling).enumerate();
+        let is_freer = std::iter::once_with(|| {
+            let is_still_confined = || {
+                if pid == 0 {
+                    is_confined()
+                } else {
+                    Self::of(pid).is_some_and(|it| it.is_confined)
+                }
+            };
+            self.is_confined || !is_still_confined()
+        });
+        let given = limits.chain(scheduling).chain(is_freer).enumerate();
         Withheld(given.map(|(bit, is_given)| u32::from(!is_given) << bit).sum())
     }
 
@@ -92,17 +106,27 @@ impl Withheld {
     /// What to tell the caller, unless it got everything.
     pub fn warning(self) -> Option<String> {
         let limits = LIMITS.iter().map(|(_, name)| format!("limit on {name}"));
-        let names = limits.chain(Scheduling::PARTS.map(String::from)).enumerate();
+        let names =
+            Scheduling::PARTS.into_iter().chain(["right to gain privileges"]).map(String::from);
+        let names = limits.chain(names).enumerate();
         let names: Vec<_> =
             names.filter(|(bit, _)| self.0 >> bit & 1 == 1).map(|(_, name)| name).collect();
         (!names.is_empty()).then(|| {
             format!(
-                "the session could not be given your {}: the daemon was started with less, and may \
-                 not raise it; close its sessions, run `daemon stop`, and open this one again",
+                "the session could not be given your {}: the daemon or its tmux server was started \
+                 with less, and is itself bound by that; close all sessions, run `daemon stop`, and open this one again",
                 names.join(", ")
             )
         })
     }
+}
+
+fn is_confined() -> bool {
+    #[cfg(target_os = "linux")]
+    // SAFETY: it only returns a flag.
+    return unsafe { libc::prctl(libc::PR_GET_NO_NEW_PRIVS, 0_u64, 0_u64, 0_u64, 0_u64) == 1 };
+    #[cfg(not(target_os = "linux"))]
+    false
 }
 
 /// Has this process forget the settings and the signal handling that it inherited, as far as it may.

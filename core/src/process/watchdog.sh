@@ -33,16 +33,24 @@ END
 is_service() {
     look_at "$1" && [ "$terminal" = 0 ] || return
     files=$(ls -l "/proc/$1/fd") || return 0
-    for inode in $listening; do
-        case $files in *"socket:[$inode]"*) return 0 ;; esac
-    done
+    while read -r inode socket; do
+        case $files in *"socket:[$inode]"*)
+            case $files in *ptmx*) hosts="$hosts
+${socket##*/}" ;; esac
+            return 0
+        esac
+    done <<END
+$listening
+END
     return 1
 }
 
-# Whether the process $1, or one that it descends from, is in the Unix session of a service.
+# Whether the process $1, or one that it descends from, belongs to a service.
 is_served() {
     look_at "$1" || return
     case $served in *" $session "*) return 0 ;; esac
+    # What was started in a multiplexer's window has a variable that names its socket.
+    grep -sqzF "$hosts" "/proc/$1/environ" && return
     is_served "$parent"
 }
 
@@ -63,8 +71,8 @@ signal_all() {
 }
 
 # A family whose marker starts with 1 spares its shared services, as `close` does.
-listening=$(tr -s ' ' </proc/net/unix | cut -d' ' -f4,7 | sed -n 's/^00010000 //p')
-served=' '
+listening=$(tr -s ' ' </proc/net/unix | cut -d' ' -f4,7- | sed -n 's/^00010000 //p')
+served=' ' hosts="no host of $token"
 for pid in $(marked "1$token"); do
     is_service "$pid" && served="$served$session "
 done

@@ -45,7 +45,7 @@ impl Session {
     /// The evidence as a row of the table that the rules are tested with.
     #[doc(hidden)]
     pub async fn recorded_evidence(&self) -> serde_json::Value {
-        let (evidence, screen) = (self.gather().await.0, self.screen());
+        let (evidence, screen) = (self.gather().await.unzip().0, self.screen());
         let (size, cursor, drawing) = (screen.size, screen.cursor, screen.ansi());
         serde_json::json!({ "evidence": evidence, "size": size, "cursor": cursor, "screen": drawing })
     }
@@ -103,7 +103,7 @@ impl Session {
             }
             let now = Instant::now();
             if now >= next_probe {
-                let (evidence, cost) = look_by(deadline, self.gather()).await.unzip();
+                let (evidence, cost) = look_by(deadline, self.gather()).await.flatten().unzip();
                 if let Some(value) = conclude(evidence.as_ref(), now >= deadline) {
                     return value;
                 }
@@ -130,8 +130,9 @@ impl Session {
         verdict
     }
 
-    /// The evidence now, and what one look at the kernel and the screen cost.
-    async fn gather(&self) -> (Evidence, Duration) {
+    /// The evidence now, and what one look at the kernel and the screen cost. A backend that is
+    /// failing gives none.
+    async fn gather(&self) -> Option<(Evidence, Duration)> {
         let progress = || {
             let record = self.record();
             (record.typing.count, record.shells.phase().clone())
@@ -142,18 +143,18 @@ impl Session {
         let cost = started.elapsed();
         let mut is_steady = matches!(sight.activity, Activity::Waiting(_) | Activity::Unknown);
         // The first exchange delivers our input, and the second what was printed before the look
-        // between them. A backend that cannot sync is failing, and says so through the session's end.
+        // between them.
         for _ in 0..2 {
             if is_steady {
-                is_steady = self.sync().await.is_ok();
+                self.sync().await.ok()?;
                 let earlier = std::mem::replace(&mut sight, self.probe());
-                is_steady &= sight.has_slept_since(&earlier);
+                is_steady = sight.has_slept_since(&earlier);
             }
         }
         let started = Instant::now();
         let mut evidence = self.evidence_with(sight, is_steady);
         evidence.is_in_flight |= was_sending || progress() != before;
-        (evidence, cost + started.elapsed())
+        Some((evidence, cost + started.elapsed()))
     }
 
     fn evidence_with(&self, sight: Sight, is_steady: bool) -> Evidence {

@@ -83,6 +83,11 @@ impl Session {
         self.0.backend
     }
 
+    /// The [marker](Family::marker) of its processes, if they are ours to end.
+    pub fn marker(&self) -> Option<&str> {
+        self.0.control.family().map(Family::marker)
+    }
+
     /// The prompt patterns that it goes by.
     pub fn patterns(&self) -> &Arc<Patterns> {
         &self.0.context.patterns

@@ -80,8 +80,12 @@ impl Session {
         let never_rested = || self.timed_out("the screen to rest", timeout);
         loop {
             let due = Instant::now() >= since + quiet;
-            if due {
-                look_by(deadline, self.sync()).await.ok_or_else(never_rested)??;
+            // A server that has been stopped may go on in time.
+            while due && !matches!(look_by(deadline, self.sync()).await, Some(Ok(()))) {
+                if Instant::now() >= deadline {
+                    return Err(never_rested());
+                }
+                tokio::time::sleep(LULL).await;
             }
             changes.mark_unchanged();
             let looked = Instant::now();

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use async_trait::async_trait;
 
 use crate::backend::{Capabilities, Connection, Recovered, SpawnSpec, TerminalBackend};
+use crate::process::Family;
 use crate::{Backend, Error, Result, Session};
 
 /// The notes of one backend's sessions. As a backend, it recovers each as a lost terminal.
@@ -30,8 +31,9 @@ impl Remains {
         // Only a pane on our own tmux server has a command that attaches to it.
         let is_adopted = session.outlives_owner() && session.attach_command().is_none();
         if let Some(Self { folder, .. }) = Self::of(state_folder, session).filter(|_| !is_adopted) {
-            _ = crate::files::private_folder(&folder)
-                .map(|()| std::fs::write(folder.join(session.name()), ""));
+            _ = crate::files::private_folder(&folder).map(|()| {
+                std::fs::write(folder.join(session.name()), session.marker().unwrap_or_default())
+            });
         }
     }
 
@@ -68,7 +70,9 @@ impl TerminalBackend for Remains {
     async fn recover(&self) -> Result<Vec<Recovered>> {
         let notes = std::fs::read_dir(&self.folder).into_iter().flatten().flatten();
         let recovered = notes.filter_map(|note| {
-            let connection = Connection::lost(lost(self.backend), async { Ok(()) });
+            // What it had detached may be running still.
+            let family = Family::lasting(std::fs::read_to_string(note.path()).unwrap_or_default());
+            let connection = Connection::lost(lost(self.backend), family, async {});
             Some(Recovered {
                 name: note.file_name().into_string().ok()?,
                 label: String::new(),

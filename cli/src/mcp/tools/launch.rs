@@ -6,7 +6,7 @@ use serde::Deserialize;
 use ttydrive::{Backend, Error, Result, Size};
 
 use super::Tool;
-use crate::mcp::agent::{Agent, Claim};
+use crate::mcp::agent::Agent;
 use crate::mcp::arguments::Word;
 use crate::mcp::view::View;
 use crate::values::{OsText, one_or_many};
@@ -63,7 +63,7 @@ impl Tool for Launch {
         }
         let claim = if let Some(target) = self.target {
             let server = Server { socket: self.socket, socket_name: self.socket_name };
-            Claim::new(self.session, Adopt { server, target, replace: self.replace }).await?
+            agent.claim(self.session, Adopt { server, target, replace: self.replace }).await?
         } else {
             let text = |text: String| OsText(text.into());
             let open = Open {
@@ -77,7 +77,7 @@ impl Tool for Launch {
                 replace: self.replace,
                 ..Open::default()
             };
-            Claim::new(self.session, open).await?
+            agent.claim(self.session, open).await?
         };
         let view = View::settled(&claim.name).await?;
         agent.keep(claim);
