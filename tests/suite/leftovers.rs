@@ -1,5 +1,7 @@
 //! What a program leaves of a reply answers no other question, and is no command.
 
+use std::time::Duration;
+
 use ttydrive::{Result, State};
 
 use crate::exec::gives;
@@ -38,7 +40,7 @@ async fn what_a_question_leaves_unread_is_thrown_away(lab: Lab) -> Result<()> {
     // What is typed ahead after a reply that was read is still meant for the shell.
     lab.write("slow.sh", "read a; until test -e go; do sleep 0.01; done");
     shell.exec("true\nsh slow.sh", PATIENCE).await?;
-    shell.reply("x", std::time::Duration::ZERO).await?;
+    shell.reply("x", Duration::ZERO).await?;
     shell.type_text("echo ahead | tr a A\r").await?;
     shell.sync().await?;
     lab.write("go", "");
@@ -46,13 +48,16 @@ async fn what_a_question_leaves_unread_is_thrown_away(lab: Lab) -> Result<()> {
 }
 
 mod programs {
+    use rustix::process::Signal;
     use ttydrive::ErrorKind;
 
     use super::*;
+    use crate::lab::eventually;
 
     conformance!(
         defaults_that_do_not_show_are_replaced,
         unmarked_shells_take_no_reply,
+        a_question_that_times_out_passes_no_answer_on,
         output_is_whole_and_alone
     );
 
@@ -67,6 +72,35 @@ mod programs {
             assert_eq!(answered.exit_code, Some(0), "{answered:?}");
             assert_eq!(lab.read("got"), "new");
         }
+        Ok(())
+    }
+
+    async fn a_question_that_times_out_passes_no_answer_on(lab: Lab) -> Result<()> {
+        let shell = lab.shell().await?;
+        // The signal stands for the first question's time running out.
+        let script = "import os, signal\nopen('pid', 'w').write(str(os.getpid()))\n\
+            signal.signal(signal.SIGUSR1, signal.default_int_handler)\n\
+            try: input('Keep backups? ')\nexcept KeyboardInterrupt: pass\n\
+            print(repr(input('\\nDelete all? ')))";
+        lab.write("ask.py", script);
+        let time_out = || crate::lab::signal(lab.read("pid").parse().unwrap(), Signal::USR1);
+
+        shell.exec("python3 ask.py", PATIENCE).await?;
+        time_out();
+        eventually("it asks anew", || shell.screen().text().ends_with("Delete all?"));
+        assert_eq!(shell.reply("yes", PATIENCE).await.unwrap_err().kind, ErrorKind::Refused);
+        assert_eq!(shell.reply("no", PATIENCE).await?.output, "'no'\n");
+
+        shell.exec("clear; python3 ask.py", PATIENCE).await?;
+        let in_the_pause =
+            async { shell.wait_text("backups? yes", PATIENCE).await.map(|_| time_out()) };
+        let (paced, waited) =
+            tokio::join!(shell.reply_paced("yes", Duration::from_secs(3), PATIENCE), in_the_pause);
+        assert_eq!(waited.and(paced)?.unsent_chars, 3);
+        assert_eq!(shell.reply("", PATIENCE).await?.output, "''\n");
+
+        shell.exec("read -ep 'Row: ' a", PATIENCE).await?;
+        assert_eq!(shell.reply("a\tb", PATIENCE).await.unwrap_err().kind, ErrorKind::Refused);
         Ok(())
     }
 

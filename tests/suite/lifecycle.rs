@@ -17,6 +17,7 @@ conformance!(
     a_client_that_vanishes_during_a_launch_leaves_nothing,
     a_stopped_shell_goes_on,
     all_that_a_service_has_started_is_spared,
+    close_spares_what_is_not_surely_the_sessions,
 );
 
 /// Starts three real services, and a job in the first. Each process's id goes into a file.
@@ -88,6 +89,32 @@ async fn all_that_a_service_has_started_is_spared(lab: Lab) -> Result<()> {
         spared.into_iter().for_each(kill);
         cli.sh("rm shed");
     }
+    Ok(())
+}
+
+async fn close_spares_what_is_not_surely_the_sessions(lab: Lab) -> Result<()> {
+    let cli = lab.cli();
+    lab.write("job.sh", "echo $$ > $1; exec sleep 1000");
+    cli.ok("open");
+    // git's cache keeps the terminal, and loses only its parent.
+    let credential = "printf 'protocol=https\\nhost=a.invalid\\nusername=u\\npassword=p\\n'";
+    lab.write(
+        "cache.sh",
+        format!("mkdir -pm 700 g; {credential} | git credential-cache --socket $PWD/g/s $1"),
+    );
+    cli.ok("exec 'sh cache.sh store; tmux -S decoy -f /dev/null new -d; export -p > saved'");
+    // A stranger gets a copy of the session's variables, and a person's job sheds all of its own.
+    cli.sh("setsid -f bash -c '. ./saved; exec sh job.sh stranger' >/dev/null 2>&1");
+    cli.ok("wait idle --quiet 300ms");
+    cli.sh("tmux -S decoy run 'setsid -f env -i sh job.sh job <>/dev/null >&0 2>&0'");
+    let others = ["stranger", "job"].map(|name| cli.number_in(name));
+
+    let spared = cli.json("close")["spared"].to_string();
+    assert_eq!(others.map(is_running), [true; 2]);
+    assert!(spared.contains("git") && spared.contains(&others[1].to_string()), "{spared}");
+    assert!(cli.sh("sh cache.sh get").contains("password=p"));
+    cli.sh("sh cache.sh exit; tmux -S decoy kill-server");
+    others.into_iter().for_each(kill);
     Ok(())
 }
 

@@ -17,7 +17,8 @@ conformance!(
     a_reader_outside_the_foreground_is_found,
     a_pin_is_a_secret,
     a_word_is_never_taken_for_another_items_key,
-    a_reply_is_all_that_the_line_holds
+    a_reply_is_all_that_the_line_holds,
+    an_item_out_of_sight_beats_a_look_alike
 );
 
 async fn a_single_key_gets_no_enter(lab: Lab) -> Result<()> {
@@ -51,6 +52,23 @@ async fn enter_waits_until_the_text_is_dealt_with(lab: Lab) -> Result<()> {
     shell.exec("read -ep 'Name? ' name; echo hi $name", PATIENCE).await?;
     assert_eq!(shell.reply("Ada", PATIENCE).await?.output, "hi Ada\n");
     shell.wait_output("Ada", PATIENCE).await?;
+    Ok(())
+}
+
+async fn an_item_out_of_sight_beats_a_look_alike(lab: Lab) -> Result<()> {
+    let shell = lab.shell().await?;
+    for (last, picked) in
+        [("prod", "prod"), ("PROD", "PROD"), ("x", "prod - old"), ("prod (b)", "")]
+    {
+        shell.exec(&format!("(echo prod - old; seq 30; echo '{last}') | fzf"), PATIENCE).await?;
+        shell.wait_text("32/32", PATIENCE).await?;
+        match shell.reply("prod", PATIENCE).await {
+            Ok(answered) => assert_eq!(answered.output, format!("{picked}\n")),
+            Err(refusal) => {
+                assert!(picked.is_empty() && refusal.to_string().contains("2 items"), "{refusal}");
+            }
+        }
+    }
     Ok(())
 }
 

@@ -88,11 +88,16 @@ impl TmuxBackend {
         Ok(())
     }
 
-    /// Ends a server that runs another tmux than the caller's, if nobody is using it.
+    /// Ends a server that nobody is using, if it is another tmux than the caller's, or cannot give the
+    /// caller its limits.
     async fn make_way_for_caller(&self) -> Result<()> {
         let mut current = self.server.lock().await;
         let unused = current.as_ref().filter(|server| Arc::strong_count(server) == 1);
-        let is_other = |server: &&Arc<Server>| self.locate().is_ok_and(|it| it != server.program);
+        let is_other = |server: &&Arc<Server>| {
+            let settings = caller::settings().zip(server.settings());
+            self.locate().is_ok_and(|it| it != server.program)
+                || settings.is_some_and(|(wanted, own)| wanted.exceed(&own))
+        };
         let Some(server) = unused.filter(is_other) else { return Ok(()) };
         let sessions = server.plain.list_sessions().await?;
         if sessions.iter().all(|session| session.name.starts_with(HIDDEN)) {

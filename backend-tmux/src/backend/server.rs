@@ -6,7 +6,7 @@ use std::sync::Arc;
 use tokio::sync::Mutex;
 use ttydrive_core::backend::Socket;
 use ttydrive_core::limits::SCROLLBACK_LINES;
-use ttydrive_core::process::{Family, random_hex};
+use ttydrive_core::process::{Family, Settings, random_hex};
 use ttydrive_core::{Color, Error, Result, files};
 
 use super::home::{Home, comes_to_listen, has_server, remove_socket, socket_in};
@@ -59,6 +59,11 @@ impl Server {
             is_up = has_server(&server.home.folder).await;
         };
         Ok(Self { pid, client: Mutex::new(client), ..server })
+    }
+
+    /// What its panes inherit, if the system tells.
+    pub fn settings(&self) -> Option<Settings> {
+        Settings::of(self.pid.trim().parse().ok()?)
     }
 
     /// Sets one of this run's ids apart from the same id in another run.

@@ -1,3 +1,4 @@
+use crate::form::asks;
 use crate::ready::{LineModes, Prompt, Verdict};
 use crate::session::Record;
 use crate::shell::{Phase, Run};
@@ -55,11 +56,30 @@ pub enum Told {
     Asking {
         inputs: u64,
         process: Option<(u32, u64)>,
+        /// The words of a plain question, without its numbers, which may be counting down.
+        words: Option<String>,
     },
     /// It is over, and its result has been handed out.
     Ended {
         unmarked_prompt: Option<Prompt>,
     },
+}
+
+/// The words of the plain question at the cursor, if there is one.
+pub fn question_words(record: &mut Record) -> Option<String> {
+    let line = record.emulator.cursor_line().before;
+    let is_plain = asks(&line) && !record.is_full_screen();
+    is_plain.then(|| line.chars().filter(|ch| ch.is_alphabetic()).collect())
+}
+
+/// Whether the question that a caller was told of has given way to another with no input between,
+/// as one with a timeout does.
+pub fn has_question_changed(record: &mut Record) -> bool {
+    let told = record.exchange.as_ref().map(|exchange| exchange.told.clone());
+    let Some(Told::Asking { inputs, words: Some(told), .. }) = told else { return false };
+    // A question that is still being drawn only grows.
+    inputs == record.typing.count
+        && question_words(record).is_some_and(|now| !now.starts_with(&told))
 }
 
 impl Exchange {
@@ -102,11 +122,12 @@ impl Exchange {
         }
     }
 
-    /// Notes that a caller hears of `verdict`, when there have been `inputs` inputs.
-    pub fn tell(&mut self, verdict: &Verdict, inputs: u64) {
+    /// Notes that a caller hears of `verdict`, when there have been `inputs` inputs. `words` are those
+    /// of [`question_words`].
+    pub fn tell(&mut self, verdict: &Verdict, inputs: u64, words: Option<String>) {
         self.told = match verdict.state {
             State::Running => Told::Running { inputs },
-            State::NeedsInput => Told::Asking { inputs, process: verdict.sight.process() },
+            State::NeedsInput => Told::Asking { inputs, process: verdict.sight.process(), words },
             State::Ready | State::Exited => Told::Ended {
                 unmarked_prompt: verdict.prompt.clone().filter(|prompt| prompt.marked.is_none()),
             },

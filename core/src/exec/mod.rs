@@ -13,8 +13,8 @@ mod unmarked;
 
 use std::time::Duration;
 
-pub(crate) use exchange::Exchange;
-use exchange::{Kind, Told};
+use exchange::Kind;
+pub(crate) use exchange::{Exchange, Told};
 pub use outcome::Outcome;
 use tokio::time::Instant;
 
@@ -83,7 +83,7 @@ impl Session {
     pub async fn wait_ready(&self, timeout: Duration) -> Result<Outcome> {
         let accept = |it: &Verdict| {
             it.state == State::Ready
-                || it.state == State::NeedsInput && is_a_new_question(&self.record(), it)
+                || it.state == State::NeedsInput && is_a_new_question(&mut self.record(), it)
         };
         let verdict = self.settle(Duration::ZERO, deadline(timeout), accept).await;
         if accept(&verdict) {
@@ -159,14 +159,17 @@ impl Session {
 }
 
 /// Whether the question that `verdict` shows is other than the one that a caller was last told of.
-fn is_a_new_question(record: &Record, verdict: &Verdict) -> bool {
+fn is_a_new_question(record: &mut Record, verdict: &Verdict) -> bool {
+    if exchange::has_question_changed(record) {
+        return true;
+    }
     let typing = &record.typing;
     let has_gone_on = typing.submitted_at.is_some() || record.last_line_start > typing.offset;
     // Keys change a full screen without its being a new question.
     let is_next_line = typing.at.is_some() && has_gone_on && !record.is_full_screen();
     match record.exchange.as_ref().map(|exchange| &exchange.told) {
         Some(Told::Running { inputs }) if *inputs == typing.count => true,
-        Some(Told::Asking { inputs, process }) => {
+        Some(Told::Asking { inputs, process, .. }) => {
             *process != verdict.sight.process() || *inputs != typing.count && is_next_line
         }
         _ => is_next_line || typing.at.is_some() && record.shells.last_start >= Some(typing.offset),

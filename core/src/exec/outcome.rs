@@ -1,6 +1,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::cut::Reply;
+use super::exchange::question_words;
 use super::{Exchange, Kind, not_run};
 use crate::limits::LONG_OUTPUT;
 use crate::ready::{Prompt, Verdict};
@@ -178,12 +179,13 @@ fn is_drawn(screen: &Screen, raw: &[u8]) -> bool {
 /// The exchange to report on, noting that its caller now hears of `verdict`.
 fn collect(record: &mut Record, verdict: &Verdict) -> Exchange {
     let inputs = record.typing.count;
+    let words = (verdict.state == State::NeedsInput).then(|| question_words(record)).flatten();
     let is_current = record.exchange.as_ref().is_some_and(|exchange| {
         exchange.inputs == inputs || !exchange.is_collected() && !exchange.is_overtaken(record)
     });
     match &mut record.exchange {
         Some(exchange) if is_current => {
-            exchange.tell(verdict, inputs);
+            exchange.tell(verdict, inputs, words);
             exchange.clone()
         }
         _ => Exchange::by_hand(record),

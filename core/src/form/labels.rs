@@ -3,11 +3,17 @@
 use super::{has_words, yes_or_no};
 
 /// What stands before the items of a checklist.
-pub const BOXES: [&str; 12] = ["[ ]", "[x]", "[X]", "[*]", "○", "◯", "●", "◉", "◻", "◼", "☐", "☑"];
+pub const BOXES: [&str; 17] =
+    ["[ ]", "[x]", "[X]", "[*]", "○", "◯", "●", "◉", "◻", "◼", "☐", "☑", "☒", "⬡", "⬢", "□", "■"];
 
 /// The places of the `items` that `label` names. An item that is exactly that comes before one that
 /// has a number, a tag or a description besides.
 pub fn places_of(items: &[String], label: &str) -> Vec<usize> {
+    best_fit(items, label).map(|(_, places)| places).unwrap_or_default()
+}
+
+/// How loosely `label` fits those `items` that it fits best, from 0 for exactly, and their places.
+pub fn best_fit(items: &[String], label: &str) -> Option<(usize, Vec<usize>)> {
     let label = label.trim();
     let is = |text: &str| text.trim().to_lowercase() == label.to_lowercase();
     let is_answer =
@@ -19,7 +25,7 @@ pub fn places_of(items: &[String], label: &str) -> Vec<usize> {
     let places = |test: &dyn Fn(&str) -> bool| -> Vec<_> {
         (0..items.len()).filter(|at| test(&items[*at])).collect()
     };
-    tests.into_iter().map(places).find(|found| !found.is_empty()).unwrap_or_default()
+    tests.into_iter().map(places).enumerate().find(|(_, found)| !found.is_empty())
 }
 
 /// The names that an item goes by: its columns, and itself without its ticks, number or hint.

@@ -1,5 +1,5 @@
-use std::collections::HashSet;
 use std::io;
+use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, Instant};
@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use parking_lot::Mutex;
 use rustix::process::{Signal, kill_process, test_kill_process};
 
-use super::members::{self, Leader, Survivor};
+use super::members::{self, Leader, Sparing, Survivor};
 use super::table::Stat;
 use super::watchdog::Watchdog;
 use super::{pid_of, random_digits};
@@ -22,6 +22,8 @@ const AT_ONCE: Duration = Duration::from_millis(20);
 /// Nothing announces the end of a shortage, so it is looked for this often.
 const RETRY: Duration = Duration::from_millis(50);
 const MARKER_LENGTH: usize = 19;
+/// Stands in the place of [`Services`] in the marker of our own helpers, which have only the variable.
+const HELPERS: u64 = 3;
 
 /// What becomes of the shared services that a session has started: detached processes that serve a
 /// Unix socket, such as a tmux server or an ssh-agent. Someone else may be using them by now.
@@ -36,8 +38,8 @@ pub enum Services {
 
 /// A process that we started and all that it starts, including what detaches itself.
 ///
-/// Members are known by their Unix session, by descent, and by a marker that they inherit twice: in
-/// the variable [`Family::VARIABLE`], and as their limit on file locks. Outside Linux, only the
+/// Members are known by their Unix session, by descent, and by a marker that they inherit as their
+/// limit on file locks, or failing that in the variable [`Family::VARIABLE`]. Outside Linux, only the
 /// leader's group is known.
 #[derive(Clone, Debug)]
 pub struct Family {
@@ -45,6 +47,7 @@ pub struct Family {
     marker: String,
     leader: Option<Leader>,
     watchdog: Option<Arc<Watchdog>>,
+    idle: Arc<Mutex<Vec<Range<Instant>>>>,
     spared: Arc<Mutex<Vec<Survivor>>>,
 }
 
@@ -54,15 +57,20 @@ impl Family {
 
     /// A new family of our own helpers, which are ended when this process ends, even by SIGKILL.
     pub fn watched() -> Result<Self> {
-        Self::watched_with(Services::End)
+        Self::watched_as(HELPERS)
     }
 
     /// Like [`watched`](Self::watched), for a program that may start shared `services`.
+    /// Its first process must be [marked](Self::mark).
     pub fn watched_with(services: Services) -> Result<Self> {
+        Self::watched_as(services as u64)
+    }
+
+    fn watched_as(kind: u64) -> Result<Self> {
         static COUNT: AtomicU64 = AtomicU64::new(0);
         let watchdog = Watchdog::shared()?;
         let number = COUNT.fetch_add(1, Ordering::Relaxed) % 10_000_000;
-        let marker = format!("{}{}{number:07}", services as u8, watchdog.token);
+        let marker = format!("{kind}{}{number:07}", watchdog.token);
         Ok(Self { watchdog: Some(watchdog), ..Self::lasting(marker) })
     }
 
@@ -77,7 +85,7 @@ impl Family {
         if marker.len() < MARKER_LENGTH || !marker.bytes().all(|byte| byte.is_ascii_hexdigit()) {
             return Self::lasting_with(Services::Spare);
         }
-        Self { marker, leader: None, watchdog: None, spared: Arc::default() }
+        Self { marker, leader: None, watchdog: None, idle: Arc::default(), spared: Arc::default() }
     }
 
     /// The value of [`Family::VARIABLE`] in each member.
@@ -112,8 +120,22 @@ impl Family {
     }
 
     fn services(&self) -> Services {
-        let first = self.marker.parse().map(|number: u64| number / 10_u64.pow(18));
-        if first == Ok(Services::End as u64) { Services::End } else { Services::Spare }
+        if kind_of(&self.marker) > Some(Services::Spare as u64) {
+            Services::End
+        } else {
+            Services::Spare
+        }
+    }
+
+    /// Whether the members with this `marker` carry it as a limit.
+    #[cfg(target_os = "linux")]
+    pub(super) fn is_carried(marker: &str) -> bool {
+        kind_of(marker).is_some_and(|kind| kind != HELPERS)
+    }
+
+    /// Tells it the times in which its shell ran nothing, and so started nothing.
+    pub(crate) fn note_idle(&self, times: Vec<Range<Instant>>) {
+        *self.idle.lock() = times;
     }
 
     /// The services that lived on when it was ended.
@@ -165,13 +187,12 @@ impl Family {
 
     /// Returns the members that would not go.
     fn try_end(&self, services: Services) -> io::Result<Vec<Survivor>> {
-        let mut signalled = HashSet::new();
+        let mut sparing = Sparing { idle: self.idle.lock().clone(), ..Sparing::default() };
         let kill_at = Instant::now() + GRACE;
         // A member may start another while it goes, so look again until none is found.
         let members = loop {
-            // A helper looks detached once we have ended its parent.
-            let may_spare = |pid| services == Services::Spare && !signalled.contains(&pid);
-            let members = members::find(self.leader, &self.marker, may_spare)?;
+            let known = (services == Services::Spare).then_some(&sparing);
+            let members = members::find(self.leader, &self.marker, known)?;
             let (mut pids, now): (Vec<_>, _) =
                 (members.to_end.iter().map(|it| it.pid).collect(), Instant::now());
             let (signals, until): (&[_], _) = if now < kill_at {
@@ -185,7 +206,7 @@ impl Family {
                 break members;
             }
             signal_and_wait(&pids, signals, until);
-            signalled.extend(pids);
+            sparing.signalled.extend(pids);
         };
         self.leader_ended();
         if !members.services.is_empty() {
@@ -194,6 +215,11 @@ impl Family {
         *self.spared.lock() = members.services;
         Ok(members.to_end.into_iter().filter(|it| super::is_alive(it.pid)).collect())
     }
+}
+
+/// The first digit of a `marker`. One from 0.1.0 is no number, and has none.
+fn kind_of(marker: &str) -> Option<u64> {
+    marker.parse().ok().map(|number: u64| number / 10_u64.pow(MARKER_LENGTH as u32 - 1))
 }
 
 fn signal_and_wait(members: &[u32], signals: &[Signal], deadline: Instant) {

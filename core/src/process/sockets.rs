@@ -2,7 +2,7 @@
 
 use std::io;
 use std::os::unix::fs::MetadataExt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::table;
 
@@ -18,12 +18,10 @@ fn listening(listing: &str) -> impl Iterator<Item = (&str, &str)> {
 
 /// The inodes of the sockets that `pid` has open.
 fn held_by(pid: u32) -> io::Result<Vec<String>> {
-    let files = std::fs::read_dir(format!("/proc/{pid}/fd"))?.flatten();
-    let inode = |file: std::fs::DirEntry| {
-        let target = file.path().read_link().ok()?;
-        Some(target.to_str()?.strip_prefix("socket:[")?.strip_suffix(']')?.to_owned())
+    let inode = |file: PathBuf| {
+        Some(file.to_str()?.strip_prefix("socket:[")?.strip_suffix(']')?.to_owned())
     };
-    Ok(files.filter_map(inode).collect())
+    Ok(table::open_files(pid)?.filter_map(inode).collect())
 }
 
 /// The name of a socket on which `pid` listens.

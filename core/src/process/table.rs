@@ -49,6 +49,17 @@ impl Stat {
         })
     }
 
+    /// When it was started, or up to a hundredth of a second later.
+    #[cfg(target_os = "linux")]
+    pub fn start_time(&self) -> Option<std::time::Instant> {
+        use std::time::{Duration, Instant};
+
+        let now = rustix::time::clock_gettime(rustix::time::ClockId::Boottime);
+        let tick = Duration::from_secs(1) / rustix::param::clock_ticks_per_second() as u32;
+        let started = tick.mul_f64(self.started as f64 + 1.0);
+        Instant::now().checked_sub(Duration::try_from(now).ok()?.saturating_sub(started))
+    }
+
     pub fn is_dead(&self) -> bool {
         matches!(self.state, b'Z' | b'X') && self.threads <= 1
     }
@@ -60,6 +71,12 @@ pub fn read(path: &str) -> io::Result<String> {
     // `take` keeps the standard library from asking for a size, which these files lack.
     File::open(path)?.take(1 << 22).read_to_end(&mut bytes)?;
     Ok(String::from_utf8_lossy(&bytes).into_owned())
+}
+
+/// What the descriptors of `pid` lead to, such as `/dev/null` or `pipe:[7]`.
+pub fn open_files(pid: u32) -> io::Result<impl Iterator<Item = std::path::PathBuf>> {
+    let entries = std::fs::read_dir(format!("/proc/{pid}/fd"))?.flatten();
+    Ok(entries.filter_map(|entry| entry.path().read_link().ok()))
 }
 
 /// The entries of `folder` whose names are numbers: processes, threads or descriptors.

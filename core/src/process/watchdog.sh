@@ -13,10 +13,15 @@ while read -r news subject; do
     esac
 done
 
+# A variable can be copied to a stranger, so it counts only for our helpers, whose markers start with
+# 3, and where no limit can carry a marker.
+by_variable=.
+grep -sqE '^Max file locks +[^ ]+ +unlimited' /proc/self/limits && by_variable=3
+
 # The ids of the processes whose marker starts with the expression $1.
 marked() {
     {
-        grep -slzE "^$variable=$1" /proc/[0-9]*/environ
+        grep -HszE "^$variable=$1" /proc/[0-9]*/environ | tr '\0' '\n' | grep "=$by_variable"
         grep -slE "^Max file locks +$1" /proc/[0-9]*/limits
     } | cut -d/ -f3
 }
@@ -63,7 +68,7 @@ signal_all() {
             kill -s "$1" "$pid" && found=0
         done
     done
-    for pid in $(marked "[12]$token" | grep -vxF "$(marked "($spared)")"); do
+    for pid in $(marked "[123]$token" | grep -vxF "$(marked "($spared)")"); do
         is_served "$pid" || { look_at "$pid" && is_served "$session"; } ||
             { kill -s "$1" "$pid" && found=0; }
     done

@@ -104,7 +104,8 @@ impl Session {
             let now = Instant::now();
             if now >= next_probe {
                 let (evidence, cost) = look_by(deadline, self.gather()).await.flatten().unzip();
-                if let Some(value) = conclude(evidence.as_ref(), now >= deadline) {
+                let is_last = now >= deadline || evidence.is_none() && Instant::now() >= deadline;
+                if let Some(value) = conclude(evidence.as_ref(), is_last) {
                     return value;
                 }
                 let pace = (started.elapsed() / 4).clamp(PROBE_INTERVAL, SLOWEST_PROBE);

@@ -145,6 +145,7 @@ impl Session {
     /// if the caller goes away meanwhile.
     pub(crate) async fn send_whole(&self, keys: String) -> Result<()> {
         let (wire, session) = (self.0.wire.clone().lock_owned().await, self.clone());
+        self.record().idle.note(false);
         let is_long = keys.len() > LONG_INPUT;
         let send = async move {
             let _wire = wire;
@@ -169,6 +170,7 @@ impl Session {
         let line_mode = modes.is_some_and(|modes| modes.canonical);
         let echoed = if secret { "" } else { echoed };
         record.typing.note(bytes, echoed, line_mode, offset)?;
+        record.idle.note(false);
         if record.typing.submitted_at.is_some() {
             record.shells.line_entered();
         }

@@ -1,6 +1,7 @@
 //! A running terminal program, and the operations on it that need no notion of a prompt.
 
 mod context;
+mod idle;
 mod input;
 mod launch;
 mod options;
@@ -184,6 +185,7 @@ impl Session {
     async fn end(&self) -> Result<()> {
         self.record().close();
         self.0.observed.changed.send_replace(());
+        self.0.control.family().inspect(|family| family.note_idle(self.record().idle.take()));
         let closed = self.0.control.close().await;
         self.0.home.remove();
         self.0.context.queue.forget(self.name());

@@ -7,10 +7,11 @@ use parking_lot::Mutex;
 use tokio::sync::watch;
 
 use super::Update;
+use super::idle::IdleTimes;
 use super::typing::Typing;
 use crate::backend::{Event, Exit, Seed};
 use crate::emulator::Emulator;
-use crate::exec::Exchange;
+use crate::exec::{Exchange, Told};
 use crate::shell::{Phase, Receipt, Shells};
 use crate::stream::{
     Filter, Mark, Token, Transcript, clean, is_cursor_down, may_be_query, switches_screen,
@@ -66,6 +67,7 @@ pub struct Record {
     pub dropped_notes: u64,
     announced: State,
     is_closed: bool,
+    pub idle: IdleTimes,
 }
 
 impl Record {
@@ -93,6 +95,7 @@ impl Record {
             dropped_notes: 0,
             announced: State::Running,
             is_closed: false,
+            idle: IdleTimes::default(),
         }
     }
 
@@ -210,6 +213,7 @@ impl Record {
         if let Some(exchange) = self.exchange.as_mut().filter(|it| it.run.is_none()) {
             exchange.run = ended;
         }
+        self.idle.note(level == 0 && matches!(self.shells.phase(), Phase::Prompt { .. }));
         match self.shells.phase() {
             Phase::Prompt { .. } => self.announce(State::Ready),
             Phase::Running => self.announce(State::Running),
@@ -223,6 +227,13 @@ impl Record {
             self.typing.note_command(&exchange.typed, exchange.sent.offset);
             self.full_screen_left_on = self.emulator.is_full_screen();
             self.exchange = Some(Exchange { inputs: self.typing.count, ..exchange });
+        }
+    }
+
+    /// A caller knows what the screen shows now, whatever question it was last told of.
+    pub fn note_screen_seen(&mut self) {
+        if let Some(Exchange { told: Told::Asking { words, .. }, .. }) = &mut self.exchange {
+            *words = None;
         }
     }
 

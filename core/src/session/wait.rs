@@ -130,6 +130,7 @@ impl Session {
             changes.mark_unchanged();
             let (looked, alive) = (Instant::now(), self.record().check_alive());
             if let Some(value) = check() {
+                self.record().note_screen_seen();
                 return Ok(value);
             }
             if let Err(ended) = alive {

@@ -20,6 +20,11 @@ impl Dialogue<'_> {
             return self.answer_in_line_mode(text).await;
         }
         let is_one_key = self.exchange.length == 1 || text.starts_with(char::is_control);
+        if !is_one_key && text.contains(char::is_control) {
+            let cause =
+                "the program reads keys, and would take a tab or other control key for a command";
+            return Err(self.refusal(cause, "use `paste`, and `reply ''` if the screen shows it"));
+        }
         if !is_one_key
             && !self.asked.form.is_drawn()
             && self.asked.form.field.is_none()
@@ -117,8 +122,16 @@ impl Dialogue<'_> {
             }
         }
         self.step(&format!("{kill}{rest}"), Effect::Doubtful, |_| true).await?;
-        if self.form.is_some() && !self.asks_anew(text) {
-            return self.confirm(self.exchange.typed.clone(), |_| true).await;
+        let (session, is_paced) = (self.session, !self.pace.is_zero());
+        let line = || session.record().emulator.cursor_line().before;
+        let typed_at = line();
+        // The kernel keeps the text for whichever question comes next, so it must not move in a pause.
+        let is_unmoved = |_: &Form| !is_paced || line() == typed_at;
+        let is_asked = self.form.is_some() && !self.asks_anew(text);
+        if is_asked
+            && self.confirm(self.exchange.typed.clone(), is_unmoved).await? == Ending::Entered
+        {
+            return Ok(Ending::Entered);
         } else if self.session.line_modes().is_some_and(|modes| modes.canonical) {
             self.send(&kill).await?;
         }

@@ -6,7 +6,7 @@ use tokio::time::Instant;
 
 use super::dialogue::{Dialogue, Effect, Ending};
 use super::typing::Typed;
-use crate::form::{Form, Menu, Tick};
+use crate::form::{Form, Menu, Tick, best_fit};
 use crate::input::encode_key;
 use crate::ready::timing::FRAME;
 use crate::{Key, KeyCode, Result};
@@ -78,17 +78,22 @@ impl Dialogue<'_> {
     }
 
     async fn pick(&mut self, layout: Layout, label: &str, may_scroll: bool) -> Result<Ending> {
-        let menu = |form: &Option<Form>| form.as_ref().and_then(|form| layout.of(form)).cloned();
-        let start = menu(&self.form).unwrap_or_default();
+        let start = self.menu(layout).unwrap_or_default();
         if !start.items.is_empty() && start.tick() == Some(Tick::Box) {
             let hint = "use `press` to move and tick, and `reply ''` to confirm";
             return Err(
                 self.refusal("the items are to be ticked, so selecting one is no answer", hint)
             );
         }
-        let is_found = self.seek(layout, label, may_scroll).await?;
+        let is_stacked = matches!(layout, Layout::Stacked);
+        let fitting = match start.find(label).len() {
+            count @ 0 if !may_scroll => Some(count),
+            count if !is_stacked => Some(count),
+            _ => self.bring_into_sight(label).await?,
+        };
+        let is_found = fitting == Some(1) && self.move_to(layout, label).await?;
         let is_off =
-            menu(&self.form).is_some_and(|it| it.tick() == Some(Tick::Radio { is_on: false }));
+            self.menu(layout).is_some_and(|it| it.tick() == Some(Tick::Radio { is_on: false }));
         let is_chosen = |form: &Form| {
             let is_default_button = form.buttons.as_ref().is_none_or(|it| it.selected == 0);
             layout.of(form).is_some_and(|it| {
@@ -102,20 +107,20 @@ impl Dialogue<'_> {
         if is_found {
             return self.confirm(String::new(), is_chosen).await;
         }
-        let count = menu(&self.form).map_or(0, |menu| menu.find(label).len());
+        let in_sight = self.menu(layout).map_or(0, |menu| menu.find(label).len());
         if may_scroll && !start.items.is_empty() {
-            self.seek(layout, start.current(), true).await?;
+            self.scroll_until(|menu| menu.items.iter().any(|it| it == start.current())).await?;
+            self.move_to(layout, start.current()).await?;
         }
-        let cause = match count {
+        let cause = match fitting.map(|count| count.max(in_sight)) {
             _ if self.form.is_none() => "the question went away".to_owned(),
-            0 if Instant::now() >= self.until => {
-                "the time ran out before the item was found".to_owned()
-            }
-            0 => "no item has that label".to_owned(),
-            1 => "the selection does not move to that item".to_owned(),
-            count => format!("{count} items have that label"),
+            None => "the time ran out before the whole list was seen".to_owned(),
+            Some(0) => "no item has that label".to_owned(),
+            Some(1) => "the selection does not move to that item".to_owned(),
+            Some(count) => format!("{count} items have that label"),
         };
-        let now = menu(&self.form)
+        let now = self
+            .menu(layout)
             .filter(|now| !start.items.is_empty() && now.current() != start.current());
         let moved = now.map(|now| format!("; the selection is now on {:?}", now.current()));
         let cause = cause + &moved.unwrap_or_default();
@@ -128,27 +133,68 @@ impl Dialogue<'_> {
         ))
     }
 
-    /// Moves the selection until it is on `label`. If that is not in sight and the list
-    /// `may_scroll`, it goes to one end and then the other.
-    async fn seek(&mut self, layout: Layout, label: &str, may_scroll: bool) -> Result<bool> {
-        let (mut tried, mut searches_forward) = (HashSet::new(), true);
-        while let Some(menu) = self.form.as_ref().and_then(|form| layout.of(form)).cloned() {
-            let is_forward = match menu.find(label)[..] {
-                [at] if at == menu.selected => return Ok(true),
-                [at] => at > menu.selected,
-                [] if may_scroll && Instant::now() < self.until => searches_forward,
-                _ => break,
-            };
-            if !tried.insert((menu.clone(), is_forward)) {
-                if !std::mem::take(&mut searches_forward) {
+    /// Scrolls to the item that `label` fits best, and returns how many it fits that well. Nothing
+    /// shows that a list goes on, so short of an exact fit all of it must be seen, or this is `None`.
+    async fn bring_into_sight(&mut self, label: &str) -> Result<Option<usize>> {
+        let looseness = |menu: &Menu| best_fit(&menu.items, label).map(|(looseness, _)| looseness);
+        // Each is taken as it looks while selected, which is when some show a hint.
+        let mut seen = HashSet::new();
+        let is_exact = |menu: &Menu| {
+            seen.insert(menu.current().to_owned());
+            looseness(menu) == Some(0)
+        };
+        if self.scroll_until(is_exact).await? {
+            return Ok(Some(1));
+        } else if Instant::now() >= self.until {
+            return Ok(None);
+        }
+        let Some((best, places)) = best_fit(&Vec::from_iter(seen), label) else {
+            return Ok(Some(0));
+        };
+        let is_as_good = |menu: &Menu| looseness(menu).is_some_and(|it| it <= best);
+        let is_settled = places.len() > 1 || self.scroll_until(is_as_good).await?;
+        Ok(is_settled.then_some(places.len()))
+    }
+
+    /// Moves the selection round the list, or to one end and then the other, until what is in sight
+    /// `is_enough`.
+    async fn scroll_until(&mut self, mut is_enough: impl FnMut(&Menu) -> bool) -> Result<bool> {
+        for is_forward in [true, false] {
+            let mut passed = HashSet::new();
+            while let Some(menu) = self.menu(Layout::Stacked) {
+                if is_enough(&menu) {
+                    return Ok(true);
+                } else if Instant::now() >= self.until || !passed.insert(menu.clone()) {
+                    return Ok(false);
+                } else if !self.move_on(Layout::Stacked, &menu, is_forward).await? {
                     break;
                 }
-                continue;
             }
-            let key = encode_key(layout.key(is_forward), self.session.modes());
-            let has_moved = |form: &Form| layout.of(form).is_some_and(|now| *now != menu);
-            self.step(&key, Effect::Visible, has_moved).await?;
         }
         Ok(false)
+    }
+
+    /// Moves the selection until it is on `label`, which is in sight.
+    async fn move_to(&mut self, layout: Layout, label: &str) -> Result<bool> {
+        let mut passed = HashSet::new();
+        while let Some(menu) = self.menu(layout).filter(|menu| passed.insert(menu.clone())) {
+            let [at] = menu.find(label)[..] else { break };
+            if at == menu.selected {
+                return Ok(true);
+            }
+            self.move_on(layout, &menu, at > menu.selected).await?;
+        }
+        Ok(false)
+    }
+
+    /// Presses an arrow key at `menu`, and returns whether that has changed it.
+    async fn move_on(&mut self, layout: Layout, menu: &Menu, is_forward: bool) -> Result<bool> {
+        let key = encode_key(layout.key(is_forward), self.session.modes());
+        let has_moved = |form: &Form| layout.of(form).is_some_and(|now| now != menu);
+        self.step(&key, Effect::Visible, has_moved).await
+    }
+
+    fn menu(&self, layout: Layout) -> Option<Menu> {
+        layout.of(self.form.as_ref()?).cloned()
     }
 }

@@ -79,7 +79,7 @@ impl<'a> Dialogue<'a> {
             self.step("", Effect::Doubtful, &shows_answer).await?;
         }
         if !self.form.as_ref().is_some_and(shows_answer) {
-            return Ok(Ending::Stopped { unsent: 0, is_still_asking: self.form.is_some() });
+            return Ok(Ending::Stopped { unsent: 0, is_still_asking: true });
         }
         // All that was printed up to here is the drawing of the answer, and no output.
         let secret = self.first.is_some_and(|first| first.secret);

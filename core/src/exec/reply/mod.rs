@@ -12,6 +12,7 @@ use tokio::sync::OwnedMutexGuard;
 use tokio::time::Instant;
 
 use self::dialogue::{Dialogue, Ending};
+use super::exchange::has_question_changed;
 use super::{Exchange, Kind, Outcome};
 use crate::form::{Form, asks};
 use crate::ready::timing::{AFTER_INPUT, FRAME, LONG_REST, ONE_KEY, OVERDUE, PROBE_INTERVAL};
@@ -132,8 +133,14 @@ impl Session {
                 format!("{subject} is working, not asking for input; nothing was sent"),
                 "use `wait ready`, or `type` to type ahead",
             ),
+            _ if has_question_changed(&mut self.record()) => (
+                "the question that was reported has given way to another; nothing was sent"
+                    .to_owned(),
+                "look at the screen, and reply again if it is meant for this one",
+            ),
             _ => return Ok((keyboard, verdict, evidence)),
         };
+        self.record().note_screen_seen();
         Err(Error::refused(cause, hint).with_screen(self.screen().text()))
     }
 

@@ -1,0 +1,92 @@
+//! Finds the processes of a family, and the shared services among them.
+
+#[cfg(target_os = "linux")]
+mod linux;
+#[cfg(target_os = "linux")]
+mod services;
+
+use std::collections::HashSet;
+use std::ops::Range;
+use std::time::Instant;
+use std::{fmt, io};
+
+use serde::{Deserialize, Serialize};
+
+/// A process of a session that lives on after `close`.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Survivor {
+    /// Its process id.
+    pub pid: u32,
+    /// Its name.
+    pub name: String,
+    /// The Unix socket that it serves. Some agents keep that from being seen.
+    pub socket: Option<String>,
+}
+
+impl fmt::Display for Survivor {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} (pid {}", self.name, self.pid)?;
+        self.socket.iter().try_for_each(|socket| write!(f, ", serving {socket}"))?;
+        f.write_str(")")
+    }
+}
+
+/// The first process of a family, which leads a Unix session or process group of its own.
+#[derive(Clone, Copy, Debug)]
+pub struct Leader {
+    pub pid: u32,
+    /// Tells it from a later process with the same id.
+    #[cfg_attr(not(target_os = "linux"), allow(dead_code))]
+    pub started: u64,
+}
+
+/// What is known for telling a session's shared services from the rest of its processes.
+#[derive(Default)]
+#[cfg_attr(not(target_os = "linux"), allow(dead_code))]
+pub struct Sparing {
+    /// Those that have been asked to end. A helper looks detached once its parent has gone.
+    pub signalled: HashSet<u32>,
+    /// The times in which the session's shell ran nothing.
+    pub idle: Vec<Range<Instant>>,
+}
+
+#[derive(Default)]
+pub struct Members {
+    pub to_end: Vec<Survivor>,
+    /// Their children, which are spared too, are not listed.
+    pub services: Vec<Survivor>,
+}
+
+#[cfg(target_os = "linux")]
+pub use linux::find;
+
+/// The live members of the leader's process group, which a service has left.
+#[cfg(not(target_os = "linux"))]
+pub fn find(leader: Option<Leader>, _: &str, _: Option<&Sparing>) -> io::Result<Members> {
+    let Some(leader) = leader else { return Ok(Members::default()) };
+    let mut ps = std::process::Command::new("ps");
+    let listing = unless_short(ps.args(["-A", "-o", "pid=,pgid=,state=,ucomm="]).output())?;
+    let listing = listing.map(|output| output.stdout).unwrap_or_default();
+    let member = |line: &str| {
+        let [pid, group, state, name, ..] = line.split_whitespace().collect::<Vec<_>>()[..] else {
+            return None;
+        };
+        let member = Survivor { pid: pid.parse().ok()?, name: name.to_owned(), socket: None };
+        (group.parse() == Ok(leader.pid) && !state.starts_with('Z')).then_some(member)
+    };
+    let to_end = String::from_utf8_lossy(&listing).lines().filter_map(member).collect();
+    Ok(Members { to_end, services: Vec::new() })
+}
+
+/// A process that has gone, or is not ours to see, is `None`. A shortage tells nothing of it.
+fn unless_short<T>(looked: io::Result<T>) -> io::Result<Option<T>> {
+    use libc::{EAGAIN, EMFILE, ENFILE, ENOMEM};
+
+    match looked {
+        Err(cause) if matches!(cause.raw_os_error(), Some(EMFILE | ENFILE | ENOMEM | EAGAIN)) => {
+            Err(cause)
+        }
+        looked => Ok(looked.ok()),
+    }
+}
