@@ -63,8 +63,11 @@ impl Launch<'_> {
             }
             assignments.extend(format!("='${{v{index}}}").as_bytes());
         }
+        // tmux ignores these two. dash has undone that by now, but bash cannot, and not every `env` can.
+        script.extend(b"heed=--default-signal=TTIN,TTOU\n");
+        script.extend(b"[ \"$BASH\" ] && /usr/bin/env $heed /bin/sh -c : 2>/dev/null || heed=\n");
         // uutils' `env` takes the string only joined to its flag.
-        script.extend(b"exec 3>&- /usr/bin/env -i -S");
+        script.extend(b"exec 3>&- /usr/bin/env $heed -i -S");
         script.extend(quote(OsStr::from_bytes(&assignments)));
         if self.command[0].as_bytes().contains(&b'=') {
             // `env` would take this path for one more variable.
