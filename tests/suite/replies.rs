@@ -18,7 +18,8 @@ conformance!(
     a_pin_is_a_secret,
     a_word_is_never_taken_for_another_items_key,
     a_reply_is_all_that_the_line_holds,
-    an_item_out_of_sight_beats_a_look_alike
+    an_item_out_of_sight_beats_a_look_alike,
+    an_unmarked_prompt_after_a_menu_is_no_question
 );
 
 async fn a_single_key_gets_no_enter(lab: Lab) -> Result<()> {
@@ -69,6 +70,21 @@ async fn an_item_out_of_sight_beats_a_look_alike(lab: Lab) -> Result<()> {
             }
         }
     }
+    Ok(())
+}
+
+async fn an_unmarked_prompt_after_a_menu_is_no_question(lab: Lab) -> Result<()> {
+    let shell = lab.shell().await?;
+    shell.exec("bash --norc", PATIENCE).await?;
+    shell.exec("seq 3 | fzf > got", PATIENCE).await?;
+    shell.wait_text("3/3", PATIENCE).await?;
+    assert_eq!(shell.reply("2", PATIENCE).await?.state, State::Ready);
+    assert!(shell.reply("touch ran", PATIENCE).await.is_err());
+    let over_leftovers = r"printf 'what a menu has left behind\r'";
+    assert_eq!(shell.exec(over_leftovers, PATIENCE).await?.state, State::Ready);
+    assert!(shell.reply("touch ran", PATIENCE).await.is_err());
+    shell.interrupt().await?;
+    assert_eq!(shell.exec("cat got; ls ran 2>&-", PATIENCE).await?.output, "2\n");
     Ok(())
 }
 

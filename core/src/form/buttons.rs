@@ -21,7 +21,9 @@ impl Menu {
                     |ch| "<>[] ".contains(ch) || FILLED.contains(ch) || HOLLOW.contains(ch);
                 text_of(&cells[span.clone()]).trim_matches(is_sign).to_owned()
             };
-            let area = (row..row + 1, spans[0].start..cells.len());
+            // The cursor may be left on the padding before the first.
+            let is_alone = cells[..spans[0].start].iter().all(Cell::is_space);
+            let area = (row..row + 1, if is_alone { 0 } else { spans[0].start }..cells.len());
             Some(Self { items: spans.iter().map(label).collect(), selected, area })
         })?;
         menu.is_live(screen, field).then_some(menu)

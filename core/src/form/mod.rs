@@ -135,6 +135,12 @@ mod tests {
     }
 
     #[test]
+    fn a_cursor_on_the_padding_of_a_button_is_no_field() {
+        let form = form("Choose:\n\n\x1b[7m Delete \x1b[m Keep    Cancel\r");
+        assert_eq!((form.field, form.buttons.unwrap().find("keep")), (None, vec![1]));
+    }
+
+    #[test]
     fn fuzz_any_screen_reads_as_a_form() {
         let parts =
             ["> ", "❯ ", "● ", "○ ", "│", "<Ok>", " / ", "█", "\x1b[?25l", "\x1b[m", "[ ] "];

@@ -159,9 +159,13 @@ impl<'a> Dialogue<'a> {
     fn hides_its_answer(&self, is_whole_answer: bool) -> bool {
         let asked = &self.asked.form;
         let is_label = asked.question.trim_end().ends_with([':', '：'])
-            && !asked.question.contains(['[', '(']);
+            && !asked.question.contains(['[', '('])
+            && asked.field.as_ref().is_none_or(|field| field.before == asked.question);
+        // A menu ignores letters too, and takes the Enter for its selection.
+        let has_no_choices = asked.real_menu().is_none() && asked.buttons.is_none();
         // One key that shows nothing may be all that the program wanted.
         let may_be_password = is_label
+            && has_no_choices
             && !offers_keys(&asked.question)
             && !is_whole_answer
             && !self.asked.full_screen;

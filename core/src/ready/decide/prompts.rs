@@ -16,8 +16,11 @@ use crate::shell::ShellKind;
 const PROMPT_WORDS: usize = 16;
 
 pub fn by_patterns(evidence: &Evidence, rules: &Rules) -> Option<Verdict> {
-    let (prompt, state) = at_a_prompt(evidence, rules)
-        .or_else(|| Some((half_typed(evidence, rules)?, State::Ready)))?;
+    let found = at_a_prompt(evidence, rules);
+    if found.is_some() && may_precede_the_answer(evidence) {
+        return Some(Verdict::too_early(DecidedBy::Pattern));
+    }
+    let (prompt, state) = found.or_else(|| Some((half_typed(evidence, rules)?, State::Ready)))?;
     let names = evidence.sight.program.iter().flat_map(|program| &program.names);
     let was_painted = evidence.last_unmarked_prompt().is_some_and(|last| last.is_painted);
     let is_painted = evidence.full_screen
@@ -28,9 +31,19 @@ pub fn by_patterns(evidence: &Evidence, rules: &Rules) -> Option<Verdict> {
     Some(Verdict { prompt: Some(prompt), ..Verdict::new(state, DecidedBy::Pattern) })
 }
 
+/// Whether what looks like a prompt may be the line that was entered, which is yet to be dealt with.
+fn may_precede_the_answer(evidence: &Evidence) -> bool {
+    // A menu can end with no new line. Then the shell that started it shows the prompt that it had.
+    let is_back = evidence.sight.wait().is_some_and(|wait| wait.is_idle())
+        && evidence.last_unmarked_prompt().is_some_and(|last| {
+            last.profile.is_shell() && evidence.line.before.ends_with(&last.text)
+        });
+    evidence.input.unanswered && evidence.rest < OVERDUE && !is_back
+}
+
 fn at_a_prompt(evidence: &Evidence, rules: &Rules) -> Option<(Prompt, State)> {
     let Evidence { sight, line, input, .. } = evidence;
-    if !line.is_at_end() || input.unanswered && evidence.rest < OVERDUE {
+    if !line.is_at_end() {
         return None;
     }
     // Output from another thread pushes the cursor off the prompt, which is as ready as before.
@@ -121,6 +134,11 @@ fn half_typed(evidence: &Evidence, rules: &Rules) -> Option<Prompt> {
         rules.recognise(text).is_some_and(|it| it.ready && it.profile.is_shell())
             || last.is_some_and(|last| text.ends_with(&last.text))
     };
+    // The cursor may have been moved back, or the prompt drawn over what a menu has left.
+    if !evidence.line.is_at_end() && evidence.sight.wait().is_some() && is_prompt(before) {
+        let half_typed = Some(evidence.line.after.clone());
+        return Some(Prompt { half_typed, ..Prompt::new(before.clone(), &SHELL) });
+    }
     let answers = ends().rev().take(PROMPT_WORDS).filter(|(_, typed)| is_terminals_answer(typed));
     let answers = answers.filter(|_| evidence.input.after_query);
     let may_be_typed = evidence.is_between_commands && evidence.sight.wait().is_some();
