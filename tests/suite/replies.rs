@@ -19,7 +19,8 @@ conformance!(
     a_word_is_never_taken_for_another_items_key,
     a_reply_is_all_that_the_line_holds,
     an_item_out_of_sight_beats_a_look_alike,
-    an_unmarked_prompt_after_a_menu_is_no_question
+    an_unmarked_prompt_after_a_menu_is_no_question,
+    the_shells_own_editor_takes_an_answer
 );
 
 async fn a_single_key_gets_no_enter(lab: Lab) -> Result<()> {
@@ -85,6 +86,18 @@ async fn an_unmarked_prompt_after_a_menu_is_no_question(lab: Lab) -> Result<()> 
     assert!(shell.reply("touch ran", PATIENCE).await.is_err());
     shell.interrupt().await?;
     assert_eq!(shell.exec("cat got; ls ran 2>&-", PATIENCE).await?.output, "2\n");
+    Ok(())
+}
+
+async fn the_shells_own_editor_takes_an_answer(lab: Lab) -> Result<()> {
+    let shell = lab.shell_with("zsh", "").await?;
+    let ask = "v=old; vared -p 'Name: ' v; echo $v > got";
+    shell.exec(ask, PATIENCE).await?;
+    shell.reply("new", PATIENCE).await?;
+    gives(&shell, "cat got", "new\n", 0).await?;
+    // Here the default cannot be erased.
+    shell.exec(&format!("bindkey -v; {ask}"), PATIENCE).await?;
+    assert!(shell.reply("newer", PATIENCE).await?.enter_withheld);
     Ok(())
 }
 

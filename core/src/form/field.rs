@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::words::{DELIMITERS, MASKS, has_question_sign};
+use super::words::{DELIMITERS, MASKS, has_question_sign, offers_keys};
 use super::{ground, has_words, is_blank, is_border, text_of, unframed};
 use crate::{Cell, Row, Screen, Style};
 
@@ -213,6 +213,11 @@ impl Field {
     pub fn looks_filled(&self) -> bool {
         let ends_a_question = |ch| DELIMITERS.contains(&ch) || " ])$#%".contains(ch);
         self.before.ends_with(|ch| !ends_a_question(ch))
+    }
+
+    /// Whether something that is no part of the question surely stands between it and the caret.
+    pub fn holds_an_answer(&self) -> bool {
+        self.looks_filled() && self.before.contains(DELIMITERS) && !offers_keys(&self.before)
     }
 
     /// Whether the question surely ends at the caret, as in `Name: `. That of `? Name ` may not.

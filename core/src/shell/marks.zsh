@@ -43,8 +43,11 @@ __ttydrive_editing() {
         return 0
     } 2>/dev/null
 }
-# The user's hooks see the line on its way out, and must not change it.
-__ttydrive_leaving() { if [[ -n $__ttydrive_handed ]]; then BUFFER=$__ttydrive_handed; fi; }
+# The user's hooks see the line on its way out, and must not change it. The command itself may use
+# the editor too, as `vared` does.
+__ttydrive_leaving() {
+    if [[ -n $__ttydrive_handed && $CONTEXT == start ]]; then BUFFER=$__ttydrive_handed; fi
+}
 # 2 keeps a line out of the history file.
 __ttydrive_remember() { return 2; }
 

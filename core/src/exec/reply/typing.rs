@@ -113,6 +113,10 @@ impl<'a> Dialogue<'a> {
             let Some(emptied) = self.erase(count).await? else {
                 return Ok(self.stopped(&text[first..], count != 1));
             };
+            // In vi's insert mode, Backspace takes only what was typed.
+            if emptied.holds_an_answer() {
+                return Ok(self.stopped(text, true));
+            }
             (empty, typed) = (emptied, 0);
         }
 
