@@ -197,6 +197,16 @@ async fn a_word_is_never_taken_for_another_items_key(lab: Lab) -> Result<()> {
         shell.exec(&format!("{list}; read -p '{question}'; echo $REPLY"), PATIENCE).await?;
         assert_eq!(shell.reply("Abort", PATIENCE).await?.output, "Abort\n");
     }
+    for (question, got) in [
+        ("Number of workers: ", "8"),
+        ("Workers (1-16): ", "8"),
+        ("Workers [1-2]: ", "2"),
+        ("Please enter a choice [Default choice(1)]: ", "2"),
+    ] {
+        let ask = format!("echo '1) 4'; echo '2) 8'; read -p '{question}'; echo $REPLY");
+        shell.exec(&ask, PATIENCE).await?;
+        assert_eq!(shell.reply("8", PATIENCE).await?.output.trim_end(), got, "{question}");
+    }
     Ok(())
 }
 

@@ -40,15 +40,23 @@ pub fn lists_single_keys(question: &str) -> bool {
     KEYS.is_match(question)
 }
 
-/// Whether `question`, which stands under a numbered list, wants one of the numbers.
-pub fn asks_for_a_key(question: &str) -> bool {
-    static WORDS: LazyLock<Regex> = LazyLock::new(|| {
-        let bare = r"^\W*((enter|your|an?|the|make) )*(answer|choice|choose|option|pick|select|selection)( one| an option)?\W*$";
-        Regex::new(&format!(r"(?i)^\? *$|#\?|\?#|\d(-|\.\.+)\d|\b(number|index)\b|{bare}"))
-            .expect("it is valid")
-    });
-    (WORDS.is_match(question) || lists_single_keys(question))
-        && !question.to_lowercase().contains("name")
+/// Whether `question`, which stands under a list, wants one of its `keys`. One that names what it
+/// wants, as `Port number:` does, may want the thing itself.
+pub fn asks_for_a_key(question: &str, keys: &[String]) -> bool {
+    static SIGNS: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"^\? *$|#\?|\?#|\d(?:-|\.\.+)(\d+)").expect("it is valid"));
+    const CHOICES: &str = "answer choice choose index number option pick select selection";
+    const FILLERS: &str = "a an by default enter make of one please the type your";
+    let is_in = |list: &str, word: &str| list.split(' ').any(|it| it == word);
+    let lower = question.to_lowercase();
+    let words = || lower.split(|ch: char| !ch.is_alphabetic()).filter(|it| !it.is_empty());
+    let is_bare = words().any(|word| is_in(CHOICES, word))
+        && words().all(|word| is_in(CHOICES, word) || is_in(FILLERS, word));
+    // A range is that of the list only if it ends at one of the keys.
+    let has_sign = SIGNS
+        .captures_iter(question)
+        .any(|sign| sign.get(1).is_none_or(|end| keys.iter().any(|key| key == end.as_str())));
+    (is_bare || has_sign || lists_single_keys(question)) && !lower.contains("name")
 }
 
 /// Whether `line` is a question with at most masks for an answer, and no shell's prompt.

@@ -10,10 +10,11 @@ impl Dialogue<'_> {
         let screen = self.session.screen();
         let question = Form::read_field(&screen).question;
         let within = Legend::within(&question);
-        let wants_a_key = within.is_some() || asks_for_a_key(&question);
+        let is_within = within.is_some();
         let legend = within.or_else(|| Legend::above_cursor(&screen));
         let legend = legend.filter(|_| self.asked.form.real_menu().is_none());
-        let key = legend.as_ref().and_then(|it| it.key_for(text)).filter(|_| wants_a_key);
+        let wanted = legend.as_ref().filter(|it| is_within || asks_for_a_key(&question, &it.keys));
+        let key = wanted.and_then(|it| it.key_for(text));
         let text = key.unwrap_or(text);
         (self.exchange.typed, self.exchange.length) = (text.to_owned(), text.chars().count());
         if self.asked.sight.modes.is_some_and(|modes| modes.canonical) {
