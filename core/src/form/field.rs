@@ -215,9 +215,10 @@ impl Field {
         self.before.ends_with(|ch| !ends_a_question(ch))
     }
 
-    /// Whether something that is no part of the question surely stands between it and the caret.
+    /// Whether a word or path stands between the end of the question and the caret.
     pub fn holds_an_answer(&self) -> bool {
-        self.looks_filled() && self.before.contains(DELIMITERS) && !offers_keys(&self.before)
+        let ends_in_a_word = self.before.ends_with(|ch: char| ch.is_alphanumeric() || ch == '/');
+        ends_in_a_word && self.before.contains(DELIMITERS) && !offers_keys(&self.before)
     }
 
     /// Whether the question surely ends at the caret, as in `Name: `. That of `? Name ` may not.

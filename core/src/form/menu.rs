@@ -83,8 +83,10 @@ impl Menu {
         // An editor with its cursor showing has bars and a current line, and they are no menu.
         let may_be_lit = |menu: &Self| match field {
             Some(field) if !field.is_filter() && screen.cursor.visible => {
+                // A highlight may be left over from a paste, above a question that is no item.
+                let is_on_an_item = menu.holds_caret_of(field) && !field.before.contains("? ");
                 menu.is_boxed(screen)
-                    || !screen.alternate && (field.before.is_empty() || menu.holds_caret_of(field))
+                    || !screen.alternate && (field.before.is_empty() || is_on_an_item)
             }
             _ => true,
         };
@@ -168,8 +170,8 @@ impl Menu {
         let text = item_text(&cells[cols.clone()]);
         let is_in_a_word =
             |col: usize| cells.get(col).is_some_and(|cell| cell.ch.is_alphanumeric());
-        let is_caret = cols.clone().filter(is_lit).count() == 1
-            && (is_in_a_word(first + 1) || first > 0 && is_in_a_word(first - 1));
+        let is_caret = cols.clone().filter(is_lit).count() == 1 && is_in_a_word(first + 1);
+        let starts_mid_word = first > 0 && is_unlit(&(first - 1));
         let cursor =
             Some(screen.cursor).filter(|it| it.visible && usize::from(it.position.row) == row);
         let is_a_field = cursor.is_some_and(|cursor| {
@@ -180,7 +182,12 @@ impl Menu {
                 && cells[col].is_space()
                 && ground(cells[col].style) == ground(cells[first].style)
         });
-        if is_caret || is_a_field || text.starts_with('<') || text.ends_with("__") {
+        if is_caret
+            || starts_mid_word
+            || is_a_field
+            || text.starts_with('<')
+            || text.ends_with("__")
+        {
             return None;
         }
         let indent = |cells: &[Cell]| cells.iter().position(|cell| cell.ch.is_alphanumeric());
@@ -300,6 +307,8 @@ mod tests {
         for drawing in [
             "> app@1.0 dev\n> vite\nName: ",
             "* one\n* two\n",
+            "(gdb) define fo\x1b[7moo\x1b[m\nRedefine command foo (y or n) ",
+            "(gdb) define \x1b[7mfoo\x1b[m\nRedefine the command? (y or n) ",
             "[?] Fruit:\n > Apple\n   Pear\n\n[?] Name: ",
             "\x1b[?1049hone\ntwo\n\x1b[7mnotes.txt\x1b[m\n3 lines\x1b[H",
         ] {

@@ -1,5 +1,6 @@
 //! Questions in real prompt libraries, and commands that are too long to type.
 
+use std::path::Path;
 use std::process::Command;
 use std::sync::{Arc, Mutex};
 use std::time::Instant;
@@ -34,9 +35,15 @@ fn arrivals(lab: &Lab, session: &Session) -> Arrivals {
 }
 
 pub fn prompts(lab: &Lab) -> Result<Vec<Row>> {
-    let root = std::env::current_dir()?.display().to_string();
-    let (node, python) =
-        ("node tests/prompts/ask.js", "target/python/bin/python tests/prompts/ask.py");
+    let root = std::env::current_dir()?;
+    // The lab's own search path would find the system's, which may be too old.
+    let path = std::env::var_os("PATH");
+    let node = ttydrive::process::find_program("node".as_ref(), path.as_deref(), &root);
+    let asking = |runner: &Path, source: &str| {
+        format!("'{}' '{}'", runner.display(), root.join("tests/prompts").join(source).display())
+    };
+    let node = asking(&node.context("node is not installed")?, "ask.js");
+    let python = asking(&root.join("target/python/bin/python"), "ask.py");
     let mut rows = Vec::new();
     for (name, command) in [
         ("clack", format!("{node} clack")),
@@ -45,9 +52,6 @@ pub fn prompts(lab: &Lab) -> Result<Vec<Row>> {
     ] {
         let shell = shell(lab, Backend::Pty)?;
         let arrivals = arrivals(lab, &shell);
-        let command = command
-            .replace("tests/", &format!("'{root}'/tests/"))
-            .replace("target/", &format!("'{root}'/target/"));
         lab.wait(shell.exec(&format!("{command}{}", " text".repeat(ROUNDS + 1)), PATIENCE))?;
         let mut noticing = Vec::new();
         let replying = median_of(ROUNDS, |_| {
