@@ -49,7 +49,12 @@ fn look(root: u32, device: &Path, full_screen: bool, depth: usize) -> Option<Sig
         } else if has_reader || modes.is_some_and(|modes| !modes.canonical) {
             outsiders =
                 foreground.first().map(|it| outsiders_since(it, device)).unwrap_or_default();
-            seen.waiter = Threads::of(&outsiders.iter().collect::<Vec<_>>(), device).waiter;
+            let outside = Threads::of(&outsiders.iter().collect::<Vec<_>>(), device);
+            // One that is dealing with a key, or waits for a processor, has not gone elsewhere.
+            if outside.waiter.is_none() {
+                seen.running = outside.running;
+            }
+            seen.waiter = outside.waiter;
         }
     }
     let Threads { waiter, running, hidden } = seen;
