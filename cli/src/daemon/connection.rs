@@ -29,6 +29,7 @@ struct Connection {
     leases: Vec<Lease>,
     /// Its client has made the daemon retire, and learns of the exit when this closes.
     has_dismissed: bool,
+    answered: Option<watch::Receiver<()>>,
 }
 
 pub async fn serve(
@@ -38,10 +39,16 @@ pub async fn serve(
     phase: watch::Receiver<Phase>,
 ) {
     let stream = BufReader::new(stream);
-    let mut connection =
-        Connection { stream, daemon, phase, leases: Vec::new(), has_dismissed: false };
+    let mut connection = Connection {
+        stream,
+        daemon,
+        phase,
+        leases: Vec::new(),
+        has_dismissed: false,
+        answered: None,
+    };
     while connection.exchange().await.is_some() && !connection.has_dismissed {}
-    let Connection { stream, daemon, leases, has_dismissed, .. } = connection;
+    let Connection { stream, daemon, leases, has_dismissed, answered, .. } = connection;
     if has_dismissed {
         std::mem::forget(stream);
         daemon.dismissed.notify_one();
@@ -50,7 +57,7 @@ pub async fn serve(
             lease.end(&daemon.host).await;
         }
     }
-    drop(hold);
+    drop((hold, answered));
     daemon.left.notify_one();
 }
 
@@ -67,6 +74,7 @@ impl Connection {
         if line.trim_ascii().is_empty() {
             return Some(());
         }
+        self.answered = None;
         let overlong = length == protocol::MAX_LINE;
         let parsed = match limits::check_input("the request", length).err().filter(|_| overlong) {
             Some(error) => Err(Fault::new(protocol::INVALID_REQUEST, error)),
@@ -77,6 +85,7 @@ impl Connection {
             Err(fault) => (Some(Value::Null), Err(fault)),
             Ok(request) => (request.id.clone(), self.attend_to(request).await?),
         };
+        self.answered = Some(self.daemon.answered.subscribe());
         if let Some(id) = id {
             let response = protocol::response_line(id, answer);
             tokio::select! {
@@ -175,7 +184,10 @@ async fn answer_about_itself(
             control::give_way(daemon, version).await.map(|()| retiring())
         }
         // A daemon that this caller starts can give it the limits and priority that this one cannot.
-        (_, Some(_)) if caller?.settings.exceed(&daemon.settings) && daemon.is_unused(1) => {
+        (_, Some(_))
+            if caller?.settings.exceed(&daemon.settings)
+                && daemon.is_unused(1 + daemon.answered.receiver_count()) =>
+        {
             daemon.retire_unless(|_| true).await.ok().map(|_| Ok(retiring()))?
         }
         _ => return None,

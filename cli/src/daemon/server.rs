@@ -44,12 +44,15 @@ pub struct Daemon {
     pub dismissed: Notify,
     /// Told whenever a connection ends.
     pub left: Notify,
+    /// Each connection that has had its answers holds a receiver. Its client has either gone, which
+    /// the daemon may not have noticed yet, or can connect again at no loss.
+    pub answered: watch::Sender<()>,
 }
 
 impl Daemon {
     pub fn new(host: Arc<Host>, address: Address, settings: Settings) -> Self {
-        let (phase, dismissed, left) = Default::default();
-        Self { host, address, settings, started: Instant::now(), phase, dismissed, left }
+        let (phase, dismissed, left, answered) = Default::default();
+        Self { host, address, settings, started: Instant::now(), phase, dismissed, left, answered }
     }
 
     pub fn is_serving(&self) -> bool {
@@ -58,7 +61,7 @@ impl Daemon {
 
     /// Whether it has no sessions, and no reason to stay but so many `connections`.
     pub fn is_unused(&self, connections: usize) -> bool {
-        self.host.holds() == connections && self.host.driver.sessions().is_empty()
+        self.host.holds() <= connections && self.host.driver.sessions().is_empty()
     }
 
     /// Stops taking requests and closes the sessions that would not survive, unless some `object`.
