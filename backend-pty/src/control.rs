@@ -4,7 +4,7 @@ use async_trait::async_trait;
 use tokio::sync::{OnceCell, mpsc};
 use ttydrive_core::backend::{Connection, Input, Process, Requests, SpawnSpec, TerminalControl};
 use ttydrive_core::limits::INPUT_STALL;
-use ttydrive_core::process::{Family, Withheld};
+use ttydrive_core::os::process::{Family, Withheld};
 use ttydrive_core::{Error, Result, Size};
 
 use crate::Pty;

@@ -2,8 +2,8 @@ use std::io;
 
 use tokio::process::{Child, Command};
 use ttydrive_core::backend::SpawnSpec;
-use ttydrive_core::caller;
-use ttydrive_core::process::{Family, Withheld, restore_defaults};
+use ttydrive_core::os::caller;
+use ttydrive_core::os::process::{Family, Withheld, restore_defaults};
 
 use crate::Pty;
 

@@ -9,7 +9,7 @@ use tokio::process::Child;
 use tokio::sync::mpsc;
 use ttydrive_core::Error;
 use ttydrive_core::backend::{Event, Request};
-use ttydrive_core::process::Family;
+use ttydrive_core::os::process::Family;
 
 use crate::Pty;
 

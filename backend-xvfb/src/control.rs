@@ -9,7 +9,7 @@ use ttydrive_backend_pty::PtyBackend;
 use ttydrive_core::backend::{
     Area, Connection, EVENT_CAPACITY, Input, Origin, Pixels, Process, SpawnSpec, TerminalControl,
 };
-use ttydrive_core::process::{Family, Withheld};
+use ttydrive_core::os::process::{Family, Withheld};
 use ttydrive_core::{Result, Size};
 
 use crate::answers::{self, Answers, Program};

@@ -7,8 +7,9 @@ use std::process::Stdio;
 use parking_lot::Mutex;
 use tempfile::TempDir;
 use tokio::process::{Child, Command};
-use ttydrive_core::process::{Family, find_program, scratch_folder};
-use ttydrive_core::{Error, Result, caller};
+use ttydrive_core::os::caller;
+use ttydrive_core::os::process::{Family, find_program, scratch_folder};
+use ttydrive_core::{Error, Result};
 
 use crate::lost;
 

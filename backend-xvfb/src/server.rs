@@ -9,7 +9,7 @@ use std::process::Stdio;
 use rustix::net::{AddressFamily, SocketAddrUnix, SocketFlags, SocketType};
 use tokio::io::{AsyncBufReadExt, BufReader};
 use ttydrive_core::Result;
-use ttydrive_core::process::random_hex;
+use ttydrive_core::os::process::random_hex;
 
 use crate::host::{Host, Running, Tool};
 use crate::layout::Extent;

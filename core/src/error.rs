@@ -2,6 +2,8 @@ use std::fmt::Display;
 
 use serde::{Deserialize, Serialize};
 
+use crate::{Hint, hint};
+
 /// The result of any ttydrive operation.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -32,6 +34,8 @@ pub enum ErrorKind {
     Backend,
     /// The daemon could not be reached or started.
     Daemon,
+    /// The caller cancelled the call, which may have taken effect.
+    Cancelled,
 }
 
 /// A failure, with its cause and the next step.
@@ -43,7 +47,7 @@ pub struct Error {
     /// The cause.
     pub message: String,
     /// What to do next.
-    pub hint: String,
+    pub hint: Hint,
     /// The text on the screen, when it helps to explain the failure.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub screen: Option<String>,
@@ -51,22 +55,22 @@ pub struct Error {
 
 impl Error {
     /// An error of `kind` that says what happened and what to do next.
-    pub fn new(kind: ErrorKind, message: impl Into<String>, hint: impl Into<String>) -> Self {
+    pub fn new(kind: ErrorKind, message: impl Into<String>, hint: impl Into<Hint>) -> Self {
         Self { kind, message: message.into(), hint: hint.into(), screen: None }
     }
 
     /// An error of kind [`ErrorKind::Usage`].
-    pub fn usage(message: impl Into<String>, hint: impl Into<String>) -> Self {
+    pub fn usage(message: impl Into<String>, hint: impl Into<Hint>) -> Self {
         Self::new(ErrorKind::Usage, message, hint)
     }
 
     /// An error of kind [`ErrorKind::Refused`].
-    pub fn refused(message: impl Into<String>, hint: impl Into<String>) -> Self {
+    pub fn refused(message: impl Into<String>, hint: impl Into<Hint>) -> Self {
         Self::new(ErrorKind::Refused, message, hint)
     }
 
     /// An error of kind [`ErrorKind::Backend`].
-    pub fn backend(message: impl Into<String>, hint: impl Into<String>) -> Self {
+    pub fn backend(message: impl Into<String>, hint: impl Into<Hint>) -> Self {
         Self::new(ErrorKind::Backend, message, hint)
     }
 
@@ -82,14 +86,14 @@ impl Error {
     /// A send stopped after `sent` of `total` bytes, because the program has ended.
     pub fn input_ended(sent: usize, total: usize) -> Self {
         let message = format!("the program ended after {sent} of {total} bytes");
-        Self::new(ErrorKind::Exited, message, "read its last words with `screen`")
+        Self::new(ErrorKind::Exited, message, hint!["read its last words with ", Screen])
     }
 
     /// A send stopped after `sent` of `total` bytes, at [`INPUT_STALL`](crate::limits::INPUT_STALL).
     pub fn input_stalled(sent: usize, total: usize) -> Self {
         let message =
             format!("the program stopped reading its input after {sent} of {total} bytes");
-        Self::refused(message, "wait until it reads again, or stop it with `signal`")
+        Self::refused(message, hint!["wait until it reads again, or stop it with ", Signal])
     }
 
     /// The executable `program` cannot be started.

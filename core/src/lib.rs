@@ -5,17 +5,16 @@
 
 pub mod backend;
 mod budget;
-pub mod caller;
 mod emulator;
 mod error;
 mod exec;
-pub mod files;
 mod form;
 mod geometry;
+mod hint;
 mod input;
 pub mod limits;
+pub mod os;
 pub mod patterns;
-pub mod process;
 mod profile;
 pub mod queue;
 mod ready;
@@ -31,6 +30,7 @@ pub use emulator::Replay;
 pub use error::{Error, ErrorKind, Result};
 pub use exec::Outcome;
 pub use geometry::{Position, Size};
+pub use hint::{Hint, HintPart, Step};
 pub use input::{
     Gesture, Key, KeyCode, Modes, Modifiers, MouseAction, MouseButton, MouseEncoding, MouseEvent,
     MouseMode,

@@ -7,7 +7,7 @@ use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 use tokio::sync::{mpsc, watch};
 
-use crate::{Error, Result, secrets};
+use crate::{Error, Result, Step, hint, secrets};
 
 /// How many completed actions stay in the list.
 const KEPT: usize = 20;
@@ -133,7 +133,10 @@ impl Queue {
         let list = self.list.lock();
         let (entry, sender) =
             list.pending.iter().find(|(entry, _)| entry.id == id).ok_or_else(|| {
-                Error::usage(format!("no action {id} is pending"), "see `queue list`")
+                Error::usage(
+                    format!("no action {id} is pending"),
+                    hint!["see ", Step::command("queue list")],
+                )
             })?;
         let wants_session = entry.stage == Stage::SelectingPane;
         if answer != Answer::Cancel && wants_session != matches!(answer, Answer::Session(_)) {

@@ -5,7 +5,7 @@ use std::os::unix::fs::{FileTypeExt, PermissionsExt};
 use std::os::unix::net::UnixStream;
 use std::path::{Path, PathBuf};
 
-use ttydrive_core::{Error, Result};
+use ttydrive_core::{Error, Result, Step, hint};
 
 /// A place that a socket listens at. Its file, if it has one, goes with it.
 pub struct Bound {
@@ -27,7 +27,7 @@ pub fn bind(socket: &zmq::Socket, endpoint: &str, allow_remote: bool) -> Result<
     if !is_local && !allow_remote {
         return Err(Error::refused(
             format!("others could read every terminal at {endpoint}: there is no authentication"),
-            "use an ipc path or 127.0.0.1, or pass --allow-remote",
+            hint!["use an ipc path or 127.0.0.1, or pass ", Step::option("allow_remote")],
         ));
     }
     let failed = |cause| match cause {

@@ -2,7 +2,7 @@ use std::path::Path;
 
 use crate::backend::Area;
 use crate::render::{self, RenderOptions, Rendered};
-use crate::{Error, Result, Session, files};
+use crate::{Error, Result, Session, files, hint};
 
 /// How to picture a session.
 #[derive(Clone, Debug, Default)]
@@ -44,7 +44,7 @@ impl Capture for Session {
         match self.real_pixels(options.area).await? {
             Some(_) if options.render != RenderOptions::default() => Err(Error::usage(
                 "xterm draws this PNG, so a theme or font size cannot be chosen now",
-                "give the font size to `open`, or save an SVG",
+                hint!["give the font size to ", Open, ", or save an SVG"],
             )),
             Some(pixels) => Ok(Rendered { pixels, missing: Vec::new() }),
             None if options.area == Area::Display => Err(Error::usage(

@@ -38,6 +38,7 @@ pub use ttydrive_backend_tmux as tmux;
 /// The xterm backend.
 #[cfg(feature = "xvfb")]
 pub use ttydrive_backend_xvfb as xvfb;
+pub use ttydrive_core::os::{caller, files, process};
 pub use ttydrive_core::*;
 /// Screens as PNG, SVG and GIF.
 pub use ttydrive_render as render;

@@ -14,7 +14,7 @@ use tokio::task::AbortHandle;
 use ttydrive_core::backend::{
     Connection, EVENT_CAPACITY, Event, Exit, Input, Process, Request, Requests, TerminalControl,
 };
-use ttydrive_core::process::{Family, scratch_folder};
+use ttydrive_core::os::process::{Family, scratch_folder};
 use ttydrive_core::{Error, Result, Size};
 
 use super::feeder::Feeder;

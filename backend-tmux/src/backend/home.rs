@@ -7,8 +7,9 @@ use rustix::process::{Pid, Signal, kill_process};
 use tempfile::TempDir;
 use tokio::time::Instant;
 use ttydrive_core::backend::Environment;
-use ttydrive_core::process::{Family, Services, is_alive, listener_at, scratch_folder};
-use ttydrive_core::{Error, Result, files};
+use ttydrive_core::os::files;
+use ttydrive_core::os::process::{Family, Services, is_alive, listener_at, scratch_folder};
+use ttydrive_core::{Error, Result};
 
 use super::state::Claims;
 

@@ -7,8 +7,9 @@ use std::path::Path;
 use std::sync::LazyLock;
 
 use ttydrive_core::backend::Environment;
-use ttydrive_core::process::{Family, find_program};
-use ttydrive_core::{Error, Result, caller};
+use ttydrive_core::os::caller;
+use ttydrive_core::os::process::{Family, find_program};
+use ttydrive_core::{Error, Result};
 
 /// The best description of tmux that this system's programs can find.
 pub static TERM: LazyLock<&str> = LazyLock::new(|| {

@@ -30,8 +30,9 @@ use tokio::sync::{Mutex, OnceCell, oneshot};
 use ttydrive_core::backend::{
     Capabilities, Connection, Recovered, Socket, SpawnSpec, Target, TerminalBackend,
 };
-use ttydrive_core::process::random_hex;
-use ttydrive_core::{Error, ErrorKind, Result, caller};
+use ttydrive_core::os::caller;
+use ttydrive_core::os::process::random_hex;
+use ttydrive_core::{Error, ErrorKind, Result, hint};
 
 use crate::client::{
     Command, NewSession, PaneInfo, SessionName, SystemExecutor, TmuxClient, TmuxError, TmuxResult,
@@ -225,7 +226,11 @@ impl TerminalBackend for TmuxBackend {
         let Some(info) = client.find_pane(&target.pane).await? else {
             client.check_server().await?;
             let message = format!("that tmux server has no pane {:?}", target.pane);
-            return Err(Error::new(ErrorKind::NoSession, message, "list its panes with `ls`"));
+            return Err(Error::new(
+                ErrorKind::NoSession,
+                message,
+                hint!["list its panes with ", Ls],
+            ));
         };
         guest::connect(client, info, None).await
     }

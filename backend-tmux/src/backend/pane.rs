@@ -9,10 +9,11 @@ use tokio::sync::mpsc;
 use ttydrive_core::backend::{
     Connection, EVENT_CAPACITY, Event, Exit, Input, Process, Request, Requests, TerminalControl,
 };
-use ttydrive_core::process::{
+use ttydrive_core::os::files;
+use ttydrive_core::os::process::{
     Family, Signal, Withheld, foreground_group, is_stopped, signal_foreground,
 };
-use ttydrive_core::{Error, Result, Size, files};
+use ttydrive_core::{Error, Result, Size};
 
 use super::facts::Facts;
 use super::feeder::Feeder;

@@ -4,8 +4,8 @@ use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use ttydrive_core::backend::{Connection, Recovered};
-use ttydrive_core::process::Family;
-use ttydrive_core::{Error, Result};
+use ttydrive_core::os::process::Family;
+use ttydrive_core::{Error, Result, Step, hint};
 
 use super::facts::Facts;
 use super::guest::{self, Ownership};
@@ -72,7 +72,13 @@ async fn connect(server: &Arc<Server>, info: &PaneInfo, mut state: State) -> Opt
             client.pane(info.id).await.ok()??;
             let error = Error::refused(
                 format!("the tmux session is running, but out of reach: {}", cause.message),
-                "mend that and run `daemon stop` to try again, or `close` it",
+                hint![
+                    "mend that and run ",
+                    Step::command("daemon stop"),
+                    " to try again, or ",
+                    Close,
+                    " it"
+                ],
             );
             family.set_leader(info.pid);
             let (server, info) = (server.clone(), info.clone());

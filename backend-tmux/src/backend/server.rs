@@ -6,8 +6,9 @@ use std::sync::Arc;
 use tokio::sync::Mutex;
 use ttydrive_core::backend::Socket;
 use ttydrive_core::limits::SCROLLBACK_LINES;
-use ttydrive_core::process::{Family, Settings, random_hex};
-use ttydrive_core::{Color, Error, Result, files};
+use ttydrive_core::os::files;
+use ttydrive_core::os::process::{Family, Settings, random_hex};
+use ttydrive_core::{Color, Error, Result};
 
 use super::home::{Home, comes_to_listen, has_server, remove_socket, socket_in};
 use super::launch::TERM;

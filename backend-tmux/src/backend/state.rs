@@ -8,8 +8,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use parking_lot::{Mutex, MutexGuard};
-use ttydrive_core::process::{Family, Settings, random_hex};
-use ttydrive_core::{Error, Result, Size, caller};
+use ttydrive_core::os::caller;
+use ttydrive_core::os::process::{Family, Settings, random_hex};
+use ttydrive_core::{Error, Result, Size};
 
 use super::fifo::Fifo;
 use super::launch::Launch;
@@ -94,7 +95,7 @@ impl State {
     /// Makes the folders above its own, which a cleaner of temporary files may have removed.
     pub fn make_parents(&self) -> Result<()> {
         let parents: Vec<_> = self.folder.ancestors().skip(1).take(2).collect();
-        parents.into_iter().rev().try_for_each(ttydrive_core::files::private_folder)
+        parents.into_iter().rev().try_for_each(ttydrive_core::os::files::private_folder)
     }
 
     /// The command for the pane. Its last word is the id, which tmux remembers with the pane.

@@ -9,7 +9,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use tempfile::TempPath;
-use ttydrive_core::process::{Family, is_running, random_hex};
+use ttydrive_core::os::process::{Family, is_running, random_hex};
 use ttydrive_core::{Error, Result};
 
 use super::fifo::Fifo;

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::sync::{mpsc, oneshot};
-use ttydrive_core::process::random_hex;
+use ttydrive_core::os::process::random_hex;
 
 use super::protocol::{Message, Parser};
 use super::{Notification, Pipes, TmuxError, TmuxResult};

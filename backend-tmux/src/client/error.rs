@@ -1,4 +1,4 @@
-use ttydrive_core::{Error, ErrorKind};
+use ttydrive_core::{Error, ErrorKind, hint};
 
 use super::Version;
 
@@ -103,16 +103,20 @@ impl From<TmuxError> for Error {
             }
             NotInstalled(_) | TooOld(_) => (
                 ErrorKind::Backend,
-                "install the package `tmux`, 3.2 or later, or set TTYDRIVE_TMUX to its path",
+                "install the package `tmux`, 3.2 or later, or set TTYDRIVE_TMUX to its path".into(),
             ),
-            NoServer(_) => (ErrorKind::Backend, "check the socket, and that its server still runs"),
-            Denied(_) => (ErrorKind::Refused, "name a tmux server of your own"),
-            NoSession(_) | NoPane(_) => (ErrorKind::NoSession, "list what is there with `ls`"),
-            DeadPane => (ErrorKind::Exited, "read its last words with `screen`"),
-            DuplicateSession(_) => (ErrorKind::Refused, "choose another name"),
-            Invalid(_) => (ErrorKind::Usage, "correct it and try again"),
+            NoServer(_) => {
+                (ErrorKind::Backend, "check the socket, and that its server still runs".into())
+            }
+            Denied(_) => (ErrorKind::Refused, "name a tmux server of your own".into()),
+            NoSession(_) | NoPane(_) => {
+                (ErrorKind::NoSession, hint!["list what is there with ", Ls])
+            }
+            DeadPane => (ErrorKind::Exited, hint!["read its last words with ", Screen]),
+            DuplicateSession(_) => (ErrorKind::Refused, "choose another name".into()),
+            Invalid(_) => (ErrorKind::Usage, "correct it and try again".into()),
             Disconnected | Timeout | Other(_) => {
-                (ErrorKind::Backend, "try again; if it fails again, open a new session")
+                (ErrorKind::Backend, "try again; if it fails again, open a new session".into())
             }
         };
         Self::new(kind, error.to_string(), hint)

@@ -9,8 +9,8 @@ use async_trait::async_trait;
 use tokio::io::{AsyncRead, AsyncWrite, AsyncWriteExt};
 use tokio::process::Command;
 use ttydrive_core::backend::{Environment, Exit};
-use ttydrive_core::caller;
-use ttydrive_core::process::{find_program, restore_defaults};
+use ttydrive_core::os::caller;
+use ttydrive_core::os::process::{find_program, restore_defaults};
 
 /// Starts tmux for a [`TmuxClient`](super::TmuxClient), which reaches it in no other way.
 #[async_trait]

@@ -9,7 +9,7 @@ use std::sync::{Arc, Weak};
 use parking_lot::Mutex;
 use tokio::sync::OwnedMutexGuard;
 use ttydrive_core::Key;
-use ttydrive_core::process::random_hex;
+use ttydrive_core::os::process::random_hex;
 
 use super::keys::key_name;
 use super::{Command, Feature, PaneId, TmuxClient, TmuxError, TmuxResult, format_literal, to_line};

@@ -31,7 +31,7 @@ pub(crate) use sessions::size_flags;
 pub use sessions::{Capture, NewSession};
 use tokio::sync::{Mutex, OnceCell, mpsc};
 use ttydrive_core::backend::{Environment, Socket};
-use ttydrive_core::process::is_stopped;
+use ttydrive_core::os::process::is_stopped;
 pub use version::{Feature, Version};
 
 /// A client for the tmux server at one socket. Clones share their connection.

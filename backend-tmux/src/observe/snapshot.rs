@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use ttydrive_core::backend::Seed;
-use ttydrive_core::process::random_hex;
+use ttydrive_core::os::process::random_hex;
 use ttydrive_core::{Position, Size};
 
 use super::lines::Lines;

@@ -3,7 +3,7 @@ use std::os::unix::ffi::OsStringExt;
 
 use ttydrive_backend_tmux::{Command, SystemExecutor, TmuxBackend, TmuxClient};
 use ttydrive_core::backend::{Event, SpawnSpec, TerminalBackend};
-use ttydrive_core::process::scratch_folder;
+use ttydrive_core::os::process::scratch_folder;
 use ttydrive_core::{ErrorKind, Size};
 
 use crate::support::{

@@ -5,7 +5,7 @@ use tempfile::TempDir;
 use ttydrive_backend_tmux::{Command, NewSession, PaneInfo, Socket, SystemExecutor, TmuxClient};
 use ttydrive_core::Size;
 use ttydrive_core::backend::{Connection, Event, Input, Origin, Seed, SpawnSpec, TerminalBackend};
-use ttydrive_core::process::{Family, scratch_folder};
+use ttydrive_core::os::process::{Family, scratch_folder};
 
 pub const PATIENCE: Duration = Duration::from_secs(20);
 

@@ -28,7 +28,7 @@ impl Check {
     fn new(name: &'static str, result: Result<String>) -> Self {
         match result {
             Ok(detail) => Self { name, ok: true, detail, hint: String::new() },
-            Err(error) => Self { name, ok: false, detail: error.message, hint: error.hint },
+            Err(error) => Self { name, ok: false, detail: error.message, hint: error.hint.into() },
         }
     }
 }

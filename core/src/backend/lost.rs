@@ -6,7 +6,7 @@ use async_trait::async_trait;
 use tokio::sync::{Mutex, mpsc};
 
 use super::{Connection, Event, Input, Process, TerminalControl};
-use crate::process::Family;
+use crate::os::process::Family;
 use crate::{Error, ErrorKind, Result, Size};
 
 type Closing = Pin<Box<dyn Future<Output = ()> + Send>>;

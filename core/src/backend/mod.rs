@@ -19,8 +19,8 @@ use tokio::sync::mpsc;
 
 pub use self::pixels::{Area, CellGrid, Pixels};
 pub use self::requests::{Request, Requests};
-use crate::process::{Family, Services, Signal, Withheld};
-use crate::{Error, Key, MouseEvent, Result, Size};
+use crate::os::process::{Family, Services, Signal, Withheld};
+use crate::{Error, Key, MouseEvent, Result, Size, hint};
 
 /// How many events a backend's channel should hold before the program is made to wait.
 pub const EVENT_CAPACITY: usize = 32;
@@ -167,7 +167,7 @@ pub trait TerminalControl: Send + Sync {
         None
     }
 
-    /// What the program could not be given of its [caller's](crate::caller) settings.
+    /// What the program could not be given of its [caller's](crate::os::caller) settings.
     fn withheld(&self) -> Withheld {
         Withheld::default()
     }
@@ -175,9 +175,12 @@ pub trait TerminalControl: Send + Sync {
     /// Signals the terminal's foreground processes.
     async fn signal(&self, signal: Signal) -> Result<()> {
         let process = self.process().ok_or_else(|| {
-            Error::refused("the program is not on this machine", "use `interrupt` or `close`")
+            Error::refused(
+                "the program is not on this machine",
+                hint!["use ", Interrupt, " or ", Close],
+            )
         })?;
-        crate::process::signal_foreground(&process, signal)
+        crate::os::process::signal_foreground(&process, signal)
     }
 
     /// What the real terminal shows once it has drawn all output so far, if there is one.

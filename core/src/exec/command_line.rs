@@ -8,7 +8,7 @@ use crate::backend::{Input, Origin};
 use crate::ready::timing::OVERDUE;
 use crate::ready::{LineModes, Verdict, is_terminals_answer};
 use crate::session::deadline;
-use crate::{Error, Format, Key, Result, Session, State};
+use crate::{Error, Format, Key, Result, Session, State, hint};
 
 /// Drops the line so far, in every line editor and in the kernel.
 pub const KILL_LINE: &str = "\x15";
@@ -119,6 +119,6 @@ impl Session {
 pub fn half_typed() -> Error {
     Error::refused(
         "the command was not typed: there is half-typed text at the prompt",
-        "finish it with `press Enter`, or drop it with `interrupt`",
+        hint!["finish it with ", PressEnter, ", or drop it with ", Interrupt],
     )
 }

@@ -12,12 +12,12 @@ use tokio::time::Instant;
 use super::command_line::half_typed;
 use super::ready_check::Ready;
 use super::{Exchange, Kind, incomplete, not_run};
-use crate::process::random_hex;
+use crate::os::process::random_hex;
 use crate::ready::timing::{AFTER_INPUT, FRAME, LONG_REST, ONE_KEY, OVERDUE, PROBE_INTERVAL};
 use crate::ready::{Activity, Evidence};
 use crate::session::deadline;
 use crate::shell::{Delivery, KEY, Mailbox, Phase, Receipt, Shell, encode_payload};
-use crate::{Error, Result, Sent, Session, joined};
+use crate::{Error, Result, Sent, Session, hint, joined};
 
 /// How often the key is pressed before the editor is reset. A pending chord swallows a key or two.
 const PRESSES: usize = 3;
@@ -315,7 +315,7 @@ impl Handover {
         self.session.record().shells.forget_innermost();
         Error::refused(
             "the command was not run: the shell does not answer, so its marks are gone",
-            "use `integrate` to put them back, or run it again without an exit code",
+            hint!["use ", Integrate, " to put them back, or run it again without an exit code"],
         )
     }
 }

@@ -13,7 +13,7 @@ use crate::ready::Verdict;
 use crate::ready::timing::ONE_KEY;
 use crate::session::deadline;
 use crate::shell::{Setup, ShellKind};
-use crate::{Error, Result, Session, State};
+use crate::{Error, Result, Session, State, hint};
 
 /// Each asks for the versions of these shells, in a sequence that only arrives where marks do. All
 /// shells take the first, except under `set -u`, and all but fish take the second.
@@ -58,7 +58,7 @@ impl Session {
         } else if ready.prompt.is_painted {
             return Err(Error::refused(
                 "marks would go unseen, because a program such as tmux or screen paints this prompt; nothing was typed",
-                "leave it, or if it is tmux, `adopt` its pane",
+                hint!["leave it, or if it is tmux, ", Adopt, " its pane"],
             ));
         }
         action.advance(Stage::Watching, self.name());

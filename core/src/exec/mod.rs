@@ -24,7 +24,7 @@ use crate::ready::timing::PROBE_INTERVAL;
 use crate::ready::{Prompt, Verdict};
 use crate::session::{Record, deadline};
 use crate::shell::Phase;
-use crate::{DecidedBy, Error, ErrorKind, Result, Sent, Session, State, limits};
+use crate::{DecidedBy, Error, ErrorKind, Result, Sent, Session, State, hint, limits};
 
 /// The code that shells give to what Ctrl+C has ended.
 const INTERRUPTED: i32 = 130;
@@ -213,7 +213,7 @@ fn checked(command: &str) -> Result<String> {
             format!(
                 "the command holds the control character {control:?}, which would act as a key"
             ),
-            r"write it as an escape such as printf '\033', or send keys with `press`",
+            hint![r"write it as an escape such as printf '\033', or send keys with ", Press],
         ));
     }
     Ok(command.trim_end_matches('\n').to_owned())

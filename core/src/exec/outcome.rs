@@ -162,7 +162,7 @@ impl Session {
         let is_nested = now.marked.is_none()
             && (is_inside_marked
                 || typed_into
-                    .is_some_and(|it| Some(it) != pid(now) && crate::process::is_alive(it)));
+                    .is_some_and(|it| Some(it) != pid(now) && crate::os::process::is_alive(it)));
         verdict.state == State::Ready && now.profile.is_shell() && !is_nested
     }
 }

@@ -9,7 +9,7 @@ use crate::queue::{Action, Answer, Question};
 use crate::ready::timing::{AFTER_INPUT, STARTING};
 use crate::ready::{Prompt, Verdict};
 use crate::shell::{Phase, Shell};
-use crate::{DecidedBy, Error, ErrorKind, Result, Session, State};
+use crate::{DecidedBy, Error, ErrorKind, Result, Session, State, hint};
 
 /// A prompt that nothing has been sent to since it was seen, and that no other caller can send to
 /// while this lasts.
@@ -160,21 +160,39 @@ impl Session {
         let (cause, hint) = match verdict.state {
             State::NeedsInput if verdict.secret => (
                 format!("{subject} is asking for a password"),
-                "answer with `reply -`, or `interrupt`",
+                hint!["answer with ", ReplyWithSecret, ", or ", Interrupt],
             ),
             State::NeedsInput => (
                 format!("{subject} is waiting for input, at no known prompt"),
-                "answer with `reply` or `press`, stop it with `interrupt`, or if this is a prompt, \
-                 teach it with `patterns learn`",
+                hint![
+                    "answer with ",
+                    Reply,
+                    " or ",
+                    Press,
+                    ", stop it with ",
+                    Interrupt,
+                    ", or if this is a prompt, teach it with ",
+                    LearnPrompt
+                ],
             ),
             _ if verdict.decided_by == DecidedBy::Unknown => (
                 format!("nothing shows that {subject} is at a prompt"),
-                "use `wait ready`, `reply`, `press` or `interrupt`, or if this is a prompt, teach it \
-                 with `patterns learn`",
+                hint![
+                    "use ",
+                    WaitReady,
+                    ", ",
+                    Reply,
+                    ", ",
+                    Press,
+                    " or ",
+                    Interrupt,
+                    ", or if this is a prompt, teach it with ",
+                    LearnPrompt
+                ],
             ),
             _ => (
                 format!("{subject} is still running"),
-                "use `wait ready`, or stop it with `interrupt`",
+                hint!["use ", WaitReady, ", or stop it with ", Interrupt],
             ),
         };
         let warning = verdict.warning.as_ref().map(|it| format!(" ({it})")).unwrap_or_default();

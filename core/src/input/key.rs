@@ -3,7 +3,7 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Error, Result};
+use crate::{Error, Result, hint};
 
 /// A key with its modifiers, written `Ctrl+C`, `ctrl-c` or `C-c`.
 ///
@@ -159,8 +159,10 @@ fn unknown_key(text: &str, name: &str) -> Error {
         .filter(|(distance, known)| *distance <= known.len().div_ceil(3))
         .min();
     let hint = match nearest {
-        Some((_, known)) => format!("did you mean {}{known}?", &text[..text.len() - name.len()]),
-        None => "keys read like Enter, Up, F3, Ctrl+C or M-x; send text with `type`".to_owned(),
+        Some((_, known)) => {
+            format!("did you mean {}{known}?", &text[..text.len() - name.len()]).into()
+        }
+        None => hint!["keys read like Enter, Up, F3, Ctrl+C or M-x; send text with ", Type],
     };
     Error::usage(format!("unknown key {text:?}"), hint)
 }

@@ -11,7 +11,7 @@ use std::sync::Arc;
 use tokio::task::JoinHandle;
 
 use crate::backend::Environment;
-use crate::process::Settings;
+use crate::os::process::Settings;
 
 /// What a process would pass on by itself, if it did the work that it asks for.
 #[derive(Clone, Debug)]

@@ -5,8 +5,9 @@ use std::io::{self, Read, Write};
 use std::os::unix::fs::{DirBuilderExt, MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 
-use crate::process::Settings;
-use crate::{Error, Result, caller, limits};
+use crate::os::caller;
+use crate::os::process::Settings;
+use crate::{Error, Result, limits};
 
 /// Makes `path` a folder that only this user can enter, and refuses one that another user owns.
 pub fn private_folder(path: &Path) -> Result<()> {

@@ -8,7 +8,8 @@ use regex::Regex;
 use serde::{Deserialize, Serialize};
 
 use super::{BUILT_IN, Kind, Rules, unversioned};
-use crate::{Error, Result, files};
+use crate::os::files;
+use crate::{Error, Result};
 
 /// The patterns taught for one process name.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -9,7 +9,8 @@ use crate::input::{encode_key, encode_mouse, encode_paste};
 use crate::ready::timing::PROBE_INTERVAL;
 use crate::ready::{LineModes, Tty, looks_secret};
 use crate::{
-    Error, Gesture, Key, KeyCode, Modifiers, MouseAction, MouseEvent, MouseMode, Result, limits,
+    Error, Gesture, Key, KeyCode, Modifiers, MouseAction, MouseEvent, MouseMode, Result, hint,
+    limits,
 };
 
 /// Longer than programs wait to tell the Escape key from the start of a chord.
@@ -107,7 +108,7 @@ impl Session {
                 let what = if action == MouseAction::Move { "mouse movement" } else { "the mouse" };
                 return Err(Error::refused(
                     format!("the program does not listen to {what}; nothing was sent"),
-                    "use `press`, or turn on the program's mouse support",
+                    hint!["use ", Press, ", or turn on the program's mouse support"],
                 ));
             }
             let event = MouseEvent { action, position, modifiers };

@@ -16,8 +16,8 @@ use super::record::Observed;
 use super::{Context, OpenOptions, Record, Session, Shared, check_name, deadline};
 use crate::backend::{Connection, DisplaySpec, Recovered, Target, TerminalBackend};
 use crate::exec::Exchange;
+use crate::os::process::{private_in, random_hex, scratch_folder};
 use crate::patterns::Patterns;
-use crate::process::{private_in, random_hex, scratch_folder};
 use crate::shell::{self, ShellKind, Shells};
 use crate::{Error, Result, State, limits};
 

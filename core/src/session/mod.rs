@@ -32,8 +32,8 @@ pub use wait_output::Printed;
 use self::context::Home;
 use self::record::Observed;
 use crate::backend::{Area, Pixels, TerminalControl};
+use crate::os::process::{Family, Services, Signal, Survivor};
 use crate::patterns::Patterns;
-use crate::process::{Family, Services, Signal, Survivor};
 use crate::shell::Mailbox;
 use crate::{ErrorKind, Modes, Result, Row, Screen, Size};
 

@@ -4,8 +4,8 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use crate::backend::{DisplaySpec, Environment, NOT_INHERITED, SpawnSpec};
-use crate::process::{Services, find_program};
-use crate::{Error, Result, Size};
+use crate::os::process::{Services, find_program};
+use crate::{Error, Result, Size, Step, hint};
 
 /// What to open.
 #[derive(Clone, Debug, Default)]
@@ -54,9 +54,12 @@ pub fn resolve(name: &str, options: OpenOptions) -> Result<SpawnSpec> {
     let size = options.size.checked()?;
     let cwd = options.cwd.as_deref().unwrap_or(Path::new("."));
     let cwd = std::path::absolute(cwd).ok().filter(|cwd| cwd.is_dir()).ok_or_else(|| {
-        Error::usage(format!("the folder {} does not exist", cwd.display()), "check --cwd")
+        Error::usage(
+            format!("the folder {} does not exist", cwd.display()),
+            hint!["check ", Step::option("cwd")],
+        )
     })?;
-    let callers = || crate::caller::current().map(|caller| caller.variables.clone());
+    let callers = || crate::os::caller::current().map(|caller| caller.variables.clone());
     let mut env =
         options.inherited.or_else(callers).unwrap_or_else(|| std::env::vars_os().collect());
     env.retain(|key, _| {

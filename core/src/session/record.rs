@@ -16,7 +16,7 @@ use crate::shell::{Phase, Receipt, Shells};
 use crate::stream::{
     Filter, Mark, Token, Transcript, clean, is_cursor_down, may_be_query, switches_screen,
 };
-use crate::{Error, ErrorKind, Result, Size, State};
+use crate::{Error, ErrorKind, Result, Size, State, hint};
 
 /// How many updates other than output are kept for subscribers that lag.
 const KEPT_NOTES: usize = 1024;
@@ -147,7 +147,15 @@ impl Record {
                 code.map_or("the program has ended".into(), |code| {
                     format!("the program has exited with code {code}")
                 }),
-                "read what it left with `screen` or `output`, then `close` the session",
+                hint![
+                    "read what it left with ",
+                    Screen,
+                    " or ",
+                    Output,
+                    ", then ",
+                    Close,
+                    " the session"
+                ],
             )),
         }
     }

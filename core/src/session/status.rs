@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::{End, Session, deadline};
 use crate::patterns::unversioned;
 use crate::ready::Verdict;
-use crate::{Cursor, DecidedBy, Error, Result, Size, State};
+use crate::{Cursor, DecidedBy, Error, Result, Size, State, Step, hint};
 
 /// How long `status` looks for a settled answer before it says that the program is running.
 const PATIENCE: Duration = Duration::from_millis(350);
@@ -72,7 +72,10 @@ impl Session {
         self.settled_within(PATIENCE).await;
         self.record().check_alive()?;
         let program = self.probe().program.ok_or_else(|| {
-            Error::refused("the foreground program is not known", "name it with `patterns add`")
+            Error::refused(
+                "the foreground program is not known",
+                hint!["name it with ", Step::command("patterns add")],
+            )
         })?;
         Ok((unversioned(&program.names[0]).to_owned(), self.record().emulator.cursor_line().before))
     }

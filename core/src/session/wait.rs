@@ -4,7 +4,7 @@ use tokio::time::{Instant, sleep_until, timeout_at};
 
 use super::{End, Session};
 use crate::backend::Exit;
-use crate::{Error, ErrorKind, Match, Needle, Result, Screen};
+use crate::{Error, ErrorKind, Match, Needle, Result, Screen, Step, hint};
 
 /// A check this cheap is made after every piece of output.
 const CHEAP: Duration = Duration::from_micros(100);
@@ -157,7 +157,7 @@ impl Session {
         Error::new(
             ErrorKind::Timeout,
             format!("timed out after {} waiting for {goal}", humantime::format_duration(timeout)),
-            "compare with the screen, or allow more time with --timeout",
+            hint!["compare with the screen, or allow more time with ", Step::option("timeout")],
         )
         .with_screen(self.screen().text())
     }

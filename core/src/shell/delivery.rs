@@ -12,7 +12,7 @@ use std::path::{Path, PathBuf};
 use rustix::process::geteuid;
 
 use super::{Phase, Shell, ShellKind};
-use crate::files::private_folder;
+use crate::os::files::private_folder;
 use crate::{Error, Result};
 
 /// Ctrl+^. It is one byte, so that a pending prefix key swallows all of it and leaves no debris.

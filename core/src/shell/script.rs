@@ -108,7 +108,7 @@ pub fn inject(
                           function fish_title; end; set -g fish_autosuggestion_enabled 0\n";
                 // Without this folder, fish starts a job that reads every manual page.
                 let completions = folder.join("home/.local/share/fish/generated_completions");
-                crate::files::private_folder(&completions)?;
+                crate::os::files::private_folder(&completions)?;
             }
             spec.env.insert("TTYDRIVE_INIT".into(), write("init", setup + &marks)?);
             vec!["--init-command".into(), "source $TTYDRIVE_INIT".into()]

@@ -16,7 +16,8 @@ use crate::patterns::Patterns;
 use crate::process::{Services, Survivor};
 use crate::queue::Queue;
 use crate::{
-    Backend, Context, Error, ErrorKind, OpenOptions, Result, Session, caller, check_name, joined,
+    Backend, Context, Error, ErrorKind, OpenOptions, Result, Session, caller, check_name, hint,
+    joined,
 };
 
 /// Sessions by name, which share one tmux server, one set of patterns and one queue.
@@ -254,9 +255,16 @@ impl Driver {
     fn no_session(&self, name: &str) -> Error {
         let names: Vec<_> = self.sessions().iter().map(|it| it.name().to_owned()).collect();
         let hint = match names.len() {
-            0 => "none is open; start one with `open`".to_owned(),
+            0 => hint!["none is open; start one with ", Open],
             _ => {
-                format!("choose one with -s, or `open` it; the sessions are: {}", names.join(", "))
+                let names = names.join(", ");
+                hint![
+                    "choose one with ",
+                    SessionOption,
+                    ", or ",
+                    Open,
+                    format!(" it; the sessions are: {names}")
+                ]
             }
         };
         Error::new(ErrorKind::NoSession, format!("there is no session named {name}"), hint)

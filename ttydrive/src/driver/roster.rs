@@ -14,7 +14,7 @@ use std::sync::Arc;
 
 use tokio::sync::{mpsc, watch};
 
-use crate::{Error, ErrorKind, Result, Session};
+use crate::{Error, ErrorKind, Result, Session, Step, hint};
 
 enum Life {
     /// If it is `hurried`, someone waits to close it, so its first prompt is not waited for.
@@ -34,7 +34,7 @@ struct State {
 }
 
 /// What came of an attempt at a transition.
-enum Step<T> {
+enum Attempt<T> {
     Done(T),
     Wait,
     /// It must wait, and has changed something that others wait for.
@@ -118,15 +118,15 @@ impl Roster {
     pub async fn begin_opening(&self, name: &str, replace: bool) -> Result<Opening> {
         let replaced = self.transition(|state| {
             let replaced = match state.lives.get(name) {
-                _ if state.is_shut => return Step::Done(Err(shut())),
-                Some(Life::Opening { .. } | Life::Closing(_)) => return Step::Wait,
+                _ if state.is_shut => return Attempt::Done(Err(shut())),
+                Some(Life::Opening { .. } | Life::Closing(_)) => return Attempt::Wait,
                 Some(Life::Open(old)) if !replace && !old.is_lost() => {
-                    return Step::Done(Err(name_in_use(name)));
+                    return Attempt::Done(Err(name_in_use(name)));
                 }
                 old => old.and_then(Life::session).cloned(),
             };
             state.lives.insert(name.to_owned(), Life::Opening { hurried: false });
-            Step::Done(Ok(replaced))
+            Attempt::Done(Ok(replaced))
         });
         Ok(Opening { replaced: replaced.await?, roster: self.clone(), name: name.to_owned() })
     }
@@ -138,15 +138,15 @@ impl Roster {
         mut act: impl FnMut(&mut State) -> T,
     ) -> T {
         self.transition(|state| {
-            let mut waits = Step::Wait;
+            let mut waits = Attempt::Wait;
             for (_, life) in state.lives.iter_mut().filter(|(name, _)| meant(name)) {
                 if let Life::Opening { hurried: hurried @ false } = life {
-                    (*hurried, waits) = (true, Step::TellAndWait);
+                    (*hurried, waits) = (true, Attempt::TellAndWait);
                 }
             }
             let is_opening =
                 |(name, life): (&String, &Life)| life.session().is_none() && meant(name);
-            if state.lives.iter().any(is_opening) { waits } else { Step::Done(act(state)) }
+            if state.lives.iter().any(is_opening) { waits } else { Attempt::Done(act(state)) }
         })
         .await
     }
@@ -191,16 +191,16 @@ impl Roster {
     }
 
     /// Tries `step` after each change, until it gives a result.
-    async fn transition<T>(&self, mut step: impl FnMut(&mut State) -> Step<T>) -> T {
+    async fn transition<T>(&self, mut step: impl FnMut(&mut State) -> Attempt<T>) -> T {
         let mut changes = self.0.subscribe();
         loop {
-            let mut result = Step::Wait;
+            let mut result = Attempt::Wait;
             self.0.send_if_modified(|state| {
                 result = step(state);
-                !matches!(result, Step::Wait)
+                !matches!(result, Attempt::Wait)
             });
             match result {
-                Step::Done(result) => return result,
+                Attempt::Done(result) => return result,
                 _ => _ = changes.changed().await,
             }
         }
@@ -236,6 +236,6 @@ fn shut() -> Error {
 pub fn name_in_use(name: &str) -> Error {
     Error::refused(
         format!("a session named {name} is open already"),
-        "choose another name, close that session, or open with --replace",
+        hint!["choose another name, close that session, or open with ", Step::option("replace")],
     )
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::settle::until_matched;
 use super::shot::{Baseline, Shot};
 use super::{Form, Mismatch, Options, text};
-use crate::{Backend, Error, ErrorKind, Result, Screen, Session, files};
+use crate::{Backend, Error, ErrorKind, Result, Screen, Session, Step, files, hint};
 
 /// Room for the largest screen with a style in every cell, and for the largest picture.
 const MAX_BASELINE: u64 = 256 << 20;
@@ -79,8 +79,12 @@ pub async fn check(session: &Session, path: &Path, options: &Options) -> Result<
 fn failure(path: &Path, exists: bool, lines: &[String], screen: &Screen) -> Error {
     let cause = if exists { "the screen differs from" } else { "there is no baseline" };
     let message = format!("{cause} {}\n  {}", path.display(), lines.join("\n  "));
-    Error::new(ErrorKind::Unmet, message, "if the screen is right, accept it with --update")
-        .with_screen(screen.text())
+    Error::new(
+        ErrorKind::Unmet,
+        message,
+        hint!["if the screen is right, accept it with ", Step::option("update")],
+    )
+    .with_screen(screen.text())
 }
 
 /// Where xterm's pixels are kept for the baseline `path`: `menu.xvfb.png` for `menu.png`.

@@ -6,7 +6,7 @@ use parking_lot::Mutex;
 
 use super::shot::{Baseline, Shot};
 use super::{Form, Options, explain, mask};
-use crate::{Error, ErrorKind, Result, Screen, Session, State};
+use crate::{Error, ErrorKind, Result, Screen, Session, State, Step, hint};
 
 /// When updating, how long a program that waits for input has to come back to the baseline.
 const UPDATE_GRACE: Duration = Duration::from_secs(1);
@@ -70,12 +70,15 @@ async fn at_rest(session: &Session, options: &Options, left: Duration) -> Result
                 "the screen never came to rest; its last change was:\n  {}",
                 explain::screens(&before, &after).join("\n  ")
             ),
-            "mask what keeps changing, or wait for it to end first",
+            "mask what keeps changing, or wait for it to end first".into(),
         ),
         _ => (
             "the program did not finish drawing in time".to_owned(),
-            "check that it prints something, or allow more time with --timeout",
+            hint![
+                "check that it prints something, or allow more time with ",
+                Step::option("timeout")
+            ],
         ),
     };
-    Err(Error { message, hint: hint.to_owned(), ..error })
+    Err(Error { message, hint, ..error })
 }

@@ -2,20 +2,26 @@
 //!
 //! This guards against mistakes. It is no sandbox: any session can run tmux itself.
 
-use ttydrive_core::{Error, Result};
+use ttydrive_core::{Error, Hint, Result, hint};
 
 use super::words::{Name, Parsed, from_string};
 
-const READ: &str = "use `ttydrive screen`, or `ttydrive output` for all that was printed";
+fn reading() -> Hint {
+    hint!["use ", Screen.in_full(), ", or ", Output.in_full(), " for all that was printed"]
+}
 
-const REFUSED: &[(Name, &str)] = &[
-    (Name("capture-pane", "capturep", "ca"), READ),
-    (Name("save-buffer", "saveb", "sa"), READ),
-    (Name("show-buffer", "showb", "show-b"), READ),
-    (Name("pipe-pane", "pipep", "pi"), "use `ttydrive output --follow`"),
-    (Name("kill-server", "kill-server", "kill-ser"), "use `ttydrive close --all`"),
-    (Name("resize-window", "resizew", "resize-w"), "use `ttydrive resize`"),
-    (Name("source-file", "source", "so"), "give its commands to `ttydrive tmux` themselves"),
+type Advice = fn() -> Hint;
+
+const REFUSED: &[(Name, Advice)] = &[
+    (Name("capture-pane", "capturep", "ca"), reading),
+    (Name("save-buffer", "saveb", "sa"), reading),
+    (Name("show-buffer", "showb", "show-b"), reading),
+    (Name("pipe-pane", "pipep", "pi"), || hint!["use ", FollowOutput.in_full()]),
+    (Name("kill-server", "kill-server", "kill-ser"), || hint!["use ", CloseAll.in_full()]),
+    (Name("resize-window", "resizew", "resize-w"), || hint!["use ", Resize.in_full()]),
+    (Name("source-file", "source", "so"), || {
+        hint!["give its commands to ", Tmux.in_full(), " themselves"]
+    }),
 ];
 
 const SETTERS: &[Name] =
@@ -41,13 +47,14 @@ const OPTIONS: &[(&str, &str, &str)] = &[
 
 pub fn check(words: &[String]) -> Result<()> {
     let refuse =
-        |what: &str, hint: &str| Err(Error::refused(format!("{what} is not allowed here"), hint));
+        |what: &str, hint: Hint| Err(Error::refused(format!("{what} is not allowed here"), hint));
     if words[0].starts_with('-') {
-        let hint = "commands run on ttydrive's own server; for another one, use `ttydrive adopt`";
+        let hint =
+            hint!["commands run on ttydrive's own server; for another one, use ", Adopt.in_full()];
         return refuse(&format!("tmux's flag {}", words[0]), hint);
     }
     if let Some((Name(name, ..), hint)) = REFUSED.iter().find(|(name, _)| name.is(words)) {
-        return refuse(name, hint);
+        return refuse(name, hint());
     }
     let sets_option = SETTERS.iter().any(|name| name.is(words));
     let parsed = Parsed::new(words, "tdc");
@@ -57,12 +64,12 @@ pub fn check(words: &[String]) -> Result<()> {
         if is("window-size", "window-si") && parsed.has('g') && value == ["manual"] {
             return refuse(
                 "a global window-size of manual",
-                "it crashes tmux; use `ttydrive resize`",
+                hint!["it crashes tmux; use ", Resize.in_full()],
             );
         }
         let guarded = OPTIONS.iter().find(|(name, shortest, _)| is(name, shortest));
         if let Some((name, _, why)) = guarded {
-            return refuse(&format!("setting {name}"), why);
+            return refuse(&format!("setting {name}"), Hint::from(*why));
         }
     }
     // A hook can be set as an option, too.

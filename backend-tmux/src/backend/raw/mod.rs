@@ -9,8 +9,8 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use ttydrive_core::backend::{Environment, NOT_INHERITED, Socket};
-use ttydrive_core::process::{Family, Services};
-use ttydrive_core::{Error, ErrorKind, Result, Size, limits};
+use ttydrive_core::os::process::{Family, Services};
+use ttydrive_core::{Error, ErrorKind, Result, Size, Step, hint, limits};
 use words::{Name, Parsed, Words};
 
 use super::home::Home;
@@ -94,7 +94,7 @@ impl TmuxBackend {
                 TmuxError::Timeout => Error::new(
                     ErrorKind::Timeout,
                     format!("the tmux command was stopped after {} s", TIMEOUT.as_secs()),
-                    "wait with `ttydrive wait` in place of tmux",
+                    hint!["wait with ", Wait.in_full(), " in place of tmux"],
                 ),
                 error => error.into(),
             })
@@ -125,7 +125,10 @@ fn parse(args: &[String]) -> Result<Vec<Words>> {
         first.remove(0);
     }
     if commands.is_empty() {
-        return Err(Error::usage("no tmux command was given", "try `ttydrive tmux list-sessions`"));
+        return Err(Error::usage(
+            "no tmux command was given",
+            hint!["try ", Step::command("tmux list-sessions").in_full()],
+        ));
     }
     Ok(commands)
 }

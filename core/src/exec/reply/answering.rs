@@ -3,7 +3,7 @@
 use super::dialogue::{Dialogue, Effect, Ending};
 use super::typing::SINGLE_KEYS;
 use crate::form::{Form, Legend, asks, asks_for_a_key, lists_single_keys, yes_or_no};
-use crate::{Result, Row, Screen};
+use crate::{Result, Row, Screen, hint};
 
 impl Dialogue<'_> {
     pub async fn answer(&mut self, text: &str) -> Result<Ending> {
@@ -24,7 +24,10 @@ impl Dialogue<'_> {
         if !is_one_key && text.contains(char::is_control) {
             let cause =
                 "the program reads keys, and would take a tab or other control key for a command";
-            return Err(self.refusal(cause, "use `paste`, and `reply ''` if the screen shows it"));
+            return Err(self.refusal(
+                cause,
+                hint!["use ", Paste, ", and ", ReplyWithEnter, " if the screen shows it"],
+            ));
         }
         if !is_one_key
             && !self.asked.form.is_drawn()
@@ -46,7 +49,8 @@ impl Dialogue<'_> {
             }
             _ => match self.objection(text, &screen, legend.as_ref()).filter(|_| !is_one_key) {
                 Some(cause) => {
-                    Err(self.refusal(cause, "give the key itself, or use `press` or `type`"))
+                    Err(self
+                        .refusal(cause, hint!["give the key itself, or use ", Press, " or ", Type]))
                 }
                 None => self.type_answer(text).await,
             },

@@ -9,7 +9,7 @@ use super::typing::Typed;
 use crate::form::{Form, Menu, Tick, best_fit};
 use crate::input::encode_key;
 use crate::ready::timing::FRAME;
-use crate::{Key, KeyCode, Result};
+use crate::{Key, KeyCode, Result, hint};
 
 /// How many items a refusal names.
 const LISTED: usize = 12;
@@ -80,7 +80,8 @@ impl Dialogue<'_> {
     async fn pick(&mut self, layout: Layout, label: &str, may_scroll: bool) -> Result<Ending> {
         let start = self.menu(layout).unwrap_or_default();
         if !start.items.is_empty() && start.tick() == Some(Tick::Box) {
-            let hint = "use `press` to move and tick, and `reply ''` to confirm";
+            let hint =
+                hint!["use ", Press, " to move and tick, and ", ReplyWithEnter, " to confirm"];
             return Err(
                 self.refusal("the items are to be ticked, so selecting one is no answer", hint)
             );
@@ -129,7 +130,7 @@ impl Dialogue<'_> {
         let items: Vec<_> = shown.iter().flat_map(|menu| &menu.items).take(LISTED).collect();
         Err(self.refusal(
             &cause,
-            &format!("give a whole label, such as one of {items:?}, or use `press`"),
+            hint![format!("give a whole label, such as one of {items:?}, or use "), Press],
         ))
     }
 

@@ -9,7 +9,7 @@ use crate::form::Form;
 use crate::ready::timing::{FRAME, LONG_REST, ONE_KEY, OVERDUE, SHORT_REST};
 use crate::ready::{Activity, Evidence};
 use crate::session::deadline;
-use crate::{Error, Result, Sent, Session};
+use crate::{Error, Hint, Result, Sent, Session};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Ending {
@@ -167,7 +167,7 @@ impl<'a> Dialogue<'a> {
         }
     }
 
-    pub fn refusal(&self, cause: &str, hint: &str) -> Error {
+    pub fn refusal(&self, cause: &str, hint: impl Into<Hint>) -> Error {
         Error::refused(format!("nothing was confirmed: {cause}"), hint)
             .with_screen(self.session.screen().text())
     }

@@ -19,7 +19,7 @@ use crate::ready::timing::{AFTER_INPUT, FRAME, LONG_REST, ONE_KEY, OVERDUE, PROB
 use crate::ready::{Activity, Evidence, Verdict};
 use crate::session::deadline;
 use crate::shell::{Phase, ReplyGuard, ShellKind};
-use crate::{DecidedBy, Error, Result, Session, State, limits};
+use crate::{DecidedBy, Error, Result, Session, State, hint, limits};
 
 impl Session {
     /// Answers a program that needs input with `text`, and waits like [`exec`](Self::exec).
@@ -43,7 +43,7 @@ impl Session {
         if text.contains(['\n', '\r']) {
             return Err(Error::usage(
                 "a reply is one line; the rest could end up being run as commands",
-                "send each line in turn, or all of them with `paste`",
+                hint!["send each line in turn, or all of them with ", Paste],
             ));
         }
         let until = deadline(timeout);
@@ -114,11 +114,11 @@ impl Session {
             (State::Ready, _) if at_shell => (
                 "nothing is asking for input: the shell is at its prompt, and would run the reply"
                     .to_owned(),
-                "use `exec` to run a command",
+                hint!["use ", Exec, " to run a command"],
             ),
             (State::NeedsInput, _) if wants_a_command(&verdict, &evidence) => (
                 "the shell wants a command or the rest of one, and would run the reply".to_owned(),
-                "drop the command with `interrupt`, or go on with `type`",
+                hint!["drop the command with ", Interrupt, ", or go on with ", Type],
             ),
             (State::Running, DecidedBy::Unknown) if may_be_asking(&evidence) => {
                 return Ok((keyboard, verdict, evidence));
@@ -127,16 +127,16 @@ impl Session {
                 format!(
                     "nothing shows that {subject} is asking, and a shell could run the reply; nothing was sent"
                 ),
-                "use `wait ready`, or if you know that it is reading, `type`",
+                hint!["use ", WaitReady, ", or if you know that it is reading, ", Type],
             ),
             (State::Running, _) => (
                 format!("{subject} is working, not asking for input; nothing was sent"),
-                "use `wait ready`, or `type` to type ahead",
+                hint!["use ", WaitReady, ", or ", Type, " to type ahead"],
             ),
             _ if has_question_changed(&mut self.record()) => (
                 "the question that was reported has given way to another; nothing was sent"
                     .to_owned(),
-                "look at the screen, and reply again if it is meant for this one",
+                "look at the screen, and reply again if it is meant for this one".into(),
             ),
             _ => return Ok((keyboard, verdict, evidence)),
         };
@@ -156,7 +156,7 @@ impl Session {
         }
         guard.release();
         let cause = "the command has just ended, and its question with it; nothing was sent";
-        Err(Error::refused(cause, "see its result with `wait ready`")
+        Err(Error::refused(cause, hint!["see its result with ", WaitReady])
             .with_screen(self.screen().text()))
     }
 

@@ -5,7 +5,7 @@ use rustix::process::Signal as Raw;
 use serde::{Deserialize, Serialize};
 
 use crate::backend::Process;
-use crate::{Error, ErrorKind, Result};
+use crate::{Error, ErrorKind, Result, hint};
 
 const SIGNALS: &[(&str, Raw)] = &[
     ("HUP", Raw::HUP),
@@ -68,7 +68,10 @@ pub fn signal_foreground(process: &Process, signal: Signal) -> Result<()> {
         Error::new(ErrorKind::Exited, "the program has ended", "open a new session")
     })?;
     rustix::process::kill_process_group(group, SIGNALS[signal.0].1).map_err(|cause| {
-        Error::refused(format!("cannot send SIG{signal}: {cause}"), "try `interrupt` or `close`")
+        Error::refused(
+            format!("cannot send SIG{signal}: {cause}"),
+            hint!["try ", Interrupt, " or ", Close],
+        )
     })
 }
 

@@ -6,7 +6,7 @@ use parking_lot::Mutex;
 use super::syscall::{Blocked, blocked_on, is_native};
 use super::{Activity, Program, Sight, Wait};
 use crate::backend::Process;
-use crate::process::table::{self, Stat};
+use crate::os::process::table::{self, Stat};
 use crate::profile::{is_interpreter, is_relay};
 use crate::ready::tty::Tty;
 use crate::shell::ShellKind;

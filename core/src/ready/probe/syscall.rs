@@ -6,7 +6,7 @@ use std::os::unix::fs::{FileExt, MetadataExt};
 use std::sync::LazyLock;
 
 use super::Wait;
-use crate::process::table;
+use crate::os::process::table;
 
 /// `/dev/tty`, which is each process's own terminal.
 const OWN_TERMINAL: u64 = 5 << 8;

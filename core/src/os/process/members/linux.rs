@@ -3,8 +3,8 @@
 use std::io;
 
 use super::{Leader, Members, Sparing, Survivor, services, unless_short};
-use crate::process::Family;
-use crate::process::table::{self, Stat};
+use crate::os::process::Family;
+use crate::os::process::table::{self, Stat};
 
 /// The live members. Without `sparing`, none counts as a service.
 pub fn find(

@@ -6,8 +6,8 @@ use std::time::Duration;
 
 use super::linux::{gather, is_child, named};
 use super::{Sparing, Survivor, unless_short};
-use crate::process::sockets;
-use crate::process::table::{self, Stat};
+use crate::os::process::sockets;
+use crate::os::process::table::{self, Stat};
 
 /// Takes the services and their processes out of those that are `attached`, which descend from the
 /// `leader`, and those that are `detached`. Returns the ones to name.
