@@ -25,7 +25,8 @@ impl LastOutcomes {
         let (output, mut kept) = (std::mem::take(&mut outcome.output), Spool::default());
         kept.push(output.as_bytes());
         all.0.lock().insert(session.id(), (outcome.clone(), kept));
-        Ok(Outcome { output, ..outcome })
+        outcome.output = output;
+        Ok(outcome)
     }
 
     pub fn of(call: &Call, session: &Session) -> Option<Outcome> {
@@ -33,7 +34,9 @@ impl LastOutcomes {
         let all = all.0.lock();
         let (outcome, kept) = all.get(&session.id())?;
         let (0, output) = kept.read(0..u64::MAX) else { return None };
-        Some(Outcome { output: String::from_utf8(output).ok()?, ..outcome.clone() })
+        let mut outcome = outcome.clone();
+        outcome.output = String::from_utf8(output).ok()?;
+        Some(outcome)
     }
 
     pub fn forget_closed(host: &Host) {

@@ -25,6 +25,7 @@ mod shell;
 mod spool;
 mod stream;
 mod text_form;
+mod timeline;
 
 pub use emulator::Replay;
 pub use error::{Error, ErrorKind, Result};
@@ -40,11 +41,12 @@ pub use screen::{
     Cell, Color, Cursor, CursorShape, Match, Needle, Row, Screen, Span, Style, Underline,
 };
 pub use session::{
-    Context, Format, OpenOptions, Page, Printed, Sent, Session, Status, Subscription, Update,
+    Context, Format, OpenOptions, Page, Printed, Sent, Session, Status, Subscription, Underway,
     check_name,
 };
 pub use spool::Spool;
 pub use stream::Cleaner;
+pub use timeline::{InputSummary, Update};
 
 /// The result of a task that nobody aborts. Its panic becomes the caller's.
 #[doc(hidden)]

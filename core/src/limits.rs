@@ -17,6 +17,17 @@ pub const SCROLLBACK_LINES: usize = 10_000;
 /// The longest escape sequence that is interpreted; a longer one is dropped.
 pub const MAX_SEQUENCE: usize = 1 << 20;
 
+/// How many changes of state or size a session's timeline keeps for readers that lag.
+pub const TIMELINE_CHANGES: usize = 1024;
+/// How many inputs, and starts and ends of operations, it keeps beside those.
+pub const TIMELINE_ACTIONS: usize = 4096;
+/// How many times of output it keeps. Past that, older output that came close together shares one.
+pub const TIMELINE_STAMPS: usize = 8192;
+/// Output that comes within this time of other output may be given the same time.
+pub const TIMELINE_RESOLUTION: Duration = Duration::from_millis(2);
+/// How many characters of an operation's subject it keeps.
+pub const TIMELINE_SUBJECT: usize = 200;
+
 /// The most combining marks that one cell keeps.
 pub const MAX_MARKS: usize = 32;
 /// The most bytes that repeats and cursor moves may add to one piece of text.

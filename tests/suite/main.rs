@@ -36,6 +36,7 @@ mod screen;
 mod scripts;
 mod snapshots;
 mod ssh;
+mod timeline;
 #[cfg(feature = "tmux")]
 mod tmux;
 #[cfg(feature = "xvfb")]

@@ -8,21 +8,21 @@ use tokio::time::{Instant, sleep_until};
 use ttydrive_core::{Screen, Subscription, Update, limits};
 use ttydrive_render::{RenderOptions, encode_png, render};
 
-use crate::message::{Change, Event, Frame, Kind, Message, Output, now};
+use crate::message::{Change, Event, Frame, Kind, Message, Output, now, unix_time};
 use crate::new_text::NewText;
 use crate::outlet::Outlet;
 use crate::publisher::PublishOptions;
 
 /// The most text in one message. With the backlog, it bounds what a stalled subscriber costs.
 const MAX_DATA: usize = 16 << 10;
-/// How much of a backlog is read once publishing is to stop, since a flood never ends.
-const LAST_UPDATES: usize = 64;
 
 pub struct Feed {
     outlet: Arc<Outlet>,
     session: String,
     updates: Subscription,
     text: NewText,
+    /// When the newest output in `text` came.
+    printed_at: std::time::Instant,
     png: bool,
     frame_interval: Duration,
     counts: [u64; Kind::ALL.len()],
@@ -44,6 +44,7 @@ impl Feed {
         Self {
             outlet,
             session: session.to_owned(),
+            printed_at: updates.time(),
             updates,
             text,
             png: options.png,
@@ -78,10 +79,12 @@ impl Feed {
                 _ = stop.changed() => break,
             }
         }
-        for _ in 0..LAST_UPDATES {
-            match self.updates.try_next() {
-                Some(update) => self.apply(update).await,
-                None => break,
+        // A flood never ends, so only what has happened by now is read.
+        let stopped = std::time::Instant::now();
+        while let Some(update) = self.updates.try_next() {
+            self.apply(update).await;
+            if self.updates.time() > stopped {
+                break;
             }
         }
         self.flush().await;
@@ -89,7 +92,8 @@ impl Feed {
 
     pub fn event(&mut self, change: Change) {
         let (session, seq) = self.next(Kind::Event);
-        self.outlet.send(&Message::Event(Event { session, seq, timestamp: now(), change }));
+        let timestamp = unix_time(self.updates.time());
+        self.outlet.send(&Message::Event(Event { session, seq, timestamp, change }));
     }
 
     async fn apply(&mut self, update: Update) {
@@ -100,19 +104,20 @@ impl Feed {
         }
         match update {
             Update::Output(raw) => {
+                self.printed_at = self.updates.time();
                 let text = self.text.push(&raw);
                 self.output(&text);
                 if self.text.was_capped() {
                     self.event(Change::Gap);
                 }
             }
-            Update::Redrawn => {}
             Update::Gap => self.event(Change::Gap),
             Update::Resized(size) => self.event(Change::Resized { size }),
             Update::State(state) => self.event(Change::StateChanged { state }),
             Update::Exited(exit) => self.event(Change::Exited { exit_code: exit.code }),
             Update::Lost(error) => self.event(Change::Lost { reason: error.message }),
             Update::Closed => self.event(Change::Closed),
+            _ => {}
         }
     }
 
@@ -125,13 +130,14 @@ impl Feed {
 
     fn output(&mut self, mut text: &str) {
         self.release_at = self.text.holds_a_line().then(|| Instant::now() + limits::QUIET);
+        let timestamp = unix_time(self.printed_at);
         while !text.is_empty() {
             let (data, rest) = (1..=MAX_DATA)
                 .rev()
                 .find_map(|at| text.split_at_checked(at.min(text.len())))
                 .unwrap_or((text, ""));
             let ((session, seq), data) = (self.next(Kind::Output), data.to_owned());
-            self.outlet.send(&Message::Output(Output { session, seq, data, timestamp: now() }));
+            self.outlet.send(&Message::Output(Output { session, seq, data, timestamp }));
             text = rest;
         }
     }

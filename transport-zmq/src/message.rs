@@ -1,7 +1,8 @@
 //! The messages. `type` and `session` come first, so that a subscription can filter by either.
 
-use std::time::{SystemTime, UNIX_EPOCH};
+use std::time::{Instant, SystemTime, UNIX_EPOCH};
 
+use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use ttydrive_core::{Cursor, Error, Result, Size, State, check_name};
@@ -11,7 +12,7 @@ use crate::payload;
 /// Anything that is published.
 ///
 /// Each has a `seq`, counted from 1 for each session and type, in which a loss shows as a gap. Each
-/// `timestamp` is in Unix seconds.
+/// `timestamp` is in Unix seconds, and tells when the thing happened, not when it was sent.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
 pub enum Message {
@@ -173,6 +174,20 @@ pub fn malformed(cause: impl std::fmt::Display) -> Error {
 
 pub fn now() -> f64 {
     SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_secs_f64()
+}
+
+/// A past `moment` in Unix seconds.
+pub fn unix_time(moment: Instant) -> f64 {
+    // The two clocks are not read at the same instant. Without a fixed pair to count from, that
+    // jitter could put two messages out of order.
+    static ANCHOR: Mutex<Option<(Instant, f64)>> = Mutex::new(None);
+    let convert = |(instant, unix): (Instant, f64), moment: Instant| {
+        unix + (moment - instant).as_secs_f64() - (instant - moment).as_secs_f64()
+    };
+    let (mut anchor, fresh) = (ANCHOR.lock(), (Instant::now(), now()));
+    // The system's clock may be set, or the machine may sleep.
+    anchor.take_if(|old| (convert(*old, fresh.0) - fresh.1).abs() > 0.01);
+    convert(*anchor.get_or_insert(fresh), moment)
 }
 
 #[cfg(test)]

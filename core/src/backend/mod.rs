@@ -14,6 +14,7 @@ use std::path::PathBuf;
 
 use async_trait::async_trait;
 use bytes::Bytes;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use tokio::sync::mpsc;
 
@@ -95,7 +96,7 @@ pub struct SpawnSpec {
 }
 
 /// How a terminal with real pixels should look.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct DisplaySpec {
     /// The display's width and height in pixels. The terminal fills it, whatever size was asked.
     pub pixels: Option<(u16, u16)>,
@@ -106,7 +107,7 @@ pub struct DisplaySpec {
 }
 
 /// A terminal that someone else owns.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Target {
     /// The server that hosts it.
     pub socket: Socket,
@@ -115,7 +116,7 @@ pub struct Target {
 }
 
 /// Where a terminal server listens.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Socket {
     /// A socket file.
@@ -259,7 +260,7 @@ pub struct Seed {
 }
 
 /// How a program ended.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Exit {
     /// Its exit code, or 128 plus the signal that ended it, as shells report. `None` if unknown.
     pub code: Option<i32>,

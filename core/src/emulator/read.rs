@@ -118,6 +118,8 @@ fn row(grid_cells: &[GridCell]) -> Row {
             cells[index].width = 1;
         } else if cells[index].width == 2 && next != Some(0) {
             cells[index] = Cell { style: cells[index].style.on_blank(), ..Cell::default() };
+        } else if cells[index].width == 0 {
+            (cells[index].ch, cells[index].marks) = (' ', None);
         }
     }
     Row { cells, wrapped: is_wrapped(grid_cells) }

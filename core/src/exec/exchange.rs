@@ -2,7 +2,7 @@ use crate::form::asks;
 use crate::ready::{LineModes, Prompt, Verdict};
 use crate::session::Record;
 use crate::shell::{Phase, Run};
-use crate::{Sent, State};
+use crate::{InputSummary, Sent, State};
 
 /// One line that was sent, and the circumstances that tell its echo from its output.
 #[derive(Clone, Debug, Default)]
@@ -104,7 +104,7 @@ impl Exchange {
             .for_each(|run| run.code = None);
         let is_idle =
             typing.at.is_none() || run.is_none() && matches!(shells.phase(), Phase::Prompt { .. });
-        let offset = if is_idle { record.transcript.end() } else { typing.offset };
+        let offset = if is_idle { record.offset() } else { typing.offset };
         let offset = run.as_ref().and_then(|run| run.started_at).unwrap_or(offset);
         let sent = Sent { offset, secret: false };
         Self { run, sent, ..Self::new(Kind::ByHand, None, typing.echo.trim_end()) }
@@ -132,6 +132,12 @@ impl Exchange {
                 unmarked_prompt: verdict.prompt.clone().filter(|prompt| prompt.marked.is_none()),
             },
         };
+    }
+
+    /// What the timeline may know of it.
+    pub fn summary(&self, is_secret: bool) -> InputSummary {
+        let chars = if self.is_command() { self.typed.chars().count() } else { self.length };
+        InputSummary::Text { chars: (!is_secret).then_some(chars) }
     }
 
     pub fn is_command(&self) -> bool {

@@ -17,7 +17,7 @@ use crate::ready::timing::{AFTER_INPUT, FRAME, LONG_REST, ONE_KEY, OVERDUE, PROB
 use crate::ready::{Activity, Evidence};
 use crate::session::deadline;
 use crate::shell::{Delivery, KEY, Mailbox, Phase, Receipt, Shell, encode_payload};
-use crate::{Error, Result, Sent, Session, hint, joined};
+use crate::{Error, InputSummary, Result, Sent, Session, hint, joined};
 
 /// How often the key is pressed before the editor is reset. A pending chord swallows a key or two.
 const PRESSES: usize = 3;
@@ -51,6 +51,7 @@ impl Session {
         let (Some(shell), Some(kind)) = (ready.shell.clone(), ready.prompt.marked) else {
             return Err(not_run("the prompt has no marks"));
         };
+        let chars = command.chars().count();
         let is_comment =
             command.lines().map(str::trim).all(|line| line.is_empty() || line.starts_with('#'));
         // fish runs no hook for an empty line, and bash takes no group of comments alone.
@@ -66,12 +67,13 @@ impl Session {
         let prefix =
             if traits.has_key { String::new() } else { self.clear_line(&ready, modes).await? };
 
+        self.note_on_timeline(InputSummary::Text { chars: Some(chars) });
         let seen = (process.is_none() && !traits.is_far).then(|| self.probe());
         {
             let mut record = self.record();
             let kind = if is_comment { Kind::Comment } else { Kind::Command };
             let mut exchange = Exchange::new(kind, Some(ready.prompt.clone()), &delivery.line);
-            exchange.begin(Sent { offset: record.transcript.end(), secret: false }, modes, &record);
+            exchange.begin(Sent { offset: record.offset(), secret: false }, modes, &record);
             record.offer = Some(Exchange { full_screen: false, ..exchange });
             record.shells.clear_receipts();
             record.shells.learn_process(seen.and_then(|sight| sight.process()));

@@ -143,7 +143,7 @@ impl Session {
 
     /// The rest of the first sequence `OSC 133 ; word` in the output from `offset` on.
     fn printed_since(&self, offset: u64, word: &str) -> Option<String> {
-        let (_, output) = self.record().transcript.read(offset..u64::MAX);
+        let (_, output) = self.record().transcript().read(offset..u64::MAX);
         let start = format!("\x1b]133;{word}");
         let rest = &output[memmem::find(&output, start.as_bytes())? + start.len()..];
         Some(String::from_utf8_lossy(&rest[..memchr::memchr(0x07, rest)?]).into_owned())

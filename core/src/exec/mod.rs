@@ -113,6 +113,11 @@ impl Session {
             false => &keys,
         };
         let (sent, modes) = self.note_input(keys.as_bytes(), echoed)?;
+        // A line counts as one input, however many steps it took to type.
+        if keys.ends_with('\r') {
+            let is_secret = sent.secret || begun.is_some_and(|begun| begun.secret);
+            self.note_on_timeline(exchange.summary(is_secret));
+        }
         let sent = begun.unwrap_or(sent);
         {
             let mut record = self.record();

@@ -1,3 +1,4 @@
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::cut::Reply;
@@ -10,7 +11,8 @@ use crate::stream::moves_up;
 use crate::{DecidedBy, Result, Screen, Session, State, joined};
 
 /// How a command went, as far as that is known.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
 pub struct Outcome {
     /// What the program is doing now.
     pub state: State,
@@ -105,9 +107,9 @@ impl Session {
             .started_at
             .filter(|start| *start >= exchange.sent.offset && exchange.within != Some(*start));
         let from = marked_start.unwrap_or(exchange.sent.offset);
-        let to = run.ended_at.filter(|end| *end >= from).unwrap_or(record.transcript.end());
+        let to = run.ended_at.filter(|end| *end >= from).unwrap_or(record.offset());
         let from = if exchange.kind == Kind::Comment { to } else { from };
-        let (kept_from, raw) = record.transcript.read(from..to);
+        let (kept_from, raw) = record.transcript().read(from..to);
         let is_resumed = exchange.kind == Kind::Resumed;
         let lacks_start = is_resumed && marked_start.is_none();
         let has_gap = lacks_start

@@ -118,7 +118,7 @@ impl Session {
                 // No command has started, so what runs is the prompt's own work.
                 _ if *record.shells.phase() == Phase::Ended => true,
                 _ if matches!(record.shells.phase(), Phase::Prompt { .. }) => waited < STARTING,
-                (None, _) => is_known || record.opened.elapsed() < STARTING,
+                (None, _) => is_known || record.timeline.opened().elapsed() < STARTING,
                 // A program that has shown its prompt may still be tidying up.
                 (_, Some(command)) if command.is_collected() => waited < STARTING,
                 (_, Some(_)) => verdict.tentative && waited < AFTER_INPUT,

@@ -1,6 +1,7 @@
 use std::fmt;
 use std::str::FromStr;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{Error, Result, hint};
@@ -13,7 +14,7 @@ use crate::{Error, Result, hint};
 /// assert!("Entr".parse::<Key>().unwrap_err().hint.contains("Enter"));
 /// # Ok::<(), ttydrive_core::Error>(())
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(into = "String", try_from = "String")]
 pub struct Key {
     /// The key.

@@ -8,9 +8,11 @@ pub(crate) use encode::{encode_key, encode_paste};
 pub use key::{Key, KeyCode, Modifiers};
 pub(crate) use mouse::encode_mouse;
 pub use mouse::{Gesture, MouseAction, MouseButton, MouseEvent};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 
 /// The modes, set by the program, that change how input is encoded.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Modes {
     /// Cursor keys start with `ESC O`.
     pub application_cursor: bool,
@@ -27,7 +29,10 @@ pub struct Modes {
 }
 
 /// Which mouse events a program wants. Each includes the ones before it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
+#[serde(rename_all = "snake_case")]
 pub enum MouseMode {
     /// None.
     #[default]
@@ -41,7 +46,8 @@ pub enum MouseMode {
 }
 
 /// How a mouse event is written.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
 pub enum MouseEncoding {
     /// A byte for each number.
     #[default]

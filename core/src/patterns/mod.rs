@@ -8,6 +8,7 @@ mod store;
 use std::sync::Arc;
 
 use regex::Regex;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 pub use store::{Patterns, ProcessPatterns};
 
@@ -15,7 +16,7 @@ use crate::Result;
 use crate::profile::{BUILT_IN, OTHER, Profile, SHELL};
 
 /// What a pattern says of a program.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Kind {
     /// It is at its prompt.

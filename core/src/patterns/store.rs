@@ -5,6 +5,7 @@ use std::sync::{Arc, OnceLock, Weak};
 
 use parking_lot::Mutex;
 use regex::Regex;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{BUILT_IN, Kind, Rules, unversioned};
@@ -12,7 +13,7 @@ use crate::os::files;
 use crate::{Error, Result};
 
 /// The patterns taught for one process name.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct ProcessPatterns {
     /// Patterns of its prompts.
     #[serde(default, alias = "Ready", alias = "READY", skip_serializing_if = "Vec::is_empty")]

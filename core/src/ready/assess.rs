@@ -185,7 +185,7 @@ impl Session {
                 count: typing.count,
                 age: typing.at.map(|at| at.elapsed()),
                 was_entered: current.is_some(),
-                unechoed: submitted.is_some_and(|offset| record.transcript.end() == offset),
+                unechoed: submitted.is_some_and(|offset| record.offset() == offset),
                 unanswered: submitted.is_some_and(|offset| record.last_line_start <= offset),
                 open_text: typing.open_text().to_owned(),
                 partial_line: typing.held_by_kernel > 0,

@@ -14,12 +14,13 @@ mod verdict;
 pub use decide::{is_terminals_answer, looks_secret};
 pub use evidence::Evidence;
 pub use probe::Activity;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 pub use tty::{LineModes, Tty};
 pub use verdict::{Prompt, Verdict};
 
 /// What a session's program is doing.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum State {
     /// A shell or a known REPL is at its prompt.
@@ -33,8 +34,9 @@ pub enum State {
 }
 
 /// The evidence that settled a [`State`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum DecidedBy {
     /// The shell's own marks.
     Shell,

@@ -1,9 +1,11 @@
 //! A screen as a value.
 
+mod json;
 mod search;
 mod style;
 mod styled;
 
+use schemars::JsonSchema;
 pub(crate) use search::compile;
 pub use search::{Match, Needle};
 use serde::{Deserialize, Serialize};
@@ -14,7 +16,8 @@ use crate::{Position, Size};
 
 /// What a terminal shows at one moment.
 ///
-/// Two screens that look the same are equal, whatever escape sequences painted them.
+/// Two screens that look the same are equal, whatever escape sequences painted them. As JSON, each
+/// row is its text and its runs of styles, and reads back as the same cells.
 #[derive(Clone, PartialEq, Eq)]
 pub struct Screen {
     /// The size in cells.
@@ -73,7 +76,7 @@ impl Cell {
 }
 
 /// The cursor of a [`Screen`].
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Cursor {
     /// Its cell.
     #[serde(flatten)]
@@ -85,7 +88,7 @@ pub struct Cursor {
 }
 
 /// The shape of a [`Cursor`].
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum CursorShape {
     /// The whole cell.

@@ -2,6 +2,7 @@ use std::fmt;
 use std::ops::Range;
 
 use regex::{Regex, RegexBuilder};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::Screen;
@@ -86,7 +87,8 @@ impl fmt::Display for Needle {
 }
 
 /// Where a [`Needle`] is on a screen.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
 pub struct Match {
     /// The text that matched.
     pub text: String,

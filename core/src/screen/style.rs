@@ -1,6 +1,7 @@
 use std::fmt;
 use std::str::FromStr;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{Error, Result};
@@ -9,7 +10,7 @@ const COLOR_NAMES: [&str; 8] =
     ["black", "red", "green", "yellow", "blue", "magenta", "cyan", "white"];
 
 /// A colour as the program chose it, written `red`, `bright-red`, `208`, `#ff8700` or `default`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(into = "String", try_from = "String")]
 pub enum Color {
     /// The theme's foreground or background.
@@ -92,7 +93,7 @@ impl FromStr for Color {
 crate::text_form!(Color);
 
 /// The line under a cell.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 #[allow(missing_docs)]
 pub enum Underline {
@@ -106,7 +107,7 @@ pub enum Underline {
 }
 
 /// A cell's colours and attributes, written like `fg=red bg=blue bold`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 #[allow(missing_docs)]
 pub struct Style {

@@ -1,5 +1,6 @@
 use std::time::{Duration, Instant};
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::Session;
@@ -9,8 +10,8 @@ use crate::input::{encode_key, encode_mouse, encode_paste};
 use crate::ready::timing::PROBE_INTERVAL;
 use crate::ready::{LineModes, Tty, looks_secret};
 use crate::{
-    Error, Gesture, Key, KeyCode, Modifiers, MouseAction, MouseEvent, MouseMode, Result, hint,
-    limits,
+    Error, Gesture, InputSummary, Key, KeyCode, Modifiers, MouseAction, MouseEvent, MouseMode,
+    Result, hint, limits,
 };
 
 /// Longer than programs wait to tell the Escape key from the start of a chord.
@@ -21,7 +22,8 @@ const LABEL_REACH: u16 = 4;
 const LONG_INPUT: usize = 1024;
 
 /// The receipt for an input.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
 pub struct Sent {
     /// The output offset at which it was sent: the program's reaction lies after this.
     pub offset: u64,
@@ -132,14 +134,28 @@ impl Session {
             return self.deliver(input, echoed).await;
         }
         let _handover = self.await_handover().await;
-        let (sent, _) = self.note_input(input.bytes, echoed)?;
-        self.0.control.send(input).await.map(|()| sent)
+        self.deliver_at_once(input, echoed).await
     }
 
     async fn deliver(&self, input: Input<'_>, echoed: &str) -> Result<Sent> {
         let _wire = self.0.wire.lock().await;
+        self.deliver_at_once(input, echoed).await
+    }
+
+    async fn deliver_at_once(&self, input: Input<'_>, echoed: &str) -> Result<Sent> {
         let (sent, _) = self.note_input(input.bytes, echoed)?;
+        let named = match input.origin {
+            Origin::Key(key) => InputSummary::of_key(key),
+            Origin::Mouse(event) => Some(InputSummary::Mouse(event)),
+            Origin::Text(_) | Origin::Raw => None,
+        };
+        let chars = (!sent.secret && !echoed.is_empty()).then(|| echoed.chars().count());
+        self.note_on_timeline(named.unwrap_or(InputSummary::Text { chars }));
         self.0.control.send(input).await.map(|()| sent)
+    }
+
+    pub(crate) fn note_on_timeline(&self, input: InputSummary) {
+        self.0.observed.note_action(|timeline| timeline.note_input(input));
     }
 
     /// Sends `keys` that the caller, who holds the keyboard, accounts for. They are all sent even
@@ -164,7 +180,7 @@ impl Session {
         let modes = self.line_modes();
         let mut record = self.record();
         record.check_alive()?;
-        let offset = record.transcript.end();
+        let offset = record.offset();
         let asks_password =
             || Form::read_field(&record.emulator.screen_within(LABEL_REACH)).asks_password;
         let secret = !echoed.is_empty() && looks_secret(modes, asks_password);
@@ -189,7 +205,7 @@ impl Session {
     fn receipt(&self, first: Option<Sent>) -> Result<Sent> {
         let nothing = || {
             let record = self.record();
-            record.check_alive().map(|()| Sent { offset: record.transcript.end(), secret: false })
+            record.check_alive().map(|()| Sent { offset: record.offset(), secret: false })
         };
         first.map_or_else(nothing, Ok)
     }

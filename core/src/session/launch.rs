@@ -5,9 +5,8 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
-use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
-use tokio::sync::{mpsc, watch};
+use tokio::sync::mpsc;
 
 use super::context::Home;
 use super::options::resolve;
@@ -169,8 +168,7 @@ impl Session {
             record.exchange = Some(Exchange::resumed());
         }
         record.others_can_type = backend.capabilities().adopts;
-        let observed =
-            Arc::new(Observed { record: Mutex::new(record), changed: watch::Sender::new(()) });
+        let observed = Arc::new(Observed::new(record));
         let (asker, barriers) = mpsc::unbounded_channel();
         let shared = Arc::new(Shared {
             id: NEXT_ID.fetch_add(1, Ordering::Relaxed),

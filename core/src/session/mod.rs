@@ -11,6 +11,7 @@ mod record;
 mod status;
 mod subscription;
 mod typing;
+mod underway;
 mod wait;
 mod wait_output;
 
@@ -24,8 +25,9 @@ pub use output::{Format, Page};
 use parking_lot::MutexGuard;
 pub(crate) use record::{End, Record};
 pub use status::Status;
-pub use subscription::{Subscription, Update};
+pub use subscription::Subscription;
 use tokio::sync::{Mutex, OnceCell, mpsc, oneshot};
+pub use underway::Underway;
 pub(crate) use wait::{deadline, look_by};
 pub use wait_output::Printed;
 
@@ -35,7 +37,7 @@ use crate::backend::{Area, Pixels, TerminalControl};
 use crate::os::process::{Family, Services, Signal, Survivor};
 use crate::patterns::Patterns;
 use crate::shell::Mailbox;
-use crate::{ErrorKind, Modes, Result, Row, Screen, Size};
+use crate::{ErrorKind, InputSummary, Modes, Result, Row, Screen, Size};
 
 /// A terminal with a program in it.
 ///
@@ -156,6 +158,7 @@ impl Session {
     pub async fn signal(&self, signal: Signal) -> Result<Sent> {
         let _handover = self.await_handover().await;
         let sent = self.note_stimulus()?;
+        self.note_on_timeline(InputSummary::Signal(signal));
         self.0.control.signal(signal).await?;
         Ok(sent)
     }
@@ -214,7 +217,7 @@ impl Session {
     fn note_stimulus(&self) -> Result<Sent> {
         let mut record = self.record();
         record.check_alive()?;
-        let offset = record.transcript.end();
+        let offset = record.offset();
         record.typing.note_stimulus(offset);
         Ok(Sent { offset, secret: false })
     }

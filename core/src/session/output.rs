@@ -1,5 +1,6 @@
 use std::time::Duration;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::Session;
@@ -9,7 +10,7 @@ use crate::stream::{clean_after, tidy, whole_prefix};
 const LINE_CONTEXT: u64 = 2048;
 
 /// The form in which output is read.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Format {
     /// The text that was printed, with carriage returns applied and no escape sequences.
@@ -22,7 +23,8 @@ pub enum Format {
 }
 
 /// A stretch of a session's output.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
 pub struct Page {
     /// The text.
     pub output: String,
@@ -52,7 +54,7 @@ pub struct Page {
 impl Session {
     /// The output offset now: the number of bytes that the program has written.
     pub fn offset(&self) -> u64 {
-        self.record().transcript.end()
+        self.record().offset()
     }
 
     /// The output from offset `since`, covering at most `limit` of the program's bytes.
@@ -64,9 +66,9 @@ impl Session {
         let mut reach = limit;
         let (offset, raw, end, ended, gaps) = loop {
             let mut record = self.record();
-            let (end, from) = (record.transcript.end(), since.max(record.transcript.start()));
+            let (end, from) = (record.offset(), since.max(record.transcript().start()));
             let (offset, mut raw) =
-                record.transcript.read(since..from.saturating_add(reach as u64));
+                record.transcript().read(since..from.saturating_add(reach as u64));
             if offset + (raw.len() as u64) < end {
                 let whole = &raw[..whole_prefix(&raw)];
                 let line_end =
@@ -84,7 +86,7 @@ impl Session {
         // Moves of the cursor in a line mean something only together with the start of that line.
         let cleaned = || {
             let (_, earlier) =
-                self.record().transcript.read(offset.saturating_sub(LINE_CONTEXT)..offset);
+                self.record().transcript().read(offset.saturating_sub(LINE_CONTEXT)..offset);
             clean_after(&earlier, &raw)
         };
         let (text, capped) = match format {

@@ -116,8 +116,7 @@ async fn answer(session: Weak<Shared>) {
         let bytes = {
             let mut record = session.record();
             record.answering = record.has_input_due();
-            let (typed, offset) =
-                (std::mem::take(&mut record.handed_back), record.transcript.end());
+            let (typed, offset) = (std::mem::take(&mut record.handed_back), record.offset());
             if !typed.is_empty() {
                 // Without line mode, nothing is refused.
                 _ = record.typing.note(&typed, &String::from_utf8_lossy(&typed), false, offset);

@@ -1,12 +1,10 @@
 //! All that is known about a session, and how each event changes it. No I/O happens here.
 
-use std::collections::VecDeque;
 use std::time::Instant;
 
 use parking_lot::Mutex;
 use tokio::sync::watch;
 
-use super::Update;
 use super::idle::IdleTimes;
 use super::typing::Typing;
 use crate::backend::{Event, Exit, Seed};
@@ -16,10 +14,9 @@ use crate::shell::{Phase, Receipt, Shells};
 use crate::stream::{
     Filter, Mark, Token, Transcript, clean, is_cursor_down, may_be_query, switches_screen,
 };
-use crate::{Error, ErrorKind, Result, Size, State, hint};
+use crate::timeline::Timeline;
+use crate::{Error, ErrorKind, Result, Size, State, Update, hint};
 
-/// How many updates other than output are kept for subscribers that lag.
-const KEPT_NOTES: usize = 1024;
 /// One sequence can repaint a million cells.
 const SEQUENCES_AT_ONCE: usize = 16;
 
@@ -27,6 +24,22 @@ const SEQUENCES_AT_ONCE: usize = 16;
 pub struct Observed {
     pub record: Mutex<Record>,
     pub changed: watch::Sender<()>,
+    /// Told of each action on the timeline. It is apart from `changed`, so that no wait wakes.
+    pub acted: watch::Sender<()>,
+}
+
+impl Observed {
+    pub fn new(record: Record) -> Self {
+        Self { record: Mutex::new(record), changed: <_>::default(), acted: <_>::default() }
+    }
+
+    /// Has `note` put an action on the timeline, and wakes those who read actions.
+    pub fn note_action<T>(&self, note: impl FnOnce(&mut Timeline) -> T) -> T {
+        let result = note(&mut self.record.lock().timeline);
+        // This fails at once if there are none.
+        _ = self.acted.send(());
+        result
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -40,7 +53,7 @@ pub struct Record {
     filter: Filter,
     pub nonce: String,
     pub emulator: Emulator,
-    pub transcript: Transcript,
+    pub timeline: Timeline,
     pub shells: Shells,
     pub typing: Typing,
     pub exchange: Option<Exchange>,
@@ -49,7 +62,6 @@ pub struct Record {
     /// Input that was typed ahead, which a far shell has handed back to be typed again.
     pub handed_back: Vec<u8>,
     pub end: Option<End>,
-    pub opened: Instant,
     pub last_output: Instant,
     /// The offset just past the newest line feed.
     pub last_line_start: u64,
@@ -62,9 +74,6 @@ pub struct Record {
     pub answering: bool,
     /// The offsets at which output is missing.
     gaps: Vec<u64>,
-    /// Updates other than output, each with the offset at which it happened.
-    pub notes: VecDeque<(u64, Update)>,
-    pub dropped_notes: u64,
     announced: State,
     is_closed: bool,
     pub idle: IdleTimes,
@@ -76,14 +85,13 @@ impl Record {
             filter: Filter::new(nonce.clone()),
             nonce,
             emulator: Emulator::new(size, answers_queries),
-            transcript: Transcript::default(),
+            timeline: Timeline::new(Transcript::default()),
             shells: Shells::default(),
             typing: Typing::default(),
             exchange: None,
             offer: None,
             handed_back: Vec::new(),
             end: None,
-            opened: Instant::now(),
             last_output: Instant::now(),
             last_line_start: 0,
             has_drawn: false,
@@ -91,8 +99,6 @@ impl Record {
             others_can_type: false,
             answering: false,
             gaps: Vec::new(),
-            notes: VecDeque::new(),
-            dropped_notes: 0,
             announced: State::Running,
             is_closed: false,
             idle: IdleTimes::default(),
@@ -116,6 +122,15 @@ impl Record {
         None
     }
 
+    /// The number of bytes that the program has written.
+    pub fn offset(&self) -> u64 {
+        self.transcript().end()
+    }
+
+    pub fn transcript(&self) -> &Transcript {
+        self.timeline.transcript()
+    }
+
     pub fn is_closed(&self) -> bool {
         self.is_closed
     }
@@ -123,14 +138,14 @@ impl Record {
     pub fn close(&mut self) {
         if !std::mem::replace(&mut self.is_closed, true) {
             self.end.get_or_insert(End::Closed);
-            self.note(Update::Closed);
+            self.timeline.note_change(Update::Closed);
         }
     }
 
     /// Tells subscribers of `state`, if it is news.
     pub fn announce(&mut self, state: State) {
         if self.end.is_none() && std::mem::replace(&mut self.announced, state) != state {
-            self.note(Update::State(state));
+            self.timeline.note_change(Update::State(state));
         }
     }
 
@@ -167,7 +182,7 @@ impl Record {
 
     /// When the program last printed or was last given something to react to.
     pub fn last_activity(&self) -> Instant {
-        self.last_output.max(self.typing.at.unwrap_or(self.opened))
+        self.last_output.max(self.typing.at.unwrap_or(self.timeline.opened()))
     }
 
     fn filtered<T>(&mut self, run: impl FnOnce(&mut Filter, &mut dyn FnMut(Token<'_>)) -> T) -> T {
@@ -175,6 +190,7 @@ impl Record {
         let result = run(&mut filter, &mut |token| self.take(token));
         self.filter = filter;
         self.last_output = Instant::now();
+        self.timeline.stamp(self.last_output);
         result
     }
 
@@ -183,23 +199,23 @@ impl Record {
         match token {
             Token::Plain(bytes) => {
                 if let Some(feed) = memchr::memrchr(b'\n', bytes) {
-                    self.last_line_start = self.transcript.end() + feed as u64 + 1;
+                    self.last_line_start = self.offset() + feed as u64 + 1;
                 }
                 self.has_drawn = self.has_drawn || !clean(bytes).trim().is_empty();
-                self.transcript.push(bytes);
+                self.timeline.push_output(bytes);
             }
             Token::Control { raw, .. } => {
-                self.transcript.push(raw);
+                self.timeline.push_output(raw);
                 self.full_screen_left_on &= !switches_screen(raw);
                 if is_cursor_down(raw) {
-                    self.last_line_start = self.transcript.end();
+                    self.last_line_start = self.offset();
                 }
                 self.typing.after_query |= may_be_query(raw);
             }
             Token::Mark(level, mark) => self.take_mark(level, mark),
             Token::Dropped => {
                 // A sequence that does nothing stands in for it, so that the gap lies within output.
-                self.transcript.push(b"\x1b\\");
+                self.timeline.push_output(b"\x1b\\");
                 self.note_gap();
             }
         }
@@ -216,8 +232,8 @@ impl Record {
             (Mark::Unread(input), _) => self.handed_back.extend(input),
             _ => {}
         }
-        let prompt = || self.emulator.cursor_line().before;
-        let ended = self.shells.observe(level, mark, self.transcript.end(), prompt);
+        let (offset, prompt) = (self.offset(), || self.emulator.cursor_line().before);
+        let ended = self.shells.observe(level, mark, offset, prompt);
         if let Some(exchange) = self.exchange.as_mut().filter(|it| it.run.is_none()) {
             exchange.run = ended;
         }
@@ -258,28 +274,28 @@ impl Record {
         if seed.gap {
             self.note_gap();
         }
-        self.note(Update::Redrawn);
+        self.timeline.note_change(Update::Redrawn);
     }
 
     /// The offsets at which output is missing, or is going missing now.
     pub fn gaps(&mut self) -> Vec<u64> {
         self.note_any_failure();
-        let open = self.filter.is_swallowing().then(|| self.transcript.end());
+        let open = self.filter.is_swallowing().then(|| self.offset());
         self.gaps.iter().copied().chain(open).collect()
     }
 
     fn note_gap(&mut self) {
-        if self.gaps.last() != Some(&self.transcript.end()) {
-            self.gaps.retain(|gap| *gap >= self.transcript.start());
-            self.gaps.push(self.transcript.end());
-            self.note(Update::Gap);
+        if self.gaps.last() != Some(&self.offset()) {
+            self.gaps.retain(|gap| *gap >= self.timeline.transcript().start());
+            self.gaps.push(self.offset());
+            self.timeline.note_change(Update::Gap);
         }
     }
 
     fn note_any_failure(&mut self) {
         if self.emulator.take_failure() {
             self.note_gap();
-            self.note(Update::Redrawn);
+            self.timeline.note_change(Update::Redrawn);
         }
     }
 
@@ -292,14 +308,14 @@ impl Record {
     pub fn lose(&mut self, error: Error) {
         if self.end.is_none() {
             self.end = Some(End::Lost(error.clone()));
-            self.note(Update::Lost(error));
+            self.timeline.note_change(Update::Lost(error));
         }
     }
 
     fn resize(&mut self, size: Size) {
         if size != self.emulator.size() && size.checked().is_ok() {
             self.emulator.resize(size);
-            self.note(Update::Resized(size));
+            self.timeline.note_change(Update::Resized(size));
         }
     }
 
@@ -308,16 +324,8 @@ impl Record {
             self.filtered(|filter, mut take| filter.finish(&mut take));
             self.emulator.show_frame();
             self.end = Some(end);
-            self.note(update);
+            self.timeline.note_change(update);
         }
-    }
-
-    fn note(&mut self, update: Update) {
-        if self.notes.len() == KEPT_NOTES {
-            self.notes.pop_front();
-            self.dropped_notes += 1;
-        }
-        self.notes.push_back((self.transcript.end(), update));
     }
 }
 
@@ -348,7 +356,8 @@ mod tests {
             record.take(Token::Control { raw: b"", interpreted: b"\x1b[>1u".into() })
         });
         assert_eq!(record.gaps(), [0]);
-        assert!(record.notes.contains(&(0, Update::Gap)));
+        let mut reader = crate::timeline::Reader::at_start(&record.timeline);
+        assert_eq!(reader.next(&record.timeline), Some(Update::Gap));
     }
 
     #[test]
@@ -362,9 +371,14 @@ mod tests {
             }
             let [whole, cut] = [whole, cut].map(|mut record| {
                 record.apply(Event::Exited(Exit::default()));
-                let Record { mut emulator, transcript, shells, .. } = record;
+                let Record { mut emulator, timeline, shells, .. } = record;
                 let drawn = (emulator.screen(), emulator.scrollback(), emulator.modes());
-                (drawn, emulator.take_answers(), transcript.read(0..u64::MAX), shells.last_run)
+                (
+                    drawn,
+                    emulator.take_answers(),
+                    timeline.transcript().read(0..u64::MAX),
+                    shells.last_run,
+                )
             });
             assert_eq!(whole, cut);
         });

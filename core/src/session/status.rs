@@ -1,5 +1,6 @@
 use std::time::{Duration, Instant};
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{End, Session, deadline};
@@ -13,7 +14,8 @@ const PATIENCE: Duration = Duration::from_millis(350);
 const REDRAW: Duration = Duration::from_millis(30);
 
 /// What a session is doing.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
 pub struct Status {
     /// The session's name.
     pub name: String,
@@ -121,7 +123,7 @@ impl Session {
             size: screen.size,
             cursor: screen.cursor,
             title: screen.title,
-            offset: record.transcript.end(),
+            offset: record.offset(),
             approximate: self.0.control.is_approximate(),
             attach: self.attach_command(),
             lost: if let Some(End::Lost(error)) = &record.end {

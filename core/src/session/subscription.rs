@@ -1,43 +1,24 @@
+//! Reading a session's timeline as it grows.
+
 use std::sync::Arc;
+use std::time::Instant;
 
 use tokio::sync::watch;
 
 use super::Session;
 use super::record::Observed;
-use crate::backend::Exit;
-use crate::stream::whole_prefix;
-use crate::{Error, Screen, Size, State, limits};
-
-/// Something that happened in a session.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Update {
-    /// The program wrote these bytes. They are cut between characters and escape sequences.
-    Output(Vec<u8>),
-    /// Some output or updates are missing here.
-    Gap,
-    /// The screen changed in a way that the output does not show.
-    Redrawn,
-    /// The size changed.
-    Resized(Size),
-    /// The state changed, as far as a shell's marks or a caller's wait have shown.
-    State(State),
-    /// The program ended.
-    Exited(Exit),
-    /// The terminal is gone.
-    Lost(Error),
-    /// The session was closed. This is the last update.
-    Closed,
-}
+use crate::timeline::{Reader, subject};
+use crate::{Screen, Update};
 
 /// A session's updates, in order.
 ///
-/// It reads from the session's transcript, so a slow subscriber slows nothing and costs no memory.
-/// One that falls behind by more than the transcript keeps gets an [`Update::Gap`].
+/// It reads from the session's timeline, so a slow subscriber slows nothing and costs no memory.
+/// One that falls behind by more than the timeline keeps gets an [`Update::Gap`].
 pub struct Subscription {
     observed: Arc<Observed>,
     changes: watch::Receiver<()>,
-    offset: u64,
-    next_note: u64,
+    actions: Option<watch::Receiver<()>>,
+    reader: Reader,
     closed: bool,
 }
 
@@ -50,65 +31,65 @@ impl Session {
     /// The updates from now on, and the screen that they start from.
     pub fn subscribe_with_screen(&self) -> (Subscription, Screen) {
         let mut record = self.record();
-        // One who comes after the end still learns of it.
-        let is_ending = |(_, note): &&(_, _)| {
-            matches!(note, Update::Exited(_) | Update::Lost(_) | Update::Closed)
-        };
-        let past = record.notes.len() - record.notes.iter().rev().take_while(is_ending).count();
-        let mut subscription = self.subscribe_from_start();
-        subscription.offset = record.transcript.end();
-        subscription.next_note = record.dropped_notes + past as u64;
-        (subscription, record.emulator.screen())
+        (self.subscription(Reader::at_end(&record.timeline)), record.emulator.screen())
     }
 
     /// Every update since the session was opened.
     pub fn subscribe_from_start(&self) -> Subscription {
+        self.subscription(Reader::at_start(&self.record().timeline))
+    }
+
+    fn subscription(&self, reader: Reader) -> Subscription {
         let observed = self.0.observed.clone();
         let changes = observed.changed.subscribe();
-        Subscription { observed, changes, offset: 0, next_note: 0, closed: false }
+        Subscription { observed, changes, actions: None, reader, closed: false }
     }
 }
 
 impl Subscription {
+    /// Has it yield [`Update::Input`], [`Update::Began`] and [`Update::Ended`] too.
+    #[must_use]
+    pub fn with_actions(mut self) -> Self {
+        self.actions = Some(self.observed.acted.subscribe());
+        self.reader.include_actions(&self.observed.record.lock().timeline);
+        self
+    }
+
     /// Waits for the next update. `None` follows [`Update::Closed`]. Safe to cancel.
     pub async fn next(&mut self) -> Option<Update> {
         while !self.closed {
             tokio::task::consume_budget().await;
             self.changes.mark_unchanged();
+            self.actions.iter_mut().for_each(watch::Receiver::mark_unchanged);
             if let Some(update) = self.try_next() {
                 return Some(update);
             }
-            self.changes.changed().await.ok()?;
+            let acted = async { self.actions.as_mut()?.changed().await.ok() };
+            tokio::select! {
+                changed = self.changes.changed() => changed.ok()?,
+                Some(()) = acted => {}
+            }
         }
         None
     }
 
     /// The next update, if there is one already.
     pub fn try_next(&mut self) -> Option<Update> {
-        let record = self.observed.record.lock();
-        if self.next_note < record.dropped_notes {
-            self.next_note = record.dropped_notes;
-            return Some(Update::Gap);
+        let mut update = self.reader.next(&self.observed.record.lock().timeline)?;
+        if let Update::Began { subject, .. } = &mut update {
+            *subject = subject::shown(subject);
         }
-        let note = record.notes.get((self.next_note - record.dropped_notes) as usize);
-        let until = note.map_or(record.transcript.end(), |(offset, _)| *offset);
-        if self.offset >= until {
-            let (_, update) = note?;
-            self.next_note += 1;
-            self.closed = *update == Update::Closed;
-            return Some(update.clone());
-        }
-        let most = self.offset.max(record.transcript.start()) + 2 * limits::MAX_SEQUENCE as u64;
-        let (start, mut bytes) = record.transcript.read(self.offset..until.min(most));
-        if start > self.offset {
-            self.offset = start;
-            return Some(Update::Gap);
-        }
-        if most < until {
-            bytes.truncate(whole_prefix(&bytes).max(1));
-        }
-        self.offset += bytes.len() as u64;
-        Some(Update::Output(bytes))
+        self.closed |= update == Update::Closed;
+        Some(update)
+    }
+
+    /// When the update that was returned last happened, however late it was read. It never goes
+    /// back. Before the first update, it is the time from which the subscription reads.
+    ///
+    /// For output it is when the bytes were taken in, to within
+    /// [`TIMELINE_RESOLUTION`](crate::limits::TIMELINE_RESOLUTION).
+    pub fn time(&self) -> Instant {
+        self.reader.time()
     }
 
     /// The session's screen now, which may be ahead of the updates read so far.

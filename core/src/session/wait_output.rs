@@ -1,6 +1,7 @@
 use std::collections::{HashSet, VecDeque};
 use std::time::Duration;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::Session;
@@ -11,7 +12,8 @@ use crate::{Needle, Result};
 const LOOK_BACK: usize = 4096;
 
 /// Text that a wait found in the output.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
 pub struct Printed {
     /// The text that matched.
     pub text: String,
@@ -50,7 +52,7 @@ impl Session {
                         None => {}
                     }
                 }
-                record.transcript.read(offset..u64::MAX)
+                record.transcript().read(offset..u64::MAX)
             };
             offset = start + raw.len() as u64;
             search.push(&raw, &needle).map(|text| Printed { text, offset })

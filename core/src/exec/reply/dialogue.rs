@@ -88,6 +88,15 @@ impl<'a> Dialogue<'a> {
         self.session.enter(exchange, "\r".to_owned(), Some(sent)).await.map(|_| Ending::Entered)
     }
 
+    /// Puts the keys that were sent on the timeline, which otherwise the Enter does.
+    pub fn note_unconfirmed(&self) {
+        if let Some(first) = self.first {
+            // A password is sometimes recognised only by how the screen takes its first keys.
+            let is_secret = first.secret || self.asked.form.asks_password;
+            self.session.note_on_timeline(self.exchange.summary(is_secret));
+        }
+    }
+
     /// From here on, what was typed counts as a password.
     pub fn keep_secret(&mut self) {
         self.first.iter_mut().for_each(|first| first.secret = true);

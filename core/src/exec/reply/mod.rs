@@ -60,7 +60,11 @@ impl Session {
             (Ending::Entered, Some(evidence.form))
         } else {
             let mut dialogue = Dialogue::new(self, exchange, evidence, pace, until);
-            (dialogue.answer(text).await?, dialogue.form)
+            let ending = dialogue.answer(text).await;
+            if ending != Ok(Ending::Entered) {
+                dialogue.note_unconfirmed();
+            }
+            (ending?, dialogue.form)
         };
         if ending == Ending::Entered && verdict.sight.wait().is_none() && !verdict.sight.relayed {
             self.drop_reply_if_unread().await?;

@@ -2,6 +2,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use rustix::process::Signal as Raw;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::backend::Process;
@@ -28,7 +29,7 @@ const SIGNALS: &[(&str, Raw)] = &[
 ];
 
 /// A Unix signal, written `TERM`, `SIGTERM`, `term` or `15`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(into = "String", try_from = "String")]
 pub struct Signal(usize);
 
