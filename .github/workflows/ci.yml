@@ -43,6 +43,6 @@ jobs:
           node-version: 26
       - uses: Swatinem/rust-cache@v2
       - run: cargo xtask lint
-      - run: cargo test -p ttydrive-core -p ttydrive-render --lib
+      - run: cargo test -p ttydrive-term -p ttydrive-core -p ttydrive-render --lib
       - run: cargo xtask snapshots
       - run: cargo run -- run examples/tour.tty

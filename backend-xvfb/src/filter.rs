@@ -3,77 +3,69 @@
 //! After each piece xterm's parser is at rest, so a fence can follow it without changing the
 //! picture, and the picture does not depend on where the output was cut.
 
+use std::borrow::Cow;
 use std::io::Write;
 
 use ttydrive_core::limits::MAX_INPUT;
+use ttydrive_term::stream::{Piece, Splitter};
 use unicode_width::UnicodeWidthChar;
 
 use crate::policy::{Csi, allows_string};
 
-const BEL: u8 = 0x07;
 const CAN: u8 = 0x18;
 const SUB: u8 = 0x1a;
 const ESC: u8 = 0x1b;
 /// The longest sequence that is passed on. A sixel picture is one sequence.
 const MAX_HELD: usize = MAX_INPUT;
 
-#[derive(Clone, Copy, Default, PartialEq)]
-enum State {
-    #[default]
-    Text,
-    Escape,
-    Csi,
-    String,
-    /// After an `ESC` in a string.
-    StringEnd,
+pub struct Filter {
+    splitter: Splitter,
+    writer: Writer,
 }
 
-#[derive(Default)]
-pub struct Filter {
-    state: State,
-    /// The unfinished character or sequence.
-    held: Vec<u8>,
-    /// What a request to repeat refers to. xterm forgets it at a fence.
-    last_printed: Option<char>,
-    keys_modified: bool,
+impl Default for Filter {
+    fn default() -> Self {
+        Self { splitter: Splitter::new(MAX_HELD).without_titles(), writer: Writer::default() }
+    }
 }
 
 impl Filter {
     /// Takes more output, and returns what xterm should now be given.
-    pub fn feed(&mut self, mut input: &[u8]) -> Vec<u8> {
+    pub fn feed(&mut self, input: &[u8]) -> Vec<u8> {
         let mut output = Vec::with_capacity(input.len());
-        while let Some(&byte) = input.first() {
-            let taken = if self.state == State::Text && byte != ESC {
-                let length = memchr::memchr(ESC, input).unwrap_or(input.len());
-                self.text(&input[..length], &mut output);
-                length
-            } else {
-                self.step(byte, &mut output);
-                1
-            };
-            input = &input[taken..];
-        }
+        self.splitter.feed(input, usize::MAX, |_| false, |it| self.writer.write(it, &mut output));
         output
     }
 
     /// Whether the program has asked xterm to report some printing keys as sequences.
     pub fn keys_modified(&self) -> bool {
-        self.keys_modified
+        self.writer.keys_modified
     }
+}
 
-    fn text(&mut self, text: &[u8], output: &mut Vec<u8>) {
-        let text = [&std::mem::take(&mut self.held), text].concat();
-        let mut pieces = text.utf8_chunks().peekable();
-        while let Some(piece) = pieces.next() {
-            self.print(piece.valid(), output);
-            match std::str::from_utf8(piece.invalid()) {
-                Ok(_) => {}
-                Err(cut) if cut.error_len().is_none() && pieces.peek().is_none() => {
-                    self.held = piece.invalid().to_vec();
-                }
-                Err(_) => self.print("\u{fffd}", output),
+/// Writes as much of each piece as xterm may see.
+#[derive(Default)]
+struct Writer {
+    /// What a request to repeat refers to. xterm forgets it at a fence.
+    last_printed: Option<char>,
+    keys_modified: bool,
+}
+
+impl Writer {
+    fn write(&mut self, piece: Piece<'_>, output: &mut Vec<u8>) {
+        match piece {
+            Piece::Text(text) => return self.print(&String::from_utf8_lossy(text), output),
+            Piece::Sequence(raw) if is_string(raw) => {
+                output.extend_from_slice(if allows_string(raw) { raw } else { &[] });
             }
+            Piece::Sequence(raw) => match &*without_controls(raw, output) {
+                [_, b'[', body @ ..] => self.write_csi(body, output),
+                sequence => output.extend_from_slice(sequence),
+            },
+            Piece::Broken(raw) if !is_string(raw) => drop(without_controls(raw, output)),
+            Piece::Broken(_) | Piece::Overlong => {}
         }
+        self.last_printed = None;
     }
 
     fn print(&mut self, text: &str, output: &mut Vec<u8>) {
@@ -83,65 +75,8 @@ impl Filter {
         }
     }
 
-    fn step(&mut self, byte: u8, output: &mut Vec<u8>) {
-        match (self.state, byte) {
-            (State::Text, _) => {
-                if !self.held.is_empty() {
-                    self.print("\u{fffd}", output);
-                }
-                self.begin();
-            }
-            (_, CAN | SUB) => self.end(),
-            (State::String, ESC) => self.state = State::StringEnd,
-            (State::String, BEL) if self.held[1] == b']' => self.pass(&[BEL], output),
-            (State::String, _) => self.hold(byte),
-            (State::StringEnd, b'\\') => self.pass(b"\x1b\\", output),
-            (State::StringEnd, _) => {
-                self.last_printed = None;
-                self.begin();
-                self.step(byte, output);
-            }
-            (_, ESC) => self.begin(),
-            // A control character acts at once, even inside a sequence.
-            (_, ..0x20) => output.push(byte),
-            (_, 0x7f..) => {}
-            (State::Escape, b'[' | b']' | b'P' | b'X' | b'^' | b'_') if self.held.len() == 1 => {
-                self.hold(byte);
-                self.state = if byte == b'[' { State::Csi } else { State::String };
-            }
-            (State::Escape, ..0x30) | (State::Csi, ..0x40) => self.hold(byte),
-            (State::Escape, _) => self.pass(&[byte], output),
-            (State::Csi, _) => {
-                self.hold(byte);
-                self.pass_csi(output);
-                self.end();
-            }
-        }
-    }
-
-    fn begin(&mut self) {
-        self.held.clear();
-        self.held.push(ESC);
-        self.state = State::Escape;
-    }
-
-    fn hold(&mut self, byte: u8) {
-        if self.held.len() <= MAX_HELD {
-            self.held.push(byte);
-        }
-    }
-
-    fn pass(&mut self, ending: &[u8], output: &mut Vec<u8>) {
-        if self.held.len() <= MAX_HELD && allows_string(&self.held) {
-            output.extend_from_slice(&self.held);
-            output.extend_from_slice(ending);
-        }
-        self.end();
-    }
-
-    fn pass_csi(&mut self, output: &mut Vec<u8>) {
-        let whole = self.held.len() <= MAX_HELD;
-        let Some(csi) = Csi::parse(&self.held[2..]).filter(|_| whole) else { return };
+    fn write_csi(&mut self, body: &[u8], output: &mut Vec<u8>) {
+        let Some(csi) = Csi::parse(body) else { return };
         self.keys_modified = csi.modifies_keys().unwrap_or(self.keys_modified);
         match (csi.repeats(), self.last_printed) {
             (None, _) => csi.write_allowed(output),
@@ -150,13 +85,22 @@ impl Filter {
             (Some(times), Some(ch)) => _ = write!(output, "{ch}\x1b[{}b", times - 1),
         }
     }
+}
 
-    fn end(&mut self) {
-        self.held.clear();
-        self.held.shrink_to(4096);
-        self.state = State::Text;
-        self.last_printed = None;
+fn is_string(sequence: &[u8]) -> bool {
+    matches!(sequence, [_, b']' | b'P' | b'X' | b'^' | b'_', ..])
+}
+
+/// `sequence` as xterm reads it. A control character inside it acts by itself, so those go to
+/// `output`, except for the two that abandon a sequence.
+fn without_controls<'a>(sequence: &'a [u8], output: &mut Vec<u8>) -> Cow<'a, [u8]> {
+    let is_part = |byte: &u8| matches!(*byte, ESC | 0x20..0x7f);
+    if sequence.iter().all(is_part) {
+        return sequence.into();
     }
+    output
+        .extend(sequence.iter().filter(|byte| **byte < 0x20 && !matches!(**byte, ESC | CAN | SUB)));
+    sequence.iter().copied().filter(is_part).collect()
 }
 
 #[cfg(test)]
@@ -212,7 +156,7 @@ mod tests {
             for piece in pieces {
                 let mut reader = Filter::default();
                 let again = reader.feed(&piece);
-                assert!(reader.state == State::Text && reader.held.is_empty());
+                assert!(reader.splitter.held().is_empty());
                 // A repeat is written anew each time.
                 assert!(again == piece || piece.contains(&b'b'));
             }

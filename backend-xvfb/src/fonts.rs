@@ -156,7 +156,7 @@ fn unusable(family: &str, installed: &[Installed]) -> Error {
 fn config_for(fonts: &[&Installed]) -> String {
     let (mut names, mut accepted) = (String::new(), String::new());
     for font in fonts {
-        let family = font.family.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
+        let family = ttydrive_core::markup::escape(font.family);
         names += &format!("<string>{family}</string>");
         accepted += &format!(
             r#"<pattern><patelt name="family"><string>{family}</string></patelt></pattern>"#

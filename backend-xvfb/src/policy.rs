@@ -78,5 +78,5 @@ impl<'a> Csi<'a> {
 /// Whether xterm may see the control string that starts with `ESC`. An OSC without a number can
 /// name an icon file to read.
 pub fn allows_string(string: &[u8]) -> bool {
-    !matches!(string, [_, b']', first, ..] if !first.is_ascii_digit())
+    !matches!(string, [_, b']', first, ..] if !matches!(first, b'0'..=b'9' | 0x07 | 0x1b))
 }

@@ -22,7 +22,8 @@ impl LastOutcomes {
         let all = call.host.shared::<Self>();
         all.0.lock().remove(&session.id());
         let mut outcome = outcome?;
-        let (output, mut kept) = (std::mem::take(&mut outcome.output), Spool::default());
+        let (output, mut kept) =
+            (std::mem::take(&mut outcome.output), Spool::new(ttydrive::os::spill::open));
         kept.push(output.as_bytes());
         all.0.lock().insert(session.id(), (outcome.clone(), kept));
         outcome.output = output;

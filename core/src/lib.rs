@@ -1,52 +1,36 @@
-//! Everything in ttydrive that interprets a terminal's bytes, independent of where they come from.
+//! Sessions with real terminal programs: their timeline, input, waits, `exec` and readiness, on any
+//! backend.
 //!
 //! Most users want the `ttydrive` crate, which adds backends, pictures and snapshots. Depend on
-//! this one to write a [`backend::TerminalBackend`] of your own.
+//! this one to write a [`backend::TerminalBackend`] of your own. It re-exports the values of
+//! `ttydrive-term`, such as [`Screen`] and [`Error`].
 
 pub mod backend;
-mod budget;
-mod emulator;
-mod error;
 mod exec;
 mod form;
-mod geometry;
-mod hint;
-mod input;
-pub mod limits;
 pub mod os;
 pub mod patterns;
 mod profile;
 pub mod queue;
 mod ready;
-mod screen;
 pub mod secrets;
 mod session;
 mod shell;
-mod spool;
-mod stream;
-mod text_form;
 mod timeline;
 
-pub use emulator::Replay;
-pub use error::{Error, ErrorKind, Result};
 pub use exec::Outcome;
-pub use geometry::{Position, Size};
-pub use hint::{Hint, HintPart, Step};
-pub use input::{
-    Gesture, Key, KeyCode, Modes, Modifiers, MouseAction, MouseButton, MouseEncoding, MouseEvent,
-    MouseMode,
-};
 pub use ready::{DecidedBy, State};
-pub use screen::{
-    Cell, Color, Cursor, CursorShape, Match, Needle, Row, Screen, Span, Style, Underline,
-};
 pub use session::{
     Context, Format, OpenOptions, Page, Printed, Sent, Session, Status, Subscription, Underway,
     check_name,
 };
-pub use spool::Spool;
-pub use stream::Cleaner;
 pub use timeline::{InputSummary, Update};
+pub use ttydrive_term::{
+    Cell, Cleaner, Color, Cursor, CursorShape, Error, ErrorKind, Gesture, Hint, HintPart, Key,
+    KeyCode, Match, Modes, Modifiers, MouseAction, MouseButton, MouseEncoding, MouseEvent,
+    MouseMode, Needle, Position, Replay, Result, Row, Screen, Size, Span, Spool, Step, Style,
+    Underline, hint, limits, markup, text_form,
+};
 
 /// The result of a task that nobody aborts. Its panic becomes the caller's.
 #[doc(hidden)]

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::fmt;
 use std::ops::Range;
 
-use ttydrive_core::backend::{CellGrid, Pixels};
+use ttydrive_term::{CellGrid, Pixels};
 
 use crate::color::{OPAQUE, Rgb, blend, channels};
 

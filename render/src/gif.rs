@@ -6,7 +6,7 @@ use std::ops::Range;
 use std::time::Duration;
 
 use gif::{DisposalMethod, Encoder, EncodingError, Frame, Repeat};
-use ttydrive_core::{Error, ErrorKind, Result, Screen, Size};
+use ttydrive_term::{Error, ErrorKind, Result, Screen, Size};
 
 use crate::color::Rgb;
 use crate::glyph::Atlas;
@@ -29,14 +29,14 @@ const FEWEST_TICKS: u16 = 2;
 ///
 /// ```
 /// use std::time::Duration;
-/// use ttydrive_core::{Screen, Size};
+/// use ttydrive_term::{Screen, Size};
 /// use ttydrive_render::{GifWriter, RenderOptions};
 ///
 /// let screen = Screen::blank(Size::new(20, 2));
 /// let mut gif = GifWriter::new(Vec::new(), screen.size, &RenderOptions::default())?;
 /// gif.frame(&screen, Duration::from_secs(1))?;
 /// assert!(gif.finish()?.starts_with(b"GIF89a"));
-/// # Ok::<(), ttydrive_core::Error>(())
+/// # Ok::<(), ttydrive_term::Error>(())
 /// ```
 pub struct GifWriter<W: Write> {
     encoder: Encoder<W>,

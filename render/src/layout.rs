@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use ttydrive_core::{Cell, CursorShape, Screen, Style, Underline};
+use ttydrive_term::{Cell, CursorShape, Screen, Style, Underline};
 
 use crate::Theme;
 use crate::color::{OPAQUE, Rgb, blend};

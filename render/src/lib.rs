@@ -4,14 +4,14 @@
 //! machine.
 //!
 //! ```
-//! use ttydrive_core::{Screen, Size};
+//! use ttydrive_term::{Screen, Size};
 //! use ttydrive_render::{RenderOptions, compare, decode_png, encode_png, render};
 //!
 //! let screen = Screen::blank(Size::new(20, 2));
 //! let pixels = render(&screen, &RenderOptions::default())?.pixels;
 //! let baseline = decode_png(&encode_png(&pixels))?;
 //! assert!(compare(&baseline, &pixels, 0, &[]).is_none());
-//! # Ok::<(), ttydrive_core::Error>(())
+//! # Ok::<(), ttydrive_term::Error>(())
 //! ```
 
 mod color;

@@ -2,8 +2,8 @@
 
 use std::ops::RangeInclusive;
 
-use ttydrive_core::backend::CellGrid;
-use ttydrive_core::{Error, ErrorKind, Result, Size};
+use ttydrive_term::CellGrid;
+use ttydrive_term::{Error, ErrorKind, Result, Size};
 
 /// The font sizes that can be drawn, in pixels.
 pub const FONT_SIZES: RangeInclusive<f32> = 8.0..=96.0;

@@ -5,8 +5,8 @@ use std::io::{Cursor, Write};
 use flate2::Compression;
 use flate2::write::ZlibEncoder;
 use png::{ColorType, Decoder, DecodingError, Encoder, EncodingError, Info, Transformations};
-use ttydrive_core::backend::Pixels;
-use ttydrive_core::{Error, ErrorKind, Result};
+use ttydrive_term::Pixels;
+use ttydrive_term::{Error, ErrorKind, Result};
 
 use crate::MAX_PIXELS;
 use crate::color::{channels, pack};

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use ttydrive_core::backend::Pixels;
-use ttydrive_core::{Result, Screen};
+use ttydrive_term::Pixels;
+use ttydrive_term::{Result, Screen};
 
 use crate::RenderOptions;
 use crate::color::{Rgb, blend};

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::fmt::{self, Write};
 
-use ttydrive_core::{Cell, Result, Screen};
+use ttydrive_term::{Cell, Result, Screen, markup};
 use zeno::{Command, Point};
 
 use crate::RenderOptions;
@@ -106,16 +106,7 @@ fn write_text(file: &mut String, cells: &[Cell]) {
     for cell in cells {
         if cell.style.hidden { text.push(' ') } else { cell.push_text(&mut text) }
     }
-    for ch in text.chars() {
-        match ch {
-            '&' => file.push_str("&amp;"),
-            '<' => file.push_str("&lt;"),
-            '>' => file.push_str("&gt;"),
-            // XML has no way to write these.
-            '\0'..' ' | '\u{fffe}' | '\u{ffff}' => file.push(char::REPLACEMENT_CHARACTER),
-            _ => file.push(ch),
-        }
-    }
+    file.push_str(&markup::escape(&text));
 }
 
 /// As a `path` element.

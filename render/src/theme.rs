@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use ttydrive_core::{Color, Error, Result};
+use ttydrive_term::{Color, Error, Result};
 
 use crate::color::{Rgb, pack};
 
@@ -125,4 +125,4 @@ impl FromStr for Theme {
     }
 }
 
-ttydrive_core::text_form!(Theme);
+ttydrive_term::text_form!(Theme);

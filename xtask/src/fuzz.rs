@@ -7,6 +7,7 @@ use crate::{cli_features, target_folder};
 
 /// The crates that have such tests. Any other would lack the library that counts coverage.
 const CRATES: &[&str] = &[
+    "ttydrive-term",
     "ttydrive-core",
     "ttydrive-backend-tmux",
     #[cfg(target_os = "linux")]

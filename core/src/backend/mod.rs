@@ -4,7 +4,6 @@
 //! `exec` are built on these types, once, for every backend.
 
 mod lost;
-mod pixels;
 mod requests;
 
 use std::collections::BTreeMap;
@@ -18,10 +17,10 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use tokio::sync::mpsc;
 
-pub use self::pixels::{Area, CellGrid, Pixels};
 pub use self::requests::{Request, Requests};
 use crate::os::process::{Family, Services, Signal, Withheld};
 use crate::{Error, Key, MouseEvent, Result, Size, hint};
+pub use ttydrive_term::{Area, CellGrid, Pixels};
 
 /// How many events a backend's channel should hold before the program is made to wait.
 pub const EVENT_CAPACITY: usize = 32;

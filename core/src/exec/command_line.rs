@@ -98,7 +98,7 @@ impl Session {
     pub(super) async fn cancel_line(&self) -> Result<()> {
         for _ in 0..INTERRUPTS {
             if self
-                .await_next_prompt(&crate::input::encode_key(Key::INTERRUPT, self.modes()))
+                .await_next_prompt(&ttydrive_term::input::encode_key(Key::INTERRUPT, self.modes()))
                 .await?
             {
                 break;

@@ -8,7 +8,7 @@ use regex::bytes::Regex;
 use super::{Exchange, Kind};
 use crate::profile::BUILT_IN;
 use crate::ready::Prompt;
-use crate::stream::{Cleaner, clean, line_ends, moves_up};
+use ttydrive_term::stream::{Cleaner, clean, line_ends, moves_up};
 
 /// Line editors turn bracketed paste on while they read, which bounds echo and prompt exactly.
 const EDITOR_STARTS: &[u8] = b"\x1b[?2004h";
@@ -242,7 +242,7 @@ fn prompt_start(raw: &[u8], prompt: &Prompt) -> Option<usize> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::stream::samples::{WORDS, assert_printable};
+    use ttydrive_fuzz::output::{WORDS, assert_printable};
 
     #[test]
     fn fuzz_a_reply_lies_within_its_output() {

@@ -137,7 +137,7 @@ impl Session {
     /// Enters `line`, and returns the output offset before it.
     async fn type_line(&self, ready: &Ready, prefix: &str, line: &str) -> Result<u64> {
         let exchange = Exchange::new(Kind::Command, Some(ready.prompt.clone()), line);
-        let keys = crate::input::encode_paste(line, self.modes().bracketed_paste);
+        let keys = ttydrive_term::input::encode_paste(line, self.modes().bracketed_paste);
         Ok(self.enter(exchange, format!("{prefix}{keys}\r"), None).await?.offset)
     }
 

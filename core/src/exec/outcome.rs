@@ -7,8 +7,8 @@ use super::{Exchange, Kind, not_run};
 use crate::limits::LONG_OUTPUT;
 use crate::ready::{Prompt, Verdict};
 use crate::session::{End, Record};
-use crate::stream::moves_up;
 use crate::{DecidedBy, Result, Screen, Session, State, joined};
+use ttydrive_term::stream::moves_up;
 
 /// How a command went, as far as that is known.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]

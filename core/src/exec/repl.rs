@@ -6,11 +6,11 @@ use tokio::time::Instant;
 
 use super::ready_check::Ready;
 use super::{Exchange, Kind, Outcome};
-use crate::input::encode_paste;
 use crate::profile::{Entry, Profile};
 use crate::queue::Action;
 use crate::ready::LineModes;
 use crate::{Result, Session, State};
+use ttydrive_term::input::encode_paste;
 
 impl Session {
     /// Types `command` a line at a time, each once the prompt is back, and joins the replies.

@@ -5,12 +5,12 @@ use std::time::Duration;
 use super::command_line::KILL_LINE;
 use super::{Exchange, Kind, not_run};
 use crate::form::Form;
-use crate::input::encode_paste;
 use crate::ready::timing::{ONE_KEY, OVERDUE, SHORT_REST};
 use crate::ready::{Evidence, Prompt};
 use crate::session::deadline;
 use crate::shell::{armoured_line, plain_line};
 use crate::{Result, Session};
+use ttydrive_term::input::encode_paste;
 
 /// A longer line may not fit on the screen.
 const MAX_CHECKED: usize = 800;

@@ -125,8 +125,8 @@ fn ground(style: Style) -> (bool, Color) {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::stream::samples::WORDS;
     use crate::{Replay, Size};
+    use ttydrive_fuzz::output::WORDS;
 
     pub fn form(drawing: &str) -> Form {
         let mut replay = Replay::new(Size::new(40, 12)).unwrap();

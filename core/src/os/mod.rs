@@ -3,3 +3,4 @@
 pub mod caller;
 pub mod files;
 pub mod process;
+pub mod spill;

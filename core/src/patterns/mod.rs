@@ -28,9 +28,9 @@ pub enum Kind {
 impl Kind {
     /// Compiles `pattern` with the anchoring that this kind has.
     pub fn compile(self, pattern: &str) -> Result<Regex> {
-        let plain = crate::screen::compile(pattern, pattern)?;
+        let plain = ttydrive_term::compile_regex(pattern, pattern)?;
         match self {
-            Self::Ready => crate::screen::compile(&format!("^(?:{pattern}) ?$"), pattern),
+            Self::Ready => ttydrive_term::compile_regex(&format!("^(?:{pattern}) ?$"), pattern),
             Self::Busy => Ok(plain),
         }
     }

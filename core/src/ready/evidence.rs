@@ -6,9 +6,9 @@ use serde::{Deserialize, Serialize};
 
 use super::Prompt;
 use super::probe::Sight;
-use crate::emulator::CursorLine;
 use crate::form::Form;
 use crate::shell::Shell;
+use ttydrive_term::emulator::CursorLine;
 
 /// Everything known about one moment.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]

@@ -6,13 +6,13 @@ use serde::{Deserialize, Serialize};
 use super::Session;
 use crate::backend::{Input, Origin};
 use crate::form::Form;
-use crate::input::{encode_key, encode_mouse, encode_paste};
 use crate::ready::timing::PROBE_INTERVAL;
 use crate::ready::{LineModes, Tty, looks_secret};
 use crate::{
     Error, Gesture, InputSummary, Key, KeyCode, Modifiers, MouseAction, MouseEvent, MouseMode,
     Result, hint, limits,
 };
+use ttydrive_term::input::{encode_key, encode_mouse, encode_paste};
 
 /// Longer than programs wait to tell the Escape key from the start of a chord.
 const ESCAPE_GAP: Duration = Duration::from_millis(120);

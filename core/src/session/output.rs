@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::Session;
-use crate::stream::{clean_after, tidy, whole_prefix};
+use ttydrive_term::stream::{clean_after, tidy, whole_prefix};
 
 /// How far back the start of a page's first line is looked for.
 const LINE_CONTEXT: u64 = 2048;

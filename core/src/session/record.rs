@@ -8,14 +8,15 @@ use tokio::sync::watch;
 use super::idle::IdleTimes;
 use super::typing::Typing;
 use crate::backend::{Event, Exit, Seed};
-use crate::emulator::Emulator;
 use crate::exec::{Exchange, Told};
-use crate::shell::{Phase, Receipt, Shells};
-use crate::stream::{
-    Filter, Mark, Token, Transcript, clean, is_cursor_down, may_be_query, switches_screen,
-};
+use crate::os::spill;
+use crate::shell::{Phase, Shells};
 use crate::timeline::Timeline;
 use crate::{Error, ErrorKind, Result, Size, State, Update, hint};
+use ttydrive_term::emulator::Emulator;
+use ttydrive_term::stream::{
+    Filter, Mark, Receipt, Token, Transcript, clean, is_cursor_down, may_be_query, switches_screen,
+};
 
 /// One sequence can repaint a million cells.
 const SEQUENCES_AT_ONCE: usize = 16;
@@ -84,8 +85,8 @@ impl Record {
         Self {
             filter: Filter::new(nonce.clone()),
             nonce,
-            emulator: Emulator::new(size, answers_queries),
-            timeline: Timeline::new(Transcript::default()),
+            emulator: Emulator::new(size, answers_queries, spill::open),
+            timeline: Timeline::new(Transcript::new(spill::open)),
             shells: Shells::default(),
             typing: Typing::default(),
             exchange: None,
@@ -334,8 +335,8 @@ mod tests {
     use bytes::Bytes;
 
     use super::*;
-    use crate::stream::samples::{NONCE, WORDS, assert_printable};
     use crate::{Needle, Replay};
+    use ttydrive_fuzz::output::{NONCE, WORDS, assert_printable};
 
     fn record() -> Record {
         Record::new(Size::new(12, 4), true, NONCE.into())

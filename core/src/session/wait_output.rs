@@ -5,8 +5,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::Session;
-use crate::stream::Cleaner;
 use crate::{Needle, Result};
+use ttydrive_term::stream::Cleaner;
 
 /// How far back into output already searched a regular expression's match may reach.
 const LOOK_BACK: usize = 4096;
@@ -177,7 +177,7 @@ mod tests {
 
     #[test]
     fn fuzz_a_search_finds_only_its_needle() {
-        ttydrive_fuzz::check(crate::stream::samples::WORDS, |raw| {
+        ttydrive_fuzz::check(ttydrive_fuzz::output::WORDS, |raw| {
             for (echo, needle) in
                 [("", "本text".into()), ("text €\n", Needle::regex("本text").unwrap())]
             {

@@ -11,4 +11,4 @@ pub use delivery::{Delivery, KEY, Mailbox, armoured_line, encode_payload, plain_
 pub use kind::ShellKind;
 pub use reply_guard::ReplyGuard;
 pub use script::{Setup, inject};
-pub use stack::{Phase, Receipt, Run, Shell, Shells, Traits};
+pub use stack::{Phase, Run, Shell, Shells};

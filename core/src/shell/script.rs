@@ -14,7 +14,7 @@ pub struct Setup<'a> {
     /// See [`Shell::level`](super::Shell::level).
     pub level: u32,
     pub mailbox: Option<Mailbox<'a>>,
-    /// See [`Traits::is_far`](super::Traits::is_far).
+    /// See [`Traits::is_far`](ttydrive_term::stream::Traits::is_far).
     pub is_far: bool,
 }
 

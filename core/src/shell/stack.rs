@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use serde::{Deserialize, Serialize};
 
 use super::ShellKind;
-use crate::stream::Mark;
+use ttydrive_term::stream::{Mark, Receipt, Traits};
 
 /// Receipts that nobody is waiting for come only from a person who presses our key.
 const KEPT_RECEIPTS: usize = 16;
@@ -30,38 +30,6 @@ pub enum Phase {
     Ended,
 }
 
-/// What a shell says of itself at each prompt.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Traits {
-    /// Its marks are those of this release. A tmux session may have an earlier one's.
-    pub is_current: bool,
-    /// Its line editor takes a command at [`KEY`](super::KEY).
-    pub has_key: bool,
-    /// It can read the session's files.
-    pub reads_files: bool,
-    /// It is out of the kernel's sight, and hands back the input that a command leaves unread.
-    pub is_far: bool,
-    /// Its prompt does not reach the terminal.
-    pub is_muted: bool,
-    /// Its output goes through a pipe, and so may reach the terminal after its marks do.
-    #[serde(default)]
-    pub is_piped: bool,
-}
-
-impl Traits {
-    pub fn parse(words: &str) -> Self {
-        let has = |word| words.split(',').any(|it| it == word);
-        Self {
-            is_current: has("v2"),
-            has_key: has("key"),
-            reads_files: has("file"),
-            is_far: has("far"),
-            is_muted: has("muted"),
-            is_piped: has("piped"),
-        }
-    }
-}
-
 /// What marks have told of one command. Offsets are the transcript's.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Run {
@@ -74,21 +42,6 @@ pub struct Run {
     pub is_traced: bool,
     /// An interrupt may have stopped it short without the shell's code showing that.
     may_be_cut: bool,
-}
-
-/// What a shell answers while a command is handed to it.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Receipt {
-    /// It waits for text from the terminal.
-    Requested,
-    /// That text did not arrive whole.
-    Spoilt,
-    /// It has the whole command, and is going to run it.
-    Taken,
-    /// Its command line holds this text already, so it took nothing.
-    Occupied(String),
-    /// It will not run the command, which lacks its end or is malformed.
-    Rejected,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -252,10 +205,10 @@ impl Shell {
             {
                 return Some(self.end(offset, code));
             }
-            Mark::PromptEnd { kind, traits }
+            Mark::PromptEnd { shell, traits }
                 if !is_under_way && self.phase != Phase::Continuation =>
             {
-                (self.kind, self.traits) = (Some(kind), traits);
+                (self.kind, self.traits) = (Some(ShellKind::named(&shell)?), traits);
                 self.phase = Phase::Prompt { text: line() };
             }
             Mark::Continuation => self.phase = Phase::Continuation,

@@ -18,7 +18,7 @@ use self::log::{Entry, Log};
 use self::stamps::Stamps;
 use crate::ErrorKind;
 use crate::limits::{TIMELINE_ACTIONS, TIMELINE_CHANGES};
-use crate::stream::Transcript;
+use ttydrive_term::stream::Transcript;
 
 pub struct Timeline {
     opened: Instant,
@@ -106,7 +106,7 @@ mod tests {
     const ENTER: InputSummary = InputSummary::Key(Key::ENTER);
 
     fn timeline() -> Timeline {
-        Timeline::new(Transcript::default())
+        Timeline::new(Transcript::new(ttydrive_term::spool::NO_STORAGE))
     }
 
     fn print(timeline: &mut Timeline, text: &str, milliseconds: u64) {

@@ -5,7 +5,7 @@ use std::time::Instant;
 use super::log::Entry;
 use super::{Timeline, Update};
 use crate::limits::MAX_SEQUENCE;
-use crate::stream::whole_prefix;
+use ttydrive_term::stream::whole_prefix;
 
 /// The most output in one update. Any sequence that is kept fits.
 const MAX_OUTPUT: u64 = 2 * MAX_SEQUENCE as u64;

@@ -3,7 +3,7 @@
 use skrifa::GlyphId;
 use skrifa::raw::TableProvider;
 use skrifa::raw::tables::gsub::{LigatureSubst, SubstitutionSubtables};
-use ttydrive_core::Cell;
+use ttydrive_term::Cell;
 
 use super::fonts::Font;
 use super::{Layer, Shape};

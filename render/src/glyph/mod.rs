@@ -9,7 +9,7 @@ mod text;
 
 pub use atlas::Atlas;
 pub use shape::{Layer, Shape};
-use ttydrive_core::Underline;
+use ttydrive_term::Underline;
 
 /// Something that is painted in a cell, apart from its colour.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

@@ -1,7 +1,7 @@
 use std::time::Duration;
 
-use ttydrive_core::{ErrorKind, Position};
 use ttydrive_render::{GifWriter, compare};
+use ttydrive_term::{ErrorKind, Position};
 
 use super::*;
 

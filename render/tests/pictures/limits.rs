@@ -1,5 +1,5 @@
-use ttydrive_core::ErrorKind;
 use ttydrive_render::svg;
+use ttydrive_term::ErrorKind;
 
 use super::*;
 

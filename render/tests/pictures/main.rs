@@ -9,9 +9,9 @@ mod styles;
 mod svg;
 mod text;
 
-use ttydrive_core::backend::Pixels;
-use ttydrive_core::{Cell, Color, Screen, Size};
 use ttydrive_render::{RenderOptions, render};
+use ttydrive_term::Pixels;
+use ttydrive_term::{Cell, Color, Screen, Size};
 use unicode_width::UnicodeWidthChar;
 
 const INK: u32 = rgb(Color::FOREGROUND);

@@ -1,6 +1,6 @@
 use ::png::{BitDepth, ColorType, Encoder};
-use ttydrive_core::ErrorKind;
 use ttydrive_render::{decode_png, encode_png};
+use ttydrive_term::ErrorKind;
 
 use super::*;
 

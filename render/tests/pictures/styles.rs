@@ -1,5 +1,5 @@
-use ttydrive_core::{Cursor, CursorShape, Position};
 use ttydrive_render::Theme;
+use ttydrive_term::{Cursor, CursorShape, Position};
 
 use super::*;
 

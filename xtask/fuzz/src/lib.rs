@@ -5,6 +5,7 @@
 
 #[cfg(feature = "guided")]
 mod guided;
+pub mod output;
 
 const SEEDED_INPUTS: usize = 1500;
 const MOST_WORDS: usize = 40;

@@ -7,9 +7,9 @@ use tokio::time::Instant;
 use super::dialogue::{Dialogue, Effect, Ending};
 use super::typing::Typed;
 use crate::form::{Form, Menu, Tick, best_fit};
-use crate::input::encode_key;
 use crate::ready::timing::FRAME;
 use crate::{Key, KeyCode, Result, hint};
+use ttydrive_term::input::encode_key;
 
 /// How many items a refusal names.
 const LISTED: usize = 12;

@@ -6,8 +6,8 @@
 use super::dialogue::{Dialogue, Effect, Ending};
 use crate::exec::command_line::KILL_LINE;
 use crate::form::{Field, Form, offers_keys, yes_or_no};
-use crate::input::encode_key;
 use crate::{Key, KeyCode, Result, Session};
+use ttydrive_term::input::encode_key;
 
 /// How many keys go out one by one, where each can be seen to be taken. Such a program may read a
 /// fixed number of them, or throw away what waits when it reads the next.

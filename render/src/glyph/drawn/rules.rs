@@ -1,6 +1,6 @@
 //! Underlines, strike-through, thin cursors and the placeholder.
 
-use ttydrive_core::Underline;
+use ttydrive_term::Underline;
 use zeno::PathBuilder;
 
 use super::{Layer, part};

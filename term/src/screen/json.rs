@@ -182,7 +182,7 @@ mod tests {
 
     use super::*;
     use crate::Replay;
-    use crate::stream::samples::WORDS;
+    use ttydrive_fuzz::output::WORDS;
 
     fn sample() -> Value {
         let mut terminal = Replay::new(Size::new(6, 3)).unwrap();

@@ -315,8 +315,8 @@ fn width(ch: char) -> usize {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::stream::samples::{WORDS, assert_printable};
     use crate::stream::whole_prefix;
+    use ttydrive_fuzz::output::{WORDS, assert_printable};
 
     #[test]
     fn output_becomes_the_text_that_was_printed() {

@@ -1,19 +1,30 @@
-//! Bytes that are kept for later: in memory while the budget lasts, and then in a file.
+//! Bytes that are kept for later: in memory while the budget lasts, and then in a [`Storage`].
 
 use std::collections::VecDeque;
-use std::fs::File;
 use std::io;
 use std::ops::Range;
-use std::os::unix::fs::FileExt;
-
-use rustix::process::{Resource, getrlimit};
 
 use crate::budget::Share;
 
 const BLOCK: usize = 64 << 10;
 
+/// A place outside memory, such as a file, for the bytes of one [`Spool`].
+pub trait Storage: std::fmt::Debug + Send + Sync {
+    /// Writes all of `bytes` at `place`.
+    fn write_at(&mut self, bytes: &[u8], place: u64) -> io::Result<()>;
+
+    /// Fills `buffer` with what was written at `place`.
+    fn read_at(&self, buffer: &mut [u8], place: u64) -> io::Result<()>;
+}
+
+/// Makes a [`Storage`] when one is first needed. Whenever that fails, the bytes stay in memory.
+pub type OpenStorage = fn() -> io::Result<Box<dyn Storage>>;
+
+/// Keeps everything in memory, even past the budget.
+pub const NO_STORAGE: OpenStorage = || Err(io::ErrorKind::Unsupported.into());
+
 /// A stream of bytes, addressed by offsets that count from its first. Its start can be let go.
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub struct Spool {
     /// The full blocks that are kept. The first holds the byte at `start`.
     blocks: VecDeque<Block>,
@@ -28,20 +39,27 @@ pub struct Spool {
 enum Block {
     /// One without a share is here because the disk would not take it.
     InMemory { bytes: Vec<u8>, _share: Option<Share> },
-    /// At this place in the file.
+    /// At this place in the storage.
     OnDisk(u64),
 }
 
-/// A file that has no name, so that nobody else can open it and it never outlives this process.
-#[derive(Debug, Default)]
+/// The storage, and which places in it are in use.
+#[derive(Debug)]
 struct Disk {
-    file: Option<File>,
+    open: OpenStorage,
+    storage: Option<Box<dyn Storage>>,
     length: u64,
     /// The places of blocks that have been let go.
     free: Vec<u64>,
 }
 
 impl Spool {
+    /// An empty spool, which turns to `open` once the memory budget is spent.
+    pub fn new(open: OpenStorage) -> Self {
+        let disk = Disk { open, storage: None, length: 0, free: Vec::new() };
+        Self { blocks: VecDeque::new(), tail: Vec::new(), start: 0, end: 0, disk }
+    }
+
     /// The offset of the oldest byte that is kept.
     pub fn start(&self) -> u64 {
         self.start
@@ -113,18 +131,11 @@ impl Disk {
     /// Returns the place of the `block`.
     fn write(&mut self, block: &[u8]) -> io::Result<u64> {
         let place = self.free.last().copied().unwrap_or(self.length);
-        // A write past this limit would kill a process that does not expect it.
-        if getrlimit(Resource::Fsize).current.is_some_and(|most| place + BLOCK as u64 > most) {
-            return Err(io::ErrorKind::FileTooLarge.into());
-        }
-        let file = match &mut self.file {
-            Some(file) => file,
-            // On many systems the usual folder for temporary files is itself in memory.
-            none => {
-                none.insert(tempfile::tempfile_in("/var/tmp").or_else(|_| tempfile::tempfile())?)
-            }
+        let storage = match &mut self.storage {
+            Some(storage) => storage,
+            none => none.insert((self.open)()?),
         };
-        file.write_all_at(block, place)?;
+        storage.write_at(block, place)?;
         if self.free.pop().is_none() {
             self.length += BLOCK as u64;
         }
@@ -134,7 +145,7 @@ impl Disk {
     fn read(&self, place: u64, length: usize, onto: &mut Vec<u8>) -> io::Result<()> {
         let known = onto.len();
         onto.resize(known + length, 0);
-        self.file.as_ref().ok_or(io::ErrorKind::NotFound)?.read_exact_at(&mut onto[known..], place)
+        self.storage.as_ref().ok_or(io::ErrorKind::NotFound)?.read_at(&mut onto[known..], place)
     }
 }
 
@@ -143,12 +154,25 @@ mod tests {
     use super::*;
     use crate::limits::SHARED_MEMORY;
 
+    impl Storage for Vec<u8> {
+        fn write_at(&mut self, bytes: &[u8], place: u64) -> io::Result<()> {
+            self.resize(self.len().max(place as usize + bytes.len()), 0);
+            self[place as usize..][..bytes.len()].copy_from_slice(bytes);
+            Ok(())
+        }
+
+        fn read_at(&self, buffer: &mut [u8], place: u64) -> io::Result<()> {
+            buffer.copy_from_slice(&self[place as usize..][..buffer.len()]);
+            Ok(())
+        }
+    }
+
     #[test]
     fn past_the_budget_bytes_go_to_a_file_that_does_not_grow() {
         const KEPT: u64 = 300_000;
         let _all: Vec<_> = std::iter::from_fn(|| Share::take(SHARED_MEMORY / 4096)).collect();
         let byte_at = |offset: u64| (offset % 251) as u8;
-        let mut spool = Spool::default();
+        let mut spool = Spool::new(|| Ok(Box::new(Vec::new())));
         for length in [1, 70_000, 65_535, 0, 200_000, 9].repeat(8) {
             spool.push(&Vec::from_iter((spool.end()..spool.end() + length).map(byte_at)));
             spool.drop_before(spool.end().saturating_sub(KEPT));

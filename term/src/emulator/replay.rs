@@ -1,15 +1,18 @@
+//! The short way from bytes to a screen.
+
 use super::Emulator;
+use crate::spool::NO_STORAGE;
 use crate::stream::Filter;
 use crate::{Result, Screen, Size};
 
 /// A terminal with no program: bytes in, screens out.
 ///
 /// ```
-/// # use ttydrive_core::{Replay, Size};
+/// # use ttydrive_term::{Replay, Size};
 /// let mut terminal = Replay::new(Size::new(20, 2))?;
 /// terminal.feed(b"\x1b[1mhello\x1b[0m");
 /// assert_eq!(terminal.screen().text(), "hello");
-/// # Ok::<(), ttydrive_core::Error>(())
+/// # Ok::<(), ttydrive_term::Error>(())
 /// ```
 pub struct Replay {
     filter: Filter,
@@ -19,7 +22,10 @@ pub struct Replay {
 impl Replay {
     /// A blank terminal of `size`.
     pub fn new(size: Size) -> Result<Self> {
-        Ok(Self { filter: Filter::default(), emulator: Emulator::new(size.checked()?, false) })
+        Ok(Self {
+            filter: Filter::default(),
+            emulator: Emulator::new(size.checked()?, false, NO_STORAGE),
+        })
     }
 
     /// Takes output, cut at any byte.
@@ -80,7 +86,7 @@ mod tests {
 
     #[test]
     fn endless_pushes_and_marks_do_no_harm() {
-        let mut emulator = Emulator::new(Size::default(), true);
+        let mut emulator = Emulator::new(Size::default(), true, NO_STORAGE);
         let flood = format!("ok{}{}", "\x1b[>1u".repeat(5000), "\u{301}".repeat(5000));
         Filter::default().feed(flood.as_bytes(), &mut |token| emulator.apply(&token));
         assert_eq!(emulator.screen().text(), format!("ok{}", "\u{301}".repeat(32)));

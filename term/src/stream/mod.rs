@@ -3,17 +3,17 @@
 mod clean;
 mod filter;
 mod mark;
-#[cfg(test)]
-pub mod samples;
 mod sequence;
+mod splitter;
 mod tidy;
 mod transcript;
 
 pub use clean::{Cleaner, clean, clean_after};
 pub use filter::{Filter, Token};
-pub use mark::Mark;
+pub use mark::{Mark, Receipt, Traits};
 pub use sequence::{
     is_cursor_down, line_ends, may_be_query, moves_up, parameters, switches_screen, whole_prefix,
 };
+pub use splitter::{Piece, Splitter};
 pub use tidy::tidy;
 pub use transcript::Transcript;

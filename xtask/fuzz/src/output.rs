@@ -3,6 +3,7 @@
 /// The nonce of the marks among [`WORDS`].
 pub const NONCE: &str = "n0";
 
+/// Text, control characters, and whole and partial escape sequences.
 #[rustfmt::skip]
 pub const WORDS: &[&str] = &[
     "\x1b", "\x1b[", "\x1b]", "\x1bP", "\x1bk", "\x1b\\", "\x07", "\x18", "\r", "\n", "\r\n", "\x08",

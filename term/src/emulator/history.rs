@@ -7,8 +7,8 @@ use alacritty_terminal::index::Line;
 use alacritty_terminal::term::cell::{Cell, Flags};
 use alacritty_terminal::vte::ansi::{Color, NamedColor, Rgb};
 
-use crate::Spool;
 use crate::limits::{MAX_MARKS, SCROLLBACK_LINES};
+use crate::spool::{OpenStorage, Spool};
 
 pub type Grid = alacritty_terminal::Grid<Cell>;
 
@@ -21,14 +21,26 @@ const MARK: u8 = 0xfe;
 type Look = [[u8; 4]; 4];
 
 /// The rows above those in the grid's own history, and as wide as those.
-#[derive(Default)]
 pub struct History {
     bytes: Spool,
     /// The offset at which each row starts, oldest first.
     starts: VecDeque<u64>,
+    storage: OpenStorage,
 }
 
 impl History {
+    pub fn new(storage: OpenStorage) -> Self {
+        Self { bytes: Spool::new(storage), starts: VecDeque::new(), storage }
+    }
+
+    pub fn storage(&self) -> OpenStorage {
+        self.storage
+    }
+
+    pub fn clear(&mut self) {
+        *self = Self::new(self.storage);
+    }
+
     pub fn is_empty(&self) -> bool {
         self.starts.is_empty()
     }
@@ -70,7 +82,8 @@ impl History {
             whole[Line(index.min(screen - 1))][..].clone_from_slice(&row);
         }
         (whole.cursor, whole.saved_cursor) = (grid.cursor.clone(), grid.saved_cursor.clone());
-        (*grid, *self) = (whole, Self::default());
+        *grid = whole;
+        self.clear();
     }
 }
 
@@ -154,14 +167,16 @@ mod tests {
     use crate::Size;
     use crate::emulator::Emulator;
     use crate::stream::Filter;
-    use crate::stream::samples::WORDS;
+    use ttydrive_fuzz::output::WORDS;
 
     #[test]
     fn fuzz_packing_changes_nothing_that_can_be_seen() {
         ttydrive_fuzz::check(WORDS, |output| {
             let [plain, packed] = [false, true].map(|packs| {
-                let (mut emulator, mut filter) =
-                    (Emulator::new(Size::new(7, 2), true), Filter::default());
+                let (mut emulator, mut filter) = (
+                    Emulator::new(Size::new(7, 2), true, crate::spool::NO_STORAGE),
+                    Filter::default(),
+                );
                 for piece in output.split(|byte| *byte == b'$') {
                     filter.feed(&[piece, b"\r\n"].concat(), &mut |token| emulator.apply(&token));
                     emulator.show_frame();

@@ -4,9 +4,9 @@ mod encode;
 mod key;
 mod mouse;
 
-pub(crate) use encode::{encode_key, encode_paste};
+pub use encode::{encode_key, encode_paste};
 pub use key::{Key, KeyCode, Modifiers};
-pub(crate) use mouse::encode_mouse;
+pub use mouse::encode_mouse;
 pub use mouse::{Gesture, MouseAction, MouseButton, MouseEvent};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};

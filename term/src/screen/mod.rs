@@ -6,8 +6,7 @@ mod style;
 mod styled;
 
 use schemars::JsonSchema;
-pub(crate) use search::compile;
-pub use search::{Match, Needle};
+pub use search::{Match, Needle, compile_regex};
 use serde::{Deserialize, Serialize};
 pub use style::{Color, Style, Underline};
 pub use styled::Span;
@@ -62,11 +61,13 @@ impl Default for Cell {
 
 impl Cell {
     /// Whether the cell shows no character of its own.
+    #[inline]
     pub fn is_space(&self) -> bool {
         self.ch == ' ' && self.marks.is_none()
     }
 
     /// Appends the cell's text to `text`.
+    #[inline]
     pub fn push_text(&self, text: &mut String) {
         if self.width > 0 {
             text.push(self.ch);

@@ -12,10 +12,12 @@ use crate::{Color, Size};
 const MAX_ANSWERS: usize = 64 << 10;
 
 impl Emulator {
+    /// Whether answers to the program's queries wait to be sent.
     pub fn has_answers(&self) -> bool {
         self.answers.as_ref().is_some_and(|answers| !answers.is_empty())
     }
 
+    /// Removes and returns those answers.
     pub fn take_answers(&mut self) -> Vec<u8> {
         self.answers.as_mut().map(std::mem::take).unwrap_or_default()
     }

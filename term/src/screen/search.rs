@@ -20,7 +20,7 @@ pub enum Needle {
 impl Needle {
     /// A regular expression, in which `^` and `$` match at each line.
     pub fn regex(pattern: &str) -> Result<Self> {
-        compile(pattern, pattern).map(Self::Regex)
+        compile_regex(pattern, pattern).map(Self::Regex)
     }
 
     /// A regular expression if `is_regex`, and otherwise literal text.
@@ -41,8 +41,9 @@ impl Needle {
     }
 }
 
-/// Compiles `pattern`, which is what the user wrote (`written`) or is built around it.
-pub(crate) fn compile(pattern: &str, written: &str) -> Result<Regex> {
+/// Compiles `pattern`, with `^` and `$` matching at each line. An error quotes `written`, which is
+/// the part of it that the user gave.
+pub fn compile_regex(pattern: &str, written: &str) -> Result<Regex> {
     RegexBuilder::new(pattern).multi_line(true).build().map_err(|cause| {
         let cause = cause.to_string();
         let cause = cause.lines().last().unwrap_or_default().trim_start_matches("error: ");
@@ -112,13 +113,13 @@ impl Screen {
     /// Every place of `needle`. A line that wraps at the right edge is searched as one.
     ///
     /// ```
-    /// # use ttydrive_core::{Needle, Position, Replay, Size};
+    /// # use ttydrive_term::{Needle, Position, Replay, Size};
     /// # let mut terminal = Replay::new(Size::new(20, 2))?;
     /// # terminal.feed(b"3 passed, 12 failed");
     /// # let screen = terminal.screen();
     /// let numbers = screen.find_all(Needle::regex(r"\d+")?);
     /// assert_eq!((&*numbers[1].text, numbers[1].start), ("12", Position::new(10, 0)));
-    /// # Ok::<(), ttydrive_core::Error>(())
+    /// # Ok::<(), ttydrive_term::Error>(())
     /// ```
     pub fn find_all(&self, needle: impl Into<Needle>) -> Vec<Match> {
         self.search(&needle.into(), usize::MAX)

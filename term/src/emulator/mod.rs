@@ -25,6 +25,7 @@ use crate::Size;
 use crate::budget::Share;
 use crate::input::{Modes, MouseEncoding, MouseMode};
 use crate::limits::SCROLLBACK_LINES;
+use crate::spool::OpenStorage;
 use crate::stream::{Token, parameters};
 
 /// How much plain output may wait to be drawn, on a screen with no side past `USUAL_SIDE`. On a
@@ -40,8 +41,12 @@ const HEAVY_BACKLOG: usize = 64 << 10;
 const UNPACKED_ROWS: usize = 480;
 const SLICE: usize = 1 << 10;
 /// How long a program may take to finish a synchronized frame before it is shown anyway.
-const FRAME_PATIENCE: Duration = Duration::from_secs(1);
+const FRAME_TIMEOUT: Duration = Duration::from_secs(1);
 
+/// A terminal's screen, scrollback and modes. No output can make it panic, or cost it unbounded time
+/// or memory.
+///
+/// Reading it takes `&mut self`, because plain output is drawn only when someone looks.
 pub struct Emulator {
     term: Term<Listener>,
     parser: Processor<FrameTimer>,
@@ -59,7 +64,9 @@ pub struct Emulator {
 }
 
 impl Emulator {
-    pub fn new(size: Size, answers_queries: bool) -> Self {
+    /// A blank terminal. Unless it `answers_queries`, another terminal does that. Old scrollback
+    /// goes to `storage` once the memory budget is spent.
+    pub fn new(size: Size, answers_queries: bool, storage: OpenStorage) -> Self {
         let config = Config {
             scrolling_history: SCROLLBACK_LINES,
             kitty_keyboard: answers_queries,
@@ -73,7 +80,7 @@ impl Emulator {
             notices,
             backlog: Vec::new(),
             backlog_share: None,
-            history: History::default(),
+            history: History::new(storage),
             has_failed: false,
             title: String::new(),
             answers: answers_queries.then(Vec::new),
@@ -81,10 +88,12 @@ impl Emulator {
         }
     }
 
+    /// Its size.
     pub fn size(&self) -> Size {
         Size::new(self.term.columns() as u16, self.term.screen_lines() as u16)
     }
 
+    /// Takes the next piece of output.
     pub fn apply(&mut self, token: &Token<'_>) {
         match token {
             Token::Plain(bytes) => {
@@ -105,7 +114,7 @@ impl Emulator {
             Token::Control { interpreted, .. } if !interpreted.is_empty() => {
                 self.catch_up();
                 if self.is_emptying_scrollback(interpreted) {
-                    self.history = History::default();
+                    self.history.clear();
                 }
                 self.draw(interpreted);
                 self.bound_sequence(interpreted);
@@ -117,6 +126,7 @@ impl Emulator {
         }
     }
 
+    /// Changes the size, and wraps the lines anew.
     pub fn resize(&mut self, size: Size) {
         self.catch_up();
         if !self.history.is_empty() {
@@ -158,6 +168,7 @@ impl Emulator {
         std::mem::take(&mut self.has_failed)
     }
 
+    /// Whether so much waits to be drawn that it is worth freeing with [`catch_up`](Self::catch_up).
     pub fn has_heavy_backlog(&self) -> bool {
         self.backlog.len() > HEAVY_BACKLOG
     }
@@ -181,7 +192,7 @@ impl Emulator {
             grid.reset_region(..);
             *self.term.grid_mut() = grid;
         } else {
-            self.history = History::default();
+            self.history.clear();
         }
     }
 
@@ -199,10 +210,12 @@ impl Emulator {
         }
     }
 
+    /// Whether the alternate screen is on.
     pub fn is_full_screen(&self) -> bool {
         self.term.mode().contains(TermMode::ALT_SCREEN)
     }
 
+    /// The input modes that the program has set.
     pub fn modes(&self) -> Modes {
         let on = |mode| self.term.mode().contains(mode);
         let mouse = [
@@ -277,7 +290,8 @@ impl Emulator {
     /// One session's strange output must not take down the process that hosts them all.
     fn guarded(&mut self, draw: impl FnOnce(&mut Processor<FrameTimer>, &mut Term<Listener>)) {
         if catch_unwind(AssertUnwindSafe(|| draw(&mut self.parser, &mut self.term))).is_err() {
-            *self = Self { has_failed: true, ..Self::new(self.size(), self.answers.is_some()) };
+            let fresh = Self::new(self.size(), self.answers.is_some(), self.history.storage());
+            *self = Self { has_failed: true, ..fresh };
         }
     }
 }
@@ -287,7 +301,7 @@ struct FrameTimer(Option<Instant>);
 
 impl Timeout for FrameTimer {
     fn set_timeout(&mut self, _: Duration) {
-        self.0 = Some(Instant::now() + FRAME_PATIENCE);
+        self.0 = Some(Instant::now() + FRAME_TIMEOUT);
     }
 
     fn clear_timeout(&mut self) {

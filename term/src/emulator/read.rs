@@ -34,6 +34,7 @@ impl CursorLine {
 }
 
 impl Emulator {
+    /// What it shows.
     pub fn screen(&mut self) -> Screen {
         self.screen_within(MAX_CELLS_PER_SIDE)
     }
@@ -69,6 +70,7 @@ impl Emulator {
         older.into_iter().flatten().map(|cells| row(&cells)).chain(newer).collect()
     }
 
+    /// The text around the cursor, which costs less than a whole screen.
     pub fn cursor_line(&mut self) -> CursorLine {
         self.catch_up();
         let cursor = &self.term.grid().cursor;

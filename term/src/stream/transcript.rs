@@ -1,13 +1,20 @@
+//! The output of a session, as it was written.
+
 use std::ops::Range;
 
-use crate::Spool;
 use crate::limits::TRANSCRIPT_BYTES;
+use crate::spool::{OpenStorage, Spool};
 
 /// The newest output of a session, addressed by offsets that count from its first byte.
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub struct Transcript(Spool);
 
 impl Transcript {
+    /// An empty transcript, which turns to `storage` once the memory budget is spent.
+    pub fn new(storage: OpenStorage) -> Self {
+        Self(Spool::new(storage))
+    }
+
     /// The offset of the oldest byte that is kept.
     pub fn start(&self) -> u64 {
         self.0.start()
@@ -18,6 +25,7 @@ impl Transcript {
         self.0.end()
     }
 
+    /// Appends `bytes`, and lets go of what is then too old.
     pub fn push(&mut self, bytes: &[u8]) {
         self.0.push(bytes);
         self.0.drop_before(self.end().saturating_sub(TRANSCRIPT_BYTES as u64));
@@ -40,7 +48,7 @@ mod tests {
 
     #[test]
     fn offsets_hold_after_the_oldest_output_is_dropped() {
-        let mut transcript = Transcript::default();
+        let mut transcript = Transcript::new(crate::spool::NO_STORAGE);
         let lines = b"123456\n".repeat(100_000);
         (0..50).for_each(|_| transcript.push(&lines));
         assert_eq!(transcript.end(), 35_000_000);

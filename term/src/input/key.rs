@@ -9,10 +9,10 @@ use crate::{Error, Result, hint};
 /// A key with its modifiers, written `Ctrl+C`, `ctrl-c` or `C-c`.
 ///
 /// ```
-/// # use ttydrive_core::Key;
+/// # use ttydrive_term::Key;
 /// assert_eq!("C-c".parse::<Key>()?, "Ctrl+C".parse()?);
 /// assert!("Entr".parse::<Key>().unwrap_err().hint.contains("Enter"));
-/// # Ok::<(), ttydrive_core::Error>(())
+/// # Ok::<(), ttydrive_term::Error>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(into = "String", try_from = "String")]

@@ -1,12 +1,9 @@
-//! Cuts output into whole characters and sequences, and sorts out those the emulator mishandles.
+//! Takes a shell's marks out of output, and rewrites the sequences that the emulator mishandles.
 
 use std::borrow::Cow;
 
-use super::Mark;
-use super::sequence::{
-    ALTERNATE_SCREEN, ESC, Extent, measure, parameters, swallows_text, switches_screen,
-    whole_characters,
-};
+use super::sequence::{ALTERNATE_SCREEN, ESC, Extent, parameters, swallows_text, switches_screen};
+use super::{Mark, Piece, Splitter};
 use crate::limits::{MAX_CELLS_PER_SIDE, MAX_SEQUENCE};
 
 /// The emulator stacks up thousands of titles, so each must be short.
@@ -19,30 +16,39 @@ const KEYBOARD_PUSHES: u32 = 2048;
 pub enum Token<'a> {
     /// Text, colours and line erasures: nothing that sets a mode or asks a question.
     Plain(&'a [u8]),
-    /// Any other sequence: what was written, and what the emulator should get in its place.
-    Control { raw: &'a [u8], interpreted: Cow<'a, [u8]> },
+    /// Any other sequence.
+    Control {
+        /// What was written.
+        raw: &'a [u8],
+        /// What the emulator should get in its place.
+        interpreted: Cow<'a, [u8]>,
+    },
     /// The mark of the shell at a level, which is neither shown nor kept.
     Mark(u32, Mark),
     /// A sequence that was dropped, being too long or never ended.
     Dropped,
 }
 
-#[derive(Debug, Default)]
+/// Turns output, cut at any byte, into [`Token`]s. The default one believes no marks.
+#[derive(Debug)]
 pub struct Filter {
-    nonce: String,
-    /// The start of a character or sequence whose end has not arrived.
-    held: Vec<u8>,
-    /// The held sequence passed the limit, so only its first and last bytes are here.
-    overlong: bool,
-    keyboard_pushes: u32,
+    splitter: Splitter,
+    sorter: Sorter,
+}
+
+impl Default for Filter {
+    fn default() -> Self {
+        Self::new(String::new())
+    }
 }
 
 impl Filter {
     /// A filter that believes the marks which carry `nonce`.
     pub fn new(nonce: String) -> Self {
-        Self { nonce, ..Self::default() }
+        Self { splitter: Splitter::new(MAX_SEQUENCE), sorter: Sorter { nonce, keyboard_pushes: 0 } }
     }
 
+    /// Emits the tokens that `bytes` complete.
     pub fn feed(&mut self, bytes: &[u8], emit: &mut impl FnMut(Token<'_>)) {
         self.feed_some(bytes, usize::MAX, emit);
     }
@@ -54,83 +60,41 @@ impl Filter {
         most: usize,
         emit: &mut impl FnMut(Token<'_>),
     ) -> usize {
-        let mut held = std::mem::take(&mut self.held);
-        let known = held.len();
-        if known > 0 {
-            held.extend_from_slice(bytes);
-        }
-        let (used, stopped) = self.split(if known > 0 { &held } else { bytes }, known, most, emit);
-        let taken = if stopped { used.saturating_sub(known) } else { bytes.len() };
-        if known == 0 {
-            held.extend_from_slice(&bytes[used..taken]);
-        } else if used > 0 {
-            held = held[used..known + taken].to_vec();
-        }
-        if held.len() > MAX_SEQUENCE {
-            self.overlong = true;
-            held = vec![held[0], held[1], held[held.len() - 1]];
-        }
-        self.held = held;
-        taken
+        self.splitter.feed(bytes, most, is_plain, |piece| {
+            emit(match piece {
+                Piece::Text(text) => Token::Plain(text),
+                Piece::Sequence(raw) => self.sorter.sort(raw),
+                Piece::Broken(raw) => withheld(raw),
+                Piece::Overlong => Token::Dropped,
+            });
+        })
     }
 
     /// Whether lines of output are going into a sequence that has not ended.
     pub fn is_swallowing(&self) -> bool {
-        let as_if_ended = Extent::Whole(self.held.len());
-        self.overlong || swallows_text(&self.held, as_if_ended)
+        let held = self.splitter.held();
+        self.splitter.is_overlong() || swallows_text(held, Extent::Whole(held.len()))
     }
 
     /// Gives up on a character or sequence that the end of the output cut off.
     pub fn finish(&mut self, emit: &mut impl FnMut(Token<'_>)) {
-        let held = std::mem::take(&mut self.held);
+        let held = self.splitter.take_held();
         if held.first().is_some_and(|byte| *byte != ESC) {
             emit(Token::Plain(&held));
         } else if swallows_text(&held, Extent::Partial) {
             emit(Token::Dropped);
         }
     }
+}
 
-    /// Emits what is whole in `bytes`. Returns its length, and whether `most` was the reason to stop.
-    fn split(
-        &mut self,
-        bytes: &[u8],
-        known: usize,
-        mut most: usize,
-        emit: &mut impl FnMut(Token<'_>),
-    ) -> (usize, bool) {
-        let (mut plain, mut at) = (0, 0);
-        let end = loop {
-            let Some(start) = memchr::memchr(ESC, &bytes[at..]).map(|found| at + found) else {
-                break at + whole_characters(&bytes[at..]);
-            };
-            let extent = measure(&bytes[start..], if start == 0 { known } else { 0 });
-            let (Extent::Whole(length) | Extent::Broken(length)) = extent else { break start };
-            at = start + length;
-            let raw = &bytes[start..at];
-            let whole = extent == Extent::Whole(length);
-            if whole && !self.overlong && is_plain(raw) {
-                continue;
-            }
-            if plain < start {
-                emit(Token::Plain(&bytes[plain..start]));
-            }
-            plain = at;
-            if !std::mem::take(&mut self.overlong) && length <= MAX_SEQUENCE {
-                emit(if whole { self.sort(raw) } else { withheld(raw) });
-            } else {
-                emit(Token::Dropped);
-            }
-            most -= 1;
-            if most == 0 {
-                return (at, true);
-            }
-        };
-        if plain < end {
-            emit(Token::Plain(&bytes[plain..end]));
-        }
-        (end, false)
-    }
+/// Decides what becomes of each whole sequence.
+#[derive(Debug)]
+struct Sorter {
+    nonce: String,
+    keyboard_pushes: u32,
+}
 
+impl Sorter {
     fn sort<'a>(&mut self, raw: &'a [u8]) -> Token<'a> {
         let replaced = |with: String| Token::Control { raw, interpreted: with.into_bytes().into() };
         match raw {
@@ -218,7 +182,7 @@ mod tests {
         filter.feed(b"\x1bP", &mut |token| panic!("{token:?}"));
         for _ in 0..40 {
             filter.feed(&[b'x'; 100_000], &mut |token| panic!("{token:?}"));
-            assert!(filter.held.len() <= MAX_SEQUENCE);
+            assert!(filter.splitter.held().len() <= MAX_SEQUENCE);
         }
         let mut expected = [Token::Dropped, Token::Plain(b"ok")].into_iter();
         filter.feed(b"\x1b\\ok", &mut |token| assert_eq!(Some(token), expected.next()));

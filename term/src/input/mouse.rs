@@ -57,7 +57,8 @@ impl Gesture {
         Self::Click { at, button: MouseButton::Left, times: 1 }
     }
 
-    pub(crate) fn steps(self) -> Vec<(MouseAction, Position)> {
+    /// The events that it consists of, in order.
+    pub fn steps(self) -> Vec<(MouseAction, Position)> {
         use MouseAction::{Drag, Move, Press, Release};
         match self {
             Self::Click { at, button, times } => {

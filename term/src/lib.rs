@@ -1,0 +1,38 @@
+//! The part of ttydrive that needs no operating system: a terminal's bytes as screens and text, and
+//! keys as bytes.
+//!
+//! Output goes through a [`stream::Filter`] to an [`emulator::Emulator`], which gives a [`Screen`],
+//! and to a [`stream::Transcript`], which a [`Cleaner`] turns into text. [`Replay`] is the short way
+//! from bytes to a screen. Most users want the `ttydrive` crate, which drives real programs.
+
+#![forbid(unsafe_code)]
+
+mod budget;
+pub mod emulator;
+mod error;
+mod geometry;
+mod hint;
+pub mod input;
+pub mod limits;
+pub mod markup;
+mod pixels;
+mod screen;
+pub mod spool;
+pub mod stream;
+mod text_form;
+
+pub use emulator::Replay;
+pub use error::{Error, ErrorKind, Result};
+pub use geometry::{Position, Size};
+pub use hint::{Hint, HintPart, Step};
+pub use input::{
+    Gesture, Key, KeyCode, Modes, Modifiers, MouseAction, MouseButton, MouseEncoding, MouseEvent,
+    MouseMode,
+};
+pub use pixels::{Area, CellGrid, Pixels};
+pub use screen::{
+    Cell, Color, Cursor, CursorShape, Match, Needle, Row, Screen, Span, Style, Underline,
+    compile_regex,
+};
+pub use spool::Spool;
+pub use stream::Cleaner;
