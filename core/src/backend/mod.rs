@@ -8,7 +8,6 @@ mod requests;
 
 use std::collections::BTreeMap;
 use std::ffi::OsString;
-use std::os::unix::process::ExitStatusExt;
 use std::path::PathBuf;
 
 use async_trait::async_trait;
@@ -263,12 +262,6 @@ pub struct Seed {
 pub struct Exit {
     /// Its exit code, or 128 plus the signal that ended it, as shells report. `None` if unknown.
     pub code: Option<i32>,
-}
-
-impl From<std::process::ExitStatus> for Exit {
-    fn from(status: std::process::ExitStatus) -> Self {
-        Self { code: status.code().or(status.signal().map(|signal| 128 + signal)) }
-    }
 }
 
 /// A program on this machine.

@@ -5,8 +5,9 @@ use std::time::Duration;
 use super::Kind;
 use super::ready_check::Ready;
 use crate::backend::{Input, Origin};
+use crate::os::tty::LineModes;
 use crate::ready::timing::OVERDUE;
-use crate::ready::{LineModes, Verdict, is_terminals_answer};
+use crate::ready::{Verdict, is_terminals_answer};
 use crate::session::deadline;
 use crate::{Error, Format, Key, Result, Session, State, hint};
 

@@ -1,5 +1,6 @@
 use crate::form::asks;
-use crate::ready::{LineModes, Prompt, Verdict};
+use crate::os::tty::LineModes;
+use crate::ready::{Prompt, Verdict};
 use crate::session::Record;
 use crate::shell::{Phase, Run};
 use crate::{InputSummary, Sent, State};

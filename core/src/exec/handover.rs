@@ -13,11 +13,13 @@ use ttydrive_term::stream::Receipt;
 use super::command_line::half_typed;
 use super::ready_check::Ready;
 use super::{Exchange, Kind, incomplete, not_run};
+use crate::os::mailbox::Mailbox;
+use crate::os::probe::Activity;
 use crate::os::process::random_hex;
+use crate::ready::Evidence;
 use crate::ready::timing::{AFTER_INPUT, FRAME, LONG_REST, ONE_KEY, OVERDUE, PROBE_INTERVAL};
-use crate::ready::{Activity, Evidence};
 use crate::session::deadline;
-use crate::shell::{Delivery, KEY, Mailbox, Phase, Shell, encode_payload};
+use crate::shell::{Delivery, KEY, Phase, Shell, encode_payload};
 use crate::{Error, InputSummary, Result, Sent, Session, hint, joined};
 
 /// How often the key is pressed before the editor is reset. A pending chord swallows a key or two.

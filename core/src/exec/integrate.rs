@@ -71,7 +71,7 @@ impl Session {
             }
         };
         let sight = self.probe();
-        let is_far = sight.relayed || sight.activity == crate::ready::Activity::Unknown;
+        let is_far = sight.relayed || sight.activity == crate::os::probe::Activity::Unknown;
         let (nonce, mailbox) = (self.record().nonce.clone(), self.mailbox().filter(|_| !is_far));
         let script = Setup { kind, nonce: &nonce, level, mailbox, is_far }.script()?;
 

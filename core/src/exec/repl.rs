@@ -6,9 +6,9 @@ use tokio::time::Instant;
 
 use super::ready_check::Ready;
 use super::{Exchange, Kind, Outcome};
+use crate::os::tty::LineModes;
 use crate::profile::{Entry, Profile};
 use crate::queue::Action;
-use crate::ready::LineModes;
 use crate::{Result, Session, State};
 use ttydrive_term::input::encode_paste;
 

@@ -51,6 +51,11 @@ pub fn variable(name: &str) -> Option<OsString> {
     }
 }
 
+/// The known variables of whom this task acts for, or else all those of this process.
+pub(crate) fn variables() -> Environment {
+    current().map_or_else(|| std::env::vars_os().collect(), |caller| caller.variables.clone())
+}
+
 /// Starts a task that acts for the same caller as this one.
 pub fn spawn<F: Future<Output: Send> + Send + 'static>(work: F) -> JoinHandle<F::Output> {
     tokio::spawn(CURRENT.scope(current(), work))

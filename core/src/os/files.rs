@@ -5,6 +5,8 @@ use std::io::{self, Read, Write};
 use std::os::unix::fs::{DirBuilderExt, MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 
+use tempfile::TempDir;
+
 use crate::os::caller;
 use crate::os::process::Settings;
 use crate::{Error, Result, limits};
@@ -27,7 +29,72 @@ pub fn private_folder(path: &Path) -> Result<()> {
     Ok(())
 }
 
-/// The one name of a file that has several, or `path` if there is no such file.
+/// A new folder in `parent` that only this user can enter. Dropping the result removes it.
+pub(crate) fn new_private_folder(parent: &Path, prefix: &str) -> Result<TempDir> {
+    let mut folder = tempfile::Builder::new();
+    folder.prefix(prefix).permissions(Permissions::from_mode(0o700));
+    // A cleaner of temporary files may have removed the parent of a long-lived process.
+    (DirBuilder::new().recursive(true).mode(0o700).create(parent))
+        .and_then(|()| folder.tempdir_in(parent))
+        .map_err(|cause| Error::file("create a folder in", parent, cause.kind()))
+}
+
+/// Creates the folder `path` inside a private one.
+pub(crate) fn create_folder(path: &Path) -> Result<()> {
+    std::fs::create_dir(path).map_err(|cause| Error::file("create", path, cause))
+}
+
+/// Removes as much of the folder `path` as it can.
+pub(crate) fn remove_folder(path: &Path) {
+    _ = std::fs::remove_dir_all(path);
+}
+
+/// The paths of what can be seen in `folder`.
+pub(crate) fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    std::fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path())
+}
+
+/// `path` as an absolute one, if it is a folder.
+pub(crate) fn existing_folder(path: &Path) -> Option<PathBuf> {
+    std::path::absolute(path).ok().filter(|path| path.is_dir())
+}
+
+/// Creates `folder` if need be, and holds a lock on it until the result is dropped.
+pub(crate) fn lock_folder(folder: &Path) -> Result<File> {
+    create_folders(folder)
+        .and_then(|()| File::open(folder))
+        .and_then(|folder| folder.lock().map(|()| folder))
+        .map_err(|cause| Error::file("lock", folder, cause))
+}
+
+/// Differs whenever the content at a path may differ, so it tells when to read a file again.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct Revision {
+    pub size: u64,
+    device_and_inode: (u64, u64),
+    changed: (i64, i64),
+}
+
+impl Revision {
+    /// `None` if there is no such file.
+    pub fn of(path: &Path) -> Option<Self> {
+        let file = path.metadata().ok()?;
+        let changed = (file.ctime(), file.ctime_nsec());
+        Some(Self { size: file.size(), device_and_inode: (file.dev(), file.ino()), changed })
+    }
+}
+
+/// Reads a file whose size the caller has checked.
+pub(crate) fn read(path: &Path) -> Result<Vec<u8>> {
+    std::fs::read(path).map_err(|cause| Error::file("read", path, cause))
+}
+
+/// Writes a file inside a private folder.
+pub(crate) fn write(path: &Path, content: &str) -> Result<()> {
+    std::fs::write(path, content).map_err(|cause| Error::file("write", path, cause))
+}
+
+/// `path` with its symbolic links resolved, or as it is if there is no such file.
 pub fn real_path(path: &Path) -> PathBuf {
     path.canonicalize().unwrap_or_else(|_| path.to_owned())
 }

@@ -1,6 +1,9 @@
-//! All that asks something of the operating system.
+//! All that asks something of the operating system: files, processes and terminal devices.
 
 pub mod caller;
 pub mod files;
+pub(crate) mod mailbox;
+pub(crate) mod probe;
 pub mod process;
 pub mod spill;
+pub(crate) mod tty;

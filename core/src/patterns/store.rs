@@ -1,5 +1,6 @@
+//! The patterns that users have taught, and the file that keeps them.
+
 use std::collections::BTreeMap;
-use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock, Weak};
 
@@ -9,7 +10,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{BUILT_IN, Kind, Rules, unversioned};
-use crate::os::files;
+use crate::os::files::{self, Revision};
 use crate::{Error, Result};
 
 /// The patterns taught for one process name.
@@ -61,8 +62,8 @@ pub struct Patterns {
 
 #[derive(Default)]
 struct Loaded {
-    /// The file's identity, size and time of change when it was read.
-    stamp: Option<[i64; 4]>,
+    /// That of the file when it was last read.
+    revision: Option<Revision>,
     table: Table,
     /// For each entry of the table, once a process has needed it. A pattern can take 200 kB.
     compiled: Vec<OnceLock<Arc<Compiled>>>,
@@ -148,10 +149,8 @@ impl Patterns {
     pub(crate) fn rules(&self, names: &[String], relay: bool) -> Rules {
         let mut loaded = self.loaded.lock();
         if let Some(path) = self.path() {
-            let file = path.metadata().ok();
-            let stamp =
-                file.map(|it| [it.ino() as i64, it.size() as i64, it.ctime(), it.ctime_nsec()]);
-            if std::mem::replace(&mut loaded.stamp, stamp) != stamp {
+            let revision = Revision::of(path);
+            if std::mem::replace(&mut loaded.revision, revision) != revision {
                 // The last good patterns stay in force while someone is editing the file.
                 match read(path) {
                     Ok(table) => loaded.set(table),
@@ -183,10 +182,7 @@ impl Patterns {
         };
         // The file itself is replaced on each write, so the lock is on its folder.
         let folder = path.parent().filter(|it| *it != Path::new("")).unwrap_or(Path::new("."));
-        let _lock = files::create_folders(folder)
-            .and_then(|()| std::fs::File::open(folder))
-            .and_then(|folder| folder.lock().map(|()| folder))
-            .map_err(|cause| Error::file("lock", folder, cause))?;
+        let _lock = files::lock_folder(folder)?;
         let before = read(path)?;
         let mut table = before.clone();
         let result = change(&mut table);
@@ -217,7 +213,7 @@ fn is_known_as(name: &str, key: &str) -> bool {
 }
 
 fn read(path: &Path) -> Result<Table> {
-    let text = if path.exists() { files::read_text(path)? } else { String::new() };
+    let text = if Revision::of(path).is_some() { files::read_text(path)? } else { String::new() };
     if text.trim().is_empty() {
         return Ok(Table::new());
     }

@@ -6,12 +6,12 @@ use tokio::time::{Instant, sleep_until};
 
 use super::decide::{by_marks_alone, decide};
 use super::evidence::{Evidence, Input};
-use super::probe::{Activity, Sight, Witness};
 use super::timing::{PROBE_INTERVAL, SLOWEST_PROBE};
 use super::{DecidedBy, State, Verdict};
 use crate::Session;
 use crate::exec::Exchange;
 use crate::form::Form;
+use crate::os::probe::{Activity, Sight, Witness};
 use crate::session::{Record, look_by};
 
 /// No question is drawn farther from the cursor than this many rows.

@@ -5,8 +5,8 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::Prompt;
-use super::probe::Sight;
 use crate::form::Form;
+use crate::os::probe::Sight;
 use crate::shell::Shell;
 use ttydrive_term::emulator::CursorLine;
 

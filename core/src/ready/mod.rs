@@ -6,17 +6,13 @@
 mod assess;
 mod decide;
 mod evidence;
-mod probe;
 pub mod timing;
-mod tty;
 mod verdict;
 
 pub use decide::{is_terminals_answer, looks_secret};
 pub use evidence::Evidence;
-pub use probe::Activity;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-pub use tty::{LineModes, Tty};
 pub use verdict::{Prompt, Verdict};
 
 /// What a session's program is doing.

@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 
-use super::probe::Sight;
 use super::{DecidedBy, State};
+use crate::os::probe::Sight;
 use crate::profile::{Profile, SHELL};
 use crate::shell::ShellKind;
 

@@ -1,12 +1,12 @@
 //! What sessions share, and the folder that each has to itself.
 
-use std::ffi::OsString;
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
 use super::Session;
+use crate::os::files;
 use crate::patterns::Patterns;
 use crate::queue::Queue;
 
@@ -25,16 +25,11 @@ impl Context {
     /// Removes from the lasting folder the files of all but `sessions`: those of sessions that
     /// ended while nobody owned them. No session may be opening meanwhile.
     pub fn keep_only_files_of(&self, sessions: &[Session]) {
-        let folders = self.lasting_folder.iter().flat_map(std::fs::read_dir).flatten().flatten();
-        let is_used = |name: &OsString| {
-            sessions
-                .iter()
-                .filter_map(|session| session.0.home.0.as_ref())
-                .any(|home| home.ends_with(name))
-        };
+        let homes = || sessions.iter().filter_map(|session| session.0.home.0.as_ref());
+        let folders = self.lasting_folder.iter().flat_map(|parent| files::entries(parent));
         folders
-            .filter(|folder| !is_used(&folder.file_name()))
-            .for_each(|folder| Home(Some(folder.path())).remove());
+            .filter(|folder| homes().all(|home| home.file_name() != folder.file_name()))
+            .for_each(|folder| files::remove_folder(&folder));
     }
 }
 
@@ -45,6 +40,6 @@ pub struct Home(pub Option<PathBuf>);
 impl Home {
     pub fn remove(&self) {
         // What stays is removed with the folder around it.
-        self.0.as_ref().map(std::fs::remove_dir_all);
+        self.0.iter().for_each(|folder| files::remove_folder(folder));
     }
 }

@@ -6,8 +6,9 @@ use serde::{Deserialize, Serialize};
 use super::Session;
 use crate::backend::{Input, Origin};
 use crate::form::Form;
+use crate::os::tty::{LineModes, Tty};
+use crate::ready::looks_secret;
 use crate::ready::timing::PROBE_INTERVAL;
-use crate::ready::{LineModes, Tty, looks_secret};
 use crate::{
     Error, Gesture, InputSummary, Key, KeyCode, Modifiers, MouseAction, MouseEvent, MouseMode,
     Result, hint, limits,

@@ -15,7 +15,8 @@ use super::record::Observed;
 use super::{Context, OpenOptions, Record, Session, Shared, check_name, deadline};
 use crate::backend::{Connection, DisplaySpec, Recovered, Target, TerminalBackend};
 use crate::exec::Exchange;
-use crate::os::process::{private_in, random_hex, scratch_folder};
+use crate::os::files::{create_folder, new_private_folder};
+use crate::os::process::{random_hex, scratch_folder};
 use crate::patterns::Patterns;
 use crate::shell::{self, ShellKind, Shells};
 use crate::{Error, Result, State, limits};
@@ -89,13 +90,13 @@ impl Session {
         // The folder is removed again if anything fails before the session owns it.
         let folder = match &context.lasting_folder {
             _ if kind.is_none() && !hermetic => None,
-            Some(parent) => Some(private_in(parent, "")?),
+            Some(parent) => Some(new_private_folder(parent, "")?),
             None => Some(scratch_folder()?),
         };
         if let Some(folder) = folder.as_ref().map(|folder| folder.path()) {
             if hermetic && !spec.env.contains_key(std::ffi::OsStr::new("HOME")) {
                 let home = folder.join("home");
-                std::fs::create_dir(&home).map_err(|cause| Error::file("create", &home, cause))?;
+                create_folder(&home)?;
                 spec.env.insert("HOME".into(), home.into());
             }
             if let Some(kind) = kind {
@@ -109,7 +110,7 @@ impl Session {
         }
         spec.label = serde_json::to_string(&label).unwrap_or_default();
         let connection = backend.spawn(spec).await?;
-        _ = folder.map(tempfile::TempDir::keep);
+        _ = folder.map(|folder| folder.keep());
         Ok(Self::start(backend, name, connection, Label { shell: None, ..label }, context))
     }
 

@@ -34,9 +34,9 @@ pub use wait_output::Printed;
 use self::context::Home;
 use self::record::Observed;
 use crate::backend::{Area, Pixels, TerminalControl};
+use crate::os::mailbox::Mailbox;
 use crate::os::process::{Family, Services, Signal, Survivor};
 use crate::patterns::Patterns;
-use crate::shell::Mailbox;
 use crate::{ErrorKind, InputSummary, Modes, Result, Row, Screen, Size};
 
 /// A terminal with a program in it.

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use crate::backend::{DisplaySpec, Environment, NOT_INHERITED, SpawnSpec};
 use crate::os::process::{Services, find_program};
+use crate::os::{caller, files};
 use crate::{Error, Result, Size, Step, hint};
 
 /// What to open.
@@ -53,15 +54,13 @@ pub fn resolve(name: &str, options: OpenOptions) -> Result<SpawnSpec> {
     check_name(name)?;
     let size = options.size.checked()?;
     let cwd = options.cwd.as_deref().unwrap_or(Path::new("."));
-    let cwd = std::path::absolute(cwd).ok().filter(|cwd| cwd.is_dir()).ok_or_else(|| {
+    let cwd = files::existing_folder(cwd).ok_or_else(|| {
         Error::usage(
             format!("the folder {} does not exist", cwd.display()),
             hint!["check ", Step::option("cwd")],
         )
     })?;
-    let callers = || crate::os::caller::current().map(|caller| caller.variables.clone());
-    let mut env =
-        options.inherited.or_else(callers).unwrap_or_else(|| std::env::vars_os().collect());
+    let mut env = options.inherited.unwrap_or_else(caller::variables);
     env.retain(|key, _| {
         if options.hermetic { key == "PATH" } else { NOT_INHERITED.iter().all(|it| key != it) }
     });

@@ -4,6 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{End, Session, deadline};
+use crate::os::process::working_folder;
 use crate::patterns::unversioned;
 use crate::ready::Verdict;
 use crate::{Cursor, DecidedBy, Error, Result, Size, State, Step, hint};
@@ -104,9 +105,7 @@ impl Session {
             let pid = pid
                 .or(process.as_ref().map(|process| process.pid))
                 .filter(|_| record.end.is_none())?;
-            Some(
-                std::fs::read_link(format!("/proc/{pid}/cwd")).ok()?.to_string_lossy().into_owned(),
-            )
+            Some(working_folder(pid)?.to_string_lossy().into_owned())
         };
         Status {
             name: self.name().to_owned(),

@@ -5,15 +5,10 @@
 //! delivers in one piece. Anything longer is fetched by such a line.
 
 use std::fmt::Write;
-use std::fs::File;
-use std::os::unix::fs::{FileExt, MetadataExt};
-use std::path::{Path, PathBuf};
-
-use rustix::process::geteuid;
 
 use super::{Phase, Shell, ShellKind};
-use crate::os::files::private_folder;
-use crate::{Error, Result};
+use crate::Result;
+use crate::os::mailbox::Mailbox;
 
 /// Ctrl+^. It is one byte, so that a pending prefix key swallows all of it and leaves no debris.
 pub const KEY: &str = "\x1e";
@@ -23,44 +18,6 @@ const SAFE_LINE: usize = 800;
 const MAX_SHOWN: usize = 4096;
 /// How much of a longer command's first line is shown.
 const HEAD: usize = 60;
-
-/// The files in a session's folder from which its shells fetch commands.
-#[derive(Clone, Copy)]
-pub struct Mailbox<'a>(pub &'a Path);
-
-impl Mailbox<'_> {
-    pub fn path(self) -> PathBuf {
-        self.0.join("message")
-    }
-
-    /// Leaves `message` for the next [`KEY`]. A NUL ends it, as emptying the file first is slow.
-    pub fn put(self, message: &str) -> Result<()> {
-        let path = self.path();
-        let existing = File::options().write(true).open(&path).ok();
-        let is_ours = |file: &File| file.metadata().is_ok_and(|it| it.uid() == geteuid().as_raw());
-        let file = match existing.filter(is_ours) {
-            Some(file) => Ok(file),
-            None => self.make_folder().map(|()| File::create(&path))?,
-        };
-        file.and_then(|file| file.write_all_at(format!("{message}\0").as_bytes(), 0))
-            .map_err(|cause| Error::file("write", &path, cause))
-    }
-
-    /// A cleaner of temporary files may have removed the folder, and another user made it anew.
-    fn make_folder(self) -> Result<()> {
-        self.0.parent().into_iter().chain([self.0]).try_for_each(private_folder)
-    }
-
-    fn put_script(self, command: &str) -> Result<String> {
-        self.make_folder()?;
-        let path = self.0.join("command");
-        // A shell may still be reading the last one, if that started the shell that is to get this.
-        _ = std::fs::remove_file(&path);
-        std::fs::write(&path, [command, "\n"].concat())
-            .map_err(|cause| Error::file("write", &path, cause))?;
-        Ok(path.to_string_lossy().into_owned())
-    }
-}
 
 /// The way for one command into one marked shell.
 #[derive(Debug)]

@@ -1,12 +1,13 @@
 //! The shells that can be marked: how each is recognised, and how each behaves.
 
 use std::collections::HashMap;
-use std::os::unix::fs::MetadataExt;
 use std::path::Path;
 use std::sync::LazyLock;
 
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
+
+use crate::os::files::{self, Revision};
 
 /// No shell's executable is larger.
 const MAX_EXECUTABLE: u64 = 32 << 20;
@@ -149,11 +150,11 @@ impl ShellKind {
     }
 
     fn by_content(program: &Path) -> Option<Self> {
-        type Known = HashMap<(u64, u64, i64), Option<ShellKind>>;
+        type Known = HashMap<Revision, Option<ShellKind>>;
         static KNOWN: LazyLock<Mutex<Known>> = LazyLock::new(Mutex::default);
-        let file = program.metadata().ok().filter(|file| file.len() <= MAX_EXECUTABLE)?;
-        *KNOWN.lock().entry((file.dev(), file.ino(), file.ctime())).or_insert_with(|| {
-            let bytes = std::fs::read(program).ok().filter(|it| !it.starts_with(b"#!"))?;
+        let file = Revision::of(program).filter(|file| file.size <= MAX_EXECUTABLE)?;
+        *KNOWN.lock().entry(file).or_insert_with(|| {
+            let bytes = files::read(program).ok().filter(|it| !it.starts_with(b"#!"))?;
             let holds = |text: &str| memchr::memmem::find(&bytes, text.as_bytes()).is_some();
             Self::ALL.into_iter().find(|kind| holds(kind.profile().fingerprint))
         })

@@ -3,8 +3,10 @@
 use std::ffi::OsString;
 use std::path::Path;
 
-use super::{Mailbox, ShellKind};
+use super::ShellKind;
 use crate::backend::SpawnSpec;
+use crate::os::files;
+use crate::os::mailbox::Mailbox;
 use crate::{Error, Result};
 
 /// What one shell's marks are made with.
@@ -49,7 +51,7 @@ pub fn inject(
     const KEEP_HISTORY: &str = "__ttydrive_history=${HISTFILE-}\n";
     let write = |name: &str, text: String| {
         let path = folder.join(name);
-        std::fs::write(&path, text).map_err(|cause| Error::file("write", &path, cause))?;
+        files::write(&path, &text)?;
         Ok::<_, Error>(OsString::from(path))
     };
     // The user's value of `name` is handed to the start-up file, which puts it back.
@@ -108,7 +110,7 @@ pub fn inject(
                           function fish_title; end; set -g fish_autosuggestion_enabled 0\n";
                 // Without this folder, fish starts a job that reads every manual page.
                 let completions = folder.join("home/.local/share/fish/generated_completions");
-                crate::os::files::private_folder(&completions)?;
+                files::private_folder(&completions)?;
             }
             spec.env.insert("TTYDRIVE_INIT".into(), write("init", setup + &marks)?);
             vec!["--init-command".into(), "source $TTYDRIVE_INIT".into()]

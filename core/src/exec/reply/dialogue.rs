@@ -6,8 +6,9 @@ use tokio::time::Instant;
 
 use crate::exec::{Exchange, Kind};
 use crate::form::Form;
+use crate::os::probe::Activity;
+use crate::ready::Evidence;
 use crate::ready::timing::{FRAME, LONG_REST, ONE_KEY, OVERDUE, SHORT_REST};
-use crate::ready::{Activity, Evidence};
 use crate::session::deadline;
 use crate::{Error, Hint, Result, Sent, Session};
 

@@ -15,10 +15,12 @@ use self::dialogue::{Dialogue, Ending};
 use super::exchange::has_question_changed;
 use super::{Exchange, Kind, Outcome};
 use crate::form::{Form, asks};
+use crate::os::mailbox::ReplyGuard;
+use crate::os::probe::Activity;
 use crate::ready::timing::{AFTER_INPUT, FRAME, LONG_REST, ONE_KEY, OVERDUE, PROBE_INTERVAL};
-use crate::ready::{Activity, Evidence, Verdict};
+use crate::ready::{Evidence, Verdict};
 use crate::session::deadline;
-use crate::shell::{Phase, ReplyGuard, ShellKind};
+use crate::shell::{Phase, ShellKind};
 use crate::{DecidedBy, Error, Result, Session, State, hint, limits};
 
 impl Session {

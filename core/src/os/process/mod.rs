@@ -9,8 +9,11 @@ mod settings;
 mod signal;
 mod sockets;
 #[cfg_attr(not(target_os = "linux"), allow(dead_code))]
-pub(crate) mod table;
+pub(super) mod table;
 mod watchdog;
+
+use std::os::unix::process::ExitStatusExt;
+use std::path::PathBuf;
 
 pub use family::{Family, Services};
 pub use find::find_program;
@@ -18,8 +21,15 @@ pub use members::Survivor;
 pub use settings::{Settings, Withheld, start_afresh};
 pub use signal::{Signal, foreground_group, restore_defaults, signal_foreground};
 pub use sockets::listener_at;
-pub(crate) use watchdog::private_in;
 pub use watchdog::scratch_folder;
+
+use crate::backend::Exit;
+
+impl From<std::process::ExitStatus> for Exit {
+    fn from(status: std::process::ExitStatus) -> Self {
+        Self { code: status.code().or(status.signal().map(|signal| 128 + signal)) }
+    }
+}
 
 /// Random hexadecimal digits that nobody can guess, two for each of `N` bytes.
 pub fn random_hex<const N: usize>() -> String {
@@ -48,6 +58,11 @@ pub fn is_running(pid: u32) -> bool {
 pub fn is_alive(id: u32) -> bool {
     let exists = |pid| rustix::process::test_kill_process(pid) != Err(rustix::io::Errno::SRCH);
     pid_of(id).is_some_and(exists) && table::Stat::of(id).is_none_or(|stat| !stat.is_dead())
+}
+
+/// The working folder of the process `pid`. Only Linux tells.
+pub(crate) fn working_folder(pid: u32) -> Option<PathBuf> {
+    std::fs::read_link(format!("/proc/{pid}/cwd")).ok()
 }
 
 fn pid_of(id: u32) -> Option<rustix::process::Pid> {

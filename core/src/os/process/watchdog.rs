@@ -1,6 +1,5 @@
 //! A `/bin/sh` that outlives this process by a moment, to clean up even after SIGKILL.
 
-use std::os::unix::fs::PermissionsExt;
 use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
 use std::process::{ChildStdin, Command, Stdio};
@@ -10,6 +9,7 @@ use parking_lot::Mutex;
 use tempfile::TempDir;
 
 use super::Family;
+use crate::os::files::new_private_folder;
 use crate::{Error, Result};
 
 #[derive(Debug)]
@@ -35,7 +35,7 @@ impl Watchdog {
     }
 
     fn start() -> Result<Self> {
-        let folder = private_in(&std::env::temp_dir(), "ttydrive-")?;
+        let folder = new_private_folder(&std::env::temp_dir(), "ttydrive-")?;
         let token = super::random_digits(11);
         let mut shell = Command::new("/bin/sh")
             .args(["-c", include_str!("watchdog.sh"), "ttydrive-watchdog"])
@@ -67,21 +67,7 @@ impl Watchdog {
     }
 }
 
-/// A new folder in `parent` that only this user can enter.
-pub(crate) fn private_in(parent: &std::path::Path, prefix: &str) -> Result<TempDir> {
-    // A cleaner of temporary files may have removed the parent of a long-lived process.
-    let mut folders = std::fs::DirBuilder::new();
-    std::os::unix::fs::DirBuilderExt::mode(&mut folders, 0o700)
-        .recursive(true)
-        .create(parent)
-        .and_then(|()| {
-            let private = std::fs::Permissions::from_mode(0o700);
-            tempfile::Builder::new().prefix(prefix).permissions(private).tempdir_in(parent)
-        })
-        .map_err(|cause| Error::file("create a folder in", parent, cause.kind()))
-}
-
 /// A new private folder, removed when it is dropped or when this process ends in any way.
 pub fn scratch_folder() -> Result<TempDir> {
-    private_in(&Watchdog::shared()?.folder, "")
+    new_private_folder(&Watchdog::shared()?.folder, "")
 }

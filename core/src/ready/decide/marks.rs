@@ -1,9 +1,9 @@
 //! What a shell's marks prove, and what is left when a prompt has lost them.
 
 use super::prompts::reads_a_command;
+use crate::os::probe::Wait;
 use crate::patterns::Rules;
 use crate::ready::evidence::Evidence;
-use crate::ready::probe::Wait;
 use crate::ready::timing::{OVERDUE, SHORT_REST};
 use crate::ready::{DecidedBy, State, Verdict};
 use crate::shell::{Phase, Shell};

@@ -14,9 +14,9 @@ pub use prompts::is_terminals_answer;
 pub use questions::looks_secret;
 
 use super::evidence::Evidence;
-use super::probe::Activity;
 use super::timing::{OVERDUE, SHORT_REST};
 use super::{DecidedBy, State, Verdict};
+use crate::os::probe::Activity;
 use crate::patterns::Rules;
 use crate::shell::Phase;
 

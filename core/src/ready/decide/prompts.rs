@@ -5,11 +5,12 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use crate::form::asks;
+use crate::os::tty::LineModes;
 use crate::patterns::{Recognised, Rules};
 use crate::profile::{SHELL, is_painter};
 use crate::ready::evidence::Evidence;
 use crate::ready::timing::OVERDUE;
-use crate::ready::{DecidedBy, LineModes, Prompt, State, Verdict};
+use crate::ready::{DecidedBy, Prompt, State, Verdict};
 use crate::shell::ShellKind;
 
 /// How far into a line the end of a prompt is looked for.

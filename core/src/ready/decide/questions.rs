@@ -3,10 +3,11 @@
 use std::time::Duration;
 
 use crate::form::{asks, lists_single_keys};
+use crate::os::probe::Wait;
+use crate::os::tty::LineModes;
 use crate::ready::evidence::Evidence;
-use crate::ready::probe::Wait;
 use crate::ready::timing::{FRAME, LONG_REST, OVERDUE, SHORT_REST};
-use crate::ready::{DecidedBy, LineModes, State, Verdict};
+use crate::ready::{DecidedBy, State, Verdict};
 
 pub fn by_the_screen(evidence: &Evidence) -> Verdict {
     let Evidence { sight, line, rest, .. } = evidence;

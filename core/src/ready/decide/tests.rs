@@ -6,8 +6,8 @@ use serde::Deserialize;
 
 use super::*;
 use crate::form::Form;
+use crate::os::probe::Witness;
 use crate::patterns::Patterns;
-use crate::ready::probe::Witness;
 use crate::ready::timing::FRAME;
 use crate::{Cursor, Replay, Screen, Size};
 

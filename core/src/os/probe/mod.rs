@@ -9,7 +9,7 @@ mod syscall;
 
 use serde::{Deserialize, Serialize};
 
-use super::LineModes;
+use super::tty::LineModes;
 use crate::backend::Process;
 
 /// Something that can tell what the programs on a terminal are doing.

@@ -7,8 +7,8 @@ use super::syscall::{Blocked, blocked_on, is_native};
 use super::{Activity, Program, Sight, Wait};
 use crate::backend::Process;
 use crate::os::process::table::{self, Stat};
+use crate::os::tty::Tty;
 use crate::profile::{is_interpreter, is_relay};
-use crate::ready::tty::Tty;
 use crate::shell::ShellKind;
 
 /// Bounds the cost of one look at a large build.

@@ -2,8 +2,8 @@
 
 use super::{Program, Sight};
 use crate::backend::Process;
+use crate::os::tty::Tty;
 use crate::profile::is_relay;
-use crate::ready::Tty;
 
 pub fn probe(process: &Process, _full_screen: bool) -> Sight {
     let program = foreground(process.pid);
