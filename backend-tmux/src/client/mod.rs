@@ -230,10 +230,10 @@ impl TmuxClient {
 
     async fn in_time<T>(&self, call: impl Future<Output = T>) -> TmuxResult<T> {
         /// A server that is stopped for less than this only delays a call.
-        const PATIENCE: Duration = Duration::from_millis(1500);
+        const STOP_TOLERATED: Duration = Duration::from_millis(1500);
         let stopped = async {
             loop {
-                tokio::time::sleep(PATIENCE).await;
+                tokio::time::sleep(STOP_TOLERATED).await;
                 self.check_not_stopped()?;
             }
         };

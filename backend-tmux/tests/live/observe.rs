@@ -1,10 +1,10 @@
 use ttydrive_backend_tmux::Observation::{self, *};
 use ttydrive_backend_tmux::{Observer, Source};
 
-use crate::support::{Decoy, PATIENCE, tmux};
+use crate::support::{Decoy, TEST_TIMEOUT, tmux};
 
 async fn next(observer: &mut Observer) -> Option<Observation> {
-    tokio::time::timeout(PATIENCE, observer.next()).await.expect("something happens").unwrap()
+    tokio::time::timeout(TEST_TIMEOUT, observer.next()).await.expect("something happens").unwrap()
 }
 
 async fn text_up_to(observer: &mut Observer, end: &str) -> String {

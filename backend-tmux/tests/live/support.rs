@@ -7,7 +7,7 @@ use ttydrive_core::Size;
 use ttydrive_core::backend::{Connection, Event, Input, Origin, Seed, SpawnSpec, TerminalBackend};
 use ttydrive_core::os::process::{Family, scratch_folder};
 
-pub const PATIENCE: Duration = Duration::from_secs(20);
+pub const TEST_TIMEOUT: Duration = Duration::from_secs(20);
 
 pub fn spec(script: &str) -> SpawnSpec {
     SpawnSpec {
@@ -52,7 +52,7 @@ impl Terminal {
 
     pub async fn until(&mut self, done: impl Fn(&Self) -> bool) {
         while !done(self) {
-            match tokio::time::timeout(PATIENCE, self.connection.events.recv()).await {
+            match tokio::time::timeout(TEST_TIMEOUT, self.connection.events.recv()).await {
                 Ok(Some(event)) => self.take(event),
                 _ => panic!("nothing more came after {:?} and {:?}", self.text(), self.others),
             }
@@ -111,7 +111,7 @@ pub async fn tmux(client: &TmuxClient, line: &str) -> String {
 }
 
 pub async fn eventually(what: &str, mut holds: impl AsyncFnMut() -> bool) {
-    let deadline = tokio::time::Instant::now() + PATIENCE;
+    let deadline = tokio::time::Instant::now() + TEST_TIMEOUT;
     while !holds().await {
         assert!(tokio::time::Instant::now() < deadline, "never true: {what}");
         tokio::time::sleep(Duration::from_millis(5)).await;

@@ -23,9 +23,9 @@ const INTERRUPTS: usize = 3;
 impl Session {
     /// Whether nobody typed `text`, which lies on a command line.
     pub(super) fn is_nobodys(&self, text: &str) -> bool {
-        let record = self.record();
-        let typing = &record.typing;
-        let last = record.exchange.as_ref().filter(|it| it.inputs == typing.count);
+        let state = self.state();
+        let typing = state.typing();
+        let last = state.undisturbed_exchange();
         let is_our_reply = last.is_some_and(|it| it.kind == Kind::Keys);
         let is_an_answer =
             typing.after_query && is_terminals_answer(text) && !typing.open_text().ends_with(text);
@@ -35,7 +35,7 @@ impl Session {
             || text.trim().is_empty()
             || is_our_reply
             || is_an_answer
-            || last.is_some() && !record.others_can_type
+            || last.is_some() && !state.others_can_type()
     }
 
     /// For a program that cannot say what is on its line: refuses if someone has typed there.
@@ -46,10 +46,10 @@ impl Session {
         modes: Option<LineModes>,
     ) -> Result<String> {
         let (line, ours, may_be_typed, after_query) = {
-            let mut record = self.record();
-            let line = record.emulator.cursor_line().before;
-            let is_changed = line != ready.prompt.text && record.others_can_type;
-            let typing = &record.typing;
+            let mut state = self.state();
+            let line = state.cursor_line().before;
+            let is_changed = line != ready.prompt.text && state.others_can_type();
+            let typing = state.typing();
             let may_be_typed = is_changed || typing.held_by_kernel > 0;
             (line, typing.open_text().to_owned(), may_be_typed, typing.after_query)
         };
@@ -71,7 +71,7 @@ impl Session {
         // The echo of a spare key may still be on its way from a far shell.
         let is_far = ready.shell.as_ref().is_some_and(|shell| shell.traits.is_far);
         let has_debris = typed.is_some_and(|typed| !typed.is_empty())
-            || is_far && !self.record().typing.is_all_taken();
+            || is_far && !self.state().typing().is_all_taken();
         Ok(kill_key.or(has_debris.then(|| KILL_LINE.to_owned())).unwrap_or_default())
     }
 
@@ -92,7 +92,7 @@ impl Session {
             }
         }
         // This terminal does not show control keys.
-        Ok(self.record().emulator.cursor_line().before)
+        Ok(self.state().cursor_line().before)
     }
 
     /// Presses Ctrl+C at a prompt, and waits for the next. The caller keeps other input away.

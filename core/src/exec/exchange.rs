@@ -1,7 +1,7 @@
 use crate::form::asks;
 use crate::os::tty::LineModes;
 use crate::ready::{Prompt, Verdict};
-use crate::session::Record;
+use crate::session::SessionState;
 use crate::shell::{Phase, Run};
 use crate::{InputSummary, Sent, State};
 
@@ -67,20 +67,20 @@ pub enum Told {
 }
 
 /// The words of the plain question at the cursor, if there is one.
-pub fn question_words(record: &mut Record) -> Option<String> {
-    let line = record.emulator.cursor_line().before;
-    let is_plain = asks(&line) && !record.is_full_screen();
+pub fn question_words(state: &mut SessionState) -> Option<String> {
+    let line = state.cursor_line().before;
+    let is_plain = asks(&line) && !state.is_full_screen();
     is_plain.then(|| line.chars().filter(|ch| ch.is_alphabetic()).collect())
 }
 
 /// Whether the question that a caller was told of has given way to another with no input between,
 /// as one with a timeout does.
-pub fn has_question_changed(record: &mut Record) -> bool {
-    let told = record.exchange.as_ref().map(|exchange| exchange.told.clone());
+pub fn has_question_changed(state: &mut SessionState) -> bool {
+    let told = state.exchange().map(|exchange| exchange.told.clone());
     let Some(Told::Asking { inputs, words: Some(told), .. }) = told else { return false };
     // A question that is still being drawn only grows.
-    inputs == record.typing.count
-        && question_words(record).is_some_and(|now| !now.starts_with(&told))
+    inputs == state.typing().count
+        && question_words(state).is_some_and(|now| !now.starts_with(&told))
 }
 
 impl Exchange {
@@ -92,10 +92,10 @@ impl Exchange {
         Self { kind: Kind::Resumed, told: Told::Running { inputs: 0 }, ..Self::default() }
     }
 
-    pub fn by_hand(record: &Record) -> Self {
-        let (typing, shells) = (&record.typing, &record.shells);
+    pub fn by_hand(state: &SessionState) -> Self {
+        let (typing, shells) = (state.typing(), state.shells());
         let is_since_input = |run: &Run| typing.at.is_some() && run.ended_at >= Some(typing.offset);
-        let mut run = shells.last_run.clone().filter(is_since_input);
+        let mut run = shells.last_run().cloned().filter(is_since_input);
         let kind = shells.innermost().and_then(|shell| shell.kind);
         let may_have_started = kind.is_some_and(|kind| !kind.profile().marks_every_start)
             && !typing.echo.trim().is_empty();
@@ -105,19 +105,19 @@ impl Exchange {
             .for_each(|run| run.code = None);
         let is_idle =
             typing.at.is_none() || run.is_none() && matches!(shells.phase(), Phase::Prompt { .. });
-        let offset = if is_idle { record.offset() } else { typing.offset };
+        let offset = if is_idle { state.offset() } else { typing.offset };
         let offset = run.as_ref().and_then(|run| run.started_at).unwrap_or(offset);
         let sent = Sent { offset, secret: false };
         Self { run, sent, ..Self::new(Kind::ByHand, None, typing.echo.trim_end()) }
     }
 
     /// Notes the circumstances in which it is sent.
-    pub fn begin(&mut self, sent: Sent, modes: Option<LineModes>, record: &Record) {
+    pub fn begin(&mut self, sent: Sent, modes: Option<LineModes>, state: &SessionState) {
         (self.sent, self.modes) = (sent, modes);
-        self.within = record.shells.run().started_at;
-        self.bracketed = record.emulator.modes().bracketed_paste;
-        self.full_screen = record.is_full_screen();
-        self.inputs = record.typing.count;
+        self.within = state.shells().run().started_at;
+        self.bracketed = state.emulator().modes().bracketed_paste;
+        self.full_screen = state.is_full_screen();
+        self.inputs = state.typing().count;
         if sent.secret {
             self.typed.clear();
         }
@@ -173,8 +173,8 @@ impl Exchange {
     }
 
     /// Whether its command has ended, and one typed by hand has run since.
-    pub fn is_overtaken(&self, record: &Record) -> bool {
-        let (Some(own), Some(last)) = (&self.run, &record.shells.last_run) else { return false };
-        own != last && (last.started_at.is_some() || record.typing.submitted_at >= own.ended_at)
+    pub fn is_overtaken(&self, state: &SessionState) -> bool {
+        let (Some(own), Some(last)) = (&self.run, state.shells().last_run()) else { return false };
+        own != last && (last.started_at.is_some() || state.typing().submitted_at >= own.ended_at)
     }
 }

@@ -20,7 +20,7 @@ use crate::ready::Evidence;
 use crate::ready::timing::{AFTER_INPUT, FRAME, LONG_REST, ONE_KEY, OVERDUE, PROBE_INTERVAL};
 use crate::session::deadline;
 use crate::shell::{Delivery, KEY, Phase, Shell, encode_payload};
-use crate::{Error, InputSummary, Result, Sent, Session, hint, joined};
+use crate::{Error, InputSummary, Result, Session, hint, joined};
 
 /// How often the key is pressed before the editor is reset. A pending chord swallows a key or two.
 const PRESSES: usize = 3;
@@ -73,16 +73,16 @@ impl Session {
         self.note_on_timeline(InputSummary::Text { chars: Some(chars) });
         let seen = (process.is_none() && !traits.is_far).then(|| self.probe());
         {
-            let mut record = self.record();
+            let mut state = self.state();
             let kind = if is_comment { Kind::Comment } else { Kind::Command };
-            let mut exchange = Exchange::new(kind, Some(ready.prompt.clone()), &delivery.line);
-            exchange.begin(Sent { offset: record.offset(), secret: false }, modes, &record);
-            record.offer = Some(Exchange { full_screen: false, ..exchange });
-            record.shells.clear_receipts();
-            record.shells.learn_process(seen.and_then(|sight| sight.process()));
+            state.offer_command(
+                Exchange::new(kind, Some(ready.prompt.clone()), &delivery.line),
+                modes,
+            );
+            state.shells_mut().learn_process(seen.and_then(|sight| sight.process()));
             if delivery.receipts == 0 {
-                record.accept_offer();
-                record.shells.line_entered();
+                state.accept_offer();
+                state.shells_mut().line_entered();
             }
         }
         // A shell that has asked for text must get it, even if the caller goes away.
@@ -90,7 +90,7 @@ impl Session {
         let run = async move {
             let _ready = ready;
             let result = handover.run(delivery, prefix).await;
-            handover.session.record().offer = None;
+            handover.session.state().exchanges_mut().withdraw_offer();
             if result.is_err() {
                 // A key that is held up on its way must find nothing to take.
                 handover.mailbox().map(|mailbox| mailbox.put(""));
@@ -103,8 +103,8 @@ impl Session {
     /// Presses the key with nothing on offer, at which a shell that has lost its marks mends them.
     /// The caller holds the keyboard.
     pub(super) async fn mend_marks(&self) -> Result<()> {
-        let Some(shell) = self.record().shells.innermost().cloned() else { return Ok(()) };
-        self.record().shells.clear_receipts();
+        let Some(shell) = self.state().shells().innermost().cloned() else { return Ok(()) };
+        self.state().shells_mut().clear_receipts();
         let handover = Handover::new(self, shell, Instant::now());
         handover.press("").await.map(drop)
     }
@@ -118,11 +118,11 @@ impl Session {
             tokio::time::sleep(PROBE_INTERVAL).await;
         }
         let sight = self.probe();
-        let mut record = self.record();
-        let shell = record.shells.innermost().and_then(|shell| shell.process);
+        let mut state = self.state();
+        let shell = state.shells().innermost().and_then(|shell| shell.process);
         let is_blocked = matches!(sight.activity, Activity::Waiting(_) | Activity::Elsewhere);
         if !is_blocked || sight.relayed || sight.process() == shell {
-            record.shells.may_be_interrupted();
+            state.shells_mut().may_be_interrupted();
         }
         guard
     }
@@ -130,10 +130,10 @@ impl Session {
     /// Whether the last command is still being parsed, or lies unread in the terminal.
     async fn is_about_to_start(&self) -> bool {
         let (phase, is_marked) = {
-            let record = self.record();
-            let is_last = record.typing.is_all_taken() && record.end.is_none();
-            let phase = is_last.then(|| record.shells.phase().clone());
-            (phase, record.shells.run().started_at.is_some())
+            let state = self.state();
+            let is_last = state.typing().is_all_taken() && !state.life().has_ended();
+            let phase = is_last.then(|| state.shells().phase().clone());
+            (phase, state.shells().run().started_at.is_some())
         };
         match phase {
             Some(Phase::Entered) => true,
@@ -175,17 +175,17 @@ impl Handover {
     async fn type_line(&self, mut prefix: String, line: &str, has_receipt: bool) -> Result<()> {
         for _ in 0..PRESSES {
             let offset = self.session.offset();
-            let ends = self.session.record().shells.ends;
+            let ends = self.session.state().shells().ends();
             self.session.send_whole(format!("{}{line}\n", std::mem::take(&mut prefix))).await?;
             // A far shell that prints nothing at all may only be behind a slow connection.
             let is_telling = || !self.shell.traits.is_far || self.session.offset() > offset;
             match if has_receipt { self.next_receipt(is_telling).await? } else { Heard::Nothing } {
                 // A line cannot be called back, so one that is unread counts as running.
                 Heard::Receipt(_) | Heard::Nothing => {
-                    self.session.record().accept_offer();
+                    self.session.state().accept_offer();
                     return Ok(());
                 }
-                Heard::Silence if self.session.record().shells.ends > ends => {}
+                Heard::Silence if self.session.state().shells().ends() > ends => {}
                 Heard::Silence => break,
             }
         }
@@ -234,7 +234,7 @@ impl Handover {
             |it: Option<&Evidence>, is_last| (is_last || it.is_some_and(is_idle)).then_some(());
         self.session.watch_until(Duration::ZERO, deadline(OVERDUE), wait).await;
         self.session.sync().await?;
-        let is_taken = self.session.record().offer.take().is_none();
+        let is_taken = !self.session.state().exchanges_mut().withdraw_offer();
         if is_taken { Ok(()) } else { Err(cause.with_screen(self.session.screen().text())) }
     }
 
@@ -246,7 +246,7 @@ impl Handover {
             Heard::Receipt(Receipt::Rejected) => incomplete(),
             _ => not_run("it did not reach the shell whole"),
         };
-        self.session.record().exchange = None;
+        self.session.state().exchanges_mut().forget();
         Err(cause.with_screen(self.session.screen().text()))
     }
 
@@ -254,13 +254,13 @@ impl Handover {
     async fn hear(&self, text: Option<&str>) -> Result<Heard> {
         let heard = self.next_receipt(|| true).await?;
         let Heard::Receipt(Receipt::Requested) = heard else { return Ok(heard) };
-        let (text, ends) = (text.unwrap_or_default(), self.session.record().shells.ends);
+        let (text, ends) = (text.unwrap_or_default(), self.session.state().shells().ends());
         self.send_text(text).await?;
-        let has_left = || text.is_empty() || self.session.record().shells.ends > ends;
+        let has_left = || text.is_empty() || self.session.state().shells().ends() > ends;
         Ok(match self.next_receipt(has_left).await? {
             // The text cannot be called back, so it counts as running.
             Heard::Nothing if !text.is_empty() => {
-                self.session.record().accept_offer();
+                self.session.state().accept_offer();
                 Heard::Receipt(Receipt::Taken)
             }
             heard => heard,
@@ -273,8 +273,8 @@ impl Handover {
         let conclude = |evidence: Option<&Evidence>, is_last: bool| {
             let is_silent =
                 evidence.is_some_and(|it| is_silent(it, since.elapsed())) && is_telling();
-            let mut record = self.session.record();
-            match (record.shells.next_receipt(), record.check_alive()) {
+            let mut state = self.session.state();
+            match (state.shells_mut().next_receipt(), state.life().check_alive()) {
                 (Some(receipt), _) => Some(Ok(Heard::Receipt(receipt))),
                 (_, Err(ended)) => Some(Err(ended)),
                 _ if is_silent => Some(Ok(Heard::Silence)),
@@ -292,7 +292,7 @@ impl Handover {
             if index > 0 && self.session.0.interrupts.load(Ordering::Relaxed) != self.interrupts {
                 // An empty line makes the helper give up.
                 self.session.send_whole("\n".to_owned()).await?;
-                self.session.record().exchange = None;
+                self.session.state().exchanges_mut().forget();
                 return Err(not_run("it was interrupted before it started"));
             }
             self.session.send_whole(lines.concat()).await?;
@@ -302,7 +302,7 @@ impl Handover {
 
     /// Gets the editor out of a search or a question of its own, unless that would lose our text.
     async fn reset_editor(&self) -> Result<()> {
-        let typed = self.session.record().typing.open_text().to_owned();
+        let typed = self.session.state().typing().open_text().to_owned();
         if !typed.is_empty() && self.session.screen().line_before_cursor().ends_with(&typed) {
             return self.withdraw(half_typed()).await;
         }
@@ -310,14 +310,14 @@ impl Handover {
     }
 
     fn is_at_prompt(&self) -> bool {
-        let record = self.session.record();
+        let state = self.session.state();
         let was_running = self.shell.phase == Phase::Running;
-        was_running || !matches!(record.shells.phase(), Phase::Running | Phase::Continuation)
+        was_running || !matches!(state.shells().phase(), Phase::Running | Phase::Continuation)
     }
 
     /// A far shell can vanish with its connection, and leave an unmarked one at the prompt.
     fn give_up_on_marks(&self) -> Error {
-        self.session.record().shells.forget_innermost();
+        self.session.state().shells_mut().forget_innermost();
         Error::refused(
             "the command was not run: the shell does not answer, so its marks are gone",
             hint!["use ", Integrate, " to put them back, or run it again without an exit code"],

@@ -66,13 +66,14 @@ impl Session {
         let (kind, level) = match &ready.shell {
             Some(shell) => (shell.kind.unwrap_or(ShellKind::Dash), shell.level),
             None => {
-                let level = self.record().shells.innermost().map_or(1, |outer| outer.level + 1);
+                let level = self.state().shells().innermost().map_or(1, |outer| outer.level + 1);
                 (self.ask_which_shell(&ready, &prefix, action, until).await?, level)
             }
         };
         let sight = self.probe();
         let is_far = sight.relayed || sight.activity == crate::os::probe::Activity::Unknown;
-        let (nonce, mailbox) = (self.record().nonce.clone(), self.mailbox().filter(|_| !is_far));
+        let (nonce, mailbox) =
+            (self.state().nonce().to_owned(), self.mailbox().filter(|_| !is_far));
         let script = Setup { kind, nonce: &nonce, level, mailbox, is_far }.script()?;
 
         // The script goes in unechoed, so that neither the screen nor the history gets the nonce.
@@ -91,12 +92,12 @@ impl Session {
         loading?;
 
         let has_marks = || {
-            let record = self.record();
-            record.shells.innermost().is_some_and(|it| it.level == level && it.traits.is_current)
+            let state = self.state();
+            state.shells().innermost().is_some_and(|it| it.level == level && it.traits.is_current)
         };
         let is_back = |verdict: &Verdict| verdict.state == State::Ready && has_marks();
         let verdict = self.settle(Duration::ZERO, until.max(deadline(ONE_KEY)), is_back).await;
-        self.record().exchange = None;
+        self.state().exchanges_mut().forget();
         if !is_back(&verdict) {
             let refusal = Error::refused(
                 "the shell did not take the marks",
@@ -104,7 +105,7 @@ impl Session {
             );
             return Err(refusal.with_screen(self.screen().text()));
         }
-        self.record().shells.learn_process(sight.process().filter(|_| !is_far));
+        self.state().shells_mut().learn_process(sight.process().filter(|_| !is_far));
         Ok(kind)
     }
 
@@ -143,7 +144,7 @@ impl Session {
 
     /// The rest of the first sequence `OSC 133 ; word` in the output from `offset` on.
     fn printed_since(&self, offset: u64, word: &str) -> Option<String> {
-        let (_, output) = self.record().transcript().read(offset..u64::MAX);
+        let (_, output) = self.state().transcript().read(offset..u64::MAX);
         let start = format!("\x1b]133;{word}");
         let rest = &output[memmem::find(&output, start.as_bytes())? + start.len()..];
         Some(String::from_utf8_lossy(&rest[..memchr::memchr(0x07, rest)?]).into_owned())

@@ -22,7 +22,7 @@ use crate::profile::OTHER;
 use crate::queue::{Action, Answer, Stage};
 use crate::ready::timing::PROBE_INTERVAL;
 use crate::ready::{Prompt, Verdict};
-use crate::session::{Record, deadline};
+use crate::session::{SessionState, deadline};
 use crate::shell::Phase;
 use crate::{DecidedBy, Error, ErrorKind, Result, Sent, Session, State, hint, limits};
 
@@ -61,16 +61,16 @@ impl Session {
         self.hand_over(ready, command, deadline).await?;
         let mut verdict = self.watch(&mut action, deadline).await;
         // An interrupt can cut short the hooks that mark the command's end.
-        if verdict.may_be_unmarked_prompt && !self.record().typing.is_all_taken() {
+        if verdict.may_be_unmarked_prompt && !self.state().typing().is_all_taken() {
             let keyboard = self.0.keyboard.lock().await;
             self.mend_marks().await?;
             drop(keyboard);
             verdict = self.watch(&mut action, deadline).await;
         }
-        if *self.record().shells.phase() == Phase::Continuation {
+        if *self.state().shells().phase() == Phase::Continuation {
             return Err(self.abandon_incomplete(deadline).await);
-        } else if was_stopped_before_start(&self.record()) {
-            self.record().exchange = None;
+        } else if was_stopped_before_start(&self.state()) {
+            self.state().exchanges_mut().forget();
             return Err(not_run("it was interrupted before it started"));
         }
         self.outcome(verdict).await
@@ -83,13 +83,13 @@ impl Session {
     pub async fn wait_ready(&self, timeout: Duration) -> Result<Outcome> {
         let accept = |it: &Verdict| {
             it.state == State::Ready
-                || it.state == State::NeedsInput && is_a_new_question(&mut self.record(), it)
+                || it.state == State::NeedsInput && is_a_new_question(&mut self.state(), it)
         };
         let verdict = self.settle(Duration::ZERO, deadline(timeout), accept).await;
         if accept(&verdict) {
             return self.outcome(verdict).await;
         }
-        if let Err(ended) = { self.record().check_alive() } {
+        if let Err(ended) = { self.state().life().check_alive() } {
             let unmet =
                 || Error { kind: ErrorKind::Unmet, ..ended }.with_screen(self.screen().text());
             return Err(self.failure_at_end().unwrap_or_else(unmet));
@@ -100,12 +100,7 @@ impl Session {
 
     /// Sends `keys` as the start of `exchange`, or as more of what was `begun`. The caller holds
     /// the keyboard.
-    async fn enter(
-        &self,
-        mut exchange: Exchange,
-        keys: String,
-        begun: Option<Sent>,
-    ) -> Result<Sent> {
+    async fn enter(&self, exchange: Exchange, keys: String, begun: Option<Sent>) -> Result<Sent> {
         self.pause(Duration::ZERO).await?;
         let echoed = match exchange.is_command() {
             true if keys.ends_with('\r') => &format!("{}\n", exchange.typed),
@@ -119,12 +114,7 @@ impl Session {
             self.note_on_timeline(exchange.summary(is_secret));
         }
         let sent = begun.unwrap_or(sent);
-        {
-            let mut record = self.record();
-            record.full_screen_left_on |= exchange.is_command() && record.emulator.is_full_screen();
-            exchange.begin(sent, modes, &record);
-            record.exchange = Some(exchange);
-        }
+        self.state().begin_exchange(exchange, sent, modes);
         self.send_whole(keys).await.map(|()| sent)
     }
 
@@ -140,12 +130,12 @@ impl Session {
     }
 
     fn ready_by_person(&self) -> Verdict {
-        let (sight, mut record) = (self.probe(), self.record());
-        let line = record.emulator.cursor_line().before;
+        let (sight, mut state) = (self.probe(), self.state());
+        let line = state.cursor_line().before;
         Verdict {
             prompt: Some(Prompt { process: sight.process(), ..Prompt::new(line, &OTHER) }),
             foreground: sight.program.as_ref().map(|program| program.names[0].clone()),
-            inputs: record.typing.count,
+            inputs: state.typing().count,
             sight,
             ..Verdict::new(State::Ready, DecidedBy::Person)
         }
@@ -158,31 +148,35 @@ impl Session {
         let error = incomplete().with_screen(self.screen().text());
         // If that fails, the session has ended, and the next call says so.
         _ = self.cancel_line().await;
-        self.record().exchange = None;
+        self.state().exchanges_mut().forget();
         error
     }
 }
 
 /// Whether the question that `verdict` shows is other than the one that a caller was last told of.
-fn is_a_new_question(record: &mut Record, verdict: &Verdict) -> bool {
-    if exchange::has_question_changed(record) {
+fn is_a_new_question(state: &mut SessionState, verdict: &Verdict) -> bool {
+    if exchange::has_question_changed(state) {
         return true;
     }
-    let typing = &record.typing;
-    let has_gone_on = typing.submitted_at.is_some() || record.last_line_start > typing.offset;
+    let typing = state.typing();
+    let has_gone_on =
+        typing.submitted_at.is_some() || state.printing().last_line_start() > typing.offset;
     // Keys change a full screen without its being a new question.
-    let is_next_line = typing.at.is_some() && has_gone_on && !record.is_full_screen();
-    match record.exchange.as_ref().map(|exchange| &exchange.told) {
+    let is_next_line = typing.at.is_some() && has_gone_on && !state.is_full_screen();
+    match state.exchange().map(|exchange| &exchange.told) {
         Some(Told::Running { inputs }) if *inputs == typing.count => true,
         Some(Told::Asking { inputs, process, .. }) => {
             *process != verdict.sight.process() || *inputs != typing.count && is_next_line
         }
-        _ => is_next_line || typing.at.is_some() && record.shells.last_start >= Some(typing.offset),
+        _ => {
+            is_next_line
+                || typing.at.is_some() && state.shells().last_start() >= Some(typing.offset)
+        }
     }
 }
 
-fn was_stopped_before_start(record: &Record) -> bool {
-    let Some(exchange) = record.exchange.as_ref().filter(|it| it.is_command()) else {
+fn was_stopped_before_start(state: &SessionState) -> bool {
+    let Some(exchange) = state.exchange().filter(|it| it.is_command()) else {
         return false;
     };
     let kind = exchange.prompt.as_ref().and_then(|prompt| prompt.marked);

@@ -6,7 +6,7 @@ use super::exchange::question_words;
 use super::{Exchange, Kind, not_run};
 use crate::limits::LONG_OUTPUT;
 use crate::ready::{Prompt, Verdict};
-use crate::session::{End, Record};
+use crate::session::{End, SessionState};
 use crate::{DecidedBy, Result, Screen, Session, State, joined};
 use ttydrive_term::stream::moves_up;
 
@@ -100,28 +100,28 @@ impl Session {
 
     /// All of the outcome but its text, and what that is to be cut from.
     fn raw_outcome(&self, verdict: Verdict) -> (Outcome, Uncut) {
-        let mut record = self.record();
-        let exchange = collect(&mut record, &verdict);
-        let run = exchange.run.clone().unwrap_or_else(|| record.shells.run());
+        let mut state = self.state();
+        let exchange = collect(&mut state, &verdict);
+        let run = exchange.run.clone().unwrap_or_else(|| state.shells().run());
         let marked_start = run
             .started_at
             .filter(|start| *start >= exchange.sent.offset && exchange.within != Some(*start));
         let from = marked_start.unwrap_or(exchange.sent.offset);
-        let to = run.ended_at.filter(|end| *end >= from).unwrap_or(record.offset());
+        let to = run.ended_at.filter(|end| *end >= from).unwrap_or(state.offset());
         let from = if exchange.kind == Kind::Comment { to } else { from };
-        let (kept_from, raw) = record.transcript().read(from..to);
+        let (kept_from, raw) = state.transcript().read(from..to);
         let is_resumed = exchange.kind == Kind::Resumed;
         let lacks_start = is_resumed && marked_start.is_none();
         let has_gap = lacks_start
-            || record.gaps().iter().any(|gap| *gap > from && *gap <= to)
-            || run.ended_at.is_none() && record.is_swallowing();
+            || state.gaps().iter().any(|gap| *gap > from && *gap <= to)
+            || run.ended_at.is_none() && state.is_swallowing();
         let is_under_way = matches!(verdict.state, State::NeedsInput | State::Running);
-        let screen = is_under_way.then(|| record.emulator.screen());
+        let screen = is_under_way.then(|| state.screen());
         let screen = screen
             .filter(|screen| verdict.decided_by == DecidedBy::Unknown || is_drawn(screen, &raw));
-        let exit_code = exit_code(&record, &exchange, verdict.state);
-        let is_piped = record.shells.innermost().is_some_and(|shell| shell.traits.is_piped);
-        drop(record);
+        let exit_code = exit_code(&state, &exchange, verdict.state);
+        let is_piped = state.shells().innermost().is_some_and(|shell| shell.traits.is_piped);
+        drop(state);
         let is_painted = exchange.prompt.as_ref().is_some_and(|prompt| prompt.is_painted);
 
         let outcome = Outcome {
@@ -179,27 +179,24 @@ fn is_drawn(screen: &Screen, raw: &[u8]) -> bool {
 }
 
 /// The exchange to report on, noting that its caller now hears of `verdict`.
-fn collect(record: &mut Record, verdict: &Verdict) -> Exchange {
-    let inputs = record.typing.count;
-    let words = (verdict.state == State::NeedsInput).then(|| question_words(record)).flatten();
-    let is_current = record.exchange.as_ref().is_some_and(|exchange| {
-        exchange.inputs == inputs || !exchange.is_collected() && !exchange.is_overtaken(record)
+fn collect(state: &mut SessionState, verdict: &Verdict) -> Exchange {
+    let inputs = state.typing().count;
+    let words = (verdict.state == State::NeedsInput).then(|| question_words(state)).flatten();
+    let is_current = state.exchange().is_some_and(|exchange| {
+        exchange.inputs == inputs || !exchange.is_collected() && !exchange.is_overtaken(state)
     });
-    match &mut record.exchange {
-        Some(exchange) if is_current => {
-            exchange.tell(verdict, inputs, words);
-            exchange.clone()
-        }
-        _ => Exchange::by_hand(record),
+    if is_current {
+        state.exchanges_mut().note_told(verdict, inputs, words);
     }
+    state.exchange().filter(|_| is_current).cloned().unwrap_or_else(|| Exchange::by_hand(state))
 }
 
-fn exit_code(record: &Record, exchange: &Exchange, state: State) -> Option<i32> {
-    if let (Some(End::Exited(exit)), State::Exited) = (&record.end, state) {
+fn exit_code(state: &SessionState, exchange: &Exchange, now: State) -> Option<i32> {
+    if let (Some(End::Exited(exit)), State::Exited) = (state.life().end(), now) {
         return exit.code;
     }
-    let run = exchange.run.as_ref().filter(|_| state == State::Ready)?;
-    let kind = record.shells.innermost().and_then(|shell| shell.kind);
+    let run = exchange.run.as_ref().filter(|_| now == State::Ready)?;
+    let kind = state.shells().innermost().and_then(|shell| shell.kind);
     let is_rejected = run.started_at.is_none() && exchange.kind != Kind::Resumed;
     match exchange.kind {
         Kind::Comment => Some(0),

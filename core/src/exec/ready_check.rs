@@ -68,9 +68,9 @@ impl Session {
     pub(super) async fn keep(&self, prompt: Prompt, inputs: u64) -> Option<Ready> {
         let keyboard = self.0.keyboard.clone().lock_owned().await;
         let _locks = [keyboard, self.0.handover.clone().lock_owned().await];
-        let record = self.record();
-        let shell = prompt.marked.and(record.shells.innermost()).cloned();
-        (record.typing.count == inputs).then_some(Ready { prompt, shell, _locks })
+        let state = self.state();
+        let shell = prompt.marked.and(state.shells().innermost()).cloned();
+        (state.typing().count == inputs).then_some(Ready { prompt, shell, _locks })
     }
 
     async fn await_prompt(
@@ -96,7 +96,7 @@ impl Session {
             self.mend_marks().await?;
             verdict = settled().await;
         }
-        self.record().check_alive()?;
+        self.state().life().check_alive()?;
         let is_unknown = verdict.state == State::NeedsInput
             || verdict.state == State::Running && verdict.decided_by == DecidedBy::Unknown;
         if verdict.secret {
@@ -110,15 +110,15 @@ impl Session {
     }
 
     fn prompt_may_come(&self, verdict: &Verdict, waited: Duration) -> bool {
-        let record = self.record();
-        let last_command = record.exchange.as_ref().filter(|it| it.inputs == record.typing.count);
+        let state = self.state();
+        let last_command = state.undisturbed_exchange();
         let is_known = verdict.has_patterns && verdict.decided_by != DecidedBy::Unknown;
         verdict.state == State::Running
-            && match (record.typing.at, last_command) {
+            && match (state.typing().at, last_command) {
                 // No command has started, so what runs is the prompt's own work.
-                _ if *record.shells.phase() == Phase::Ended => true,
-                _ if matches!(record.shells.phase(), Phase::Prompt { .. }) => waited < STARTING,
-                (None, _) => is_known || record.timeline.opened().elapsed() < STARTING,
+                _ if *state.shells().phase() == Phase::Ended => true,
+                _ if matches!(state.shells().phase(), Phase::Prompt { .. }) => waited < STARTING,
+                (None, _) => is_known || state.timeline().opened().elapsed() < STARTING,
                 // A program that has shown its prompt may still be tidying up.
                 (_, Some(command)) if command.is_collected() => waited < STARTING,
                 (_, Some(_)) => verdict.tentative && waited < AFTER_INPUT,
@@ -134,7 +134,7 @@ impl Session {
         verdict: Verdict,
         deadline: Instant,
     ) -> Result<Verdict> {
-        let line = self.record().emulator.cursor_line().before;
+        let line = self.state().cursor_line().before;
         let question = Question::Ready { process: verdict.foreground.clone(), line };
         let verdict = tokio::select! {
             // A pattern that is taught meanwhile settles the question too.
@@ -144,7 +144,7 @@ impl Session {
                 None => verdict,
             },
         };
-        self.record().check_alive().map(|()| verdict)
+        self.state().life().check_alive().map(|()| verdict)
     }
 
     fn by_answer(&self, answer: Answer) -> Result<Verdict> {

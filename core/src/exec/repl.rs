@@ -63,8 +63,9 @@ impl Session {
         let prefix = self.clear_line(&ready, self.line_modes()).await?;
         // A spare Escape shows nothing, yet the editor waits for the key after it.
         let is_chord_pending = {
-            let record = self.record();
-            record.typing.after_prefix && record.last_line_start <= record.typing.offset
+            let state = self.state();
+            state.typing().after_prefix
+                && state.printing().last_line_start() <= state.typing().offset
         };
         if is_chord_pending {
             self.cancel_line().await?;

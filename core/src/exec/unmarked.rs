@@ -46,7 +46,7 @@ impl Session {
             self.cancel_line().await?;
             prefix = KILL_LINE;
         }
-        self.record().exchange = None;
+        self.state().exchanges_mut().forget();
         Err(not_run("the shell's editor does not show it as it was typed")
             .with_screen(self.screen().text()))
     }

@@ -12,7 +12,8 @@ use crate::Session;
 use crate::exec::Exchange;
 use crate::form::Form;
 use crate::os::probe::{Activity, Sight, Witness};
-use crate::session::{Record, look_by};
+use crate::session::{SessionState, look_by};
+use crate::shell::Phase;
 
 /// No question is drawn farther from the cursor than this many rows.
 const FORM_REACH: u16 = 100;
@@ -58,7 +59,7 @@ impl Session {
     }
 
     pub(crate) fn probe(&self) -> Sight {
-        let full_screen = self.record().is_full_screen();
+        let full_screen = self.state().is_full_screen();
         self.witness().look(full_screen)
     }
 
@@ -71,7 +72,7 @@ impl Session {
         accept: impl Fn(&Verdict) -> bool,
     ) -> Verdict {
         let conclude = |evidence: Option<&Evidence>, is_last: bool| {
-            let recorded = by_record(&mut self.record());
+            let recorded = by_marks_or_exit(&mut self.state());
             let verdict = recorded.or_else(|| Some(self.judge(evidence?)));
             match verdict {
                 Some(verdict) if verdict.state == State::Exited || accept(&verdict) => {
@@ -95,7 +96,7 @@ impl Session {
     ) -> T {
         let started = Instant::now();
         let mut next_probe = deadline.min(started + grace);
-        let mut changes = self.0.observed.changed.subscribe();
+        let mut changes = self.0.shared.changes();
         loop {
             changes.mark_unchanged();
             if let Some(value) = conclude(None, false) {
@@ -126,7 +127,7 @@ impl Session {
             self.0.context.patterns.rules(names, evidence.sight.relayed || names.is_empty());
         let verdict = decide(evidence, &rules);
         if !verdict.tentative {
-            self.record().announce(verdict.state);
+            self.state().announce(verdict.state);
         }
         verdict
     }
@@ -135,8 +136,8 @@ impl Session {
     /// failing gives none.
     async fn gather(&self) -> Option<(Evidence, Duration)> {
         let progress = || {
-            let record = self.record();
-            (record.typing.count, record.shells.phase().clone())
+            let state = self.state();
+            (state.typing().count, state.shells().phase().clone())
         };
         let (before, was_sending) = (progress(), self.0.wire.try_lock().is_err());
         let started = Instant::now();
@@ -160,33 +161,34 @@ impl Session {
 
     fn evidence_with(&self, sight: Sight, is_steady: bool) -> Evidence {
         let root = self.0.control.process().map(|process| process.pid);
-        let mut record = self.record();
+        let mut state = self.state();
         let may_ask = matches!(sight.activity, Activity::Waiting(_) | Activity::Unknown)
             && sight.modes.is_none_or(|modes| !modes.canonical);
-        let screen = may_ask.then(|| record.emulator.screen_within(FORM_REACH));
-        let line = record.emulator.cursor_line();
-        let (typing, exchange) = (&record.typing, record.exchange.as_ref());
-        let current = exchange.filter(|exchange| exchange.inputs == typing.count);
+        let screen = may_ask.then(|| state.screen_within(FORM_REACH));
+        let line = state.cursor_line();
+        let (typing, exchange) = (state.typing(), state.exchange());
+        let current = state.undisturbed_exchange();
         let submitted = typing.submitted_at;
         let evidence = Evidence {
             is_root: sight.program.as_ref().map(|program| program.pid) == root,
             sight,
             is_steady,
-            is_in_flight: record.answering || record.emulator.frame_deadline().is_some(),
-            shell: record.shells.innermost().cloned(),
+            is_in_flight: state.is_answering() || state.emulator().frame_deadline().is_some(),
+            shell: state.shells().innermost().cloned(),
             line,
             form: Form::default(),
             is_blank: false,
-            alternate: record.emulator.is_full_screen(),
-            full_screen: record.is_full_screen(),
-            bracketed: record.emulator.modes().bracketed_paste,
-            rest: record.last_activity().elapsed(),
+            alternate: state.emulator().is_full_screen(),
+            full_screen: state.is_full_screen(),
+            bracketed: state.emulator().modes().bracketed_paste,
+            rest: state.last_activity().elapsed(),
             input: Input {
                 count: typing.count,
                 age: typing.at.map(|at| at.elapsed()),
                 was_entered: current.is_some(),
-                unechoed: submitted.is_some_and(|offset| record.offset() == offset),
-                unanswered: submitted.is_some_and(|offset| record.last_line_start <= offset),
+                unechoed: submitted.is_some_and(|offset| state.offset() == offset),
+                unanswered: submitted
+                    .is_some_and(|offset| state.printing().last_line_start() <= offset),
                 open_text: typing.open_text().to_owned(),
                 partial_line: typing.held_by_kernel > 0,
                 after_query: typing.after_query,
@@ -195,7 +197,7 @@ impl Session {
             still_at: current.and_then(Exchange::ended_at_prompt),
             is_between_commands: exchange.is_none_or(Exchange::is_collected),
         };
-        drop(record);
+        drop(state);
         let Some(screen) = screen else { return evidence };
         let is_blank = screen.rows.iter().flat_map(|row| &row.cells).all(|cell| cell.is_space());
         Evidence { form: Form::read(&screen), is_blank, ..evidence }
@@ -203,14 +205,16 @@ impl Session {
 }
 
 /// The verdict that needs no look at the kernel, if there is one.
-fn by_record(record: &mut Record) -> Option<Verdict> {
-    if record.end.is_some() {
+fn by_marks_or_exit(state: &mut SessionState) -> Option<Verdict> {
+    if state.life().has_ended() {
         return Some(Verdict::new(State::Exited, DecidedBy::Exit));
-    } else if !record.typing.is_all_taken() || record.answering {
+    } else if !state.typing().is_all_taken() || state.is_answering() {
         return None;
     }
+    let shell =
+        state.shells().innermost().filter(|it| matches!(it.phase, Phase::Prompt { .. }))?.clone();
     let is_untouched =
-        |prompt: &str| !record.others_can_type || record.emulator.cursor_line().before == prompt;
-    let verdict = by_marks_alone(record.shells.innermost()?, is_untouched)?;
-    Some(Verdict { inputs: record.typing.count, ..verdict })
+        |prompt: &str| !state.others_can_type() || state.cursor_line().before == prompt;
+    let verdict = by_marks_alone(&shell, is_untouched)?;
+    Some(Verdict { inputs: state.typing().count, ..verdict })
 }

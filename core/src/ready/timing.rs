@@ -7,13 +7,22 @@ const fn milliseconds(count: u64) -> Duration {
     Duration::from_millis(count)
 }
 
-/// The shortest time between two looks at the kernel while a caller waits.
+/// The shortest time between two looks at the kernel while a caller waits. The kernel has no event
+/// for a program that starts to wait, so it must be polled.
 pub const PROBE_INTERVAL: Duration = milliseconds(1);
-/// The longest, unless a look is dear.
+/// The longest such time, which bounds how late a question is noticed. Only a costly look, as at a
+/// large build, stretches it.
 pub const SLOWEST_PROBE: Duration = milliseconds(4);
+/// How long after a shell's start the kernel is first asked. Most have marked a prompt by then.
+pub const FIRST_LOOK: Duration = milliseconds(20);
+/// How long a backend gets to deliver one look at its terminal, even past the caller's deadline, so
+/// that a short timeout still gets a true answer.
+pub const SLOW_LOOK: Duration = milliseconds(2000);
 
 /// A program on an event loop has drawn all of one frame by now.
 pub const FRAME: Duration = milliseconds(10);
+/// A full-screen program that stays on the processor this long is at work, and not just redrawing.
+pub const REDRAW: Duration = milliseconds(30);
 /// How long output must have rested before it is believed without the kernel's word.
 pub const SHORT_REST: Duration = milliseconds(100);
 /// Longer than the step of any spinner, and than any program puts off a redraw.
@@ -21,6 +30,14 @@ pub const LONG_REST: Duration = milliseconds(300);
 /// A reaction that should come at once is overdue by now, even from another continent.
 pub const OVERDUE: Duration = milliseconds(1000);
 
+/// How long `status` looks for a settled answer before it says that the program is running. It is
+/// a little over [`LONG_REST`], so that a question which needs that rest is still found.
+pub const STATUS_WAIT: Duration = milliseconds(350);
+/// The pause after Escape. It is longer than programs wait to tell that key from the start of a chord.
+pub const ESCAPE_GAP: Duration = milliseconds(120);
+/// How long paced input waits for a busy program to take the input before it. Past that it goes out
+/// anyway, since some programs never rest.
+pub const TAKING_INPUT: Duration = milliseconds(2000);
 /// How long a prompt or question is waited for after a key, which may be the one that brings it.
 pub const AFTER_INPUT: Duration = milliseconds(500);
 /// How long a program that was just started may take to show its first prompt, if its prompts are

@@ -8,15 +8,13 @@ use crate::backend::{Input, Origin};
 use crate::form::Form;
 use crate::os::tty::{LineModes, Tty};
 use crate::ready::looks_secret;
-use crate::ready::timing::PROBE_INTERVAL;
+use crate::ready::timing::{ESCAPE_GAP, PROBE_INTERVAL, TAKING_INPUT};
 use crate::{
     Error, Gesture, InputSummary, Key, KeyCode, Modifiers, MouseAction, MouseEvent, MouseMode,
     Result, hint, limits,
 };
 use ttydrive_term::input::{encode_key, encode_mouse, encode_paste};
 
-/// Longer than programs wait to tell the Escape key from the start of a chord.
-const ESCAPE_GAP: Duration = Duration::from_millis(120);
 /// The label of a password's field is at most this many rows from the cursor.
 const LABEL_REACH: u16 = 4;
 /// More than a terminal takes in one write.
@@ -97,8 +95,8 @@ impl Session {
         let _keyboard = self.0.keyboard.lock().await;
         self.pause(Duration::ZERO).await?;
         self.sync().await?;
-        self.record().check_alive()?;
-        let (modes, size) = (self.modes(), self.record().emulator.size());
+        self.state().life().check_alive()?;
+        let (modes, size) = (self.modes(), self.state().emulator().size());
         let mut steps = Vec::new();
         for (action, position) in gesture.steps() {
             if position.col >= size.cols || position.row >= size.rows {
@@ -156,14 +154,14 @@ impl Session {
     }
 
     pub(crate) fn note_on_timeline(&self, input: InputSummary) {
-        self.0.observed.note_action(|timeline| timeline.note_input(input));
+        self.0.shared.note_action(|timeline| timeline.note_input(input));
     }
 
     /// Sends `keys` that the caller, who holds the keyboard, accounts for. They are all sent even
     /// if the caller goes away meanwhile.
     pub(crate) async fn send_whole(&self, keys: String) -> Result<()> {
         let (wire, session) = (self.0.wire.clone().lock_owned().await, self.clone());
-        self.record().idle.note(false);
+        self.state().note_busy();
         let is_long = keys.len() > LONG_INPUT;
         let send = async move {
             let _wire = wire;
@@ -179,19 +177,14 @@ impl Session {
         echoed: &str,
     ) -> Result<(Sent, Option<LineModes>)> {
         let modes = self.line_modes();
-        let mut record = self.record();
-        record.check_alive()?;
-        let offset = record.offset();
-        let asks_password =
-            || Form::read_field(&record.emulator.screen_within(LABEL_REACH)).asks_password;
+        let mut state = self.state();
+        state.life().check_alive()?;
+        let offset = state.offset();
+        let asks_password = || Form::read_field(&state.screen_within(LABEL_REACH)).asks_password;
         let secret = !echoed.is_empty() && looks_secret(modes, asks_password);
         let line_mode = modes.is_some_and(|modes| modes.canonical);
         let echoed = if secret { "" } else { echoed };
-        record.typing.note(bytes, echoed, line_mode, offset)?;
-        record.idle.note(false);
-        if record.typing.submitted_at.is_some() {
-            record.shells.line_entered();
-        }
+        state.note_input(bytes, echoed, line_mode)?;
         Ok((Sent { offset, secret }, modes))
     }
 
@@ -205,8 +198,8 @@ impl Session {
 
     fn receipt(&self, first: Option<Sent>) -> Result<Sent> {
         let nothing = || {
-            let record = self.record();
-            record.check_alive().map(|()| Sent { offset: record.offset(), secret: false })
+            let state = self.state();
+            state.life().check_alive().map(|()| Sent { offset: state.offset(), secret: false })
         };
         first.map_or_else(nothing, Ok)
     }
@@ -214,8 +207,8 @@ impl Session {
     /// Waits out `pace`, and keeps the next input from joining an Escape that was just sent.
     pub(crate) async fn pause(&self, pace: Duration) -> Result<()> {
         let escape_at = {
-            let typing = &self.record().typing;
-            typing.at.filter(|_| typing.after_escape)
+            let state = self.state();
+            state.typing().at.filter(|_| state.typing().after_escape)
         };
         let gap = if escape_at.is_some() { pace.max(ESCAPE_GAP) } else { pace };
         if gap.is_zero() {
@@ -233,13 +226,12 @@ impl Session {
     }
 
     async fn await_reading(&self) -> Result<Reading> {
-        const PATIENCE: Duration = Duration::from_secs(2);
         let started = Instant::now();
         let mut had_to_wait = false;
         loop {
             self.sync().await?;
             let sight = self.probe();
-            if !sight.activity.is_working() || started.elapsed() > PATIENCE {
+            if !sight.activity.is_working() || started.elapsed() > TAKING_INPUT {
                 let waits_for_more = sight.activity.waits_without_timeout();
                 return Ok(Reading { at: Instant::now(), had_to_wait, waits_for_more });
             }

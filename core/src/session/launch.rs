@@ -3,7 +3,6 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use tokio::sync::mpsc;
@@ -11,18 +10,15 @@ use tokio::sync::mpsc;
 use super::context::Home;
 use super::options::resolve;
 use super::pump::Pump;
-use super::record::Observed;
-use super::{Context, OpenOptions, Record, Session, Shared, check_name, deadline};
+use super::state::SharedState;
+use super::{Context, Inner, OpenOptions, Session, SessionState, check_name, deadline};
 use crate::backend::{Connection, DisplaySpec, Recovered, Target, TerminalBackend};
-use crate::exec::Exchange;
 use crate::os::files::{create_folder, new_private_folder};
 use crate::os::process::{random_hex, scratch_folder};
 use crate::patterns::Patterns;
-use crate::shell::{self, ShellKind, Shells};
+use crate::ready::timing::FIRST_LOOK;
+use crate::shell::{self, ShellKind};
 use crate::{Error, Result, State, limits};
-
-/// A shell has usually marked its first prompt by now, so the kernel is not asked sooner.
-const FIRST_LOOK: Duration = Duration::from_millis(20);
 
 /// What a later owner needs to know of a session.
 #[derive(Serialize, Deserialize)]
@@ -161,22 +157,19 @@ impl Session {
         context: Context,
     ) -> Self {
         static NEXT_ID: AtomicU64 = AtomicU64::new(0);
-        let answers_queries = !backend.capabilities().answers_queries;
         let size = connection.size.checked().unwrap_or_default();
-        let mut record = Record::new(size, answers_queries, label.nonce);
+        let mut state = SessionState::new(size, backend.capabilities(), label.nonce);
         if let Some(kind) = label.shell {
-            record.shells = Shells::starting_with(kind, label.takes_commands);
-            record.exchange = Some(Exchange::resumed());
+            state.resume_shell(kind, label.takes_commands);
         }
-        record.others_can_type = backend.capabilities().adopts;
-        let observed = Arc::new(Observed::new(record));
+        let shared = Arc::new(SharedState::new(state));
         let (asker, barriers) = mpsc::unbounded_channel();
-        let shared = Arc::new(Shared {
+        let inner = Arc::new(Inner {
             id: NEXT_ID.fetch_add(1, Ordering::Relaxed),
             name: name.to_owned(),
             backend: backend.name(),
             control: connection.control,
-            observed: observed.clone(),
+            shared: shared.clone(),
             context,
             keyboard: <_>::default(),
             wire: <_>::default(),
@@ -187,9 +180,9 @@ impl Session {
             home: label.home,
             closed: <_>::default(),
         });
-        let session = Arc::downgrade(&shared);
-        tokio::spawn(Pump { events: connection.events, barriers, observed, session }.run());
-        Self(shared)
+        let session = Arc::downgrade(&inner);
+        tokio::spawn(Pump { events: connection.events, barriers, shared, session }.run());
+        Self(inner)
     }
 }
 

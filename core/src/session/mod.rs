@@ -1,16 +1,14 @@
 //! A running terminal program, and the operations on it that need no notion of a prompt.
 
 mod context;
-mod idle;
 mod input;
 mod launch;
 mod options;
 mod output;
 mod pump;
-mod record;
+mod state;
 mod status;
 mod subscription;
-mod typing;
 mod underway;
 mod wait;
 mod wait_output;
@@ -23,7 +21,7 @@ pub use input::Sent;
 pub use options::{OpenOptions, check_name};
 pub use output::{Format, Page};
 use parking_lot::MutexGuard;
-pub(crate) use record::{End, Record};
+pub(crate) use state::{End, SessionState};
 pub use status::Status;
 pub use subscription::Subscription;
 use tokio::sync::{Mutex, OnceCell, mpsc, oneshot};
@@ -32,7 +30,7 @@ pub(crate) use wait::{deadline, look_by};
 pub use wait_output::Printed;
 
 use self::context::Home;
-use self::record::Observed;
+use self::state::SharedState;
 use crate::backend::{Area, Pixels, TerminalControl};
 use crate::os::mailbox::Mailbox;
 use crate::os::process::{Family, Services, Signal, Survivor};
@@ -44,14 +42,14 @@ use crate::{ErrorKind, InputSummary, Modes, Result, Row, Screen, Size};
 /// Clones share the terminal, and calls on them may overlap. Dropping the last clone ends the
 /// program and all that it started.
 #[derive(Clone)]
-pub struct Session(pub(crate) Arc<Shared>);
+pub struct Session(pub(crate) Arc<Inner>);
 
-pub(crate) struct Shared {
+pub(crate) struct Inner {
     id: u64,
     pub name: String,
     pub backend: &'static str,
     pub control: Box<dyn TerminalControl>,
-    pub observed: Arc<Observed>,
+    pub shared: Arc<SharedState>,
     pub context: Context,
     /// Held through all the steps of one caller's input, so that two inputs never mix.
     pub keyboard: Arc<Mutex<()>>,
@@ -103,17 +101,17 @@ impl Session {
 
     /// Whether the program has ended, or the terminal is lost or closed.
     pub fn has_ended(&self) -> bool {
-        self.record().end.is_some()
+        self.state().life().has_ended()
     }
 
     /// Whether someone has begun to close it.
     pub fn is_closed(&self) -> bool {
-        self.record().is_closed()
+        self.state().life().is_closed()
     }
 
     /// Whether the terminal went away without the program being seen to exit.
     pub fn is_lost(&self) -> bool {
-        matches!(&self.record().end, Some(End::Lost(error)) if error.kind != ErrorKind::Refused)
+        matches!(self.state().life().end(), Some(End::Lost(error)) if error.kind != ErrorKind::Refused)
     }
 
     /// A command with which a person can join the terminal without ttydrive, if there is one.
@@ -123,24 +121,24 @@ impl Session {
 
     /// What is on the screen now.
     pub fn screen(&self) -> Screen {
-        self.record().emulator.screen()
+        self.state().screen()
     }
 
     /// The rows that scrolled off the top, oldest first, and the screen below them.
     pub fn screen_with_scrollback(&self) -> (Vec<Row>, Screen) {
-        let emulator = &mut self.record().emulator;
-        (emulator.scrollback(), emulator.screen())
+        let mut state = self.state();
+        (state.scrollback(), state.screen())
     }
 
     /// The input modes that the program has set.
     pub fn modes(&self) -> Modes {
-        self.record().emulator.modes()
+        self.state().emulator().modes()
     }
 
     /// What the real terminal shows, on a backend that has one.
     pub async fn real_pixels(&self, area: Area) -> Result<Option<Pixels>> {
         // xterm shows a synchronized frame while it is still being painted.
-        let is_whole = || self.record().emulator.frame_deadline().is_none().then_some(());
+        let is_whole = || self.state().emulator().frame_deadline().is_none().then_some(());
         _ = self.wait_for(crate::limits::WAIT_TIMEOUT, String::new, is_whole).await;
         self.0.control.screenshot(area).await
     }
@@ -148,7 +146,7 @@ impl Session {
     /// Changes the terminal's size.
     pub async fn resize(&self, size: Size) -> Result<Sent> {
         let size = size.checked()?;
-        let sent = self.note_stimulus()?;
+        let sent = self.state().note_stimulus()?;
         self.0.control.resize(size).await?;
         self.take_in_events().await;
         Ok(sent)
@@ -157,7 +155,7 @@ impl Session {
     /// Sends `signal` to the foreground processes.
     pub async fn signal(&self, signal: Signal) -> Result<Sent> {
         let _handover = self.await_handover().await;
-        let sent = self.note_stimulus()?;
+        let sent = self.state().note_stimulus()?;
         self.note_on_timeline(InputSummary::Signal(signal));
         self.0.control.signal(signal).await?;
         Ok(sent)
@@ -186,9 +184,9 @@ impl Session {
     }
 
     async fn end(&self) -> Result<()> {
-        self.record().close();
-        self.0.observed.changed.send_replace(());
-        self.0.control.family().inspect(|family| family.note_idle(self.record().idle.take()));
+        self.state().close();
+        self.0.shared.notify_change();
+        self.0.control.family().inspect(|family| family.note_idle(self.state().take_idle_times()));
         let closed = self.0.control.close().await;
         self.0.home.remove();
         self.0.context.queue.forget(self.name());
@@ -214,14 +212,6 @@ impl Session {
         if self.0.control.is_approximate() { self.sync().await } else { Ok(()) }
     }
 
-    fn note_stimulus(&self) -> Result<Sent> {
-        let mut record = self.record();
-        record.check_alive()?;
-        let offset = record.offset();
-        record.typing.note_stimulus(offset);
-        Ok(Sent { offset, secret: false })
-    }
-
     async fn take_in_events(&self) {
         let (done, taken) = oneshot::channel();
         // Both fail only when the pump has stopped, having taken in everything.
@@ -234,15 +224,15 @@ impl Session {
         self.0.home.0.as_deref().map(Mailbox)
     }
 
-    pub(crate) fn record(&self) -> MutexGuard<'_, Record> {
-        self.0.observed.record.lock()
+    pub(crate) fn state(&self) -> MutexGuard<'_, SessionState> {
+        self.0.shared.lock()
     }
 }
 
-impl Drop for Shared {
+impl Drop for Inner {
     fn drop(&mut self) {
-        self.observed.record.lock().close();
-        self.observed.changed.send_replace(());
+        self.shared.lock().close();
+        self.shared.notify_change();
         if !self.control.outlives_owner() {
             self.home.remove();
         }

@@ -54,7 +54,7 @@ pub struct Page {
 impl Session {
     /// The output offset now: the number of bytes that the program has written.
     pub fn offset(&self) -> u64 {
-        self.record().offset()
+        self.state().offset()
     }
 
     /// The output from offset `since`, covering at most `limit` of the program's bytes.
@@ -65,10 +65,10 @@ impl Session {
         let limit = limit.unwrap_or(usize::MAX).max(1);
         let mut reach = limit;
         let (offset, raw, end, ended, gaps) = loop {
-            let mut record = self.record();
-            let (end, from) = (record.offset(), since.max(record.transcript().start()));
+            let mut state = self.state();
+            let (end, from) = (state.offset(), since.max(state.transcript().start()));
             let (offset, mut raw) =
-                record.transcript().read(since..from.saturating_add(reach as u64));
+                state.transcript().read(since..from.saturating_add(reach as u64));
             if offset + (raw.len() as u64) < end {
                 let whole = &raw[..whole_prefix(&raw)];
                 let line_end =
@@ -76,7 +76,7 @@ impl Session {
                 raw.truncate(line_end.filter(|end| *end > 0).unwrap_or(whole.len()));
             }
             if !raw.is_empty() || offset == end {
-                break (offset, raw, end, record.end.is_some(), record.gaps());
+                break (offset, raw, end, state.life().has_ended(), state.gaps());
             }
             reach = reach.saturating_add(1 + reach / 4);
         };
@@ -86,7 +86,7 @@ impl Session {
         // Moves of the cursor in a line mean something only together with the start of that line.
         let cleaned = || {
             let (_, earlier) =
-                self.record().transcript().read(offset.saturating_sub(LINE_CONTEXT)..offset);
+                self.state().transcript().read(offset.saturating_sub(LINE_CONTEXT)..offset);
             clean_after(&earlier, &raw)
         };
         let (text, capped) = match format {

@@ -1,26 +1,26 @@
-//! The one task that feeds a backend's events into a session's record.
+//! The one task that feeds a backend's events into a session's state.
 
 use std::sync::{Arc, Weak};
 use std::time::{Duration, Instant};
 
 use tokio::sync::{mpsc, oneshot};
 
-use super::record::Observed;
-use super::{Session, Shared};
+use super::state::SharedState;
+use super::{Inner, Session};
 use crate::Error;
 use crate::backend::{Event, Input, Origin};
 
-/// How long output may keep a thread, and the record, from everyone else.
+/// How long output may keep a thread, and the state, from everyone else.
 const TURN: Duration = Duration::from_millis(2);
 
 /// How long a flood must pause before what is left of it is drawn, which frees its memory.
-const LULL: Duration = Duration::from_millis(50);
+const FLOOD_PAUSE: Duration = Duration::from_millis(50);
 
 pub struct Pump {
     pub events: mpsc::Receiver<Event>,
     pub barriers: mpsc::UnboundedReceiver<oneshot::Sender<()>>,
-    pub observed: Arc<Observed>,
-    pub session: Weak<Shared>,
+    pub shared: Arc<SharedState>,
+    pub session: Weak<Inner>,
 }
 
 impl Pump {
@@ -40,19 +40,19 @@ impl Pump {
                     Some(done) => barrier = Some(done),
                     None => return,
                 },
-                () = frame_overdue => self.observed.record.lock().emulator.show_frame(),
-                () = async { tokio::time::sleep(LULL).await }, if has_heavy_backlog => self.draw_backlog(),
+                () = frame_overdue => self.shared.lock().show_frame(),
+                () = async { tokio::time::sleep(FLOOD_PAUSE).await }, if has_heavy_backlog => self.shared.lock().draw_backlog(),
             }
             self.apply_waiting(first).await;
-            let mut record = self.observed.record.lock();
-            frame_deadline = record.emulator.frame_deadline().map(tokio::time::Instant::from_std);
-            has_heavy_backlog = record.emulator.has_heavy_backlog();
-            let ended = record.end.is_some();
-            if record.has_input_due() && !std::mem::replace(&mut record.answering, true) {
+            let mut state = self.shared.lock();
+            frame_deadline = state.emulator().frame_deadline().map(tokio::time::Instant::from_std);
+            has_heavy_backlog = state.emulator().has_heavy_backlog();
+            let ended = state.life().has_ended();
+            if state.start_answering() {
                 tokio::spawn(answer(self.session.clone()));
             }
-            drop(record);
-            self.observed.changed.send_replace(());
+            drop(state);
+            self.shared.notify_change();
             barrier.map(|done| done.send(()));
             if ended {
                 break;
@@ -63,15 +63,8 @@ impl Pump {
         self.barriers.close();
         while self.barriers.try_recv().is_ok() {}
         if has_heavy_backlog {
-            tokio::time::sleep(LULL).await;
-            self.draw_backlog();
-        }
-    }
-
-    fn draw_backlog(&self) {
-        let mut record = self.observed.record.lock();
-        if !record.is_closed() {
-            record.emulator.catch_up();
+            tokio::time::sleep(FLOOD_PAUSE).await;
+            self.shared.lock().draw_backlog();
         }
     }
 
@@ -80,12 +73,12 @@ impl Pump {
         let mut waiting = (0..self.events.len()).map_while(|_| self.events.try_recv().ok());
         let mut turn = Instant::now();
         while let Some(event) = next.or_else(|| waiting.next()) {
-            next = self.observed.record.lock().apply(event);
+            next = self.shared.lock().apply(event);
             if turn.elapsed() > TURN {
-                if self.observed.record.lock().end.is_some() {
+                if self.shared.lock().life().has_ended() {
                     return;
                 }
-                self.observed.changed.send_replace(());
+                self.shared.notify_change();
                 tokio::task::yield_now().await;
                 turn = Instant::now();
             }
@@ -99,8 +92,8 @@ impl Drop for Pump {
         if std::thread::panicking() {
             let cause = "taking in the output failed by a fault in ttydrive";
             let error = Error::backend(cause, "report the panic, and open a new session");
-            self.observed.record.lock().lose(error);
-            self.observed.changed.send_replace(());
+            self.shared.lock().lose(error);
+            self.shared.notify_change();
         }
     }
 }
@@ -110,19 +103,10 @@ fn vanished() -> Event {
 }
 
 /// Sends answers apart from the pump, which must not wait for a program that is not reading.
-async fn answer(session: Weak<Shared>) {
+async fn answer(session: Weak<Inner>) {
     while let Some(session) = session.upgrade().map(Session) {
         let _wire = session.0.wire.lock().await;
-        let bytes = {
-            let mut record = session.record();
-            record.answering = record.has_input_due();
-            let (typed, offset) = (std::mem::take(&mut record.handed_back), record.offset());
-            if !typed.is_empty() {
-                // Without line mode, nothing is refused.
-                _ = record.typing.note(&typed, &String::from_utf8_lossy(&typed), false, offset);
-            }
-            [typed, record.emulator.take_answers()].concat()
-        };
+        let bytes = session.state().take_due_input();
         if bytes.is_empty() {
             return;
         }

@@ -1,3 +1,5 @@
+//! What a session is doing, for a caller who asks.
+
 use std::time::{Duration, Instant};
 
 use schemars::JsonSchema;
@@ -7,12 +9,8 @@ use super::{End, Session, deadline};
 use crate::os::process::working_folder;
 use crate::patterns::unversioned;
 use crate::ready::Verdict;
+use crate::ready::timing::{REDRAW, STATUS_WAIT};
 use crate::{Cursor, DecidedBy, Error, Result, Size, State, Step, hint};
-
-/// How long `status` looks for a settled answer before it says that the program is running.
-const PATIENCE: Duration = Duration::from_millis(350);
-/// Longer than a full-screen program takes to draw one frame.
-const REDRAW: Duration = Duration::from_millis(30);
 
 /// What a session is doing.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -61,7 +59,7 @@ pub struct Status {
 impl Session {
     /// What the session is doing.
     pub async fn status(&self) -> Status {
-        self.status_within(PATIENCE).await
+        self.status_within(STATUS_WAIT).await
     }
 
     /// Like [`status`](Self::status), but a program that may be about to settle counts as running.
@@ -72,22 +70,22 @@ impl Session {
     /// The name that patterns for the foreground program go under, and the cursor's line up to the
     /// cursor.
     pub async fn prompt_line(&self) -> Result<(String, String)> {
-        self.settled_within(PATIENCE).await;
-        self.record().check_alive()?;
+        self.settled_within(STATUS_WAIT).await;
+        self.state().life().check_alive()?;
         let program = self.probe().program.ok_or_else(|| {
             Error::refused(
                 "the foreground program is not known",
                 hint!["name it with ", Step::command("patterns add")],
             )
         })?;
-        Ok((unversioned(&program.names[0]).to_owned(), self.record().emulator.cursor_line().before))
+        Ok((unversioned(&program.names[0]).to_owned(), self.state().cursor_line().before))
     }
 
     async fn settled_within(&self, patience: Duration) -> Verdict {
         let started = Instant::now();
         let is_settled = |verdict: &Verdict| {
             // Without fresh input to take in, a program that stays on the processor is at work.
-            let had_input = self.record().typing.at.is_some_and(|at| at.elapsed() < PATIENCE);
+            let had_input = self.state().typing().at.is_some_and(|at| at.elapsed() < STATUS_WAIT);
             let is_at_work = verdict.decided_by == DecidedBy::Kernel && started.elapsed() > REDRAW;
             !verdict.tentative || is_at_work && !had_input
         };
@@ -98,13 +96,13 @@ impl Session {
         let verdict = self.settled_within(patience).await;
         let process = self.0.control.process();
         let screen = self.screen();
-        let record = self.record();
-        let own_cwd = record.shells.innermost().and_then(|shell| shell.cwd.clone());
+        let state = self.state();
+        let own_cwd = state.shells().innermost().and_then(|shell| shell.cwd.clone());
         let live_cwd = || {
             let pid = verdict.sight.program.as_ref().map(|program| program.pid);
             let pid = pid
                 .or(process.as_ref().map(|process| process.pid))
-                .filter(|_| record.end.is_none())?;
+                .filter(|_| !state.life().has_ended())?;
             Some(working_folder(pid)?.to_string_lossy().into_owned())
         };
         Status {
@@ -112,7 +110,11 @@ impl Session {
             backend: self.backend().to_owned(),
             state: verdict.state,
             decided_by: verdict.decided_by,
-            exit_code: if let Some(End::Exited(exit)) = record.end { exit.code } else { None },
+            exit_code: if let Some(End::Exited(exit)) = state.life().end() {
+                exit.code
+            } else {
+                None
+            },
             secret: verdict.secret,
             cwd: match verdict.decided_by {
                 DecidedBy::Shell => own_cwd.or_else(live_cwd),
@@ -122,10 +124,10 @@ impl Session {
             size: screen.size,
             cursor: screen.cursor,
             title: screen.title,
-            offset: record.offset(),
+            offset: state.offset(),
             approximate: self.0.control.is_approximate(),
             attach: self.attach_command(),
-            lost: if let Some(End::Lost(error)) = &record.end {
+            lost: if let Some(End::Lost(error)) = state.life().end() {
                 Some(error.message.clone())
             } else {
                 None

@@ -6,7 +6,7 @@ use std::time::Instant;
 use tokio::sync::watch;
 
 use super::Session;
-use super::record::Observed;
+use super::state::SharedState;
 use crate::timeline::{Reader, subject};
 use crate::{Screen, Update};
 
@@ -15,7 +15,7 @@ use crate::{Screen, Update};
 /// It reads from the session's timeline, so a slow subscriber slows nothing and costs no memory.
 /// One that falls behind by more than the timeline keeps gets an [`Update::Gap`].
 pub struct Subscription {
-    observed: Arc<Observed>,
+    shared: Arc<SharedState>,
     changes: watch::Receiver<()>,
     actions: Option<watch::Receiver<()>>,
     reader: Reader,
@@ -30,19 +30,19 @@ impl Session {
 
     /// The updates from now on, and the screen that they start from.
     pub fn subscribe_with_screen(&self) -> (Subscription, Screen) {
-        let mut record = self.record();
-        (self.subscription(Reader::at_end(&record.timeline)), record.emulator.screen())
+        let mut state = self.state();
+        (self.subscription(Reader::at_end(state.timeline())), state.screen())
     }
 
     /// Every update since the session was opened.
     pub fn subscribe_from_start(&self) -> Subscription {
-        self.subscription(Reader::at_start(&self.record().timeline))
+        self.subscription(Reader::at_start(self.state().timeline()))
     }
 
     fn subscription(&self, reader: Reader) -> Subscription {
-        let observed = self.0.observed.clone();
-        let changes = observed.changed.subscribe();
-        Subscription { observed, changes, actions: None, reader, closed: false }
+        let shared = self.0.shared.clone();
+        let changes = shared.changes();
+        Subscription { shared, changes, actions: None, reader, closed: false }
     }
 }
 
@@ -50,8 +50,8 @@ impl Subscription {
     /// Has it yield [`Update::Input`], [`Update::Began`] and [`Update::Ended`] too.
     #[must_use]
     pub fn with_actions(mut self) -> Self {
-        self.actions = Some(self.observed.acted.subscribe());
-        self.reader.include_actions(&self.observed.record.lock().timeline);
+        self.actions = Some(self.shared.actions());
+        self.reader.include_actions(self.shared.lock().timeline());
         self
     }
 
@@ -75,7 +75,7 @@ impl Subscription {
 
     /// The next update, if there is one already.
     pub fn try_next(&mut self) -> Option<Update> {
-        let mut update = self.reader.next(&self.observed.record.lock().timeline)?;
+        let mut update = self.reader.next(self.shared.lock().timeline())?;
         if let Update::Began { subject, .. } = &mut update {
             *subject = subject::shown(subject);
         }
@@ -94,6 +94,6 @@ impl Subscription {
 
     /// The session's screen now, which may be ahead of the updates read so far.
     pub fn screen(&self) -> Screen {
-        self.observed.record.lock().emulator.screen()
+        self.shared.lock().screen()
     }
 }

@@ -3,13 +3,13 @@
 use std::sync::Arc;
 
 use super::Session;
-use super::record::Observed;
+use super::state::SharedState;
 use crate::ErrorKind;
 
 /// An operation that has begun. Dropping it ends the operation as [`ErrorKind::Cancelled`].
 #[must_use = "dropping it notes that the operation was cancelled"]
 pub struct Underway {
-    observed: Arc<Observed>,
+    shared: Arc<SharedState>,
     id: u64,
     failure: Option<ErrorKind>,
 }
@@ -21,9 +21,9 @@ impl Session {
     /// `subject`, without the values that [`secrets::named_in`](crate::secrets::named_in) finds.
     /// Text that may be a password as a whole must not be given as a subject.
     pub fn begin(&self, operation: &'static str, subject: &str) -> Underway {
-        let observed = self.0.observed.clone();
-        let id = observed.note_action(|timeline| timeline.note_began(operation, subject));
-        Underway { observed, id, failure: Some(ErrorKind::Cancelled) }
+        let shared = self.0.shared.clone();
+        let id = shared.note_action(|timeline| timeline.note_began(operation, subject));
+        Underway { shared, id, failure: Some(ErrorKind::Cancelled) }
     }
 }
 
@@ -36,6 +36,6 @@ impl Underway {
 
 impl Drop for Underway {
     fn drop(&mut self) {
-        self.observed.note_action(|timeline| timeline.note_ended(self.id, self.failure));
+        self.shared.note_action(|timeline| timeline.note_ended(self.id, self.failure));
     }
 }

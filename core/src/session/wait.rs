@@ -4,15 +4,13 @@ use tokio::time::{Instant, sleep_until, timeout_at};
 
 use super::{End, Session};
 use crate::backend::Exit;
+use crate::ready::timing::{PROBE_INTERVAL, SLOW_LOOK};
 use crate::{Error, ErrorKind, Match, Needle, Result, Screen, Step, hint};
 
 /// A check this cheap is made after every piece of output.
 const CHEAP: Duration = Duration::from_micros(100);
 /// Output that pauses this long is worth a check, however dear.
 const LULL: Duration = Duration::from_millis(1);
-
-/// How long a look at a terminal is waited for, even past a deadline.
-const SLOW_LOOK: Duration = Duration::from_secs(2);
 
 /// The moment `timeout` from now, for any `timeout`.
 pub fn deadline(timeout: Duration) -> Instant {
@@ -52,8 +50,8 @@ impl Session {
 
     /// Waits until the program has ended and all its output is in.
     pub async fn wait_exit(&self, timeout: Duration) -> Result<Exit> {
-        let exit = || match self.record().end {
-            Some(End::Exited(exit)) => Some(exit),
+        let exit = || match self.state().life().end() {
+            Some(End::Exited(exit)) => Some(*exit),
             _ => None,
         };
         self.wait_for(timeout, || "the program to exit".to_owned(), exit).await
@@ -74,8 +72,8 @@ impl Session {
         view: impl Fn(Screen) -> Screen,
     ) -> Result<Screen> {
         let (deadline, quiet) = (deadline(timeout), deadline(quiet) - Instant::now());
-        let mut changes = self.0.observed.changed.subscribe();
-        let mut since = Instant::from_std(self.record().last_activity());
+        let mut changes = self.0.shared.changes();
+        let mut since = Instant::from_std(self.state().last_activity());
         let mut shown = view(self.screen());
         let never_rested = || self.timed_out("the screen to rest", timeout);
         loop {
@@ -90,9 +88,13 @@ impl Session {
             changes.mark_unchanged();
             let looked = Instant::now();
             let (ended, painting, has_text) = {
-                let record = self.record();
-                since = record.typing.at.map_or(since, |at| since.max(at.into()));
-                (record.end.is_some(), record.emulator.frame_deadline().is_some(), record.has_drawn)
+                let state = self.state();
+                since = state.typing().at.map_or(since, |at| since.max(at.into()));
+                (
+                    state.life().has_ended(),
+                    state.emulator().frame_deadline().is_some(),
+                    state.printing().has_drawn(),
+                )
             };
             let screen = view(self.screen());
             if screen != shown {
@@ -108,7 +110,7 @@ impl Session {
                 if looked >= since + quiet * 10 || !self.probe().activity.is_working() {
                     return Ok(shown);
                 }
-                wake = looked + crate::ready::timing::PROBE_INTERVAL;
+                wake = looked + PROBE_INTERVAL;
             }
             if looked >= deadline {
                 return Err(never_rested());
@@ -125,12 +127,12 @@ impl Session {
         mut check: impl FnMut() -> Option<T>,
     ) -> Result<T> {
         let deadline = deadline(timeout);
-        let mut changes = self.0.observed.changed.subscribe();
+        let mut changes = self.0.shared.changes();
         loop {
             changes.mark_unchanged();
-            let (looked, alive) = (Instant::now(), self.record().check_alive());
+            let (looked, alive) = (Instant::now(), self.state().life().check_alive());
             if let Some(value) = check() {
-                self.record().note_screen_seen();
+                self.state().exchanges_mut().note_screen_seen();
                 return Ok(value);
             }
             if let Err(ended) = alive {
@@ -149,7 +151,7 @@ impl Session {
 
     /// The error for a session that ended other than by its program's exit.
     pub(crate) fn failure_at_end(&self) -> Option<Error> {
-        self.record().check_alive().err().filter(|error| error.kind != ErrorKind::Exited)
+        self.state().life().check_alive().err().filter(|error| error.kind != ErrorKind::Exited)
     }
 
     pub(crate) fn timed_out(&self, goal: &str, timeout: Duration) -> Error {

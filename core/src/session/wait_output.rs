@@ -31,28 +31,29 @@ impl Session {
     ) -> Result<Printed> {
         let needle = needle.into();
         let (mut offset, mut search, typed_at) = {
-            let typing = &self.record().typing;
+            let state = self.state();
+            let typing = state.typing();
             let echo =
                 Some(typing.echo.as_str()).filter(|echo| needle.find_in(echo).next().is_some());
             let offset = if echo.is_some() { typing.echo_offset } else { typing.offset };
             (offset, Search::new(echo.unwrap_or_default()), typing.offset)
         };
         let mut may_be_echo =
-            !search.echo.is_empty() || self.record().typing.submitted_at.is_some();
+            !search.echo.is_empty() || self.state().typing().submitted_at.is_some();
         let check = || {
             let (start, raw) = {
-                let record = self.record();
+                let state = self.state();
                 if may_be_echo {
                     // A shell's marks tell where the echo ends better than its text does.
-                    match record.shells.last_start.filter(|start| *start >= typed_at) {
+                    match state.shells().last_start().filter(|start| *start >= typed_at) {
                         Some(start) => {
                             (offset, search, may_be_echo) = (start, Search::new(""), false)
                         }
-                        None if record.shells.is_reading_since(typed_at) => return None,
+                        None if state.shells().is_reading_since(typed_at) => return None,
                         None => {}
                     }
                 }
-                record.transcript().read(offset..u64::MAX)
+                state.transcript().read(offset..u64::MAX)
             };
             offset = start + raw.len() as u64;
             search.push(&raw, &needle).map(|text| Printed { text, offset })

@@ -68,12 +68,9 @@ pub struct Shell {
 pub struct Shells {
     stack: Vec<Shell>,
     receipts: VecDeque<Receipt>,
-    /// The last command that ended.
-    pub last_run: Option<Run>,
-    /// Where the output of the newest command starts.
-    pub last_start: Option<u64>,
-    /// Counts the commands that have ended, and the prompts that were left without one.
-    pub ends: u64,
+    last_run: Option<Run>,
+    last_start: Option<u64>,
+    ends: u64,
 }
 
 impl Shells {
@@ -98,6 +95,21 @@ impl Shells {
     /// The command under way in the innermost shell.
     pub fn run(&self) -> Run {
         self.innermost().map(|shell| shell.run.clone()).unwrap_or_default()
+    }
+
+    /// The last command that ended.
+    pub fn last_run(&self) -> Option<&Run> {
+        self.last_run.as_ref()
+    }
+
+    /// Where the output of the newest command starts.
+    pub fn last_start(&self) -> Option<u64> {
+        self.last_start
+    }
+
+    /// Counts the commands that have ended, and the prompts that were left without one.
+    pub fn ends(&self) -> u64 {
+        self.ends
     }
 
     pub fn next_receipt(&mut self) -> Option<Receipt> {

@@ -128,7 +128,7 @@ impl Dialogue<'_> {
         }
         self.step(&format!("{kill}{rest}"), Effect::Doubtful, |_| true).await?;
         let (session, is_paced) = (self.session, !self.pace.is_zero());
-        let line = || session.record().emulator.cursor_line().before;
+        let line = || session.state().cursor_line().before;
         let typed_at = line();
         // The kernel keeps the text for whichever question comes next, so it must not move in a pause.
         let is_unmoved = |_: &Form| !is_paced || line() == typed_at;
@@ -154,7 +154,7 @@ impl Dialogue<'_> {
 
     /// Whether the cursor is at another question than the one at which `typed` was typed.
     fn asks_anew(&self, typed: &str) -> bool {
-        let line = self.session.record().emulator.cursor_line().before;
+        let line = self.session.state().cursor_line().before;
         let end = typed.split_whitespace().last().unwrap_or_default();
         line != self.asked.line.before && !line.trim_end().ends_with(end) && asks(&line)
     }

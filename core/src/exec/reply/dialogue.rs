@@ -64,7 +64,7 @@ impl<'a> Dialogue<'a> {
             until: until.max(deadline(ONE_KEY)),
             first: None,
             latency: Duration::ZERO,
-            ends: session.record().shells.ends,
+            ends: session.state().shells().ends(),
         }
     }
 
@@ -130,7 +130,7 @@ impl<'a> Dialogue<'a> {
         let conclude = |evidence: Option<&Evidence>, is_last: bool| {
             let (waited, has_reacted) = (started.elapsed(), session.offset() > offset);
             reacted_after = reacted_after.or(has_reacted.then_some(waited));
-            let has_ended = session.has_ended() || session.record().shells.ends != self.ends;
+            let has_ended = session.has_ended() || session.state().shells().ends() != self.ends;
             if has_ended || is_last {
                 return Some(None);
             }

@@ -52,7 +52,7 @@ impl Session {
         let (keyboard, verdict, evidence) = self.await_question(until).await?;
         let guard = self.guard_reply(&evidence).await?;
         // A REPL's prompt is looked for again when the question inside its command is answered.
-        let earlier_prompt = || self.record().exchange.as_ref()?.prompt.clone();
+        let earlier_prompt = || self.state().exchange()?.prompt.clone();
         let prompt = verdict.prompt.clone().or_else(earlier_prompt);
         let exchange =
             Exchange { length: text.chars().count(), ..Exchange::new(Kind::Reply, prompt, text) };
@@ -113,7 +113,7 @@ impl Session {
             self.mend_marks().await?;
             (verdict, evidence) = self.look_for_question(until).await;
         }
-        self.record().check_alive()?;
+        self.state().life().check_alive()?;
         let subject = verdict.subject();
         let at_shell = verdict.prompt.as_ref().is_some_and(|it| it.profile.is_shell());
         let (cause, hint) = match (verdict.state, verdict.decided_by) {
@@ -139,14 +139,14 @@ impl Session {
                 format!("{subject} is working, not asking for input; nothing was sent"),
                 hint!["use ", WaitReady, ", or ", Type, " to type ahead"],
             ),
-            _ if has_question_changed(&mut self.record()) => (
+            _ if has_question_changed(&mut self.state()) => (
                 "the question that was reported has given way to another; nothing was sent"
                     .to_owned(),
                 "look at the screen, and reply again if it is meant for this one".into(),
             ),
             _ => return Ok((keyboard, verdict, evidence)),
         };
-        self.record().note_screen_seen();
+        self.state().exchanges_mut().note_screen_seen();
         Err(Error::refused(cause, hint).with_screen(self.screen().text()))
     }
 
@@ -157,7 +157,7 @@ impl Session {
         let (Some(_), Some(mailbox)) = (shell, self.mailbox()) else { return Ok(None) };
         let guard = ReplyGuard::new(mailbox);
         self.sync().await?;
-        if matches!(self.record().shells.phase(), Phase::Entered | Phase::Running) {
+        if matches!(self.state().shells().phase(), Phase::Entered | Phase::Running) {
             return Ok(Some(guard));
         }
         guard.release();
@@ -200,7 +200,7 @@ impl Session {
                     let is_done = sight.wait().is_some_and(|wait| wait.is_idle());
                     sight.activity == Activity::Elsewhere || *is_steady && (is_done || !is_same)
                 });
-            let is_at_prompt = matches!(self.record().shells.phase(), Phase::Prompt { .. });
+            let is_at_prompt = matches!(self.state().shells().phase(), Phase::Prompt { .. });
             (has_gone_on || is_at_prompt || is_last || self.has_ended()).then_some(())
         };
         self.watch_until(Duration::ZERO, until.min(deadline(OVERDUE)), conclude).await;
@@ -210,7 +210,7 @@ impl Session {
     async fn drop_reply_if_unread(&self) -> Result<()> {
         if !self.is_input_read_within(LONG_REST).await? {
             self.tty().inspect(|tty| tty.drop_input());
-            self.record().exchange.iter_mut().for_each(|exchange| exchange.went_unread = true);
+            self.state().exchanges_mut().note_unread();
         }
         Ok(())
     }

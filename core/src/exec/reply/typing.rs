@@ -247,7 +247,7 @@ impl<'a> Dialogue<'a> {
         }
         let question = Some(&self.asked.form.question);
         let earlier =
-            self.session.record().exchange.clone().filter(|it| it.hidden_in.as_ref() == question);
+            self.session.state().exchange().filter(|it| it.hidden_in.as_ref() == question).cloned();
         // A program that reads keys by itself starts afresh, and may not know Backspace.
         let is_on_event_loop = self.asked.sight.wait().is_none_or(|wait| !wait.sole);
         let backspace = encode_key(Key::plain(KeyCode::Backspace), self.session.modes());

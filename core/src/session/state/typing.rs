@@ -5,14 +5,16 @@ use std::time::Instant;
 use crate::{Error, ErrorKind, Result};
 
 /// The longest line that the kernel keeps whole for a program that reads lines.
-pub const MAX_LINE: usize = if cfg!(target_os = "linux") { 4095 } else { 1023 };
+const MAX_LINE: usize = if cfg!(target_os = "linux") { 4095 } else { 1023 };
 /// How much typed text is remembered in order to recognise its echo.
 const MAX_ECHO: usize = 1 << 20;
 
+/// Other modules get only a shared reference to it, so its fields change only as below.
 #[derive(Debug, Default)]
 pub struct Typing {
     /// The output offset at the last input.
     pub offset: u64,
+    /// The time of the last input.
     pub at: Option<Instant>,
     /// Counts inputs, so that evidence gathered across one can be thrown away.
     pub count: u64,
@@ -35,13 +37,18 @@ pub struct Typing {
 
 impl Typing {
     /// Notes something that the program may react to, though it is no input.
-    pub fn note_stimulus(&mut self, offset: u64) {
+    pub(super) fn note_stimulus(&mut self, offset: u64) {
         (self.offset, self.at, self.submitted_at) = (offset, Some(Instant::now()), None);
         self.count += 1;
     }
 
+    /// Notes that the program has printed what a terminal may answer.
+    pub(super) fn note_query(&mut self) {
+        self.after_query = true;
+    }
+
     /// Notes that a marked shell took `command`, which was offered at `offset`.
-    pub fn note_command(&mut self, command: &str, offset: u64) {
+    pub(super) fn note_command(&mut self, command: &str, offset: u64) {
         let (count, echo) = (self.count + 1, format!("{command}\n"));
         *self =
             Self { count, count_at_command: count, echo, echo_offset: offset, ..Self::default() };
@@ -60,7 +67,13 @@ impl Typing {
 
     /// Notes `bytes` as sent, unless the kernel would cut a line of them. `echoed` is the text that
     /// the terminal may show for them.
-    pub fn note(&mut self, bytes: &[u8], echoed: &str, line_mode: bool, offset: u64) -> Result<()> {
+    pub(super) fn note(
+        &mut self,
+        bytes: &[u8],
+        echoed: &str,
+        line_mode: bool,
+        offset: u64,
+    ) -> Result<()> {
         self.held_by_kernel = if line_mode { held_after(self.held_by_kernel, bytes)? } else { 0 };
         if self.echo.is_empty() || self.echo.ends_with('\n') || echoed.is_empty() {
             self.echo.clear();

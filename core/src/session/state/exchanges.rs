@@ -1,0 +1,68 @@
+//! The line whose result a caller may ask for, and the command that is to follow it.
+
+use crate::exec::{Exchange, Told};
+use crate::ready::Verdict;
+use crate::shell::Run;
+
+/// A typed line is current at once. A marked shell's command is first on offer, and becomes current
+/// only when the shell takes it, so that an offer which fails leaves the last result in place.
+#[derive(Default)]
+pub struct Exchanges {
+    current: Option<Exchange>,
+    offer: Option<Exchange>,
+}
+
+impl Exchanges {
+    pub fn current(&self) -> Option<&Exchange> {
+        self.current.as_ref()
+    }
+
+    /// Drops the current one, which has no result to report.
+    pub fn forget(&mut self) {
+        self.current = None;
+    }
+
+    /// Returns whether there was an offer that no shell has taken.
+    pub fn withdraw_offer(&mut self) -> bool {
+        self.offer.take().is_some()
+    }
+
+    /// Notes that nothing read the current one, and that it was thrown away.
+    pub fn note_unread(&mut self) {
+        self.current.iter_mut().for_each(|exchange| exchange.went_unread = true);
+    }
+
+    /// Notes what a caller hears of the current one. See [`Exchange::tell`].
+    pub fn note_told(&mut self, verdict: &Verdict, inputs: u64, words: Option<String>) {
+        if let Some(exchange) = &mut self.current {
+            exchange.tell(verdict, inputs, words);
+        }
+    }
+
+    /// Notes that a caller knows what the screen shows now, whatever question it was last told of.
+    pub fn note_screen_seen(&mut self) {
+        if let Some(Exchange { told: Told::Asking { words, .. }, .. }) = &mut self.current {
+            *words = None;
+        }
+    }
+
+    pub(super) fn begin(&mut self, exchange: Exchange) {
+        self.current = Some(exchange);
+    }
+
+    pub(super) fn offer(&mut self, exchange: Exchange) {
+        self.offer = Some(exchange);
+    }
+
+    /// Makes the offer current, as input number `inputs`, and returns it.
+    pub(super) fn accept_offer(&mut self, inputs: u64) -> Option<&Exchange> {
+        Some(self.current.insert(Exchange { inputs, ..self.offer.take()? }))
+    }
+
+    /// Notes that a shell has marked the end of `run`. Only the first after a line is that line's.
+    pub(super) fn note_run(&mut self, run: Run) {
+        if let Some(exchange) = &mut self.current {
+            exchange.run.get_or_insert(run);
+        }
+    }
+}

@@ -1,0 +1,201 @@
+//! All that is known about a session. It does no I/O, so tests can drive it without a process.
+//!
+//! It consists of small state machines, which other modules can read but change only through named
+//! transitions. Those for a backend's events are in `intake`, and those for our input in `sending`.
+
+mod exchanges;
+mod idle;
+mod intake;
+mod life;
+mod outbox;
+mod printing;
+mod sending;
+mod shared;
+mod typing;
+
+use std::ops::Range;
+use std::time::Instant;
+
+pub use life::End;
+pub use shared::SharedState;
+use ttydrive_term::emulator::{CursorLine, Emulator};
+use ttydrive_term::stream::{Filter, Transcript};
+
+use self::exchanges::Exchanges;
+use self::idle::IdleTimes;
+use self::life::Life;
+use self::outbox::Outbox;
+use self::printing::Printing;
+use self::typing::Typing;
+use crate::backend::Capabilities;
+use crate::exec::Exchange;
+use crate::os::spill;
+use crate::shell::{ShellKind, Shells};
+use crate::timeline::Timeline;
+use crate::{Row, Screen, Size, State, Update};
+
+pub struct SessionState {
+    nonce: String,
+    others_can_type: bool,
+    filter: Filter,
+    emulator: Emulator,
+    timeline: Timeline,
+    life: Life,
+    printing: Printing,
+    typing: Typing,
+    shells: Shells,
+    exchanges: Exchanges,
+    outbox: Outbox,
+    idle: IdleTimes,
+    /// The last state on the timeline.
+    announced: State,
+}
+
+impl SessionState {
+    /// A blank terminal of a backend with these `capabilities`, whose marks carry `nonce`.
+    pub fn new(size: Size, capabilities: Capabilities, nonce: String) -> Self {
+        Self {
+            filter: Filter::new(nonce.clone()),
+            nonce,
+            others_can_type: capabilities.adopts,
+            emulator: Emulator::new(size, !capabilities.answers_queries, spill::open),
+            timeline: Timeline::new(Transcript::new(spill::open)),
+            life: Life::default(),
+            printing: Printing::new(),
+            typing: Typing::default(),
+            shells: Shells::default(),
+            exchanges: Exchanges::default(),
+            outbox: Outbox::default(),
+            idle: IdleTimes::default(),
+            announced: State::Running,
+        }
+    }
+
+    /// Takes over a shell that an earlier owner marked, and whatever command it is running.
+    pub fn resume_shell(&mut self, kind: ShellKind, has_current_marks: bool) {
+        self.shells = Shells::starting_with(kind, has_current_marks);
+        self.exchanges.begin(Exchange::resumed());
+    }
+
+    /// Puts the `new` state on the timeline, if it differs from the last.
+    pub fn announce(&mut self, new: State) {
+        if !self.life.has_ended() && std::mem::replace(&mut self.announced, new) != new {
+            self.timeline.note_change(Update::State(new));
+        }
+    }
+
+    pub fn close(&mut self) {
+        if self.life.close() {
+            self.timeline.note_change(Update::Closed);
+        }
+    }
+
+    /// Removes and returns the times in which the session's own shell ran nothing.
+    pub fn take_idle_times(&mut self) -> Vec<Range<Instant>> {
+        self.idle.take()
+    }
+
+    pub fn shells_mut(&mut self) -> &mut Shells {
+        &mut self.shells
+    }
+
+    pub fn exchanges_mut(&mut self) -> &mut Exchanges {
+        &mut self.exchanges
+    }
+}
+
+/// Reading it.
+impl SessionState {
+    /// What a mark must carry to be believed.
+    pub fn nonce(&self) -> &str {
+        &self.nonce
+    }
+
+    /// Whether someone can type into the terminal without our knowing.
+    pub fn others_can_type(&self) -> bool {
+        self.others_can_type
+    }
+
+    pub fn emulator(&self) -> &Emulator {
+        &self.emulator
+    }
+
+    pub fn timeline(&self) -> &Timeline {
+        &self.timeline
+    }
+
+    pub fn transcript(&self) -> &Transcript {
+        self.timeline.transcript()
+    }
+
+    pub fn life(&self) -> &Life {
+        &self.life
+    }
+
+    pub fn printing(&self) -> &Printing {
+        &self.printing
+    }
+
+    pub fn typing(&self) -> &Typing {
+        &self.typing
+    }
+
+    pub fn shells(&self) -> &Shells {
+        &self.shells
+    }
+
+    /// The last command or reply.
+    pub fn exchange(&self) -> Option<&Exchange> {
+        self.exchanges.current()
+    }
+
+    /// The last command or reply, unless other input has followed it.
+    pub fn undisturbed_exchange(&self) -> Option<&Exchange> {
+        self.exchange().filter(|exchange| exchange.inputs == self.typing.count)
+    }
+
+    /// The number of bytes that the program has written.
+    pub fn offset(&self) -> u64 {
+        self.transcript().end()
+    }
+
+    /// Whether a full-screen program is showing.
+    pub fn is_full_screen(&self) -> bool {
+        self.emulator.is_full_screen() && !self.printing.is_alternate_left_on()
+    }
+
+    /// Whether answers to the program's queries are on their way to it.
+    pub fn is_answering(&self) -> bool {
+        self.outbox.is_sending()
+    }
+
+    /// Whether output is going into an escape sequence that was left open.
+    pub fn is_swallowing(&self) -> bool {
+        self.filter.is_swallowing()
+    }
+
+    /// When the program last printed or was last given something to react to.
+    pub fn last_activity(&self) -> Instant {
+        self.printing.at().max(self.typing.at.unwrap_or(self.timeline.opened()))
+    }
+}
+
+/// Reading its screen, which first draws any output that nobody has looked at.
+impl SessionState {
+    pub fn screen(&mut self) -> Screen {
+        self.emulator.screen()
+    }
+
+    /// The rows that are at most `reach` from the cursor.
+    pub fn screen_within(&mut self, reach: u16) -> Screen {
+        self.emulator.screen_within(reach)
+    }
+
+    pub fn scrollback(&mut self) -> Vec<Row> {
+        self.emulator.scrollback()
+    }
+
+    pub fn cursor_line(&mut self) -> CursorLine {
+        self.emulator.cursor_line()
+    }
+}
