@@ -2,6 +2,7 @@
 
 mod command_line;
 mod cut;
+mod echo;
 mod exchange;
 mod handover;
 mod integrate;

@@ -49,9 +49,8 @@ pub fn asks_for_a_key(question: &str, keys: &[String]) -> bool {
     const FILLERS: &str = "a an by default enter make of one please the type your";
     let is_in = |list: &str, word: &str| list.split(' ').any(|it| it == word);
     let lower = question.to_lowercase();
-    let words = || lower.split(|ch: char| !ch.is_alphabetic()).filter(|it| !it.is_empty());
-    let is_bare = words().any(|word| is_in(CHOICES, word))
-        && words().all(|word| is_in(CHOICES, word) || is_in(FILLERS, word));
+    let is_bare = words_of(&lower).any(|word| is_in(CHOICES, word))
+        && words_of(&lower).all(|word| is_in(CHOICES, word) || is_in(FILLERS, word));
     // A range is that of the list only if it ends at one of the keys.
     let has_sign = SIGNS
         .captures_iter(question)
@@ -70,8 +69,7 @@ pub fn names_a_password(question: &str) -> bool {
     const NAMES: [&str; 8] =
         ["password", "passphrase", "passcode", "passwort", "secret", "token", "pin", "otp"];
     let lower = question.to_lowercase();
-    let words: Vec<_> =
-        lower.split(|ch: char| !ch.is_alphabetic()).filter(|it| !it.is_empty()).collect();
+    let words: Vec<_> = words_of(&lower).collect();
     // `Token name` asks for something about a token.
     let is_about_one =
         words.last().is_some_and(|last| ["file", "length", "name", "path"].contains(last))
@@ -89,6 +87,10 @@ pub fn asks_again(question: &str) -> bool {
         .any(|word| lower.contains(word))
         && lower.split_whitespace().count() <= 3
         && !offers_keys(question)
+}
+
+fn words_of(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|ch: char| !ch.is_alphabetic()).filter(|word| !word.is_empty())
 }
 
 /// The word that `text` stands for, if it is a plain yes or no.

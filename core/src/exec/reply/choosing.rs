@@ -8,11 +8,11 @@ use super::dialogue::{Dialogue, Effect, Ending};
 use super::typing::Typed;
 use crate::form::{Form, Menu, Tick, best_fit};
 use crate::ready::timing::FRAME;
-use crate::{Key, KeyCode, Result, hint};
+use crate::{Error, Key, KeyCode, Result, hint};
 use ttydrive_term::input::encode_key;
 
 /// How many items a refusal names.
-const LISTED: usize = 12;
+const ITEMS_NAMED: usize = 12;
 
 #[derive(Clone, Copy)]
 enum Layout {
@@ -92,9 +92,20 @@ impl Dialogue<'_> {
             count if !is_stacked => Some(count),
             _ => self.bring_into_sight(label).await?,
         };
-        let is_found = fitting == Some(1) && self.move_to(layout, label).await?;
-        let is_off =
-            self.menu(layout).is_some_and(|it| it.tick() == Some(Tick::Radio { is_on: false }));
+        if fitting == Some(1) && self.move_to(layout, label).await? {
+            return self.confirm_item(layout, label).await;
+        }
+        let in_sight = self.menu(layout).map_or(0, |menu| menu.find(label).len());
+        // The search has moved the selection, so put it back.
+        if may_scroll && !start.items.is_empty() {
+            self.scroll_until(|menu| menu.items.iter().any(|it| it == start.current())).await?;
+            self.move_to(layout, start.current()).await?;
+        }
+        Err(self.not_picked(layout, &start, fitting.map(|count| count.max(in_sight))))
+    }
+
+    /// Confirms the selection, which is on `label`. A radio button is first turned on.
+    async fn confirm_item(&mut self, layout: Layout, label: &str) -> Result<Ending> {
         let is_chosen = |form: &Form| {
             let is_default_button = form.buttons.as_ref().is_none_or(|it| it.selected == 0);
             layout.of(form).is_some_and(|it| {
@@ -102,36 +113,32 @@ impl Dialogue<'_> {
                     && it.tick().is_none_or(|it| it == Tick::Radio { is_on: true })
             }) && (is_default_button || matches!(layout, Layout::SideBySide))
         };
-        if is_found && is_off {
+        if self.menu(layout).is_some_and(|it| it.tick() == Some(Tick::Radio { is_on: false })) {
             self.step(" ", Effect::Visible, is_chosen).await?;
         }
-        if is_found {
-            return self.confirm(String::new(), is_chosen).await;
-        }
-        let in_sight = self.menu(layout).map_or(0, |menu| menu.find(label).len());
-        if may_scroll && !start.items.is_empty() {
-            self.scroll_until(|menu| menu.items.iter().any(|it| it == start.current())).await?;
-            self.move_to(layout, start.current()).await?;
-        }
-        let cause = match fitting.map(|count| count.max(in_sight)) {
+        self.confirm(String::new(), is_chosen).await
+    }
+
+    /// Why nothing was picked from the menu that was at first like `start`. `fitting` is how many
+    /// items the label fits, or `None` if not all were seen.
+    fn not_picked(&self, layout: Layout, start: &Menu, fitting: Option<usize>) -> Error {
+        let mut cause = match fitting {
             _ if self.form.is_none() => "the question went away".to_owned(),
             None => "the time ran out before the whole list was seen".to_owned(),
             Some(0) => "no item has that label".to_owned(),
             Some(1) => "the selection does not move to that item".to_owned(),
             Some(count) => format!("{count} items have that label"),
         };
-        let now = self
-            .menu(layout)
-            .filter(|now| !start.items.is_empty() && now.current() != start.current());
-        let moved = now.map(|now| format!("; the selection is now on {:?}", now.current()));
-        let cause = cause + &moved.unwrap_or_default();
-        let shown =
-            self.form.as_ref().and_then(|form| layout.of(form)).or(layout.of(&self.asked.form));
-        let items: Vec<_> = shown.iter().flat_map(|menu| &menu.items).take(LISTED).collect();
-        Err(self.refusal(
-            &cause,
-            hint![format!("give a whole label, such as one of {items:?}, or use "), Press],
-        ))
+        let now = self.form.as_ref().and_then(|form| layout.of(form));
+        if let Some(now) =
+            now.filter(|now| !start.items.is_empty() && now.current() != start.current())
+        {
+            cause += &format!("; the selection is now on {:?}", now.current());
+        }
+        let shown = now.or(layout.of(&self.asked.form));
+        let items: Vec<_> = shown.iter().flat_map(|menu| &menu.items).take(ITEMS_NAMED).collect();
+        let hint = hint![format!("give a whole label, such as one of {items:?}, or use "), Press];
+        self.refusal(&cause, hint)
     }
 
     /// Scrolls to the item that `label` fits best, and returns how many it fits that well. Nothing
