@@ -46,7 +46,7 @@ pub fn is_interpreter(name: &str) -> bool {
 
 /// How a program takes a command of several lines.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Entry {
+pub enum LineEntry {
     /// As one line of POSIX shell.
     Shell,
     /// As one paste, or else line by line, where a blank line ends an indented block.
@@ -63,7 +63,7 @@ pub struct Profile {
     continuation: &'static str,
     /// Those of its prompts that nothing else looks like. Empty if that is true of them all.
     distinctive: &'static str,
-    pub entry: Entry,
+    pub entry: LineEntry,
     /// Its editor completes at a tab, unless Ctrl+V comes first.
     pub completes_at_tab: bool,
     /// Its editor may draw the prompt and the whole statement again for each key.
@@ -79,7 +79,7 @@ const PLAIN: Profile = Profile {
     ready: "",
     continuation: "",
     distinctive: "",
-    entry: Entry::Lines,
+    entry: LineEntry::Lines,
     completes_at_tab: true,
     redraws_for_each_key: false,
     has_blank_line_before_prompt: false,
@@ -97,7 +97,7 @@ pub static SHELL: Profile = Profile {
     ready: r".*[$#❯λ»] |(.*[^0-9 .][0-9]*|.* )?% |➜ .* |.*[@~/].*> ",
     continuation: r"[a-z ]*> ",
     distinctive: r".*\w@[\w.-]+[: ].*[$#%>] |[a-z]*sh(-[0-9.]+)?[$#] |[~/]\S* [$#] ",
-    entry: Entry::Shell,
+    entry: LineEntry::Shell,
     ..PLAIN
 };
 
@@ -109,7 +109,7 @@ pub static BUILT_IN: [&Profile; 10] = [
         ready: r".*>>> ",
         continuation: r"\.\.\. +",
         distinctive: ">>> |\\.\\.\\. +",
-        entry: Entry::IndentedBlocks,
+        entry: LineEntry::IndentedBlocks,
         fixed_prompt: ">>>",
         ..PLAIN
     },
@@ -118,7 +118,7 @@ pub static BUILT_IN: [&Profile; 10] = [
         processes: PYTHONS,
         ready: r"In \[[0-9]+\]: ",
         continuation: r" *\.\.\.: +",
-        entry: Entry::IndentedBlocks,
+        entry: LineEntry::IndentedBlocks,
         has_blank_line_before_prompt: true,
         ..PLAIN
     },
@@ -183,7 +183,7 @@ pub static BUILT_IN: [&Profile; 10] = [
 
 impl Profile {
     pub fn is_shell(&self) -> bool {
-        self.entry == Entry::Shell
+        self.entry == LineEntry::Shell
     }
 
     pub(crate) fn recognise(&'static self, line: &str) -> Option<Recognised> {

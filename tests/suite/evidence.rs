@@ -99,7 +99,7 @@ async fn row(
     row["evidence"]["shell"]["cwd"] = json!(null);
     row["evidence"]["last_prompt"]["text"] = json!("$ ");
     if name.starts_with("behind ssh") {
-        row["evidence"]["sight"]["program"]["arguments"] = json!([]);
+        row["evidence"]["kernel"]["program"]["arguments"] = json!([]);
     }
     row["truth"] = json!({ "name": name, "state": state, "secret": secret, "selected": selected });
     let places = [repository(), lab.folder()].map(|place| place.to_str().unwrap());

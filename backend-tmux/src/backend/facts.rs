@@ -4,13 +4,13 @@
 use serde::{Deserialize, Serialize};
 use ttydrive_core::backend::Exit;
 
-use super::state::State;
+use super::pane_folder::PaneFolder;
 use crate::client::{Command, PaneId, TmuxClient, TmuxResult};
 
 const OPTION: &str = "@ttydrive";
 
 #[derive(Clone, Default, Serialize, Deserialize)]
-pub struct Facts {
+pub struct PaneFacts {
     /// Of the program's family.
     pub marker: String,
     pub label: String,
@@ -20,18 +20,22 @@ pub struct Facts {
     pub exit: Option<Exit>,
 }
 
-impl Facts {
+impl PaneFacts {
     /// Those that were saved in `pane`, or else those in its folder.
-    pub async fn load(client: &TmuxClient, pane: PaneId, state: &State) -> TmuxResult<Self> {
+    pub async fn load(
+        client: &TmuxClient,
+        pane: PaneId,
+        pane_folder: &PaneFolder,
+    ) -> TmuxResult<Self> {
         let saved = client.run(&[pane.command("show-options").args(["-pqv", OPTION])]).await?;
         let saved = hex::decode(saved.trim()).ok().and_then(|it| serde_json::from_slice(&it).ok());
-        let mut facts = saved.unwrap_or_else(|| Self::in_folder(state));
-        facts.take_files(state);
+        let mut facts = saved.unwrap_or_else(|| Self::in_folder(pane_folder));
+        facts.take_files(pane_folder);
         Ok(facts)
     }
 
-    fn in_folder(state: &State) -> Self {
-        let text = state.read("label").unwrap_or_default();
+    fn in_folder(pane_folder: &PaneFolder) -> Self {
+        let text = pane_folder.read("label").unwrap_or_default();
         let (marker, label) = text.split_once('\n').unwrap_or_default();
         Self { marker: marker.to_owned(), label: label.to_owned(), ..Self::default() }
     }
@@ -43,20 +47,20 @@ impl Facts {
     }
 
     /// Takes in the `lines` that the wrapper has reported.
-    pub fn hear(&mut self, lines: &[u8], state: &State) {
+    pub fn take_reports(&mut self, lines: &[u8], pane_folder: &PaneFolder) {
         for line in String::from_utf8_lossy(lines).lines() {
             match line.split_once(' ') {
                 Some(("pid", pid)) => self.pid = pid.parse().ok(),
                 Some(("exit", code)) => self.exit = Some(Exit { code: code.parse().ok() }),
-                _ => self.take_files(state),
+                _ => self.take_files(pane_folder),
             }
         }
     }
 
     /// The wrapper of 0.1.0 writes its reports into files, and rings with an empty line.
-    fn take_files(&mut self, state: &State) {
-        self.pid = self.pid.or_else(|| state.read("pid")?.strip_suffix('\n')?.parse().ok());
+    fn take_files(&mut self, pane_folder: &PaneFolder) {
+        self.pid = self.pid.or_else(|| pane_folder.read("pid")?.strip_suffix('\n')?.parse().ok());
         let exit = |code: String| Exit { code: code.trim().parse().ok() };
-        self.exit = self.exit.or_else(|| state.read("exit").map(exit));
+        self.exit = self.exit.or_else(|| pane_folder.read("exit").map(exit));
     }
 }

@@ -11,18 +11,18 @@ use ttydrive_core::os::files;
 use ttydrive_core::os::process::{Family, Services, is_alive, listener_at, scratch_folder};
 use ttydrive_core::{Error, Result};
 
-use super::state::Claims;
+use super::pane_folder::Claims;
 
 /// How long a process that we started may take to get going.
-pub const START: Duration = Duration::from_secs(10);
+pub const START_TIMEOUT: Duration = Duration::from_secs(10);
 /// A server gives no sign that it has begun or ceased to listen, so it is tried this often.
-const GLANCE: Duration = Duration::from_millis(1);
+const RETRY: Duration = Duration::from_millis(1);
 
 /// What tmux needs of this process's environment, and a person needs in a window of their own.
 const INHERITED: &[&str] =
     &["PATH", "HOME", "USER", "SHELL", "LANG", "LC_ALL", "LC_CTYPE", "LD_LIBRARY_PATH", "LOCPATH"];
 
-pub struct Home {
+pub struct ServerHome {
     pub folder: PathBuf,
     /// The processes that end with the backend: all of them, unless the server is lasting.
     pub helpers: Family,
@@ -30,7 +30,7 @@ pub struct Home {
     scratch: Option<TempDir>,
 }
 
-impl Home {
+impl ServerHome {
     pub fn new(lasting: Option<&Path>) -> Result<Self> {
         let (folder, scratch) = match lasting {
             Some(folder) => {
@@ -73,7 +73,7 @@ impl Home {
     }
 }
 
-impl Drop for Home {
+impl Drop for ServerHome {
     fn drop(&mut self) {
         let (helpers, scratch) = (self.helpers.clone(), self.scratch.take());
         // If no thread can be had, the watchdog does this when the process ends.
@@ -94,21 +94,21 @@ fn is_listening(folder: &Path) -> bool {
 
 /// Waits until a server listens in `folder`, for as long as one `may` yet.
 pub async fn comes_to_listen(folder: &Path, may: impl Fn() -> bool) -> bool {
-    let deadline = Instant::now() + START;
+    let deadline = Instant::now() + START_TIMEOUT;
     while !is_listening(folder) {
         if Instant::now() > deadline || !may() {
             return false;
         }
-        tokio::time::sleep(GLANCE).await;
+        tokio::time::sleep(RETRY).await;
     }
     true
 }
 
 /// Removes the socket of a server that is ending, once nobody can take it for one that has lost it.
 pub async fn remove_socket(folder: &Path) {
-    let deadline = Instant::now() + START;
+    let deadline = Instant::now() + START_TIMEOUT;
     while is_listening(folder) && Instant::now() < deadline {
-        tokio::time::sleep(GLANCE).await;
+        tokio::time::sleep(RETRY).await;
     }
     _ = std::fs::remove_file(socket_in(folder));
 }

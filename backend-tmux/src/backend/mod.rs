@@ -3,29 +3,28 @@
 mod facts;
 mod feeder;
 mod fifo;
-mod guest;
 mod home;
 mod launch;
-mod pane;
+mod pane_folder;
 mod raw;
 mod recover;
 mod relay;
 mod server;
-mod state;
 mod tap;
 mod tty;
+mod unwrapped;
+mod wrapped;
 
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use async_trait::async_trait;
-use facts::Facts;
-use home::Home;
+use facts::PaneFacts;
+use home::ServerHome;
 use launch::Launch;
-use pane::Pane;
+use pane_folder::PaneFolder;
 pub use raw::RawOutput;
 use server::{HIDDEN, Server};
-use state::State;
 use tokio::sync::{Mutex, OnceCell, oneshot};
 use ttydrive_core::backend::{
     Capabilities, Connection, Recovered, Socket, SpawnSpec, Target, TerminalBackend,
@@ -33,6 +32,7 @@ use ttydrive_core::backend::{
 use ttydrive_core::os::caller;
 use ttydrive_core::os::process::random_hex;
 use ttydrive_core::{Error, ErrorKind, Result, hint};
+use wrapped::WrappedPane;
 
 use crate::client::{
     Command, NewSession, PaneInfo, SessionName, SystemExecutor, TmuxClient, TmuxError, TmuxResult,
@@ -44,7 +44,7 @@ pub struct TmuxBackend {
     lasting: Option<PathBuf>,
     /// The tmux executable, unless each caller finds its own.
     program: Option<PathBuf>,
-    home: OnceCell<Arc<Home>>,
+    home: OnceCell<Arc<ServerHome>>,
     server: Mutex<Option<Arc<Server>>>,
     /// The connections to sessions from raw commands, until `recover` hands them over.
     found: Mutex<Vec<Recovered>>,
@@ -84,7 +84,7 @@ impl TmuxBackend {
         let is_empty = self.visible_panes().await?.is_empty();
         if let Some(server) = self.server.lock().await.take_if(|_| is_empty) {
             server.stop().await?;
-            recover::unclaimed(&server.home).for_each(|state| state.remove());
+            recover::unclaimed(&server.home).for_each(|pane_folder| pane_folder.remove());
         }
         Ok(())
     }
@@ -139,8 +139,8 @@ impl TmuxBackend {
         }
     }
 
-    async fn home(&self) -> Result<&Arc<Home>> {
-        let make = || async { Home::new(self.lasting.as_deref()).map(Arc::new) };
+    async fn home(&self) -> Result<&Arc<ServerHome>> {
+        let make = || async { ServerHome::new(self.lasting.as_deref()).map(Arc::new) };
         self.home.get_or_try_init(make).await
     }
 
@@ -168,14 +168,18 @@ async fn start(server: Arc<Server>, spec: SpawnSpec) -> Result<Connection> {
     let family = home.new_family(spec.services)?;
     let command = std::iter::once(spec.program.into()).chain(spec.args).collect();
     let launch = Launch { command, cwd: Some(&spec.cwd), env: &spec.env, label: &spec.label };
-    let state = State::create(&home.panes(), &home.claims, &launch, &family)?;
-    let session =
-        NewSession { command: state.command(), size: Some(spec.size), ..NewSession::default() };
+    let pane_folder = PaneFolder::create(&home.panes(), &home.claims, &launch, &family)?;
+    let session = NewSession {
+        command: pane_folder.command(),
+        size: Some(spec.size),
+        ..NewSession::default()
+    };
     let created = new_session(&server, &spec.name, &session).await;
-    let info = created.inspect_err(|_| state.remove())?;
+    let info = created.inspect_err(|_| pane_folder.remove())?;
     let undo = Command::new(["kill-session", "-t", &info.session_id]);
-    let facts = Facts { marker: family.marker().to_owned(), label: spec.label, ..<_>::default() };
-    let pane = Pane::new(server.clone(), info, state, facts, family);
+    let facts =
+        PaneFacts { marker: family.marker().to_owned(), label: spec.label, ..<_>::default() };
+    let pane = WrappedPane::new(server.clone(), info, pane_folder, facts, family);
     let connected = async { pane?.connect(false).await }.await;
     if connected.is_err() {
         _ = server.client().await?.run(&[undo]).await;
@@ -232,7 +236,7 @@ impl TerminalBackend for TmuxBackend {
                 hint!["list its panes with ", Ls],
             ));
         };
-        guest::connect(client, info, None).await
+        unwrapped::connect(client, info, None).await
     }
 
     async fn recover(&self) -> Result<Vec<Recovered>> {

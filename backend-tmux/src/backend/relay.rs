@@ -23,7 +23,7 @@ pub struct Relay {
     tap: Tap,
     pub events: mpsc::Sender<Event>,
     /// Where to hold the program back while the events are not read. tmux itself never does.
-    pub brake: Option<Arc<Tty>>,
+    pub throttle: Option<Arc<Tty>>,
     /// The pipe's end has been reached.
     pub is_closed: bool,
     buffer: Vec<u8>,
@@ -33,7 +33,7 @@ impl Relay {
     /// A relay whose first output will be `early`.
     pub fn new(tap: Tap, mut early: Vec<u8>, events: mpsc::Sender<Event>) -> Self {
         early.reserve(BATCH);
-        Self { tap, events, brake: None, is_closed: false, buffer: early }
+        Self { tap, events, throttle: None, is_closed: false, buffer: early }
     }
 
     /// Waits for output or the pipe's end. It is safe to cancel.
@@ -48,9 +48,9 @@ impl Relay {
             let output = Event::Output(Bytes::copy_from_slice(&self.buffer));
             self.buffer.clear();
             if let Err(TrySendError::Full(output)) = self.events.try_send(output) {
-                self.brake.iter().for_each(|tty| tty.hold_output(true));
+                self.throttle.iter().for_each(|tty| tty.hold_output(true));
                 _ = self.events.send(output).await;
-                self.brake.iter().for_each(|tty| tty.hold_output(false));
+                self.throttle.iter().for_each(|tty| tty.hold_output(false));
             }
         }
         length

@@ -10,7 +10,7 @@ use ttydrive_core::os::files;
 use ttydrive_core::os::process::{Family, Settings, random_hex};
 use ttydrive_core::{Color, Error, Result};
 
-use super::home::{Home, comes_to_listen, has_server, remove_socket, socket_in};
+use super::home::{ServerHome, comes_to_listen, has_server, remove_socket, socket_in};
 use super::launch::TERM;
 use crate::client::{Command, SystemExecutor, TmuxClient, TmuxError, present, to_line};
 
@@ -19,7 +19,7 @@ pub const HIDDEN: &str = "~ttydrive";
 
 /// One run of the server. The next run gives the same ids to other panes.
 pub struct Server {
-    pub home: Arc<Home>,
+    pub home: Arc<ServerHome>,
     /// The tmux executable.
     pub program: PathBuf,
     /// Starts a process for each call.
@@ -30,7 +30,7 @@ pub struct Server {
 
 impl Server {
     /// Connects to the server in `home`. If there is none, `program` is started.
-    pub async fn open(home: Arc<Home>, program: Result<PathBuf>) -> Result<Self> {
+    pub async fn open(home: Arc<ServerHome>, program: Result<PathBuf>) -> Result<Self> {
         let (socket, mut is_up) = (socket_in(&home.folder), has_server(&home.folder).await);
         let socket = Socket::Path(socket);
         let running = TmuxClient::new(socket.clone()).find_server().await;

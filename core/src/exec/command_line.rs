@@ -2,12 +2,12 @@
 
 use std::time::Duration;
 
-use super::Kind;
-use super::ready_check::Ready;
+use super::ExchangeKind;
+use super::ready_check::HeldPrompt;
 use crate::backend::{Input, Origin};
 use crate::os::tty::LineModes;
 use crate::ready::timing::OVERDUE;
-use crate::ready::{Verdict, is_terminals_answer};
+use crate::ready::{Readiness, is_terminals_answer};
 use crate::session::deadline;
 use crate::{Error, Format, Key, Result, Session, State, hint};
 
@@ -22,11 +22,11 @@ const INTERRUPTS: usize = 3;
 
 impl Session {
     /// Whether nobody typed `text`, which lies on a command line.
-    pub(super) fn is_nobodys(&self, text: &str) -> bool {
+    pub(super) fn is_debris(&self, text: &str) -> bool {
         let state = self.state();
         let typing = state.typing();
         let last = state.undisturbed_exchange();
-        let is_our_reply = last.is_some_and(|it| it.kind == Kind::Keys);
+        let is_our_reply = last.is_some_and(|it| it.kind == ExchangeKind::Keys);
         let is_an_answer =
             typing.after_query && is_terminals_answer(text) && !typing.open_text().ends_with(text);
         // The kernel shows a control key as `^X`.
@@ -42,7 +42,7 @@ impl Session {
     /// Otherwise returns the keys that drop any debris, which are to go ahead of the command.
     pub(super) async fn clear_line(
         &self,
-        ready: &Ready,
+        ready: &HeldPrompt,
         modes: Option<LineModes>,
     ) -> Result<String> {
         let (line, ours, may_be_typed, after_query) = {
@@ -60,7 +60,7 @@ impl Session {
             Some(key) => Some(self.reprinted_line(key).await?),
             None => Some(line.strip_prefix(&ready.prompt.text).map_or(ours, str::to_owned)),
         };
-        if typed.as_deref().is_some_and(|typed| !self.is_nobodys(typed)) {
+        if typed.as_deref().is_some_and(|typed| !self.is_debris(typed)) {
             return Err(half_typed().with_screen(self.screen().text()));
         }
         let kill_key = modes.and_then(|modes| modes.kill_key).map(String::from);
@@ -112,7 +112,7 @@ impl Session {
     async fn await_next_prompt(&self, keys: &str) -> Result<bool> {
         let (sent, _) = self.note_input(keys.as_bytes(), "")?;
         self.0.control.send(Input { bytes: keys.as_bytes(), origin: Origin::Raw }).await?;
-        let is_back = |it: &Verdict| it.state == State::Ready && self.offset() > sent.offset;
+        let is_back = |it: &Readiness| it.state == State::Ready && self.offset() > sent.offset;
         Ok(is_back(&self.settle(Duration::ZERO, deadline(OVERDUE), is_back).await))
     }
 }

@@ -13,7 +13,7 @@ use ttydrive_term::stream::{Cleaner, clean};
 
 /// What a command printed.
 #[derive(Default)]
-pub struct Reply {
+pub struct CutOutput {
     pub text: String,
     /// How many bytes came before it.
     pub skipped: usize,
@@ -22,7 +22,7 @@ pub struct Reply {
 
 impl Exchange {
     /// The output in `raw`, which starts with the echo if `has_echo`, and ends with any `prompt`.
-    pub(super) fn cut(&self, raw: &[u8], has_echo: bool, prompt: Option<&Prompt>) -> Reply {
+    pub(super) fn cut(&self, raw: &[u8], has_echo: bool, prompt: Option<&Prompt>) -> CutOutput {
         let raw = self.without_hooks(raw);
         let prompt_start = prompt.and_then(|prompt| prompt_start(raw, prompt));
         let raw = &raw[..prompt_start.unwrap_or(raw.len())];
@@ -32,7 +32,7 @@ impl Exchange {
             !raw.contains(&b'\n')
         };
         if is_unfinished && prompt.is_some_and(|prompt| prompt.continuation) {
-            return Reply { skipped: raw.len(), ..Reply::default() };
+            return CutOutput { skipped: raw.len(), ..CutOutput::default() };
         }
         let start = if has_echo { echo::length(self, raw) } else { traced_start_length(raw) };
         let cleaner = self.cleaner_with(&raw[start..]);
@@ -47,7 +47,7 @@ impl Exchange {
                 text.pop();
             }
         }
-        Reply { text, skipped: start, capped }
+        CutOutput { text, skipped: start, capped }
     }
 
     /// `raw` without what the shell printed between the command's end and the mark for it.
@@ -114,7 +114,7 @@ fn prompt_start(raw: &[u8], prompt: &Prompt) -> Option<usize> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::exec::Kind;
+    use crate::exec::ExchangeKind;
     use ttydrive_fuzz::output::{WORDS, assert_printable};
 
     #[test]
@@ -132,7 +132,7 @@ mod tests {
                 bracketed: flag(5),
                 full_screen: flag(6),
                 ..Exchange::new(
-                    if flag(4) { Kind::Reply } else { Kind::Command },
+                    if flag(4) { ExchangeKind::Reply } else { ExchangeKind::Command },
                     Some(prompt.clone()),
                     "text",
                 )

@@ -9,7 +9,7 @@ use memchr::memmem;
 use regex::bytes::Regex;
 use ttydrive_term::stream::{clean, line_ends, moves_up};
 
-use super::{Exchange, Kind};
+use super::{Exchange, ExchangeKind};
 
 /// Line editors turn bracketed paste on while they read, which bounds echo and prompt exactly.
 pub const EDITOR_STARTS: &[u8] = b"\x1b[?2004h";
@@ -133,7 +133,7 @@ impl Echo<'_> {
         let first = self.text(0..self.line_end(0));
         let typed = self.exchange.typed.lines().next().unwrap_or_default().trim();
         let kernel_echoes = self.exchange.modes.is_some_and(|modes| modes.echo);
-        let is_typed = if self.exchange.kind == Kind::Keys {
+        let is_typed = if self.exchange.kind == ExchangeKind::Keys {
             kernel_echoes && first.trim() == typed
         } else {
             self.is_possible() && !typed.is_empty() && first.trim_end().ends_with(typed)

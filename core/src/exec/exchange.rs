@@ -1,6 +1,6 @@
 use crate::form::asks;
 use crate::os::tty::LineModes;
-use crate::ready::{Prompt, Verdict};
+use crate::ready::{Prompt, Readiness};
 use crate::session::SessionState;
 use crate::shell::{Phase, Run};
 use crate::{InputSummary, Sent, State};
@@ -8,7 +8,7 @@ use crate::{InputSummary, Sent, State};
 /// One line that was sent, and the circumstances that tell its echo from its output.
 #[derive(Clone, Debug, Default)]
 pub struct Exchange {
-    pub kind: Kind,
+    pub kind: ExchangeKind,
     /// The prompt that it was typed at.
     pub prompt: Option<Prompt>,
     pub typed: String,
@@ -28,11 +28,11 @@ pub struct Exchange {
     pub length: usize,
     /// The question whose field took it without showing it.
     pub hidden_in: Option<String>,
-    pub told: Told,
+    pub reported: Reported,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Kind {
+pub enum ExchangeKind {
     #[default]
     Command,
     /// It holds no command, so the shell reports the code of the one before.
@@ -48,7 +48,7 @@ pub enum Kind {
 
 /// What a caller was last told of an exchange. `inputs` is the session's count at that time.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub enum Told {
+pub enum Reported {
     #[default]
     Nothing,
     Running {
@@ -76,20 +76,26 @@ pub fn question_words(state: &mut SessionState) -> Option<String> {
 /// Whether the question that a caller was told of has given way to another with no input between,
 /// as one with a timeout does.
 pub fn has_question_changed(state: &mut SessionState) -> bool {
-    let told = state.exchange().map(|exchange| exchange.told.clone());
-    let Some(Told::Asking { inputs, words: Some(told), .. }) = told else { return false };
+    let reported = state.exchange().map(|exchange| exchange.reported.clone());
+    let Some(Reported::Asking { inputs, words: Some(reported), .. }) = reported else {
+        return false;
+    };
     // A question that is still being drawn only grows.
     inputs == state.typing().count
-        && question_words(state).is_some_and(|now| !now.starts_with(&told))
+        && question_words(state).is_some_and(|now| !now.starts_with(&reported))
 }
 
 impl Exchange {
-    pub fn new(kind: Kind, prompt: Option<Prompt>, typed: &str) -> Self {
+    pub fn new(kind: ExchangeKind, prompt: Option<Prompt>, typed: &str) -> Self {
         Self { kind, prompt, typed: typed.to_owned(), ..Self::default() }
     }
 
     pub fn resumed() -> Self {
-        Self { kind: Kind::Resumed, told: Told::Running { inputs: 0 }, ..Self::default() }
+        Self {
+            kind: ExchangeKind::Resumed,
+            reported: Reported::Running { inputs: 0 },
+            ..Self::default()
+        }
     }
 
     pub fn by_hand(state: &SessionState) -> Self {
@@ -108,7 +114,7 @@ impl Exchange {
         let offset = if is_idle { state.offset() } else { typing.offset };
         let offset = run.as_ref().and_then(|run| run.started_at).unwrap_or(offset);
         let sent = Sent { offset, secret: false };
-        Self { run, sent, ..Self::new(Kind::ByHand, None, typing.echo.trim_end()) }
+        Self { run, sent, ..Self::new(ExchangeKind::ByHand, None, typing.echo.trim_end()) }
     }
 
     /// Notes the circumstances in which it is sent.
@@ -125,12 +131,14 @@ impl Exchange {
 
     /// Notes that a caller hears of `verdict`, when there have been `inputs` inputs. `words` are those
     /// of [`question_words`].
-    pub fn tell(&mut self, verdict: &Verdict, inputs: u64, words: Option<String>) {
-        self.told = match verdict.state {
-            State::Running => Told::Running { inputs },
-            State::NeedsInput => Told::Asking { inputs, process: verdict.sight.process(), words },
-            State::Ready | State::Exited => Told::Ended {
-                unmarked_prompt: verdict.prompt.clone().filter(|prompt| prompt.marked.is_none()),
+    pub fn tell(&mut self, readiness: &Readiness, inputs: u64, words: Option<String>) {
+        self.reported = match readiness.state {
+            State::Running => Reported::Running { inputs },
+            State::NeedsInput => {
+                Reported::Asking { inputs, process: readiness.kernel.process(), words }
+            }
+            State::Ready | State::Exited => Reported::Ended {
+                unmarked_prompt: readiness.prompt.clone().filter(|prompt| prompt.marked.is_none()),
             },
         };
     }
@@ -142,11 +150,11 @@ impl Exchange {
     }
 
     pub fn is_command(&self) -> bool {
-        matches!(self.kind, Kind::Command | Kind::Comment)
+        matches!(self.kind, ExchangeKind::Command | ExchangeKind::Comment)
     }
 
     pub fn is_collected(&self) -> bool {
-        matches!(self.told, Told::Ended { .. })
+        matches!(self.reported, Reported::Ended { .. })
     }
 
     /// Whether it was meant for something that a marked shell's command was running.
@@ -157,7 +165,7 @@ impl Exchange {
 
     /// The unmarked prompt at which it was seen to end.
     pub fn ended_at_prompt(&self) -> Option<Prompt> {
-        if let Told::Ended { unmarked_prompt } = &self.told {
+        if let Reported::Ended { unmarked_prompt } = &self.reported {
             unmarked_prompt.clone()
         } else {
             None
@@ -168,7 +176,7 @@ impl Exchange {
     /// may well have started another shell, whose editor need not be like this one.
     pub fn prompt_to_expect(&self) -> Option<Prompt> {
         let prompt = self.prompt.clone()?;
-        let has_outlasted = matches!(self.told, Told::Running { .. });
+        let has_outlasted = matches!(self.reported, Reported::Running { .. });
         Some(Prompt { bracketed: prompt.bracketed && !has_outlasted, ..prompt })
     }
 

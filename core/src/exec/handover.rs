@@ -11,8 +11,8 @@ use tokio::time::Instant;
 use ttydrive_term::stream::Receipt;
 
 use super::command_line::half_typed;
-use super::ready_check::Ready;
-use super::{Exchange, Kind, incomplete, not_run};
+use super::ready_check::HeldPrompt;
+use super::{Exchange, ExchangeKind, incomplete, not_run};
 use crate::os::mailbox::Mailbox;
 use crate::os::probe::Activity;
 use crate::os::process::random_hex;
@@ -26,7 +26,7 @@ use crate::{Error, InputSummary, Result, Session, hint, joined};
 const PRESSES: usize = 3;
 
 /// What came of waiting for a receipt.
-enum Heard {
+enum Response {
     Receipt(Receipt),
     /// The shell has read all that was sent, and waits for more.
     Silence,
@@ -47,7 +47,7 @@ impl Session {
     /// Returns once the shell has taken `command`. After an error, it has not run and never will.
     pub(super) async fn hand_over(
         &self,
-        ready: Ready,
+        ready: HeldPrompt,
         command: String,
         until: Instant,
     ) -> Result<()> {
@@ -74,12 +74,12 @@ impl Session {
         let seen = (process.is_none() && !traits.is_far).then(|| self.probe());
         {
             let mut state = self.state();
-            let kind = if is_comment { Kind::Comment } else { Kind::Command };
+            let kind = if is_comment { ExchangeKind::Comment } else { ExchangeKind::Command };
             state.offer_command(
                 Exchange::new(kind, Some(ready.prompt.clone()), &delivery.line),
                 modes,
             );
-            state.shells_mut().learn_process(seen.and_then(|sight| sight.process()));
+            state.shells_mut().learn_process(seen.and_then(|kernel| kernel.process()));
             if delivery.receipts == 0 {
                 state.accept_offer();
                 state.shells_mut().line_entered();
@@ -117,11 +117,11 @@ impl Session {
         while Instant::now() < until && self.is_about_to_start().await {
             tokio::time::sleep(PROBE_INTERVAL).await;
         }
-        let sight = self.probe();
+        let kernel = self.probe();
         let mut state = self.state();
         let shell = state.shells().innermost().and_then(|shell| shell.process);
-        let is_blocked = matches!(sight.activity, Activity::Waiting(_) | Activity::Elsewhere);
-        if !is_blocked || sight.relayed || sight.process() == shell {
+        let is_blocked = matches!(kernel.activity, Activity::Waiting(_) | Activity::Elsewhere);
+        if !is_blocked || kernel.relayed || kernel.process() == shell {
             state.shells_mut().may_be_interrupted();
         }
         guard
@@ -179,14 +179,15 @@ impl Handover {
             self.session.send_whole(format!("{}{line}\n", std::mem::take(&mut prefix))).await?;
             // A far shell that prints nothing at all may only be behind a slow connection.
             let is_telling = || !self.shell.traits.is_far || self.session.offset() > offset;
-            match if has_receipt { self.next_receipt(is_telling).await? } else { Heard::Nothing } {
+            match if has_receipt { self.next_receipt(is_telling).await? } else { Response::Nothing }
+            {
                 // A line cannot be called back, so one that is unread counts as running.
-                Heard::Receipt(_) | Heard::Nothing => {
+                Response::Receipt(_) | Response::Nothing => {
                     self.session.state().accept_offer();
                     return Ok(());
                 }
-                Heard::Silence if self.session.state().shells().ends() > ends => {}
-                Heard::Silence => break,
+                Response::Silence if self.session.state().shells().ends() > ends => {}
+                Response::Silence => break,
             }
         }
         self.withdraw(self.give_up_on_marks()).await
@@ -203,33 +204,35 @@ impl Handover {
                 self.session.send_whole(" ".to_owned()).await?;
             }
             let cause = match self.press(&format!("{}{replaces} {line}", self.ticket)).await? {
-                Heard::Receipt(Receipt::Taken) => return Ok(()),
-                Heard::Receipt(Receipt::Occupied(text)) if self.session.is_nobodys(&text) => {
+                Response::Receipt(Receipt::Taken) => return Ok(()),
+                Response::Receipt(Receipt::Occupied(text)) if self.session.is_debris(&text) => {
                     replaces = "!";
                     continue;
                 }
-                Heard::Receipt(Receipt::Spoilt) => continue,
-                Heard::Silence if self.is_at_prompt() => continue,
-                Heard::Receipt(Receipt::Occupied(_)) => half_typed(),
-                Heard::Receipt(_) => incomplete(),
-                Heard::Silence | Heard::Nothing => not_run("the shell is doing something else"),
+                Response::Receipt(Receipt::Garbled) => continue,
+                Response::Silence if self.is_at_prompt() => continue,
+                Response::Receipt(Receipt::Occupied(_)) => half_typed(),
+                Response::Receipt(_) => incomplete(),
+                Response::Silence | Response::Nothing => {
+                    not_run("the shell is doing something else")
+                }
             };
             return self.withdraw(cause).await;
         }
         self.withdraw(self.give_up_on_marks()).await
     }
 
-    async fn press(&self, message: &str) -> Result<Heard> {
+    async fn press(&self, message: &str) -> Result<Response> {
         self.mailbox().map(|mailbox| mailbox.put(message)).transpose()?;
         self.session.send_whole(KEY.to_owned()).await?;
-        self.hear(Some(message)).await
+        self.await_response(Some(message)).await
     }
 
     /// Fails with `cause`, unless the shell has taken the command at the last moment.
     async fn withdraw(&self, cause: Error) -> Result<()> {
         self.mailbox().map(|mailbox| mailbox.put("")).transpose()?;
         // A shell that has read the offer gives its receipt before it waits for anything.
-        let is_idle = |it: &Evidence| it.sight.activity != Activity::Working;
+        let is_idle = |it: &Evidence| it.kernel.activity != Activity::Working;
         let wait =
             |it: Option<&Evidence>, is_last| (is_last || it.is_some_and(is_idle)).then_some(());
         self.session.watch_until(Duration::ZERO, deadline(OVERDUE), wait).await;
@@ -240,10 +243,10 @@ impl Handover {
 
     /// Waits until the line that the shell took has fetched the command, which is `text` if it asks.
     async fn await_fetched(&self, text: Option<&str>) -> Result<()> {
-        let cause = match self.hear(text).await? {
-            Heard::Receipt(Receipt::Taken) => return Ok(()),
-            Heard::Nothing if text.is_none() => return Ok(()),
-            Heard::Receipt(Receipt::Rejected) => incomplete(),
+        let cause = match self.await_response(text).await? {
+            Response::Receipt(Receipt::Taken) => return Ok(()),
+            Response::Nothing if text.is_none() => return Ok(()),
+            Response::Receipt(Receipt::Rejected) => incomplete(),
             _ => not_run("it did not reach the shell whole"),
         };
         self.session.state().exchanges_mut().forget();
@@ -251,34 +254,34 @@ impl Handover {
     }
 
     /// Waits for a receipt. If the shell asks for text meanwhile, it gets `text`.
-    async fn hear(&self, text: Option<&str>) -> Result<Heard> {
-        let heard = self.next_receipt(|| true).await?;
-        let Heard::Receipt(Receipt::Requested) = heard else { return Ok(heard) };
+    async fn await_response(&self, text: Option<&str>) -> Result<Response> {
+        let response = self.next_receipt(|| true).await?;
+        let Response::Receipt(Receipt::Requested) = response else { return Ok(response) };
         let (text, ends) = (text.unwrap_or_default(), self.session.state().shells().ends());
         self.send_text(text).await?;
         let has_left = || text.is_empty() || self.session.state().shells().ends() > ends;
         Ok(match self.next_receipt(has_left).await? {
             // The text cannot be called back, so it counts as running.
-            Heard::Nothing if !text.is_empty() => {
+            Response::Nothing if !text.is_empty() => {
                 self.session.state().accept_offer();
-                Heard::Receipt(Receipt::Taken)
+                Response::Receipt(Receipt::Taken)
             }
-            heard => heard,
+            response => response,
         })
     }
 
     /// Silence counts only while it `is_telling`.
-    async fn next_receipt(&self, is_telling: impl Fn() -> bool) -> Result<Heard> {
+    async fn next_receipt(&self, is_telling: impl Fn() -> bool) -> Result<Response> {
         let since = Instant::now();
         let conclude = |evidence: Option<&Evidence>, is_last: bool| {
             let is_silent =
                 evidence.is_some_and(|it| is_silent(it, since.elapsed())) && is_telling();
             let mut state = self.session.state();
             match (state.shells_mut().next_receipt(), state.life().check_alive()) {
-                (Some(receipt), _) => Some(Ok(Heard::Receipt(receipt))),
+                (Some(receipt), _) => Some(Ok(Response::Receipt(receipt))),
                 (_, Err(ended)) => Some(Err(ended)),
-                _ if is_silent => Some(Ok(Heard::Silence)),
-                _ => is_last.then_some(Ok(Heard::Nothing)),
+                _ if is_silent => Some(Ok(Response::Silence)),
+                _ => is_last.then_some(Ok(Response::Nothing)),
             }
         };
         self.session.watch_until(FRAME, self.until.max(deadline(OVERDUE * 2)), conclude).await
@@ -328,7 +331,7 @@ impl Handover {
 /// Whether a shell that was sent something `waited` ago has nothing more to say.
 fn is_silent(evidence: &Evidence, waited: Duration) -> bool {
     let rest = evidence.rest.min(waited);
-    let needed = match evidence.sight.wait() {
+    let needed = match evidence.kernel.wait() {
         Some(wait) if wait.timed || wait.has_busy_company => LONG_REST,
         Some(_) => Duration::ZERO,
         None => OVERDUE * 2,

@@ -5,11 +5,11 @@ use std::time::Duration;
 use memchr::memmem;
 use tokio::time::Instant;
 
-use super::ready_check::Ready;
-use super::{Exchange, Kind};
+use super::ready_check::HeldPrompt;
+use super::{Exchange, ExchangeKind};
 use crate::profile::OTHER;
 use crate::queue::{Action, Stage};
-use crate::ready::Verdict;
+use crate::ready::Readiness;
 use crate::ready::timing::ONE_KEY;
 use crate::session::deadline;
 use crate::shell::{Setup, ShellKind};
@@ -49,7 +49,7 @@ impl Session {
     /// Gives marks to the shell at the prompt, or replaces those of an earlier release.
     pub(super) async fn install_marks(
         &self,
-        ready: Ready,
+        ready: HeldPrompt,
         action: &mut Action,
         until: Instant,
     ) -> Result<ShellKind> {
@@ -70,8 +70,8 @@ impl Session {
                 (self.ask_which_shell(&ready, &prefix, action, until).await?, level)
             }
         };
-        let sight = self.probe();
-        let is_far = sight.relayed || sight.activity == crate::os::probe::Activity::Unknown;
+        let kernel = self.probe();
+        let is_far = kernel.relayed || kernel.activity == crate::os::probe::Activity::Unknown;
         let (nonce, mailbox) =
             (self.state().nonce().to_owned(), self.mailbox().filter(|_| !is_far));
         let script = Setup { kind, nonce: &nonce, level, mailbox, is_far }.script()?;
@@ -95,23 +95,23 @@ impl Session {
             let state = self.state();
             state.shells().innermost().is_some_and(|it| it.level == level && it.traits.is_current)
         };
-        let is_back = |verdict: &Verdict| verdict.state == State::Ready && has_marks();
-        let verdict = self.settle(Duration::ZERO, until.max(deadline(ONE_KEY)), is_back).await;
+        let is_back = |readiness: &Readiness| readiness.state == State::Ready && has_marks();
+        let readiness = self.settle(Duration::ZERO, until.max(deadline(ONE_KEY)), is_back).await;
         self.state().exchanges_mut().forget();
-        if !is_back(&verdict) {
+        if !is_back(&readiness) {
             let refusal = Error::refused(
                 "the shell did not take the marks",
                 "see the screen for its complaint",
             );
             return Err(refusal.with_screen(self.screen().text()));
         }
-        self.state().shells_mut().learn_process(sight.process().filter(|_| !is_far));
+        self.state().shells_mut().learn_process(kernel.process().filter(|_| !is_far));
         Ok(kind)
     }
 
     async fn ask_which_shell(
         &self,
-        ready: &Ready,
+        ready: &HeldPrompt,
         prefix: &str,
         action: &mut Action,
         until: Instant,
@@ -136,8 +136,8 @@ impl Session {
     }
 
     /// Enters `line`, and returns the output offset before it.
-    async fn type_line(&self, ready: &Ready, prefix: &str, line: &str) -> Result<u64> {
-        let exchange = Exchange::new(Kind::Command, Some(ready.prompt.clone()), line);
+    async fn type_line(&self, ready: &HeldPrompt, prefix: &str, line: &str) -> Result<u64> {
+        let exchange = Exchange::new(ExchangeKind::Command, Some(ready.prompt.clone()), line);
         let keys = ttydrive_term::input::encode_paste(line, self.modes().bracketed_paste);
         Ok(self.enter(exchange, format!("{prefix}{keys}\r"), None).await?.offset)
     }

@@ -14,15 +14,15 @@ mod unmarked;
 
 use std::time::Duration;
 
-use exchange::Kind;
-pub(crate) use exchange::{Exchange, Told};
+use exchange::ExchangeKind;
+pub(crate) use exchange::{Exchange, Reported};
 pub use outcome::Outcome;
 use tokio::time::Instant;
 
 use crate::profile::OTHER;
 use crate::queue::{Action, Answer, Stage};
 use crate::ready::timing::PROBE_INTERVAL;
-use crate::ready::{Prompt, Verdict};
+use crate::ready::{Prompt, Readiness};
 use crate::session::{SessionState, deadline};
 use crate::shell::Phase;
 use crate::{DecidedBy, Error, ErrorKind, Result, Sent, Session, State, hint, limits};
@@ -60,13 +60,13 @@ impl Session {
             return self.converse(ready, &command, &mut action, deadline).await;
         }
         self.hand_over(ready, command, deadline).await?;
-        let mut verdict = self.watch(&mut action, deadline).await;
+        let mut readiness = self.watch(&mut action, deadline).await;
         // An interrupt can cut short the hooks that mark the command's end.
-        if verdict.may_be_unmarked_prompt && !self.state().typing().is_all_taken() {
+        if readiness.may_be_unmarked_prompt && !self.state().typing().is_all_taken() {
             let keyboard = self.0.keyboard.lock().await;
             self.mend_marks().await?;
             drop(keyboard);
-            verdict = self.watch(&mut action, deadline).await;
+            readiness = self.watch(&mut action, deadline).await;
         }
         if *self.state().shells().phase() == Phase::Continuation {
             return Err(self.abandon_incomplete(deadline).await);
@@ -74,7 +74,7 @@ impl Session {
             self.state().exchanges_mut().forget();
             return Err(not_run("it was interrupted before it started"));
         }
-        self.outcome(verdict).await
+        self.outcome(readiness).await
     }
 
     /// Waits until a prompt is back, and collects the result of the last `exec` or `reply`.
@@ -82,21 +82,23 @@ impl Session {
     /// A question that the caller has not been told of ends the wait too, with the state
     /// [`State::NeedsInput`].
     pub async fn wait_ready(&self, timeout: Duration) -> Result<Outcome> {
-        let accept = |it: &Verdict| {
+        let accept = |it: &Readiness| {
             it.state == State::Ready
                 || it.state == State::NeedsInput && is_a_new_question(&mut self.state(), it)
         };
-        let verdict = self.settle(Duration::ZERO, deadline(timeout), accept).await;
-        if accept(&verdict) {
-            return self.outcome(verdict).await;
+        let readiness = self.settle(Duration::ZERO, deadline(timeout), accept).await;
+        if accept(&readiness) {
+            return self.outcome(readiness).await;
         }
         if let Err(ended) = { self.state().life().check_alive() } {
             let unmet =
                 || Error { kind: ErrorKind::Unmet, ..ended }.with_screen(self.screen().text());
             return Err(self.failure_at_end().unwrap_or_else(unmet));
         }
-        Err(self
-            .timed_out(&format!("a prompt; {} is {}", verdict.subject(), verdict.state), timeout))
+        Err(self.timed_out(
+            &format!("a prompt; {} is {}", readiness.subject(), readiness.state),
+            timeout,
+        ))
     }
 
     /// Sends `keys` as the start of `exchange`, or as more of what was `begun`. The caller holds
@@ -120,32 +122,32 @@ impl Session {
     }
 
     /// Waits until the command that was just typed stops running, or a person says that it has.
-    async fn watch(&self, action: &mut Action, deadline: Instant) -> Verdict {
+    async fn watch(&self, action: &mut Action, deadline: Instant) -> Readiness {
         tokio::select! {
-            verdict = self.settle(PROBE_INTERVAL, deadline, |it| it.state != State::Running) => verdict,
+            readiness = self.settle(PROBE_INTERVAL, deadline, |it| it.state != State::Running) => readiness,
             answer = action.answer() => match answer {
                 Answer::Ready => self.ready_by_person(),
-                _ => Verdict::new(State::Running, DecidedBy::Person),
+                _ => Readiness::new(State::Running, DecidedBy::Person),
             },
         }
     }
 
-    fn ready_by_person(&self) -> Verdict {
-        let (sight, mut state) = (self.probe(), self.state());
+    fn ready_by_person(&self) -> Readiness {
+        let (kernel, mut state) = (self.probe(), self.state());
         let line = state.cursor_line().before;
-        Verdict {
-            prompt: Some(Prompt { process: sight.process(), ..Prompt::new(line, &OTHER) }),
-            foreground: sight.program.as_ref().map(|program| program.names[0].clone()),
+        Readiness {
+            prompt: Some(Prompt { process: kernel.process(), ..Prompt::new(line, &OTHER) }),
+            foreground: kernel.program.as_ref().map(|program| program.names[0].clone()),
             inputs: state.typing().count,
-            sight,
-            ..Verdict::new(State::Ready, DecidedBy::Person)
+            kernel,
+            ..Readiness::new(State::Ready, DecidedBy::Person)
         }
     }
 
     /// Takes the shell back to its prompt after a command that it could not finish reading.
     async fn abandon_incomplete(&self, deadline: Instant) -> Error {
         // A signal that comes before the shell is reading again may be lost.
-        self.settle(Duration::ZERO, deadline, |verdict| verdict.state != State::Running).await;
+        self.settle(Duration::ZERO, deadline, |readiness| readiness.state != State::Running).await;
         let error = incomplete().with_screen(self.screen().text());
         // If that fails, the session has ended, and the next call says so.
         _ = self.cancel_line().await;
@@ -155,7 +157,7 @@ impl Session {
 }
 
 /// Whether the question that `verdict` shows is other than the one that a caller was last told of.
-fn is_a_new_question(state: &mut SessionState, verdict: &Verdict) -> bool {
+fn is_a_new_question(state: &mut SessionState, readiness: &Readiness) -> bool {
     if exchange::has_question_changed(state) {
         return true;
     }
@@ -164,10 +166,10 @@ fn is_a_new_question(state: &mut SessionState, verdict: &Verdict) -> bool {
         typing.submitted_at.is_some() || state.printing().last_line_start() > typing.offset;
     // Keys change a full screen without its being a new question.
     let is_next_line = typing.at.is_some() && has_gone_on && !state.is_full_screen();
-    match state.exchange().map(|exchange| &exchange.told) {
-        Some(Told::Running { inputs }) if *inputs == typing.count => true,
-        Some(Told::Asking { inputs, process, .. }) => {
-            *process != verdict.sight.process() || *inputs != typing.count && is_next_line
+    match state.exchange().map(|exchange| &exchange.reported) {
+        Some(Reported::Running { inputs }) if *inputs == typing.count => true,
+        Some(Reported::Asking { inputs, process, .. }) => {
+            *process != readiness.kernel.process() || *inputs != typing.count && is_next_line
         }
         _ => {
             is_next_line
@@ -184,7 +186,7 @@ fn was_stopped_before_start(state: &SessionState) -> bool {
     let run = exchange.run.as_ref().filter(|run| run.started_at.is_none());
     // Elsewhere a hook marks the start, and a failing hook of the user's can keep it from running.
     kind.is_some_and(|kind| kind.profile().is_start_mark_certain)
-        && exchange.kind == Kind::Command
+        && exchange.kind == ExchangeKind::Command
         && run.is_some_and(|run| run.code == Some(INTERRUPTED))
 }
 

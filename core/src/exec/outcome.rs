@@ -1,11 +1,11 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::cut::Reply;
+use super::cut::CutOutput;
 use super::exchange::question_words;
-use super::{Exchange, Kind, not_run};
+use super::{Exchange, ExchangeKind, not_run};
 use crate::limits::LONG_OUTPUT;
-use crate::ready::{Prompt, Verdict};
+use crate::ready::{Prompt, Readiness};
 use crate::session::{End, SessionState};
 use crate::{DecidedBy, Result, Screen, Session, State, joined};
 use ttydrive_term::stream::moves_up;
@@ -68,7 +68,7 @@ fn is_zero(count: &u64) -> bool {
     *count == 0
 }
 
-struct Uncut {
+struct RawOutput {
     exchange: Exchange,
     raw: Vec<u8>,
     has_echo: bool,
@@ -77,17 +77,23 @@ struct Uncut {
 
 impl Session {
     /// The result of the last exchange, given the verdict on where the program stands.
-    pub(super) async fn outcome(&self, verdict: Verdict) -> Result<Outcome> {
+    pub(super) async fn outcome(&self, readiness: Readiness) -> Result<Outcome> {
         if let Some(failure) = self.failure_at_end() {
             return Err(failure);
         }
-        let (outcome, uncut) = self.raw_outcome(verdict);
-        if uncut.exchange.went_unread && uncut.exchange.is_command() {
+        let (outcome, raw_output) = self.raw_outcome(readiness);
+        if raw_output.exchange.went_unread && raw_output.exchange.is_command() {
             return Err(not_run("what looked like a prompt was output, and nothing read the line"));
         }
-        let is_long = uncut.raw.len() > LONG_OUTPUT;
-        let cut = move || uncut.exchange.cut(&uncut.raw, uncut.has_echo, uncut.prompt.as_ref());
-        let Reply { text, skipped, capped } =
+        let is_long = raw_output.raw.len() > LONG_OUTPUT;
+        let cut = move || {
+            raw_output.exchange.cut(
+                &raw_output.raw,
+                raw_output.has_echo,
+                raw_output.prompt.as_ref(),
+            )
+        };
+        let CutOutput { text, skipped, capped } =
             if is_long { joined(tokio::task::spawn_blocking(cut).await) } else { cut() };
         Ok(Outcome {
             output: text,
@@ -99,73 +105,73 @@ impl Session {
     }
 
     /// All of the outcome but its text, and what that is to be cut from.
-    fn raw_outcome(&self, verdict: Verdict) -> (Outcome, Uncut) {
+    fn raw_outcome(&self, readiness: Readiness) -> (Outcome, RawOutput) {
         let mut state = self.state();
-        let exchange = collect(&mut state, &verdict);
+        let exchange = collect(&mut state, &readiness);
         let run = exchange.run.clone().unwrap_or_else(|| state.shells().run());
         let marked_start = run
             .started_at
             .filter(|start| *start >= exchange.sent.offset && exchange.within != Some(*start));
         let from = marked_start.unwrap_or(exchange.sent.offset);
         let to = run.ended_at.filter(|end| *end >= from).unwrap_or(state.offset());
-        let from = if exchange.kind == Kind::Comment { to } else { from };
+        let from = if exchange.kind == ExchangeKind::Comment { to } else { from };
         let (kept_from, raw) = state.transcript().read(from..to);
-        let is_resumed = exchange.kind == Kind::Resumed;
+        let is_resumed = exchange.kind == ExchangeKind::Resumed;
         let lacks_start = is_resumed && marked_start.is_none();
         let has_gap = lacks_start
             || state.gaps().iter().any(|gap| *gap > from && *gap <= to)
             || run.ended_at.is_none() && state.is_swallowing();
-        let is_under_way = matches!(verdict.state, State::NeedsInput | State::Running);
+        let is_under_way = matches!(readiness.state, State::NeedsInput | State::Running);
         let screen = is_under_way.then(|| state.screen());
         let screen = screen
-            .filter(|screen| verdict.decided_by == DecidedBy::Unknown || is_drawn(screen, &raw));
-        let exit_code = exit_code(&state, &exchange, verdict.state);
+            .filter(|screen| readiness.decided_by == DecidedBy::Unknown || is_drawn(screen, &raw));
+        let exit_code = exit_code(&state, &exchange, readiness.state);
         let is_piped = state.shells().innermost().is_some_and(|shell| shell.traits.is_piped);
         drop(state);
         let is_painted = exchange.prompt.as_ref().is_some_and(|prompt| prompt.is_painted);
 
         let outcome = Outcome {
-            state: verdict.state,
+            state: readiness.state,
             exit_code,
             output: String::new(),
-            secret: verdict.secret,
-            decided_by: verdict.decided_by,
+            secret: readiness.secret,
+            decided_by: readiness.decided_by,
             truncated: kept_from > from || has_gap,
             offset: kept_from,
             next_offset: kept_from + raw.len() as u64,
             dropped: kept_from - from,
             capped: false,
-            code_unknown: exit_code.is_none() && self.command_has_ended(&exchange, &verdict),
+            code_unknown: exit_code.is_none() && self.command_has_ended(&exchange, &readiness),
             unsent_lines: 0,
             unsent_chars: if exchange.went_unread { exchange.length as u64 } else { 0 },
             enter_withheld: false,
             approximate: self.0.control.is_approximate() || is_painted || is_piped,
             sent_secret: exchange.sent.secret,
             screen: screen.map(|screen| screen.text()),
-            foreground: verdict.foreground,
-            warning: verdict.warning,
+            foreground: readiness.foreground,
+            warning: readiness.warning,
         };
         let has_echo = marked_start.is_none() && kept_from == from && !is_resumed;
-        let prompt = verdict.prompt.filter(|_| run.ended_at.is_none());
-        (outcome, Uncut { exchange, raw, has_echo, prompt })
+        let prompt = readiness.prompt.filter(|_| run.ended_at.is_none());
+        (outcome, RawOutput { exchange, raw, has_echo, prompt })
     }
 
     /// Whether something that has an exit code is over, as opposed to a REPL having replied.
-    fn command_has_ended(&self, exchange: &Exchange, verdict: &Verdict) -> bool {
-        let (Some(before), Some(now)) = (&exchange.prompt, &verdict.prompt) else {
+    fn command_has_ended(&self, exchange: &Exchange, readiness: &Readiness) -> bool {
+        let (Some(before), Some(now)) = (&exchange.prompt, &readiness.prompt) else {
             // What ended while nobody watched cannot be told from nothing having run.
-            return verdict.state == State::Exited
-                || exchange.kind == Kind::Resumed && verdict.state == State::Ready;
+            return readiness.state == State::Exited
+                || exchange.kind == ExchangeKind::Resumed && readiness.state == State::Ready;
         };
         // The prompt of a shell that the command itself started is no sign of its end.
         let pid = |prompt: &Prompt| prompt.process.map(|(pid, _)| pid);
         let typed_into = pid(before).or_else(|| Some(self.0.control.process()?.pid));
-        let is_inside_marked = before.marked.is_some() && verdict.sight.relayed;
+        let is_inside_marked = before.marked.is_some() && readiness.kernel.relayed;
         let is_nested = now.marked.is_none()
             && (is_inside_marked
                 || typed_into
                     .is_some_and(|it| Some(it) != pid(now) && crate::os::process::is_alive(it)));
-        verdict.state == State::Ready && now.profile.is_shell() && !is_nested
+        readiness.state == State::Ready && now.profile.is_shell() && !is_nested
     }
 }
 
@@ -179,14 +185,14 @@ fn is_drawn(screen: &Screen, raw: &[u8]) -> bool {
 }
 
 /// The exchange to report on, noting that its caller now hears of `verdict`.
-fn collect(state: &mut SessionState, verdict: &Verdict) -> Exchange {
+fn collect(state: &mut SessionState, readiness: &Readiness) -> Exchange {
     let inputs = state.typing().count;
-    let words = (verdict.state == State::NeedsInput).then(|| question_words(state)).flatten();
+    let words = (readiness.state == State::NeedsInput).then(|| question_words(state)).flatten();
     let is_current = state.exchange().is_some_and(|exchange| {
         exchange.inputs == inputs || !exchange.is_collected() && !exchange.is_overtaken(state)
     });
     if is_current {
-        state.exchanges_mut().note_told(verdict, inputs, words);
+        state.exchanges_mut().note_reported(readiness, inputs, words);
     }
     state.exchange().filter(|_| is_current).cloned().unwrap_or_else(|| Exchange::by_hand(state))
 }
@@ -197,9 +203,9 @@ fn exit_code(state: &SessionState, exchange: &Exchange, now: State) -> Option<i3
     }
     let run = exchange.run.as_ref().filter(|_| now == State::Ready)?;
     let kind = state.shells().innermost().and_then(|shell| shell.kind);
-    let is_rejected = run.started_at.is_none() && exchange.kind != Kind::Resumed;
+    let is_rejected = run.started_at.is_none() && exchange.kind != ExchangeKind::Resumed;
     match exchange.kind {
-        Kind::Comment => Some(0),
+        ExchangeKind::Comment => Some(0),
         _ if is_rejected && kind.is_some_and(|it| it.profile().keeps_code_on_rejection) => None,
         _ => run.code,
     }

@@ -7,13 +7,13 @@ use tokio::time::{Instant, sleep_until};
 
 use crate::queue::{Action, Answer, Question};
 use crate::ready::timing::{AFTER_INPUT, STARTING};
-use crate::ready::{Prompt, Verdict};
+use crate::ready::{Prompt, Readiness};
 use crate::shell::{Phase, Shell};
 use crate::{DecidedBy, Error, ErrorKind, Result, Session, State, hint};
 
 /// A prompt that nothing has been sent to since it was seen, and that no other caller can send to
 /// while this lasts.
-pub struct Ready {
+pub struct HeldPrompt {
     pub prompt: Prompt,
     /// The shell that marked it.
     pub shell: Option<Shell>,
@@ -49,14 +49,14 @@ impl Session {
         action: &mut Action,
         vouched: bool,
         deadline: Instant,
-    ) -> Result<Ready> {
+    ) -> Result<HeldPrompt> {
         loop {
-            let verdict = self.await_prompt(action, vouched, deadline).await?;
-            let Some(prompt) = verdict.prompt.clone().filter(|_| verdict.state == State::Ready)
+            let readiness = self.await_prompt(action, vouched, deadline).await?;
+            let Some(prompt) = readiness.prompt.clone().filter(|_| readiness.state == State::Ready)
             else {
-                return Err(self.refusal(&verdict));
+                return Err(self.refusal(&readiness));
             };
-            if let Some(ready) = self.keep(prompt, verdict.inputs).await {
+            if let Some(ready) = self.keep(prompt, readiness.inputs).await {
                 return Ok(ready);
             } else if Instant::now() >= deadline {
                 return Err(dropped("other input kept coming"));
@@ -65,12 +65,12 @@ impl Session {
     }
 
     /// Keeps `prompt`, unless the session has had more than `inputs` inputs by then.
-    pub(super) async fn keep(&self, prompt: Prompt, inputs: u64) -> Option<Ready> {
+    pub(super) async fn keep(&self, prompt: Prompt, inputs: u64) -> Option<HeldPrompt> {
         let keyboard = self.0.keyboard.clone().lock_owned().await;
         let _locks = [keyboard, self.0.handover.clone().lock_owned().await];
         let state = self.state();
         let shell = prompt.marked.and(state.shells().innermost()).cloned();
-        (state.typing().count == inputs).then_some(Ready { prompt, shell, _locks })
+        (state.typing().count == inputs).then_some(HeldPrompt { prompt, shell, _locks })
     }
 
     async fn await_prompt(
@@ -78,42 +78,42 @@ impl Session {
         action: &mut Action,
         vouched: bool,
         deadline: Instant,
-    ) -> Result<Verdict> {
+    ) -> Result<Readiness> {
         let started = Instant::now();
         let settled = || {
             let is_settled =
-                move |verdict: &Verdict| !self.prompt_may_come(verdict, started.elapsed());
+                move |readiness: &Readiness| !self.prompt_may_come(readiness, started.elapsed());
             // However short the timeout, a prompt that is about to be seen is waited for.
             self.settle(Duration::ZERO, deadline.max(started + AFTER_INPUT), is_settled)
         };
-        let mut verdict = tokio::select! {
+        let mut readiness = tokio::select! {
             biased;
-            verdict = settled() => verdict,
+            readiness = settled() => readiness,
             answer = action.answer() => self.by_answer(answer)?,
         };
-        if verdict.may_be_unmarked_prompt {
+        if readiness.may_be_unmarked_prompt {
             let _keyboard = self.0.keyboard.lock().await;
             self.mend_marks().await?;
-            verdict = settled().await;
+            readiness = settled().await;
         }
         self.state().life().check_alive()?;
-        let is_unknown = verdict.state == State::NeedsInput
-            || verdict.state == State::Running && verdict.decided_by == DecidedBy::Unknown;
-        if verdict.secret {
+        let is_unknown = readiness.state == State::NeedsInput
+            || readiness.state == State::Running && readiness.decided_by == DecidedBy::Unknown;
+        if readiness.secret {
             action.redact();
         } else if is_unknown && vouched {
             return Ok(self.ready_by_person());
         } else if is_unknown && self.0.context.queue.is_attended() {
-            return self.ask_person(action, verdict, deadline).await;
+            return self.ask_person(action, readiness, deadline).await;
         }
-        Ok(verdict)
+        Ok(readiness)
     }
 
-    fn prompt_may_come(&self, verdict: &Verdict, waited: Duration) -> bool {
+    fn prompt_may_come(&self, readiness: &Readiness, waited: Duration) -> bool {
         let state = self.state();
         let last_command = state.undisturbed_exchange();
-        let is_known = verdict.has_patterns && verdict.decided_by != DecidedBy::Unknown;
-        verdict.state == State::Running
+        let is_known = readiness.has_patterns && readiness.decided_by != DecidedBy::Unknown;
+        readiness.state == State::Running
             && match (state.typing().at, last_command) {
                 // No command has started, so what runs is the prompt's own work.
                 _ if *state.shells().phase() == Phase::Ended => true,
@@ -121,9 +121,9 @@ impl Session {
                 (None, _) => is_known || state.timeline().opened().elapsed() < STARTING,
                 // A program that has shown its prompt may still be tidying up.
                 (_, Some(command)) if command.is_collected() => waited < STARTING,
-                (_, Some(_)) => verdict.tentative && waited < AFTER_INPUT,
+                (_, Some(_)) => readiness.tentative && waited < AFTER_INPUT,
                 (Some(at), None) => {
-                    at.elapsed() < AFTER_INPUT || verdict.tentative && waited < STARTING
+                    at.elapsed() < AFTER_INPUT || readiness.tentative && waited < STARTING
                 }
             }
     }
@@ -131,23 +131,23 @@ impl Session {
     async fn ask_person(
         &self,
         action: &mut Action,
-        verdict: Verdict,
+        readiness: Readiness,
         deadline: Instant,
-    ) -> Result<Verdict> {
+    ) -> Result<Readiness> {
         let line = self.state().cursor_line().before;
-        let question = Question::Ready { process: verdict.foreground.clone(), line };
-        let verdict = tokio::select! {
+        let question = Question::Ready { process: readiness.foreground.clone(), line };
+        let readiness = tokio::select! {
             // A pattern that is taught meanwhile settles the question too.
             now = self.settle(Duration::ZERO, deadline, |now| now.state == State::Ready) => now,
             answer = action.ask(question) => match answer {
                 Some(answer) => self.by_answer(answer)?,
-                None => verdict,
+                None => readiness,
             },
         };
-        self.state().life().check_alive().map(|()| verdict)
+        self.state().life().check_alive().map(|()| readiness)
     }
 
-    fn by_answer(&self, answer: Answer) -> Result<Verdict> {
+    fn by_answer(&self, answer: Answer) -> Result<Readiness> {
         match answer {
             Answer::Ready => Ok(self.ready_by_person()),
             Answer::Busy => Err(dropped("a person marked the program as busy")),
@@ -155,10 +155,10 @@ impl Session {
         }
     }
 
-    fn refusal(&self, verdict: &Verdict) -> Error {
-        let subject = verdict.subject();
-        let (cause, hint) = match verdict.state {
-            State::NeedsInput if verdict.secret => (
+    fn refusal(&self, readiness: &Readiness) -> Error {
+        let subject = readiness.subject();
+        let (cause, hint) = match readiness.state {
+            State::NeedsInput if readiness.secret => (
                 format!("{subject} is asking for a password"),
                 hint!["answer with ", ReplyWithSecret, ", or ", Interrupt],
             ),
@@ -175,7 +175,7 @@ impl Session {
                     LearnPrompt
                 ],
             ),
-            _ if verdict.decided_by == DecidedBy::Unknown => (
+            _ if readiness.decided_by == DecidedBy::Unknown => (
                 format!("nothing shows that {subject} is at a prompt"),
                 hint![
                     "use ",
@@ -195,7 +195,7 @@ impl Session {
                 hint!["use ", WaitReady, ", or stop it with ", Interrupt],
             ),
         };
-        let warning = verdict.warning.as_ref().map(|it| format!(" ({it})")).unwrap_or_default();
+        let warning = readiness.warning.as_ref().map(|it| format!(" ({it})")).unwrap_or_default();
         Error::refused(format!("the command was not typed: {cause}{warning}"), hint)
             .with_screen(self.screen().text())
     }

@@ -4,10 +4,10 @@ use std::collections::VecDeque;
 
 use tokio::time::Instant;
 
-use super::ready_check::Ready;
-use super::{Exchange, Kind, Outcome};
+use super::ready_check::HeldPrompt;
+use super::{Exchange, ExchangeKind, Outcome};
 use crate::os::tty::LineModes;
-use crate::profile::{Entry, Profile};
+use crate::profile::{LineEntry, Profile};
 use crate::queue::Action;
 use crate::{Result, Session, State};
 use ttydrive_term::input::encode_paste;
@@ -16,25 +16,27 @@ impl Session {
     /// Types `command` a line at a time, each once the prompt is back, and joins the replies.
     pub(super) async fn converse(
         &self,
-        mut ready: Ready,
+        mut ready: HeldPrompt,
         command: &str,
         action: &mut Action,
         deadline: Instant,
     ) -> Result<Outcome> {
         let entry = ready.prompt.profile.entry;
         let mut lines: VecDeque<_> = match entry {
-            Entry::IndentedBlocks if !self.modes().bracketed_paste => python_lines(command).into(),
-            Entry::IndentedBlocks | Entry::Shell => [command.to_owned()].into(),
-            Entry::Lines => command.split('\n').map(str::to_owned).collect(),
+            LineEntry::IndentedBlocks if !self.modes().bracketed_paste => {
+                python_lines(command).into()
+            }
+            LineEntry::IndentedBlocks | LineEntry::Shell => [command.to_owned()].into(),
+            LineEntry::Lines => command.split('\n').map(str::to_owned).collect(),
         };
         let mut may_close_block =
-            entry == Entry::IndentedBlocks && !command.trim_end().ends_with(':');
+            entry == LineEntry::IndentedBlocks && !command.trim_end().ends_with(':');
         let mut earlier: Option<Outcome> = None;
         loop {
             self.enter_line(ready, &lines.pop_front().unwrap_or_default()).await?;
-            let verdict = self.watch(action, deadline).await;
-            let (next, inputs) = (verdict.prompt.clone(), verdict.inputs);
-            let mut outcome = self.outcome(verdict).await?;
+            let readiness = self.watch(action, deadline).await;
+            let (next, inputs) = (readiness.prompt.clone(), readiness.inputs);
+            let mut outcome = self.outcome(readiness).await?;
             if let Some(earlier) = earlier {
                 outcome.output.insert_str(0, &earlier.output);
                 outcome.truncated |= earlier.truncated;
@@ -59,7 +61,7 @@ impl Session {
         }
     }
 
-    async fn enter_line(&self, ready: Ready, line: &str) -> Result<()> {
+    async fn enter_line(&self, ready: HeldPrompt, line: &str) -> Result<()> {
         let prefix = self.clear_line(&ready, self.line_modes()).await?;
         // A spare Escape shows nothing, yet the editor waits for the key after it.
         let is_chord_pending = {
@@ -75,7 +77,9 @@ impl Session {
             return self.enter_unmarked(prompt, line, &prefix).await;
         }
         let keys = prefix + &self.keys_for(line, prompt.profile);
-        self.enter(Exchange::new(Kind::Command, Some(prompt), line), keys, None).await.map(drop)
+        self.enter(Exchange::new(ExchangeKind::Command, Some(prompt), line), keys, None)
+            .await
+            .map(drop)
     }
 
     fn keys_for(&self, line: &str, profile: &Profile) -> String {

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::command_line::KILL_LINE;
-use super::{Exchange, Kind, not_run};
+use super::{Exchange, ExchangeKind, not_run};
 use crate::form::Form;
 use crate::ready::timing::{ONE_KEY, OVERDUE, SHORT_REST};
 use crate::ready::{Evidence, Prompt};
@@ -24,7 +24,8 @@ impl Session {
         command: &str,
         prefix: &str,
     ) -> Result<()> {
-        let exchange = |line: &str| Exchange::new(Kind::Command, Some(prompt.clone()), line);
+        let exchange =
+            |line: &str| Exchange::new(ExchangeKind::Command, Some(prompt.clone()), line);
         let keys = |line: &str| encode_paste(line, self.modes().bracketed_paste);
         let is_canonical = self.line_modes().is_some_and(|modes| modes.canonical);
         let mut prefix = prefix;

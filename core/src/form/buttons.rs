@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::menu::{FILLED, HOLLOW};
-use super::{Field, Menu, ground, has_words, is_border, text_of};
+use super::{Field, Menu, background, has_words, is_border, text_of};
 use crate::{Cell, Screen, Underline};
 
 impl Menu {
@@ -45,8 +45,8 @@ fn bracketed(cells: &[Cell], [open, close]: [char; 2]) -> Option<(Vec<Range<usiz
     if spans.is_empty() || spans.iter().any(Range::is_empty) || has_other_words {
         return None;
     }
-    let between = ground(cells.get(spans[0].end)?.style);
-    only_one(spans, |span| ground(cells[span.start].style) != between)
+    let between = background(cells.get(spans[0].end)?.style);
+    only_one(spans, |span| background(cells[span.start].style) != between)
 }
 
 /// Choices such as `● Yes / ○ No`, or `no / yes` with one of them underlined.
@@ -77,7 +77,7 @@ fn spaced(cells: &[Cell]) -> Option<(Vec<Range<usize>>, usize)> {
             _ => spans.push(col..col + 1),
         }
     }
-    let is_lit = |cell: &Cell| ground(cell.style) != ground(<_>::default());
+    let is_lit = |cell: &Cell| background(cell.style) != background(<_>::default());
     let is_a_row =
         spans.len() > 1 && spans.iter().all(|span| has_words(&text_of(&cells[span.clone()])));
     only_one(spans, |span| span.len() > 1 && cells[span.clone()].iter().all(is_lit))

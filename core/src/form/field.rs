@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::words::{DELIMITERS, MASKS, has_question_sign, offers_keys};
-use super::{ground, has_words, is_blank, is_border, text_of, unframed};
+use super::{background, has_words, is_blank, is_border, text_of, unframed};
 use crate::{Cell, Row, Screen, Style};
 
 /// What programs that hide the cursor draw in its place, if they do not invert a cell.
@@ -48,8 +48,9 @@ impl Field {
         let before = line.rsplit(is_border).next().unwrap_or_default().trim_start().to_owned();
         let is_boxed =
             line.contains(is_border) && cells[col..].iter().any(|cell| is_border(cell.ch));
-        let ground_in = |row: usize| screen.rows[row].cells.get(col).map(|it| ground(it.style));
-        let is_a_bar = row > 0 && ground_in(row - 1) != ground_in(row);
+        let background_in =
+            |row: usize| screen.rows[row].cells.get(col).map(|it| background(it.style));
+        let is_a_bar = row > 0 && background_in(row - 1) != background_in(row);
         let follows = |(left, right): (&Cell, &Cell)| {
             !is_blank(right)
                 && right.ch != '_'
@@ -262,11 +263,12 @@ fn drawn_caret(screen: &Screen) -> Option<(usize, usize)> {
         let is_caret = |col: &usize| {
             let left = col.checked_sub(1).map_or(&blank, |col| &row.cells[col]);
             let (cell, right) = (&row.cells[*col], row.cells.get(col + 1).unwrap_or(&blank));
-            let stands_out = [left, right].iter().all(|it| ground(it.style) != ground(cell.style));
+            let stands_out =
+                [left, right].iter().all(|it| background(it.style) != background(cell.style));
             let is_glyph = *col > 0 && CARETS.contains(&cell.ch) && !CARETS.contains(&left.ch);
             // Between two other backgrounds it is a box's shadow, unless it follows selected text.
-            let stands_out =
-                stands_out && (ground(left.style) == ground(right.style) || !is_blank(left));
+            let stands_out = stands_out
+                && (background(left.style) == background(right.style) || !is_blank(left));
             // In the first column, a lone sign is a list's gutter.
             let is_sign = is_border(cell.ch)
                 || *col == 0 && !cell.ch.is_ascii() && !cell.ch.is_alphanumeric();

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::labels::{BOXES, places_of};
 use super::words::has_question_sign;
-use super::{Field, ground, has_words, is_blank, is_border, text_of, unframed};
+use super::{Field, background, has_words, is_blank, is_border, text_of, unframed};
 use crate::{Cell, Screen};
 
 const POINTERS: &str = ">*❯›»▸▶►▷→⇒⟶⮕‣●◉⦿✓👉";
@@ -147,20 +147,21 @@ impl Menu {
     /// The menu whose selection has a background of its own on `row`.
     fn lit(screen: &Screen, row: usize, is_typed_in: &dyn Fn(usize) -> bool) -> Option<Self> {
         let cells = &screen.rows[row].cells;
-        let ground_at =
-            |row: usize, col: usize| Some(ground(screen.rows.get(row)?.cells[col].style));
+        let background_at =
+            |row: usize, col: usize| Some(background(screen.rows.get(row)?.cells[col].style));
         // At the screen's edge, the row next to a selection would stand out too.
         let below = if row + 1 < screen.rows.len() { row + 1 } else { row.saturating_sub(2) };
         let neighbours = [row.checked_sub(1).unwrap_or(2), below];
         let is_lit = |col: &usize| {
-            let own = ground_at(row, *col);
+            let own = background_at(row, *col);
             cells[*col].ch.is_alphanumeric()
-                && neighbours.iter().all(|other| ground_at(*other, *col) != own)
+                && neighbours.iter().all(|other| background_at(*other, *col) != own)
         };
         let first = (0..cells.len()).find(is_lit)?;
         // Words that are not lit belong to other columns, which the selection is not on.
         let is_unlit = |col: &usize| {
-            cells[*col].ch.is_alphanumeric() && ground_at(row, *col) != ground_at(row, first)
+            cells[*col].ch.is_alphanumeric()
+                && background_at(row, *col) != background_at(row, first)
         };
         let left = (0..first).rfind(|col| is_border(cells[*col].ch) || is_unlit(col));
         let left =
@@ -180,7 +181,7 @@ impl Menu {
                 && cols.contains(&col)
                 && !cells[col - 1].is_space()
                 && cells[col].is_space()
-                && ground(cells[col].style) == ground(cells[first].style)
+                && background(cells[col].style) == background(cells[first].style)
         });
         if is_caret
             || starts_mid_word

@@ -118,7 +118,7 @@ fn text_of(cells: &[Cell]) -> String {
 }
 
 /// What is seen behind a cell's character.
-fn ground(style: Style) -> (bool, Color) {
+fn background(style: Style) -> (bool, Color) {
     if style.inverse { (true, style.fg) } else { (false, style.bg) }
 }
 

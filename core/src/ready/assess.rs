@@ -5,13 +5,13 @@ use std::time::Duration;
 use tokio::time::{Instant, sleep_until};
 
 use super::decide::{by_marks_alone, decide};
-use super::evidence::{Evidence, Input};
+use super::evidence::{Evidence, InputProgress};
 use super::timing::{PROBE_INTERVAL, SLOWEST_PROBE};
-use super::{DecidedBy, State, Verdict};
+use super::{DecidedBy, Readiness, State};
 use crate::Session;
 use crate::exec::Exchange;
 use crate::form::Form;
-use crate::os::probe::{Activity, Sight, Witness};
+use crate::os::probe::{Activity, KernelView, Probe};
 use crate::session::{SessionState, look_by};
 use crate::shell::Phase;
 
@@ -21,9 +21,9 @@ const FORM_REACH: u16 = 100;
 impl Session {
     /// The evidence about the session's state, laid out for a person who is debugging it.
     pub fn evidence(&self) -> String {
-        let Evidence { sight, shell, line, form, full_screen, bracketed, rest, .. } =
+        let Evidence { kernel, shell, line, form, full_screen, bracketed, rest, .. } =
             self.evidence_with(self.probe(), true);
-        let Sight { activity, program, modes, relayed, .. } = sight;
+        let KernelView { activity, program, modes, relayed, .. } = kernel;
         // Its arguments may hold a secret.
         let program = program.map(|program| (program.pid, program.names));
         let marks =
@@ -51,16 +51,10 @@ impl Session {
         serde_json::json!({ "evidence": evidence, "size": size, "cursor": cursor, "screen": drawing })
     }
 
-    fn witness(&self) -> Box<dyn Witness> {
-        match self.0.control.process() {
-            Some(process) => Box::new(process),
-            None => Box::new(Sight::default()),
-        }
-    }
-
-    pub(crate) fn probe(&self) -> Sight {
+    /// What the kernel shows now. Of a program on another machine it shows nothing.
+    pub(crate) fn probe(&self) -> KernelView {
         let full_screen = self.state().is_full_screen();
-        self.witness().look(full_screen)
+        self.0.control.process().map(|process| process.look(full_screen)).unwrap_or_default()
     }
 
     /// Waits for a verdict that `accept` likes or for the program's end, or else gives the verdict
@@ -69,16 +63,18 @@ impl Session {
         &self,
         grace: Duration,
         deadline: Instant,
-        accept: impl Fn(&Verdict) -> bool,
-    ) -> Verdict {
+        accept: impl Fn(&Readiness) -> bool,
+    ) -> Readiness {
         let conclude = |evidence: Option<&Evidence>, is_last: bool| {
             let recorded = by_marks_or_exit(&mut self.state());
-            let verdict = recorded.or_else(|| Some(self.judge(evidence?)));
-            match verdict {
-                Some(verdict) if verdict.state == State::Exited || accept(&verdict) => {
-                    Some(verdict)
+            let readiness = recorded.or_else(|| Some(self.judge(evidence?)));
+            match readiness {
+                Some(readiness) if readiness.state == State::Exited || accept(&readiness) => {
+                    Some(readiness)
                 }
-                _ if is_last => verdict.or(Some(Verdict::new(State::Running, DecidedBy::Unknown))),
+                _ if is_last => {
+                    readiness.or(Some(Readiness::new(State::Running, DecidedBy::Unknown)))
+                }
                 _ => None,
             }
         };
@@ -121,15 +117,15 @@ impl Session {
     }
 
     /// The verdict on `evidence`, of which subscribers are told.
-    pub(crate) fn judge(&self, evidence: &Evidence) -> Verdict {
-        let names = evidence.sight.program.as_ref().map_or(&[][..], |program| &program.names);
+    pub(crate) fn judge(&self, evidence: &Evidence) -> Readiness {
+        let names = evidence.kernel.program.as_ref().map_or(&[][..], |program| &program.names);
         let rules =
-            self.0.context.patterns.rules(names, evidence.sight.relayed || names.is_empty());
-        let verdict = decide(evidence, &rules);
-        if !verdict.tentative {
-            self.state().announce(verdict.state);
+            self.0.context.patterns.rules(names, evidence.kernel.relayed || names.is_empty());
+        let readiness = decide(evidence, &rules);
+        if !readiness.tentative {
+            self.state().announce(readiness.state);
         }
-        verdict
+        readiness
     }
 
     /// The evidence now, and what one look at the kernel and the screen cost. A backend that is
@@ -141,37 +137,37 @@ impl Session {
         };
         let (before, was_sending) = (progress(), self.0.wire.try_lock().is_err());
         let started = Instant::now();
-        let mut sight = self.probe();
+        let mut kernel = self.probe();
         let cost = started.elapsed();
-        let mut is_steady = matches!(sight.activity, Activity::Waiting(_) | Activity::Unknown);
+        let mut is_steady = matches!(kernel.activity, Activity::Waiting(_) | Activity::Unknown);
         // The first exchange delivers our input, and the second what was printed before the look
         // between them.
         for _ in 0..2 {
             if is_steady {
                 self.sync().await.ok()?;
-                let earlier = std::mem::replace(&mut sight, self.probe());
-                is_steady = sight.has_slept_since(&earlier);
+                let earlier = std::mem::replace(&mut kernel, self.probe());
+                is_steady = kernel.has_slept_since(&earlier);
             }
         }
         let started = Instant::now();
-        let mut evidence = self.evidence_with(sight, is_steady);
+        let mut evidence = self.evidence_with(kernel, is_steady);
         evidence.is_in_flight |= was_sending || progress() != before;
         Some((evidence, cost + started.elapsed()))
     }
 
-    fn evidence_with(&self, sight: Sight, is_steady: bool) -> Evidence {
+    fn evidence_with(&self, kernel: KernelView, is_steady: bool) -> Evidence {
         let root = self.0.control.process().map(|process| process.pid);
         let mut state = self.state();
-        let may_ask = matches!(sight.activity, Activity::Waiting(_) | Activity::Unknown)
-            && sight.modes.is_none_or(|modes| !modes.canonical);
+        let may_ask = matches!(kernel.activity, Activity::Waiting(_) | Activity::Unknown)
+            && kernel.modes.is_none_or(|modes| !modes.canonical);
         let screen = may_ask.then(|| state.screen_within(FORM_REACH));
         let line = state.cursor_line();
         let (typing, exchange) = (state.typing(), state.exchange());
         let current = state.undisturbed_exchange();
         let submitted = typing.submitted_at;
         let evidence = Evidence {
-            is_root: sight.program.as_ref().map(|program| program.pid) == root,
-            sight,
+            is_root: kernel.program.as_ref().map(|program| program.pid) == root,
+            kernel,
             is_steady,
             is_in_flight: state.is_answering() || state.emulator().frame_deadline().is_some(),
             shell: state.shells().innermost().cloned(),
@@ -182,7 +178,7 @@ impl Session {
             full_screen: state.is_full_screen(),
             bracketed: state.emulator().modes().bracketed_paste,
             rest: state.last_activity().elapsed(),
-            input: Input {
+            input: InputProgress {
                 count: typing.count,
                 age: typing.at.map(|at| at.elapsed()),
                 was_entered: current.is_some(),
@@ -205,9 +201,9 @@ impl Session {
 }
 
 /// The verdict that needs no look at the kernel, if there is one.
-fn by_marks_or_exit(state: &mut SessionState) -> Option<Verdict> {
+fn by_marks_or_exit(state: &mut SessionState) -> Option<Readiness> {
     if state.life().has_ended() {
-        return Some(Verdict::new(State::Exited, DecidedBy::Exit));
+        return Some(Readiness::new(State::Exited, DecidedBy::Exit));
     } else if !state.typing().is_all_taken() || state.is_answering() {
         return None;
     }
@@ -215,6 +211,6 @@ fn by_marks_or_exit(state: &mut SessionState) -> Option<Verdict> {
         state.shells().innermost().filter(|it| matches!(it.phase, Phase::Prompt { .. }))?.clone();
     let is_untouched =
         |prompt: &str| !state.others_can_type() || state.cursor_line().before == prompt;
-    let verdict = by_marks_alone(&shell, is_untouched)?;
-    Some(Verdict { inputs: state.typing().count, ..verdict })
+    let readiness = by_marks_alone(&shell, is_untouched)?;
+    Some(Readiness { inputs: state.typing().count, ..readiness })
 }

@@ -6,18 +6,18 @@ use serde::{Deserialize, Serialize};
 
 use super::Prompt;
 use crate::form::Form;
-use crate::os::probe::Sight;
+use crate::os::probe::KernelView;
 use crate::shell::Shell;
 use ttydrive_term::emulator::CursorLine;
 
 /// Everything known about one moment.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Evidence {
-    pub sight: Sight,
+    pub kernel: KernelView,
     /// The waiting thread slept from before pending input and output were exchanged until after.
     /// So it has taken all that was sent, and all that it printed is on the screen.
     pub is_steady: bool,
-    /// Input, an answer to a query or a synchronized frame is on its way.
+    /// InputProgress, an answer to a query or a synchronized frame is on its way.
     pub is_in_flight: bool,
     /// The innermost marked shell.
     pub shell: Option<Shell>,
@@ -35,7 +35,7 @@ pub struct Evidence {
     pub bracketed: bool,
     /// The time since the last output or input.
     pub rest: Duration,
-    pub input: Input,
+    pub input: InputProgress,
     /// The prompt at which the last command was typed.
     pub last_prompt: Option<Prompt>,
     /// The prompt that was last seen ready, if there has been no input since.
@@ -46,7 +46,7 @@ pub struct Evidence {
 
 /// What has become of our input.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Input {
+pub struct InputProgress {
     /// How many inputs there have been.
     pub count: u64,
     /// The time since the last.

@@ -6,14 +6,14 @@
 mod assess;
 mod decide;
 mod evidence;
+mod readiness;
 pub mod timing;
-mod verdict;
 
 pub use decide::{is_terminals_answer, looks_secret};
 pub use evidence::Evidence;
+pub use readiness::{Prompt, Readiness};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-pub use verdict::{Prompt, Verdict};
 
 /// What a session's program is doing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]

@@ -35,9 +35,9 @@ impl Context {
 
 /// A session's own folder, if it needs one.
 #[derive(Clone, Default, Serialize, Deserialize)]
-pub struct Home(pub Option<PathBuf>);
+pub struct SessionFolder(pub Option<PathBuf>);
 
-impl Home {
+impl SessionFolder {
     pub fn remove(&self) {
         // What stays is removed with the folder around it.
         self.0.iter().for_each(|folder| files::remove_folder(folder));

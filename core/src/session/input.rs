@@ -230,9 +230,9 @@ impl Session {
         let mut had_to_wait = false;
         loop {
             self.sync().await?;
-            let sight = self.probe();
-            if !sight.activity.is_working() || started.elapsed() > TAKING_INPUT {
-                let waits_for_more = sight.activity.waits_without_timeout();
+            let kernel = self.probe();
+            if !kernel.activity.is_working() || started.elapsed() > TAKING_INPUT {
+                let waits_for_more = kernel.activity.waits_without_timeout();
                 return Ok(Reading { at: Instant::now(), had_to_wait, waits_for_more });
             }
             had_to_wait = true;

@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use serde::{Deserialize, Serialize};
 use tokio::sync::mpsc;
 
-use super::context::Home;
+use super::context::SessionFolder;
 use super::options::resolve;
 use super::pump::Pump;
 use super::state::SharedState;
@@ -25,7 +25,7 @@ use crate::{Error, Result, State, limits};
 struct Label {
     nonce: String,
     shell: Option<ShellKind>,
-    home: Home,
+    home: SessionFolder,
     /// Its shell takes commands at a key. One that 0.1.0 started does not.
     #[serde(default)]
     takes_commands: bool,
@@ -52,16 +52,16 @@ impl Session {
         let is_shell = options.command.is_empty();
         let session = Self::spawn(backend, name, options, context).await?;
         if is_shell {
-            let mut unclaimed = Unclaimed(Some(session.clone()));
+            let mut guard = CloseOnDrop(Some(session.clone()));
             session.first_prompt().await;
-            unclaimed.0 = None;
+            guard.0 = None;
         }
         Ok(session)
     }
 
     /// Waits until a shell that was just [spawned](Self::spawn) is ready, asks or ends.
     pub async fn first_prompt(&self) {
-        let started = |verdict: &crate::ready::Verdict| verdict.state != State::Running;
+        let started = |readiness: &crate::ready::Readiness| readiness.state != State::Running;
         self.settle(FIRST_LOOK, deadline(limits::EXEC_TIMEOUT), started).await;
     }
 
@@ -102,7 +102,7 @@ impl Session {
                     label.shell = Some(kind);
                 }
             }
-            label.home = Home(Some(folder.to_owned()));
+            label.home = SessionFolder(Some(folder.to_owned()));
         }
         spec.label = serde_json::to_string(&label).unwrap_or_default();
         let connection = backend.spawn(spec).await?;
@@ -187,9 +187,9 @@ impl Session {
 }
 
 /// Closes a session whose opener went away, which dropping does not do for a lasting one.
-struct Unclaimed(Option<Session>);
+struct CloseOnDrop(Option<Session>);
 
-impl Drop for Unclaimed {
+impl Drop for CloseOnDrop {
     fn drop(&mut self) {
         if let (Some(session), Ok(runtime)) = (self.0.take(), tokio::runtime::Handle::try_current())
         {

@@ -29,7 +29,7 @@ pub use underway::Underway;
 pub(crate) use wait::{deadline, look_by};
 pub use wait_output::Printed;
 
-use self::context::Home;
+use self::context::SessionFolder;
 use self::state::SharedState;
 use crate::backend::{Area, Pixels, TerminalControl};
 use crate::os::mailbox::Mailbox;
@@ -63,7 +63,7 @@ pub(crate) struct Inner {
     pub turn: Mutex<()>,
     /// Asks the pump to take in every event that is waiting.
     barriers: mpsc::UnboundedSender<oneshot::Sender<()>>,
-    home: Home,
+    home: SessionFolder,
     /// How closing went. Whoever closes it too waits for this.
     closed: OnceCell<Result<()>>,
 }

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::{End, Session, deadline};
 use crate::os::process::working_folder;
 use crate::patterns::unversioned;
-use crate::ready::Verdict;
+use crate::ready::Readiness;
 use crate::ready::timing::{REDRAW, STATUS_WAIT};
 use crate::{Cursor, DecidedBy, Error, Result, Size, State, Step, hint};
 
@@ -81,25 +81,26 @@ impl Session {
         Ok((unversioned(&program.names[0]).to_owned(), self.state().cursor_line().before))
     }
 
-    async fn settled_within(&self, patience: Duration) -> Verdict {
+    async fn settled_within(&self, patience: Duration) -> Readiness {
         let started = Instant::now();
-        let is_settled = |verdict: &Verdict| {
+        let is_settled = |readiness: &Readiness| {
             // Without fresh input to take in, a program that stays on the processor is at work.
             let had_input = self.state().typing().at.is_some_and(|at| at.elapsed() < STATUS_WAIT);
-            let is_at_work = verdict.decided_by == DecidedBy::Kernel && started.elapsed() > REDRAW;
-            !verdict.tentative || is_at_work && !had_input
+            let is_at_work =
+                readiness.decided_by == DecidedBy::Kernel && started.elapsed() > REDRAW;
+            !readiness.tentative || is_at_work && !had_input
         };
         self.settle(Duration::ZERO, deadline(patience), is_settled).await
     }
 
     async fn status_within(&self, patience: Duration) -> Status {
-        let verdict = self.settled_within(patience).await;
+        let readiness = self.settled_within(patience).await;
         let process = self.0.control.process();
         let screen = self.screen();
         let state = self.state();
         let own_cwd = state.shells().innermost().and_then(|shell| shell.cwd.clone());
         let live_cwd = || {
-            let pid = verdict.sight.program.as_ref().map(|program| program.pid);
+            let pid = readiness.kernel.program.as_ref().map(|program| program.pid);
             let pid = pid
                 .or(process.as_ref().map(|process| process.pid))
                 .filter(|_| !state.life().has_ended())?;
@@ -108,15 +109,15 @@ impl Session {
         Status {
             name: self.name().to_owned(),
             backend: self.backend().to_owned(),
-            state: verdict.state,
-            decided_by: verdict.decided_by,
+            state: readiness.state,
+            decided_by: readiness.decided_by,
             exit_code: if let Some(End::Exited(exit)) = state.life().end() {
                 exit.code
             } else {
                 None
             },
-            secret: verdict.secret,
-            cwd: match verdict.decided_by {
+            secret: readiness.secret,
+            cwd: match readiness.decided_by {
                 DecidedBy::Shell => own_cwd.or_else(live_cwd),
                 _ => live_cwd().or(own_cwd),
             },
@@ -132,8 +133,8 @@ impl Session {
             } else {
                 None
             },
-            foreground: verdict.foreground,
-            warning: self.0.control.withheld().warning().or(verdict.warning),
+            foreground: readiness.foreground,
+            warning: self.0.control.withheld().warning().or(readiness.warning),
         }
     }
 }

@@ -16,7 +16,7 @@ pub struct Setup<'a> {
     /// See [`Shell::level`](super::Shell::level).
     pub level: u32,
     pub mailbox: Option<Mailbox<'a>>,
-    /// See [`Traits::is_far`](ttydrive_term::stream::Traits::is_far).
+    /// See [`ShellTraits::is_far`](ttydrive_term::stream::ShellTraits::is_far).
     pub is_far: bool,
 }
 

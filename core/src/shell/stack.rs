@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use serde::{Deserialize, Serialize};
 
 use super::ShellKind;
-use ttydrive_term::stream::{Mark, Receipt, Traits};
+use ttydrive_term::stream::{Mark, Receipt, ShellTraits};
 
 /// Receipts that nobody is waiting for come only from a person who presses our key.
 const KEPT_RECEIPTS: usize = 16;
@@ -50,7 +50,7 @@ pub struct Shell {
     pub level: u32,
     /// Known from its first prompt on.
     pub kind: Option<ShellKind>,
-    pub traits: Traits,
+    pub traits: ShellTraits,
     pub phase: Phase,
     pub cwd: Option<String>,
     /// Its process id and image, once the kernel has shown them.
@@ -77,7 +77,8 @@ impl Shells {
     /// With an outermost shell of `kind`, which has not marked a prompt yet.
     pub fn starting_with(kind: ShellKind, is_current: bool) -> Self {
         let has_key = is_current && kind.profile().marks_every_start;
-        let traits = Traits { is_current, has_key, reads_files: is_current, ..Traits::default() };
+        let traits =
+            ShellTraits { is_current, has_key, reads_files: is_current, ..ShellTraits::default() };
         Self {
             stack: vec![Shell { kind: Some(kind), traits, ..Shell::default() }],
             ..Self::default()

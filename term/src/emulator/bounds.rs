@@ -14,7 +14,7 @@ const MAX_FRAME_CELLS: usize = 32 << 20;
 const MARKS_BETWEEN_SWEEPS: usize = 4 << 20;
 
 #[derive(Default)]
-pub struct Spent {
+pub struct Costs {
     frame_cells: usize,
     /// On the primary and on the alternate screen, since only the one that shows can be reached.
     marks: [usize; 2],
@@ -27,18 +27,18 @@ impl Emulator {
             self.bound_marks(MAX_CELLS_PER_SIDE.into());
         }
         if self.frame_deadline().is_none() {
-            self.spent.frame_cells = 0;
+            self.costs.frame_cells = 0;
             return;
         }
-        self.spent.frame_cells += cells_touched(sequence, self.size());
-        if self.spent.frame_cells > MAX_FRAME_CELLS {
+        self.costs.frame_cells += cells_touched(sequence, self.size());
+        if self.costs.frame_cells > MAX_FRAME_CELLS {
             self.show_frame();
         }
     }
 
     /// Takes account of text that may have held `most` combining marks.
     pub(super) fn bound_marks(&mut self, most: usize) {
-        let unswept = &mut self.spent.marks[usize::from(self.is_full_screen())];
+        let unswept = &mut self.costs.marks[usize::from(self.is_full_screen())];
         *unswept += most;
         if *unswept < MARKS_BETWEEN_SWEEPS {
             return;

@@ -19,7 +19,7 @@ pub use read::CursorLine;
 pub use replay::Replay;
 
 use self::answers::Listener;
-use self::bounds::Spent;
+use self::bounds::Costs;
 use self::history::History;
 use crate::Size;
 use crate::budget::Share;
@@ -60,7 +60,7 @@ pub struct Emulator {
     title: String,
     /// `None` when another terminal answers the program's queries.
     answers: Option<Vec<u8>>,
-    spent: Spent,
+    costs: Costs,
 }
 
 impl Emulator {
@@ -84,7 +84,7 @@ impl Emulator {
             has_failed: false,
             title: String::new(),
             answers: answers_queries.then(Vec::new),
-            spent: Spent::default(),
+            costs: Costs::default(),
         }
     }
 

@@ -15,7 +15,7 @@ pub enum Mark {
         /// The shell's name, such as `bash`.
         shell: String,
         /// How it is set up.
-        traits: Traits,
+        traits: ShellTraits,
     },
     /// `C`: the command's output starts.
     CommandStart {
@@ -49,7 +49,7 @@ pub enum Receipt {
     /// It waits for text from the terminal.
     Requested,
     /// That text did not arrive whole.
-    Spoilt,
+    Garbled,
     /// It has the whole command, and is going to run it.
     Taken,
     /// Its command line holds this text already, so it took nothing.
@@ -60,7 +60,7 @@ pub enum Receipt {
 
 /// What a shell says of itself at each prompt.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Traits {
+pub struct ShellTraits {
     /// Its marks are those of this release. A tmux session may have an earlier one's.
     pub is_current: bool,
     /// Its line editor fetches a command when it is sent a certain key.
@@ -76,7 +76,7 @@ pub struct Traits {
     pub is_piped: bool,
 }
 
-impl Traits {
+impl ShellTraits {
     fn parse(words: &str) -> Self {
         let has = |word| words.split(',').any(|it| it == word);
         Self {
@@ -105,7 +105,7 @@ impl Mark {
             (fields.next().unwrap_or_default(), fields.next().unwrap_or_default());
         let mark = match letter {
             "A" => Self::PromptStart { code: value.parse().ok() },
-            "B" => Self::PromptEnd { shell: value.to_owned(), traits: Traits::parse(detail) },
+            "B" => Self::PromptEnd { shell: value.to_owned(), traits: ShellTraits::parse(detail) },
             "C" => Self::CommandStart { is_direct: value == "direct" },
             "D" | "L" => {
                 let (code, options) = value.split_once(',').unwrap_or((value, ""));
@@ -119,7 +119,7 @@ impl Mark {
             "E" => Self::Filler,
             "P" => Self::Continuation,
             "R" => Self::Receipt(Receipt::Requested),
-            "F" => Self::Receipt(Receipt::Spoilt),
+            "F" => Self::Receipt(Receipt::Garbled),
             "T" => Self::Receipt(Receipt::Taken),
             "O" => Self::Receipt(Receipt::Occupied(detail.to_owned())),
             "N" => Self::Receipt(Receipt::Rejected),

@@ -10,7 +10,7 @@ mod transcript;
 
 pub use clean::{Cleaner, clean, clean_after};
 pub use filter::{Filter, Token};
-pub use mark::{Mark, Receipt, Traits};
+pub use mark::{Mark, Receipt, ShellTraits};
 pub use sequence::{
     is_cursor_down, line_ends, may_be_query, moves_up, parameters, switches_screen, whole_prefix,
 };

@@ -13,10 +13,10 @@ use ttydrive_core::os::process::{Family, Services};
 use ttydrive_core::{Error, ErrorKind, Result, Size, Step, hint, limits};
 use words::{Name, Parsed, Words};
 
-use super::home::Home;
+use super::home::ServerHome;
 use super::launch::Launch;
+use super::pane_folder::PaneFolder;
 use super::server::HIDDEN;
-use super::state::State;
 use super::{TmuxBackend, recover};
 use crate::client::{Command, TmuxError, format_literal};
 
@@ -78,14 +78,14 @@ impl TmuxBackend {
         let names = env.keys().map(|name| name.as_os_str()).collect::<Vec<_>>().join(" ".as_ref());
         let mut list =
             vec![Command::new(["set-option", "-g", "--", "update-environment"]).arg(names)];
-        let mut states = Vec::new();
+        let mut pane_folders = Vec::new();
         let run = async {
             for words in &commands {
-                list.push(rewrite(words, home, cwd, &env, &mut states)?);
+                list.push(rewrite(words, home, cwd, &env, &mut pane_folders)?);
             }
             env.insert(Family::VARIABLE.into(), home.helpers.marker().into());
             // A command without a target means this pane, or else the newest session.
-            let newest = newest.filter(|_| states.is_empty());
+            let newest = newest.filter(|_| pane_folders.is_empty());
             env.extend(newest.map(|pane| ("TMUX_PANE".into(), pane.id.to_string().into())));
             let mut invocation = server.plain.prepare("-N", &list, Vec::new())?;
             (invocation.env, invocation.cwd) = (Some(env), Some(cwd.clone()));
@@ -100,9 +100,9 @@ impl TmuxBackend {
             })
         };
         let finished = run.await;
-        if !states.is_empty() {
+        if !pane_folders.is_empty() {
             let mut found = self.found.lock().await;
-            found.extend(recover::connect_all(&server, states).await?);
+            found.extend(recover::connect_all(&server, pane_folders).await?);
         }
         let finished = finished?;
         let visible = |bytes| {
@@ -133,13 +133,13 @@ fn parse(args: &[String]) -> Result<Vec<Words>> {
     Ok(commands)
 }
 
-/// The command to send in place of `words`. Adds a folder to `states` if it creates a session.
+/// The command to send in place of `words`. Adds a folder to `pane_folders` if it creates a session.
 fn rewrite(
     words: &[String],
-    home: &Home,
+    home: &ServerHome,
     cwd: &Path,
     env: &Environment,
-    states: &mut Vec<State>,
+    pane_folders: &mut Vec<PaneFolder>,
 ) -> Result<Command> {
     if LISTS.iter().any(|name| name.is(words)) {
         let mut parsed = Parsed::new(words, "FfOt");
@@ -170,12 +170,16 @@ fn rewrite(
     };
     let size = format!("{}x{}", side('x', cols), side('y', rows)).parse()?;
     let launch = Launch { command, cwd: None, env: &env, label: "" };
-    let mut state =
-        State::create(&home.panes(), &home.claims, &launch, &home.new_family(Services::Spare)?)?;
+    let mut pane_folder = PaneFolder::create(
+        &home.panes(),
+        &home.claims,
+        &launch,
+        &home.new_family(Services::Spare)?,
+    )?;
     let start = start.into_iter().flat_map(|start| ["-c".into(), format_literal(start)]);
-    let command = Command::new(parsed.head()).args(start).arg("--").args(state.command());
-    state.size = Some(size);
-    states.push(state);
+    let command = Command::new(parsed.head()).args(start).arg("--").args(pane_folder.command());
+    pane_folder.size = Some(size);
+    pane_folders.push(pane_folder);
     Ok(if parsed.has('e') { command.private() } else { command })
 }
 

@@ -17,7 +17,7 @@ impl Dialogue<'_> {
         let key = wanted.and_then(|it| it.key_for(text));
         let text = key.unwrap_or(text);
         (self.exchange.typed, self.exchange.length) = (text.to_owned(), text.chars().count());
-        if self.asked.sight.modes.is_some_and(|modes| modes.canonical) {
+        if self.asked.kernel.modes.is_some_and(|modes| modes.canonical) {
             return self.answer_in_line_mode(text).await;
         }
         let is_one_key = self.exchange.length == 1 || text.starts_with(char::is_control);
@@ -107,7 +107,7 @@ impl Dialogue<'_> {
 
     /// The kernel holds the text until the Enter, so it can be taken back.
     async fn answer_in_line_mode(&mut self, text: &str) -> Result<Ending> {
-        let kill = String::from_iter(self.asked.sight.modes.and_then(|modes| modes.kill_key));
+        let kill = String::from_iter(self.asked.kernel.modes.and_then(|modes| modes.kill_key));
         let mut rest = text;
         if let Some(push) = self.push_key_for(text) {
             self.send(&kill).await?;
@@ -146,10 +146,10 @@ impl Dialogue<'_> {
     /// The key that hands over part of a line, if the program asks for too few bytes to get `text`
     /// and its Enter in one read.
     fn push_key_for(&self, text: &str) -> Option<char> {
-        let size = self.asked.sight.wait()?.read_size?;
+        let size = self.asked.kernel.wait()?.read_size?;
         // A control key in the text could leave the line empty, and pushing that ends the input.
         let is_plain = !text.contains(char::is_control);
-        self.asked.sight.modes?.push_key.filter(|_| is_plain && size <= text.len() as _)
+        self.asked.kernel.modes?.push_key.filter(|_| is_plain && size <= text.len() as _)
     }
 
     /// Whether the cursor is at another question than the one at which `typed` was typed.

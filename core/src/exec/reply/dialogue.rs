@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use tokio::time::Instant;
 
-use crate::exec::{Exchange, Kind};
+use crate::exec::{Exchange, ExchangeKind};
 use crate::form::Form;
 use crate::os::probe::Activity;
 use crate::ready::Evidence;
@@ -104,7 +104,7 @@ impl<'a> Dialogue<'a> {
     }
 
     pub async fn send(&mut self, keys: &str) -> Result<()> {
-        let mut exchange = Exchange { kind: Kind::Keys, ..self.exchange.clone() };
+        let mut exchange = Exchange { kind: ExchangeKind::Keys, ..self.exchange.clone() };
         // Only its first key can have been echoed when a program acts on that alone.
         exchange.typed = if self.first.is_none() { keys.to_owned() } else { exchange.typed };
         self.first = Some(self.session.enter(exchange, keys.to_owned(), self.first).await?);
@@ -134,18 +134,18 @@ impl<'a> Dialogue<'a> {
             if has_ended || is_last {
                 return Some(None);
             }
-            let Evidence { sight, form, rest, is_steady, is_in_flight, .. } = evidence?;
-            if sight.activity == Activity::Elsewhere && waited > LONG_REST {
+            let Evidence { kernel, form, rest, is_steady, is_in_flight, .. } = evidence?;
+            if kernel.activity == Activity::Elsewhere && waited > LONG_REST {
                 return Some(None);
             } else if !is_steady || *is_in_flight {
                 return None;
-            } else if (sight.process(), sight.modes)
-                != (self.asked.sight.process(), self.asked.sight.modes)
+            } else if (kernel.process(), kernel.modes)
+                != (self.asked.kernel.process(), self.asked.kernel.modes)
             {
                 return Some(None);
             }
             // Behind a relay, what follows a reaction comes a moment after it.
-            let wait = sight.wait();
+            let wait = kernel.wait();
             let has_rested = *rest >= if wait.is_some() { FRAME } else { FRAME * 3 };
             let is_done = wait.is_some_and(|wait| wait.is_idle());
             let is_over = match expected(form) {

@@ -13,12 +13,12 @@ use tokio::time::Instant;
 
 use self::dialogue::{Dialogue, Ending};
 use super::exchange::has_question_changed;
-use super::{Exchange, Kind, Outcome};
+use super::{Exchange, ExchangeKind, Outcome};
 use crate::form::{Form, asks};
 use crate::os::mailbox::ReplyGuard;
 use crate::os::probe::Activity;
 use crate::ready::timing::{AFTER_INPUT, FRAME, LONG_REST, ONE_KEY, OVERDUE, PROBE_INTERVAL};
-use crate::ready::{Evidence, Verdict};
+use crate::ready::{Evidence, Readiness};
 use crate::session::deadline;
 use crate::shell::{Phase, ShellKind};
 use crate::{DecidedBy, Error, Result, Session, State, hint, limits};
@@ -49,15 +49,18 @@ impl Session {
             ));
         }
         let until = deadline(timeout);
-        let (keyboard, verdict, evidence) = self.await_question(until).await?;
+        let (keyboard, readiness, evidence) = self.await_question(until).await?;
         let guard = self.guard_reply(&evidence).await?;
         // A REPL's prompt is looked for again when the question inside its command is answered.
         let earlier_prompt = || self.state().exchange()?.prompt.clone();
-        let prompt = verdict.prompt.clone().or_else(earlier_prompt);
-        let exchange =
-            Exchange { length: text.chars().count(), ..Exchange::new(Kind::Reply, prompt, text) };
+        let prompt = readiness.prompt.clone().or_else(earlier_prompt);
+        let exchange = Exchange {
+            length: text.chars().count(),
+            ..Exchange::new(ExchangeKind::Reply, prompt, text)
+        };
 
-        let (ending, answered) = if text.is_empty() || verdict.prompt.is_some() && pace.is_zero() {
+        let (ending, answered) = if text.is_empty() || readiness.prompt.is_some() && pace.is_zero()
+        {
             self.enter(exchange, format!("{text}\r"), None).await?;
             (Ending::Entered, Some(evidence.form))
         } else {
@@ -68,7 +71,10 @@ impl Session {
             }
             (ending?, dialogue.form)
         };
-        if ending == Ending::Entered && verdict.sight.wait().is_none() && !verdict.sight.relayed {
+        if ending == Ending::Entered
+            && readiness.kernel.wait().is_none()
+            && !readiness.kernel.relayed
+        {
             self.drop_reply_if_unread().await?;
         }
         if let Some(guard) = guard
@@ -81,17 +87,17 @@ impl Session {
             self.await_redraw(&answered, until).await;
         }
         // What was typed can make a question unrecognisable, though it has not gone.
-        let is_left_open = |it: &Verdict| {
+        let is_left_open = |it: &Readiness| {
             matches!(ending, Ending::Stopped { is_still_asking: true, .. })
                 && !it.tentative
                 && it.decided_by == DecidedBy::Unknown
         };
-        let is_known = |it: &Verdict| it.state != State::Running || is_left_open(it);
-        let mut verdict = self.settle(Duration::ZERO, until, is_known).await;
-        if is_left_open(&verdict) && verdict.sight.wait().is_some() {
-            (verdict.state, verdict.decided_by) = (State::NeedsInput, DecidedBy::Kernel);
+        let is_known = |it: &Readiness| it.state != State::Running || is_left_open(it);
+        let mut readiness = self.settle(Duration::ZERO, until, is_known).await;
+        if is_left_open(&readiness) && readiness.kernel.wait().is_some() {
+            (readiness.state, readiness.decided_by) = (State::NeedsInput, DecidedBy::Kernel);
         }
-        let outcome = self.outcome(verdict).await?;
+        let outcome = self.outcome(readiness).await?;
         Ok(match ending {
             Ending::Entered => outcome,
             Ending::Stopped { unsent, is_still_asking } => Outcome {
@@ -106,28 +112,28 @@ impl Session {
     async fn await_question(
         &self,
         until: Instant,
-    ) -> Result<(OwnedMutexGuard<()>, Verdict, Evidence)> {
+    ) -> Result<(OwnedMutexGuard<()>, Readiness, Evidence)> {
         let keyboard = self.0.keyboard.clone().lock_owned().await;
-        let (mut verdict, mut evidence) = self.look_for_question(until).await;
-        if verdict.may_be_unmarked_prompt {
+        let (mut readiness, mut evidence) = self.look_for_question(until).await;
+        if readiness.may_be_unmarked_prompt {
             self.mend_marks().await?;
-            (verdict, evidence) = self.look_for_question(until).await;
+            (readiness, evidence) = self.look_for_question(until).await;
         }
         self.state().life().check_alive()?;
-        let subject = verdict.subject();
-        let at_shell = verdict.prompt.as_ref().is_some_and(|it| it.profile.is_shell());
-        let (cause, hint) = match (verdict.state, verdict.decided_by) {
+        let subject = readiness.subject();
+        let at_shell = readiness.prompt.as_ref().is_some_and(|it| it.profile.is_shell());
+        let (cause, hint) = match (readiness.state, readiness.decided_by) {
             (State::Ready, _) if at_shell => (
                 "nothing is asking for input: the shell is at its prompt, and would run the reply"
                     .to_owned(),
                 hint!["use ", Exec, " to run a command"],
             ),
-            (State::NeedsInput, _) if wants_a_command(&verdict, &evidence) => (
+            (State::NeedsInput, _) if wants_a_command(&readiness, &evidence) => (
                 "the shell wants a command or the rest of one, and would run the reply".to_owned(),
                 hint!["drop the command with ", Interrupt, ", or go on with ", Type],
             ),
             (State::Running, DecidedBy::Unknown) if may_be_asking(&evidence) => {
-                return Ok((keyboard, verdict, evidence));
+                return Ok((keyboard, readiness, evidence));
             }
             (State::Running, DecidedBy::Unknown) => (
                 format!(
@@ -144,7 +150,7 @@ impl Session {
                     .to_owned(),
                 "look at the screen, and reply again if it is meant for this one".into(),
             ),
-            _ => return Ok((keyboard, verdict, evidence)),
+            _ => return Ok((keyboard, readiness, evidence)),
         };
         self.state().exchanges_mut().note_screen_seen();
         Err(Error::refused(cause, hint).with_screen(self.screen().text()))
@@ -166,21 +172,21 @@ impl Session {
             .with_screen(self.screen().text()))
     }
 
-    async fn look_for_question(&self, until: Instant) -> (Verdict, Evidence) {
+    async fn look_for_question(&self, until: Instant) -> (Readiness, Evidence) {
         let soon = deadline(AFTER_INPUT);
         let conclude = |evidence: Option<&Evidence>, is_last: bool| {
             let Some(evidence) = evidence.filter(|_| !self.has_ended()) else {
                 let is_over = is_last || self.has_ended();
                 return is_over
-                    .then(|| (Verdict::too_early(DecidedBy::Kernel), Evidence::default()));
+                    .then(|| (Readiness::too_early(DecidedBy::Kernel), Evidence::default()));
             };
-            let verdict = self.judge(evidence);
+            let readiness = self.judge(evidence);
             let shows_question =
-                verdict.decided_by == DecidedBy::Unknown && may_be_asking(evidence);
+                readiness.decided_by == DecidedBy::Unknown && may_be_asking(evidence);
             // A program that is only slow to get its turn on the processor is given longer.
-            let is_known = verdict.state != State::Running
-                || !verdict.tentative && (shows_question || Instant::now() >= soon);
-            (is_known || is_last).then(|| (verdict, evidence.clone()))
+            let is_known = readiness.state != State::Running
+                || !readiness.tentative && (shows_question || Instant::now() >= soon);
+            (is_known || is_last).then(|| (readiness, evidence.clone()))
         };
         self.watch_until(Duration::ZERO, until.min(deadline(ONE_KEY)), conclude).await
     }
@@ -190,15 +196,15 @@ impl Session {
     async fn await_redraw(&self, answered: &Form, until: Instant) {
         let conclude = |evidence: Option<&Evidence>, is_last: bool| {
             let has_gone_on =
-                evidence.is_some_and(|Evidence { sight, form, is_steady, .. }| {
+                evidence.is_some_and(|Evidence { kernel, form, is_steady, .. }| {
                     // A drawn caret comes and goes as it blinks.
                     let is_same_field = form.field.is_none() && answered.field.is_some()
                         || form.field == answered.field;
                     let is_same = is_same_field
                         && form.menu == answered.menu
                         && form.buttons == answered.buttons;
-                    let is_done = sight.wait().is_some_and(|wait| wait.is_idle());
-                    sight.activity == Activity::Elsewhere || *is_steady && (is_done || !is_same)
+                    let is_done = kernel.wait().is_some_and(|wait| wait.is_idle());
+                    kernel.activity == Activity::Elsewhere || *is_steady && (is_done || !is_same)
                 });
             let is_at_prompt = matches!(self.state().shells().phase(), Phase::Prompt { .. });
             (has_gone_on || is_at_prompt || is_last || self.has_ended()).then_some(())
@@ -230,27 +236,27 @@ impl Session {
 
 /// Whether what needs input is a shell that would run it. One without marks shows so by its second
 /// prompt, or by reading a whole line at once, which its own `read` never does without an editor.
-fn wants_a_command(verdict: &Verdict, evidence: &Evidence) -> bool {
-    let sight = &evidence.sight;
-    let is_at_second_prompt = verdict.prompt.as_ref().is_some_and(|it| it.profile.is_shell());
+fn wants_a_command(readiness: &Readiness, evidence: &Evidence) -> bool {
+    let kernel = &evidence.kernel;
+    let is_at_second_prompt = readiness.prompt.as_ref().is_some_and(|it| it.profile.is_shell());
     let mut shells =
-        sight.program.iter().flat_map(|it| &it.names).filter_map(|it| ShellKind::named(it));
+        kernel.program.iter().flat_map(|it| &it.names).filter_map(|it| ShellKind::named(it));
     let reads_a_line = shells.any(|shell| !shell.profile().marks_every_start)
-        && sight
+        && kernel
             .program
             .as_ref()
             .is_some_and(|it| it.arguments.iter().all(|word| word.starts_with('-')))
-        && sight.wait().is_some_and(|wait| wait.read_size > Some(1));
-    verdict.decided_by == DecidedBy::Shell
-        || !sight.relayed && (is_at_second_prompt || reads_a_line)
+        && kernel.wait().is_some_and(|wait| wait.read_size > Some(1));
+    readiness.decided_by == DecidedBy::Shell
+        || !kernel.relayed && (is_at_second_prompt || reads_a_line)
 }
 
 /// Whether the screen of a program whose state is unknown looks like a question.
 fn may_be_asking(evidence: &Evidence) -> bool {
-    let Evidence { line, form, sight, .. } = evidence;
+    let Evidence { line, form, kernel, .. } = evidence;
     let is_below_one = line.before.trim().is_empty() && line.above.trim_end().ends_with([':', '?']);
     // What a program on an event loop is sent, it reads. Beyond a relay, a shell may be the reader.
-    sight.wait().is_some()
+    kernel.wait().is_some()
         || evidence.full_screen
         || form.is_drawn()
         || form.is_filled_in() && evidence.bracketed

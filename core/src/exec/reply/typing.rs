@@ -41,12 +41,12 @@ impl<'a> Dialogue<'a> {
                 }) {
                     return self.pick_among_matches(text).await;
                 }
-                let reader = self.reader(text);
+                let check = self.check(text);
                 let earlier = self.asked.form.field.clone().unwrap_or_default();
                 let shows = |form: &Form| match &form.field {
                     Some(field) if field.has_narrowed_a_list(&earlier, text) => false,
-                    Some(field) if field.has_suggestion => reader.is_overflowed(&empty, text),
-                    _ => reader.shows(form, &empty, text),
+                    Some(field) if field.has_suggestion => check.is_overflowed(&empty, text),
+                    _ => check.shows(form, &empty, text),
                 };
                 self.confirm(format!("{}{text}", empty.before), shows).await
             }
@@ -60,7 +60,7 @@ impl<'a> Dialogue<'a> {
 
     /// Gets `text`, and nothing else, into the field.
     pub async fn type_in(&mut self, text: &str) -> Result<Typed> {
-        let (asked, reader) = (self.asked.form.clone(), self.reader(text));
+        let (asked, check) = (self.asked.form.clone(), self.check(text));
         // An escape sequence is one key.
         let first =
             text.char_indices().find(|(_, ch)| *ch != ' ').filter(|(_, ch)| !ch.is_control());
@@ -73,7 +73,7 @@ impl<'a> Dialogue<'a> {
         let (key, screen) = (&text[..first], self.session.screen());
         // Where the content is selected, the first key takes its place.
         let starts = [Some(empty.clone()), empty.emptied()];
-        let start = |form: &Form| starts.iter().flatten().find(|it| reader.shows(form, it, key));
+        let start = |form: &Form| starts.iter().flatten().find(|it| check.shows(form, it, key));
         let has_scrolled =
             |form: &Form| form.field.as_ref().is_some_and(|it| it.has_scrolled(&empty, key));
         let is_shown =
@@ -82,14 +82,14 @@ impl<'a> Dialogue<'a> {
         let rest = self.form.as_ref().filter(|_| is_shown).and_then(|form| {
             let rest =
                 form.field.as_ref()?.without(key).filter(|it| empty.before.starts_with(&it.before));
-            rest.filter(|_| !reader.may_replace_line).or(start(form).cloned())
+            rest.filter(|_| !check.may_replace_line).or(start(form).cloned())
         });
         empty = rest.unwrap_or(empty);
         let is_hidden =
             !is_shown && empty.masks() == 0 && self.hides_its_answer(first == text.len());
         // Only a program that takes single keys leaves their echo to the kernel.
         let is_taken =
-            first == text.len() && self.asked.sight.modes.is_some_and(|modes| modes.echo);
+            first == text.len() && self.asked.kernel.modes.is_some_and(|modes| modes.echo);
         if !is_shown && !is_hidden || is_taken && self.pace.is_zero() {
             // A field for numbers may put its limit in the place of a digit.
             let field = self.form.as_ref().and_then(|form| form.field.as_ref());
@@ -120,7 +120,7 @@ impl<'a> Dialogue<'a> {
             (empty, typed) = (emptied, 0);
         }
 
-        let is_stepwise = self.asked.sight.wait().is_some_and(|wait| wait.sole);
+        let is_stepwise = self.asked.kernel.wait().is_some_and(|wait| wait.sole);
         while let Some(next) = text[typed..].chars().next() {
             let end = if is_stepwise && typed < SINGLE_KEYS {
                 typed + next.len_utf8()
@@ -129,7 +129,7 @@ impl<'a> Dialogue<'a> {
             };
             let (keys, so_far) = (&text[std::mem::replace(&mut typed, end)..end], &text[..end]);
             let is_right = |form: &Form| {
-                is_hidden && is_unchanged(form, &asked) || reader.shows(form, &empty, so_far)
+                is_hidden && is_unchanged(form, &asked) || check.shows(form, &empty, so_far)
             };
             if !self.step(keys, Effect::Visible, is_right).await? {
                 let is_same = self.form.as_ref().is_some_and(|form| {
@@ -148,8 +148,8 @@ impl<'a> Dialogue<'a> {
         Typed::Stopped(Ending::Stopped { unsent: unsent.chars().count(), is_still_asking })
     }
 
-    fn reader(&self, text: &str) -> Reader<'a> {
-        Reader { session: self.session, may_replace_line: self.may_replace_line(text) }
+    fn check(&self, text: &str) -> FieldCheck<'a> {
+        FieldCheck { session: self.session, may_replace_line: self.may_replace_line(text) }
     }
 
     /// Editors and pagers open a line of their own for a command such as `:wq` or `/word`.
@@ -185,8 +185,8 @@ impl<'a> Dialogue<'a> {
         let Dialogue { asked, .. } = self;
         let now = self.form.as_ref()?.field.as_ref()?;
         let is_in_a_text = asked.full_screen && !before.is_drawn && asked.form.menu.is_none();
-        let is_kernels_echo = asked.sight.modes.is_some_and(|modes| modes.echo);
-        let is_in_sight = asked.sight.wait().is_some();
+        let is_kernels_echo = asked.kernel.modes.is_some_and(|modes| modes.echo);
+        let is_in_sight = asked.kernel.wait().is_some();
         let has_opened_a_line = self.may_replace_line(text) && text.starts_with(&now.before);
         let may_be_filled = !before.looks_empty() && !offers_keys(&before.before)
             || before.is_drawn && !before.before.is_empty();
@@ -205,7 +205,7 @@ impl<'a> Dialogue<'a> {
             // Out of sight, a key that was taken at once looks like one that waits for its Enter.
             // Only the second can be erased, and the kernel ignores a Backspace after the first.
             let may_be_one_key = text.chars().count() == 1 || offers_keys(&before.before);
-            (asked.sight.relayed && may_be_one_key).then_some(1)
+            (asked.kernel.relayed && may_be_one_key).then_some(1)
         }
     }
 
@@ -249,7 +249,7 @@ impl<'a> Dialogue<'a> {
         let earlier =
             self.session.state().exchange().filter(|it| it.hidden_in.as_ref() == question).cloned();
         // A program that reads keys by itself starts afresh, and may not know Backspace.
-        let is_on_event_loop = self.asked.sight.wait().is_none_or(|wait| !wait.sole);
+        let is_on_event_loop = self.asked.kernel.wait().is_none_or(|wait| !wait.sole);
         let backspace = encode_key(Key::plain(KeyCode::Backspace), self.session.modes());
         if let Some(earlier) = earlier.filter(|_| is_on_event_loop) {
             self.step(&backspace.repeat(earlier.length), Effect::Doubtful, |_| true).await?;
@@ -260,12 +260,12 @@ impl<'a> Dialogue<'a> {
 
 /// Tells whether a field shows a text.
 #[derive(Clone, Copy)]
-struct Reader<'a> {
+struct FieldCheck<'a> {
     session: &'a Session,
     may_replace_line: bool,
 }
 
-impl Reader<'_> {
+impl FieldCheck<'_> {
     fn shows(self, form: &Form, empty: &Field, text: &str) -> bool {
         form.field.as_ref().is_some_and(|field| field.shows(empty, text, self.may_replace_line))
             || self.is_overflowed(empty, text)

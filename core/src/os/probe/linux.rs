@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use parking_lot::Mutex;
 
 use super::syscall::{Blocked, blocked_on, is_native};
-use super::{Activity, Program, Sight, Wait};
+use super::{Activity, KernelView, Program, Wait};
 use crate::backend::Process;
 use crate::os::process::table::{self, Stat};
 use crate::os::tty::Tty;
@@ -19,11 +19,11 @@ const MAX_DESCRIPTORS: usize = 64;
 const MAX_DEPTH: usize = 4;
 
 /// Looks at the foreground of the terminal that `process` runs in.
-pub fn probe(process: &Process, full_screen: bool) -> Sight {
+pub fn probe(process: &Process, full_screen: bool) -> KernelView {
     look(process.pid, &process.tty, full_screen, MAX_DEPTH).unwrap_or_default()
 }
 
-fn look(root: u32, device: &Path, full_screen: bool, depth: usize) -> Option<Sight> {
+fn look(root: u32, device: &Path, full_screen: bool, depth: usize) -> Option<KernelView> {
     let tty = Tty::open(device)?;
     // Asked first: a thread seen blocked after its input was gone has taken it and come back.
     let has_input = tty.has_input();
@@ -73,17 +73,19 @@ fn look(root: u32, device: &Path, full_screen: bool, depth: usize) -> Option<Sig
     let reads_itself = waiter.is_some_and(|(.., wait)| wait.sole && wait.reading);
     let is_named_relay =
         program.iter().flat_map(|it| it.names.iter().take(2)).any(|name| is_relay(name));
-    let mut sight = Sight {
+    let mut kernel = KernelView {
         activity,
         program,
         modes,
         relayed: is_named_relay && !reads_itself,
         wakeups: waiter.map_or(0, |(stat, thread, _)| wakeups(stat.pid, thread)),
     };
-    if sight.activity == Activity::Elsewhere && sight.relayed && modes.is_some_and(|it| it.is_raw())
+    if kernel.activity == Activity::Elsewhere
+        && kernel.relayed
+        && modes.is_some_and(|it| it.is_raw())
     {
         // A multiplexer's client hands the terminal to its server, which does the reading.
-        sight.activity = Activity::Unknown;
+        kernel.activity = Activity::Unknown;
     }
 
     // `script` and `sudo` pass the terminal on to one of their own. So does an editor with a shell
@@ -94,22 +96,24 @@ fn look(root: u32, device: &Path, full_screen: bool, depth: usize) -> Option<Sig
     let passes_on =
         matches!(activity, Activity::Waiting(Wait { sole: false, .. }) | Activity::Unknown);
     // A shell passes nothing on to the workers that its prompt keeps in terminals of their own.
-    let mut names = sight.program.iter().flat_map(|program| &program.names);
+    let mut names = kernel.program.iter().flat_map(|program| &program.names);
     let is_shell = names.any(|name| ShellKind::named(name).is_some());
     if is_shell {
-        return Some(sight);
+        return Some(kernel);
     } else if let Some(inner) = inner.filter(|_| passes_on && !full_screen && depth > 0) {
         match descriptor_for(inner.pid, inner.tty)
             .and_then(|device| look(inner.pid, &device, full_screen, depth - 1))
         {
-            Some(inner) => return Some(Sight { wakeups: sight.wakeups + inner.wakeups, ..inner }),
-            None => sight.relayed = true,
+            Some(inner) => {
+                return Some(KernelView { wakeups: kernel.wakeups + inner.wakeups, ..inner });
+            }
+            None => kernel.relayed = true,
         }
     } else if !full_screen && waiter.is_some_and(|(.., wait)| wait.hosts_a_terminal) {
         // The program that it hosts is starting, ending, or out of sight.
-        sight.activity = Activity::Unknown;
+        kernel.activity = Activity::Unknown;
     }
-    Some(sight)
+    Some(kernel)
 }
 
 /// What the threads of some processes are doing.

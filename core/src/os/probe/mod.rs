@@ -13,14 +13,14 @@ use super::tty::LineModes;
 use crate::backend::Process;
 
 /// Something that can tell what the programs on a terminal are doing.
-pub trait Witness {
+pub trait Probe {
     /// One look. A `full_screen` program is not followed into terminals of its own.
-    fn look(&self, full_screen: bool) -> Sight;
+    fn look(&self, full_screen: bool) -> KernelView;
 }
 
 /// For a program on this machine, the kernel tells.
-impl Witness for Process {
-    fn look(&self, full_screen: bool) -> Sight {
+impl Probe for Process {
+    fn look(&self, full_screen: bool) -> KernelView {
         #[cfg(target_os = "linux")]
         return linux::probe(self, full_screen);
         #[cfg(not(target_os = "linux"))]
@@ -29,15 +29,15 @@ impl Witness for Process {
 }
 
 /// A look that was taken earlier stands for itself, and the default one for seeing nothing.
-impl Witness for Sight {
-    fn look(&self, _: bool) -> Sight {
+impl Probe for KernelView {
+    fn look(&self, _: bool) -> KernelView {
         self.clone()
     }
 }
 
 /// One look at the foreground.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Sight {
+pub struct KernelView {
     pub activity: Activity,
     /// The process that waits on the terminal, or else the one that leads the foreground.
     pub program: Option<Program>,
@@ -109,7 +109,7 @@ impl Activity {
     }
 }
 
-impl Sight {
+impl KernelView {
     /// How the program itself waits for the terminal, if it does and is no relay.
     pub fn wait(&self) -> Option<Wait> {
         self.activity.wait().filter(|_| !self.relayed)
@@ -122,7 +122,7 @@ impl Sight {
 
     /// Whether the same thread has waited in the same way since `earlier`, without waking.
     pub fn has_slept_since(&self, earlier: &Self) -> bool {
-        let own = |sight: &Self| match sight.activity {
+        let own = |kernel: &Self| match kernel.activity {
             Activity::Waiting(wait) => Activity::Waiting(Wait { has_busy_company: false, ..wait }),
             other => other,
         };

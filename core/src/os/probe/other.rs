@@ -1,18 +1,18 @@
 //! Outside Linux, the kernel tells only who is in the foreground and how the terminal is set.
 
-use super::{Program, Sight};
+use super::{KernelView, Program};
 use crate::backend::Process;
 use crate::os::tty::Tty;
 use crate::profile::is_relay;
 
-pub fn probe(process: &Process, _full_screen: bool) -> Sight {
+pub fn probe(process: &Process, _full_screen: bool) -> KernelView {
     let program = foreground(process.pid);
     let relayed = program.as_ref().is_some_and(|program| is_relay(&program.names[0]));
-    Sight {
+    KernelView {
         program,
         modes: Tty::open(&process.tty).and_then(|tty| tty.modes()),
         relayed,
-        ..Sight::default()
+        ..KernelView::default()
     }
 }
 

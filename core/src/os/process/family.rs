@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use parking_lot::Mutex;
 use rustix::process::{Signal, kill_process, test_kill_process};
 
-use super::members::{self, Leader, Sparing, Survivor};
+use super::members::{self, Leader, ServiceClues, Survivor};
 use super::table::Stat;
 use super::watchdog::Watchdog;
 use super::{pid_of, random_digits};
@@ -187,11 +187,11 @@ impl Family {
 
     /// Returns the members that would not go.
     fn try_end(&self, services: Services) -> io::Result<Vec<Survivor>> {
-        let mut sparing = Sparing { idle: self.idle.lock().clone(), ..Sparing::default() };
+        let mut clues = ServiceClues { idle: self.idle.lock().clone(), ..ServiceClues::default() };
         let kill_at = Instant::now() + GRACE;
         // A member may start another while it goes, so look again until none is found.
         let members = loop {
-            let known = (services == Services::Spare).then_some(&sparing);
+            let known = (services == Services::Spare).then_some(&clues);
             let members = members::find(self.leader, &self.marker, known)?;
             let (mut pids, now): (Vec<_>, _) =
                 (members.to_end.iter().map(|it| it.pid).collect(), Instant::now());
@@ -206,7 +206,7 @@ impl Family {
                 break members;
             }
             signal_and_wait(&pids, signals, until);
-            sparing.signalled.extend(pids);
+            clues.signalled.extend(pids);
         };
         self.leader_ended();
         if !members.services.is_empty() {

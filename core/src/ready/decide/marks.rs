@@ -5,35 +5,35 @@ use crate::os::probe::Wait;
 use crate::patterns::Rules;
 use crate::ready::evidence::Evidence;
 use crate::ready::timing::{OVERDUE, SHORT_REST};
-use crate::ready::{DecidedBy, State, Verdict};
+use crate::ready::{DecidedBy, Readiness, State};
 use crate::shell::{Phase, Shell};
 
 /// The verdict for a shell that has had no input since its last command, if its marks are enough.
 /// `is_untouched` says whether anyone else has left the prompt that it is given alone.
-pub fn by_marks_alone(shell: &Shell, is_untouched: impl FnOnce(&str) -> bool) -> Option<Verdict> {
+pub fn by_marks_alone(shell: &Shell, is_untouched: impl FnOnce(&str) -> bool) -> Option<Readiness> {
     let (Phase::Prompt { text }, Some(kind)) = (&shell.phase, shell.kind) else { return None };
     (kind.profile().marks_every_start || is_untouched(text))
-        .then(|| Verdict::at_marked_prompt(kind, text.clone()))
+        .then(|| Readiness::at_marked_prompt(kind, text.clone()))
 }
 
-pub fn by_marks(evidence: &Evidence, rules: &Rules) -> Option<Verdict> {
+pub fn by_marks(evidence: &Evidence, rules: &Rules) -> Option<Readiness> {
     let (shell, line) = (evidence.shell.as_ref()?, &evidence.line);
     let kind = shell.kind?;
     let is_editing = evidence.is_the_marked_shell() && reads_a_command(evidence);
-    let at_this_line = || Verdict::at_marked_prompt(kind, line.before.clone());
+    let at_this_line = || Readiness::at_marked_prompt(kind, line.before.clone());
     match &shell.phase {
         // A key at the prompt can start a program, such as a history picker.
         Phase::Prompt { .. }
-            if evidence.sight.wait().is_some() && evidence.is_another_process() =>
+            if evidence.kernel.wait().is_some() && evidence.is_another_process() =>
         {
             None
         }
-        Phase::Prompt { text } => Some(Verdict::at_marked_prompt(kind, text.clone())),
-        Phase::Continuation => Some(Verdict::new(State::NeedsInput, DecidedBy::Shell)),
-        Phase::Entered if evidence.rest < OVERDUE => Some(Verdict::too_early(DecidedBy::Shell)),
+        Phase::Prompt { text } => Some(Readiness::at_marked_prompt(kind, text.clone())),
+        Phase::Continuation => Some(Readiness::new(State::NeedsInput, DecidedBy::Shell)),
+        Phase::Entered if evidence.rest < OVERDUE => Some(Readiness::too_early(DecidedBy::Shell)),
         // The prompt has lost its mark. Only the kernel can tell that from a command's own `read`.
         Phase::Ended | Phase::Running if is_editing => Some(match evidence.rest < SHORT_REST {
-            true => Verdict::too_early(DecidedBy::Shell),
+            true => Readiness::too_early(DecidedBy::Shell),
             false => at_this_line(),
         }),
         // An interrupt can cut a far prompt short of its mark. No command has started since the last
@@ -54,8 +54,8 @@ pub fn may_be_unmarked_prompt(evidence: &Evidence) -> bool {
     let is_sure = evidence.bracketed || kind.is_some_and(|it| it.profile().always_reads_in_editor);
     // Without an editor, `read` is inside that system call, or has a timeout.
     let is_editor = |wait: Wait| is_sure || !wait.reading && !wait.timed;
-    let is_in_editor = evidence.sight.wait().is_some_and(is_editor)
-        && evidence.sight.modes.is_some_and(|modes| modes.is_raw());
+    let is_in_editor = evidence.kernel.wait().is_some_and(is_editor)
+        && evidence.kernel.modes.is_some_and(|modes| modes.is_raw());
     let has_key = evidence.shell.as_ref().is_some_and(|shell| shell.traits.has_key);
     has_key && is_in_editor && evidence.is_the_marked_shell()
 }
@@ -64,7 +64,9 @@ impl Evidence {
     /// Whether the foreground is the innermost marked shell itself, and not a shell that `exec`
     /// has put in its place.
     pub(super) fn is_the_marked_shell(&self) -> bool {
-        let (Some(shell), Some(program)) = (&self.shell, &self.sight.program) else { return false };
+        let (Some(shell), Some(program)) = (&self.shell, &self.kernel.program) else {
+            return false;
+        };
         match shell.process {
             Some(process) => process == (program.pid, program.image),
             None => {
@@ -76,7 +78,7 @@ impl Evidence {
 
     fn is_another_process(&self) -> bool {
         let known = self.shell.as_ref().and_then(|shell| shell.process);
-        known.is_some() && known != self.sight.process()
+        known.is_some() && known != self.kernel.process()
     }
 
     /// Whether a marked command has started, and not marked its end.

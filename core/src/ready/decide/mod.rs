@@ -15,26 +15,26 @@ pub use questions::looks_secret;
 
 use super::evidence::Evidence;
 use super::timing::{OVERDUE, SHORT_REST};
-use super::{DecidedBy, State, Verdict};
+use super::{DecidedBy, Readiness, State};
 use crate::os::probe::Activity;
 use crate::patterns::Rules;
 use crate::shell::Phase;
 
-pub fn decide(evidence: &Evidence, rules: &Rules) -> Verdict {
-    let mut verdict = weigh(evidence, rules);
-    if verdict.state != State::Running && !is_current(evidence, verdict.state) {
-        verdict = Verdict::too_early(DecidedBy::Kernel);
+pub fn decide(evidence: &Evidence, rules: &Rules) -> Readiness {
+    let mut readiness = weigh(evidence, rules);
+    if readiness.state != State::Running && !is_current(evidence, readiness.state) {
+        readiness = Readiness::too_early(DecidedBy::Kernel);
     }
-    let name = evidence.sight.program.as_ref().map(|program| program.names[0].clone());
-    Verdict {
-        secret: verdict.state == State::NeedsInput
-            && looks_secret(evidence.sight.modes, || evidence.form.asks_password),
-        foreground: verdict.foreground.or(name),
-        sight: evidence.sight.clone(),
+    let name = evidence.kernel.program.as_ref().map(|program| program.names[0].clone());
+    Readiness {
+        secret: readiness.state == State::NeedsInput
+            && looks_secret(evidence.kernel.modes, || evidence.form.asks_password),
+        foreground: readiness.foreground.or(name),
+        kernel: evidence.kernel.clone(),
         inputs: evidence.input.count,
         has_patterns: !rules.is_empty(),
         warning: rules.warning.clone(),
-        ..verdict
+        ..readiness
     }
 }
 
@@ -43,35 +43,37 @@ fn is_current(evidence: &Evidence, state: State) -> bool {
     // A full-screen program that never rests is still there to be used.
     let is_animated = evidence.full_screen
         && state == State::NeedsInput
-        && evidence.sight.activity != Activity::Unknown
+        && evidence.kernel.activity != Activity::Unknown
         && evidence.input.age.is_none_or(|age| age > SHORT_REST);
     !evidence.is_in_flight && (evidence.is_steady || is_animated)
 }
 
-fn weigh(evidence: &Evidence, rules: &Rules) -> Verdict {
-    let Evidence { sight, line, rest, input, .. } = evidence;
-    let wait = sight.wait();
-    match sight.activity {
-        Activity::Working => return Verdict::too_early(DecidedBy::Kernel),
-        Activity::Elsewhere => return Verdict::new(State::Running, DecidedBy::Kernel),
-        _ if wait.is_none() && *rest < SHORT_REST => return Verdict::too_early(DecidedBy::Unknown),
+fn weigh(evidence: &Evidence, rules: &Rules) -> Readiness {
+    let Evidence { kernel, line, rest, input, .. } = evidence;
+    let wait = kernel.wait();
+    match kernel.activity {
+        Activity::Working => return Readiness::too_early(DecidedBy::Kernel),
+        Activity::Elsewhere => return Readiness::new(State::Running, DecidedBy::Kernel),
+        _ if wait.is_none() && *rest < SHORT_REST => {
+            return Readiness::too_early(DecidedBy::Unknown);
+        }
         _ => {}
     }
     let last_text = if line.before.trim().is_empty() { &line.above } else { &line.before };
     if rules.is_busy(&format!("{last_text}{}", line.after)) {
-        return Verdict::new(State::Running, DecidedBy::Pattern);
+        return Readiness::new(State::Running, DecidedBy::Pattern);
     }
     let surely_asks = wait.is_some_and(|wait| wait.is_idle());
     if input.unanswered && !surely_asks && *rest < OVERDUE {
         // An editor on an event loop takes its input first and redraws a moment later.
         let editing = evidence.is_in_a_repl() && !evidence.full_screen;
         if input.unechoed || editing || matches!(evidence.phase(), Phase::Prompt { .. }) {
-            return Verdict::too_early(DecidedBy::Kernel);
+            return Readiness::too_early(DecidedBy::Kernel);
         }
     }
     marks::by_marks(evidence, rules)
         .or_else(|| prompts::by_patterns(evidence, rules))
-        .unwrap_or_else(|| Verdict {
+        .unwrap_or_else(|| Readiness {
             may_be_unmarked_prompt: marks::may_be_unmarked_prompt(evidence),
             ..questions::by_the_screen(evidence)
         })
@@ -85,7 +87,7 @@ impl Evidence {
     /// The prompt that the foreground process showed for the last command, if it has no marks.
     fn last_unmarked_prompt(&self) -> Option<&super::Prompt> {
         let prompt = self.last_prompt.as_ref()?;
-        (prompt.marked.is_none() && prompt.process == self.sight.process()).then_some(prompt)
+        (prompt.marked.is_none() && prompt.process == self.kernel.process()).then_some(prompt)
     }
 
     fn is_in_a_repl(&self) -> bool {

@@ -10,32 +10,32 @@ use crate::patterns::{Recognised, Rules};
 use crate::profile::{SHELL, is_painter};
 use crate::ready::evidence::Evidence;
 use crate::ready::timing::OVERDUE;
-use crate::ready::{DecidedBy, Prompt, State, Verdict};
+use crate::ready::{DecidedBy, Prompt, Readiness, State};
 use crate::shell::ShellKind;
 
 /// How far into a line the end of a prompt is looked for.
 const PROMPT_WORDS: usize = 16;
 
-pub fn by_patterns(evidence: &Evidence, rules: &Rules) -> Option<Verdict> {
+pub fn by_patterns(evidence: &Evidence, rules: &Rules) -> Option<Readiness> {
     let found = at_a_prompt(evidence, rules);
     if found.is_some() && may_precede_the_answer(evidence) {
-        return Some(Verdict::too_early(DecidedBy::Pattern));
+        return Some(Readiness::too_early(DecidedBy::Pattern));
     }
     let (prompt, state) = found.or_else(|| Some((half_typed(evidence, rules)?, State::Ready)))?;
-    let names = evidence.sight.program.iter().flat_map(|program| &program.names);
+    let names = evidence.kernel.program.iter().flat_map(|program| &program.names);
     let was_painted = evidence.last_unmarked_prompt().is_some_and(|last| last.is_painted);
     let is_painted = evidence.full_screen
         || evidence.alternate && was_painted
         || names.take(2).any(|name| is_painter(name));
-    let (process, bracketed) = (evidence.sight.process(), evidence.bracketed);
+    let (process, bracketed) = (evidence.kernel.process(), evidence.bracketed);
     let prompt = Prompt { process, bracketed, is_painted, ..prompt };
-    Some(Verdict { prompt: Some(prompt), ..Verdict::new(state, DecidedBy::Pattern) })
+    Some(Readiness { prompt: Some(prompt), ..Readiness::new(state, DecidedBy::Pattern) })
 }
 
 /// Whether what looks like a prompt may be the line that was entered, which is yet to be dealt with.
 fn may_precede_the_answer(evidence: &Evidence) -> bool {
     // A menu can end with no new line. Then the shell that started it shows the prompt that it had.
-    let is_back = evidence.sight.wait().is_some_and(|wait| wait.is_idle())
+    let is_back = evidence.kernel.wait().is_some_and(|wait| wait.is_idle())
         && evidence.last_unmarked_prompt().is_some_and(|last| {
             last.profile.is_shell() && evidence.line.before.ends_with(&last.text)
         });
@@ -43,19 +43,19 @@ fn may_precede_the_answer(evidence: &Evidence) -> bool {
 }
 
 fn at_a_prompt(evidence: &Evidence, rules: &Rules) -> Option<(Prompt, State)> {
-    let Evidence { sight, line, input, .. } = evidence;
+    let Evidence { kernel, line, input, .. } = evidence;
     if !line.is_at_end() {
         return None;
     }
     // Output from another thread pushes the cursor off the prompt, which is as ready as before.
-    if let Some(prompt) = evidence.still_at.as_ref().filter(|it| it.process == sight.process())
-        && (sight.wait().is_some() || evidence.bracketed)
+    if let Some(prompt) = evidence.still_at.as_ref().filter(|it| it.process == kernel.process())
+        && (kernel.wait().is_some() || evidence.bracketed)
         && line.before.is_empty()
     {
         return Some((prompt.clone(), State::Ready));
     }
     let found = rules.recognise(&line.before).or_else(|| by_habit(evidence, rules))?;
-    let is_believed = match sight.wait() {
+    let is_believed = match kernel.wait() {
         Some(wait) => !wait.has_busy_company || wait.sole || found.profile.is_shell(),
         None => is_believed_unseen(evidence, found),
     };
@@ -90,9 +90,9 @@ fn by_habit(evidence: &Evidence, rules: &Rules) -> Option<Recognised> {
         before.strip_suffix(' ').is_some_and(|it| it.ends_with(is_ornament) && !it.ends_with('…'))
             && !asks(before)
             && evidence.form.real_menu().is_none();
-    let is_shell = match evidence.sight.wait() {
+    let is_shell = match evidence.kernel.wait() {
         Some(_) => rules.is_for_a_shell(),
-        None => evidence.sight.relayed && is_themed && evidence.line.visible,
+        None => evidence.kernel.relayed && is_themed && evidence.line.visible,
     };
     let is_editing = is_shell && evidence.bracketed;
     let sign = |text: &str| text.trim_end().chars().next_back();
@@ -123,8 +123,8 @@ fn is_believed_unseen(evidence: &Evidence, found: Recognised) -> bool {
 
 /// A shell's prompt with text after it, which anyone may have typed.
 fn half_typed(evidence: &Evidence, rules: &Rules) -> Option<Prompt> {
-    let is_seen = evidence.sight.wait().is_some() || evidence.bracketed;
-    if !is_seen || !evidence.sight.modes?.is_raw() || !reads_a_command(evidence) {
+    let is_seen = evidence.kernel.wait().is_some() || evidence.bracketed;
+    if !is_seen || !evidence.kernel.modes?.is_raw() || !reads_a_command(evidence) {
         return None;
     }
     let before = &evidence.line.before;
@@ -136,13 +136,13 @@ fn half_typed(evidence: &Evidence, rules: &Rules) -> Option<Prompt> {
             || last.is_some_and(|last| text.ends_with(&last.text))
     };
     // The cursor may have been moved back, or the prompt drawn over what a menu has left.
-    if !evidence.line.is_at_end() && evidence.sight.wait().is_some() && is_prompt(before) {
+    if !evidence.line.is_at_end() && evidence.kernel.wait().is_some() && is_prompt(before) {
         let half_typed = Some(evidence.line.after.clone());
         return Some(Prompt { half_typed, ..Prompt::new(before.clone(), &SHELL) });
     }
     let answers = ends().rev().take(PROMPT_WORDS).filter(|(_, typed)| is_terminals_answer(typed));
     let answers = answers.filter(|_| evidence.input.after_query);
-    let may_be_typed = evidence.is_between_commands && evidence.sight.wait().is_some();
+    let may_be_typed = evidence.is_between_commands && evidence.kernel.wait().is_some();
     let mut splits = answers.chain(ends().take(PROMPT_WORDS).filter(|_| may_be_typed));
     let (text, typed) = splits.find(|(text, _)| is_prompt(text))?;
     Some(Prompt { half_typed: Some(typed.to_owned()), ..Prompt::new(text.to_owned(), &SHELL) })
@@ -163,16 +163,16 @@ pub fn is_terminals_answer(text: &str) -> bool {
 
 /// Whether a shell is reading a command line, as opposed to running `read`.
 pub fn reads_a_command(evidence: &Evidence) -> bool {
-    let sight = &evidence.sight;
+    let kernel = &evidence.kernel;
     let mut shells =
-        sight.program.iter().flat_map(|it| &it.names).filter_map(|it| ShellKind::named(it));
+        kernel.program.iter().flat_map(|it| &it.names).filter_map(|it| ShellKind::named(it));
     let has_editor = shells.any(|shell| shell.profile().marks_every_start);
     let is_running = evidence.is_the_marked_shell() && evidence.has_command_under_way();
-    match sight.wait().and_then(|wait| wait.read_size) {
-        _ if sight.relayed => true,
+    match kernel.wait().and_then(|wait| wait.read_size) {
+        _ if kernel.relayed => true,
         // `read -e` has an editor too.
         _ if has_editor && (is_running || runs_a_script(evidence)) => false,
-        _ if sight.modes.is_none_or(LineModes::is_raw) => !is_running,
+        _ if kernel.modes.is_none_or(LineModes::is_raw) => !is_running,
         _ if has_editor => false,
         // Without an editor, `read` takes one byte at a time and the prompt takes many.
         Some(size) => size > 1,
@@ -181,7 +181,7 @@ pub fn reads_a_command(evidence: &Evidence) -> bool {
 }
 
 fn runs_a_script(evidence: &Evidence) -> bool {
-    let arguments = evidence.sight.program.as_ref().map_or(&[][..], |program| &program.arguments);
+    let arguments = evidence.kernel.program.as_ref().map_or(&[][..], |program| &program.arguments);
     let takes_value = |option: &String| {
         ["--rcfile", "--init-file", "--init-command", "-C", "-o", "-O"].contains(&&**option)
     };

@@ -7,24 +7,24 @@ use crate::os::probe::Wait;
 use crate::os::tty::LineModes;
 use crate::ready::evidence::Evidence;
 use crate::ready::timing::{FRAME, LONG_REST, OVERDUE, SHORT_REST};
-use crate::ready::{DecidedBy, State, Verdict};
+use crate::ready::{DecidedBy, Readiness, State};
 
-pub fn by_the_screen(evidence: &Evidence) -> Verdict {
-    let Evidence { sight, line, rest, .. } = evidence;
-    let asking = Verdict::new(State::NeedsInput, DecidedBy::Kernel);
+pub fn by_the_screen(evidence: &Evidence) -> Readiness {
+    let Evidence { kernel, line, rest, .. } = evidence;
+    let asking = Readiness::new(State::NeedsInput, DecidedBy::Kernel);
     let is_at_an_editor = evidence.bracketed && asks(&line.before) && !evidence.is_in_a_repl();
     let is_plain_to_see = evidence.form.is_drawn() || is_at_an_editor;
-    match sight.wait().map(|wait| (wait, rest_before_asking(evidence, wait))) {
+    match kernel.wait().map(|wait| (wait, rest_before_asking(evidence, wait))) {
         Some((wait, _)) if wait.has_busy_company && !wait.sole && !is_plain_to_see => {
-            Verdict::too_early(DecidedBy::Kernel)
+            Readiness::too_early(DecidedBy::Kernel)
         }
         Some((_, Some(needed))) if *rest >= needed => asking,
-        Some((_, Some(_))) => Verdict::too_early(DecidedBy::Unknown),
+        Some((_, Some(_))) => Readiness::too_early(DecidedBy::Unknown),
         // No program turns echo off in line mode for long, except to read a password.
-        None if sight.modes.is_some_and(|it| it.canonical && !it.echo) && asks(&line.before) => {
+        None if kernel.modes.is_some_and(|it| it.canonical && !it.echo) && asks(&line.before) => {
             asking
         }
-        _ => Verdict::new(State::Running, DecidedBy::Unknown),
+        _ => Readiness::new(State::Running, DecidedBy::Unknown),
     }
 }
 
@@ -32,7 +32,7 @@ pub fn by_the_screen(evidence: &Evidence) -> Verdict {
 /// `None` if nothing suggests that it does. Event loops accept input all the time.
 fn rest_before_asking(evidence: &Evidence, wait: Wait) -> Option<Duration> {
     let Evidence { line, form, .. } = evidence;
-    let takes_keys = evidence.sight.modes.is_some_and(|modes| !modes.canonical);
+    let takes_keys = evidence.kernel.modes.is_some_and(|modes| !modes.canonical);
     let on_question = asks(&line.before) || takes_keys && asks(&form.question);
     let below_question = line.before.trim().is_empty() && asks(&line.above);
     let has_hidden_cursor = takes_keys && !line.visible;

@@ -6,7 +6,7 @@ use serde::Deserialize;
 
 use super::*;
 use crate::form::Form;
-use crate::os::probe::Witness;
+use crate::os::probe::Probe;
 use crate::patterns::Patterns;
 use crate::ready::timing::FRAME;
 use crate::{Cursor, Replay, Screen, Size};
@@ -34,24 +34,24 @@ fn recorded() -> Vec<(Evidence, Truth)> {
         let mut replay = Replay::new(size).unwrap();
         replay.feed(screen.replace('\n', "\r\n").as_bytes());
         let screen = Screen { cursor, alternate: evidence.alternate, ..replay.screen() };
-        let sight = evidence.sight.look(evidence.full_screen);
-        (Evidence { form: Form::read(&screen), sight, is_steady: true, ..evidence }, truth)
+        let kernel = evidence.kernel.look(evidence.full_screen);
+        (Evidence { form: Form::read(&screen), kernel, is_steady: true, ..evidence }, truth)
     };
     let rows: Vec<_> = include_str!("recorded.jsonl").lines().map(read).collect();
     assert!(rows.len() > 50);
     rows
 }
 
-fn verdict(evidence: &Evidence) -> Verdict {
-    let names = &evidence.sight.program.as_ref().unwrap().names;
-    decide(evidence, &Patterns::default().rules(names, evidence.sight.relayed))
+fn readiness(evidence: &Evidence) -> Readiness {
+    let names = &evidence.kernel.program.as_ref().unwrap().names;
+    decide(evidence, &Patterns::default().rules(names, evidence.kernel.relayed))
 }
 
 #[test]
 fn each_moment_gets_its_true_state() {
     for (evidence, Truth { name, state, secret, selected }) in recorded() {
-        let verdict = verdict(&evidence);
-        assert_eq!((verdict.state, verdict.secret), (state, secret), "{name}");
+        let readiness = readiness(&evidence);
+        assert_eq!((readiness.state, readiness.secret), (state, secret), "{name}");
         let menu = evidence.form.real_menu();
         let is_right = |label: String| menu.is_some_and(|it| it.find(&label) == [it.selected]);
         assert!(selected.map_or(menu.is_none(), is_right), "{name}: {menu:?}");
@@ -63,7 +63,7 @@ fn a_question_needs_no_more_rest_than_a_frame() {
     for (evidence, truth) in recorded().into_iter().filter(|(_, it)| it.state == State::NeedsInput)
     {
         assert_eq!(
-            verdict(&Evidence { rest: FRAME, ..evidence }).state,
+            readiness(&Evidence { rest: FRAME, ..evidence }).state,
             truth.state,
             "{}",
             truth.name
@@ -75,7 +75,7 @@ fn a_question_needs_no_more_rest_than_a_frame() {
 fn time_alone_never_ends_what_is_running() {
     for (evidence, truth) in recorded().into_iter().filter(|(_, it)| it.state == State::Running) {
         let rest = Duration::from_secs(3600);
-        assert_eq!(verdict(&Evidence { rest, ..evidence }).state, truth.state, "{}", truth.name);
+        assert_eq!(readiness(&Evidence { rest, ..evidence }).state, truth.state, "{}", truth.name);
     }
 }
 
@@ -84,11 +84,11 @@ fn no_screen_overrules_the_kernel_or_input_on_its_way() {
     for (evidence, Truth { name, .. }) in recorded() {
         for activity in [Activity::Working, Activity::Elsewhere] {
             let mut evidence = evidence.clone();
-            evidence.sight.activity = activity;
-            assert_eq!(verdict(&evidence).state, State::Running, "{name}");
+            evidence.kernel.activity = activity;
+            assert_eq!(readiness(&evidence).state, State::Running, "{name}");
         }
         assert_eq!(
-            verdict(&Evidence { is_in_flight: true, ..evidence }).state,
+            readiness(&Evidence { is_in_flight: true, ..evidence }).state,
             State::Running,
             "{name}"
         );

@@ -1,7 +1,7 @@
 //! The line whose result a caller may ask for, and the command that is to follow it.
 
-use crate::exec::{Exchange, Told};
-use crate::ready::Verdict;
+use crate::exec::{Exchange, Reported};
+use crate::ready::Readiness;
 use crate::shell::Run;
 
 /// A typed line is current at once. A marked shell's command is first on offer, and becomes current
@@ -33,15 +33,15 @@ impl Exchanges {
     }
 
     /// Notes what a caller hears of the current one. See [`Exchange::tell`].
-    pub fn note_told(&mut self, verdict: &Verdict, inputs: u64, words: Option<String>) {
+    pub fn note_reported(&mut self, readiness: &Readiness, inputs: u64, words: Option<String>) {
         if let Some(exchange) = &mut self.current {
-            exchange.tell(verdict, inputs, words);
+            exchange.tell(readiness, inputs, words);
         }
     }
 
     /// Notes that a caller knows what the screen shows now, whatever question it was last told of.
     pub fn note_screen_seen(&mut self) {
-        if let Some(Exchange { told: Told::Asking { words, .. }, .. }) = &mut self.current {
+        if let Some(Exchange { reported: Reported::Asking { words, .. }, .. }) = &mut self.current {
             *words = None;
         }
     }

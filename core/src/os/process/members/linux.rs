@@ -2,15 +2,15 @@
 
 use std::io;
 
-use super::{Leader, Members, Sparing, Survivor, services, unless_short};
+use super::{Leader, Members, ServiceClues, Survivor, services, unless_short};
 use crate::os::process::Family;
 use crate::os::process::table::{self, Stat};
 
-/// The live members. Without `sparing`, none counts as a service.
+/// The live members. Without `clues`, none counts as a service.
 pub fn find(
     leader: Option<Leader>,
     marker: &str,
-    sparing: Option<&Sparing>,
+    clues: Option<&ServiceClues>,
 ) -> io::Result<Members> {
     let since = leader.map_or(0, |leader| leader.started);
     let mut all = Vec::new();
@@ -33,8 +33,8 @@ pub fn find(
     }
     gather(&mut detached, &mut others, is_child);
 
-    let services = match sparing {
-        Some(sparing) => services::take_out(&mut attached, &mut detached, leader, sparing)?,
+    let services = match clues {
+        Some(clues) => services::take_out(&mut attached, &mut detached, leader, clues)?,
         None => Vec::new(),
     };
     let to_end = attached.into_iter().chain(detached).map(|it| named(it, None)).collect();

@@ -45,7 +45,7 @@ pub struct Leader {
 /// What is known for telling a session's shared services from the rest of its processes.
 #[derive(Default)]
 #[cfg_attr(not(target_os = "linux"), allow(dead_code))]
-pub struct Sparing {
+pub struct ServiceClues {
     /// Those that have been asked to end. A helper looks detached once its parent has gone.
     pub signalled: HashSet<u32>,
     /// The times in which the session's shell ran nothing.
@@ -64,7 +64,7 @@ pub use linux::find;
 
 /// The live members of the leader's process group, which a service has left.
 #[cfg(not(target_os = "linux"))]
-pub fn find(leader: Option<Leader>, _: &str, _: Option<&Sparing>) -> io::Result<Members> {
+pub fn find(leader: Option<Leader>, _: &str, _: Option<&ServiceClues>) -> io::Result<Members> {
     let Some(leader) = leader else { return Ok(Members::default()) };
     let mut ps = std::process::Command::new("ps");
     let listing = unless_short(ps.args(["-A", "-o", "pid=,pgid=,state=,ucomm="]).output())?;

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::linux::{gather, is_child, named};
-use super::{Sparing, Survivor, unless_short};
+use super::{ServiceClues, Survivor, unless_short};
 use crate::os::process::sockets;
 use crate::os::process::table::{self, Stat};
 
@@ -15,9 +15,9 @@ pub fn take_out<'a>(
     attached: &mut Vec<&'a Stat>,
     detached: &mut Vec<&'a Stat>,
     leader: Option<u32>,
-    sparing: &Sparing,
+    clues: &ServiceClues,
 ) -> io::Result<Vec<Survivor>> {
-    let may_spare = |stat: &Stat| !sparing.signalled.contains(&stat.pid);
+    let may_spare = |stat: &Stat| !clues.signalled.contains(&stat.pid);
     let has_left = |stat: &Stat| Some(stat.session) != leader;
     // A helper that still reads from its parent, like an editor's engine, is no service.
     let let_go = attached.iter().filter(|it| has_left(it) && it.tty == 0 && reads_nothing(it.pid));
@@ -50,10 +50,7 @@ pub fn take_out<'a>(
     // What began while the shell ran nothing, and has lost its parent, may be a service's work.
     let pids: Vec<_> = detached.iter().map(|stat| stat.pid).collect();
     let is_anothers = |stat: &mut &Stat| {
-        has_left(stat)
-            && may_spare(stat)
-            && !pids.contains(&stat.parent)
-            && began_idle(stat, sparing)
+        has_left(stat) && may_spare(stat) && !pids.contains(&stat.parent) && began_idle(stat, clues)
     };
     let mut anothers: Vec<_> = detached.extract_if(.., is_anothers).collect();
     services.extend(anothers.iter().map(|stat| named(stat, None)));
@@ -102,10 +99,9 @@ fn was_in_a_window(pid: u32, service: &Survivor, files: &[PathBuf]) -> bool {
     values.any(|it| it.contains(socket) || Path::new(socket).file_name() == Some(it.as_ref()))
 }
 
-fn began_idle(stat: &Stat, sparing: &Sparing) -> bool {
+fn began_idle(stat: &Stat, clues: &ServiceClues) -> bool {
     /// A command's child may detach itself this long after the command has ended.
     const LAG: Duration = Duration::from_millis(100);
     let began = stat.start_time();
-    began
-        .is_some_and(|began| sparing.idle.iter().any(|it| it.start + LAG < began && began < it.end))
+    began.is_some_and(|began| clues.idle.iter().any(|it| it.start + LAG < began && began < it.end))
 }

@@ -18,16 +18,16 @@ use ttydrive_core::os::process::{Family, scratch_folder};
 use ttydrive_core::{Error, Result, Size};
 
 use super::feeder::Feeder;
+use super::pane_folder::Claim;
 use super::relay::{Relay, SYNC_LIMIT};
 use super::server::Server;
-use super::state::Claim;
 use super::tap::PendingTap;
 use super::tty::Tty;
 use crate::client::{Command, PaneInfo, TmuxClient, TmuxError, TmuxResult, to_line};
 use crate::observe::{Depth, Pace, Poller, Snapshot};
 
 /// How long to wait for a pipe from a server that may see other files than we do.
-const PIPE_PATIENCE: Duration = Duration::from_secs(2);
+const PIPE_TIMEOUT: Duration = Duration::from_secs(2);
 
 /// Marks a pane on the backend's own server, which is ours to resize and end.
 pub struct Ownership {
@@ -35,15 +35,15 @@ pub struct Ownership {
     pub _claim: Claim,
 }
 
-struct Guest {
+struct UnwrappedPane {
     client: TmuxClient,
     info: PaneInfo,
     tty: Option<Tty>,
     polling: AtomicBool,
 }
 
-struct GuestControl {
-    guest: Arc<Guest>,
+struct UnwrappedControl {
+    pane: Arc<UnwrappedPane>,
     feeder: Feeder,
     requests: Requests,
     task: AbortHandle,
@@ -66,7 +66,7 @@ pub async fn connect(
     let open_if_free = info.id.command("if-shell").args(["-F", is_taken, "", &open]);
     let first = Snapshot::take(&client, info.id, Depth::Drawn, Some(open_if_free)).await?;
     let size = first.lines.size.checked()?;
-    let tap = if first.piped || first.dead { None } else { tap.started(PIPE_PATIENCE).await };
+    let tap = if first.piped || first.dead { None } else { tap.started(PIPE_TIMEOUT).await };
 
     let (sender, events) = mpsc::channel(EVENT_CAPACITY);
     _ = sender.try_send(Event::Resync(first.seed(false, ownership.is_some())));
@@ -74,12 +74,12 @@ pub async fn connect(
         Relay::new(tap, [first.pending.as_bytes(), &early].concat(), sender.clone())
     });
     let tty = Tty::open(&info.tty).ok().filter(|_| !first.dead);
-    let guest = Arc::new(Guest { client, info, tty, polling: relay.is_none().into() });
+    let pane = Arc::new(UnwrappedPane { client, info, tty, polling: relay.is_none().into() });
     let (requests, receiver) = Requests::channel();
-    let task = tokio::spawn(guest.clone().run(first, relay, sender, receiver)).abort_handle();
+    let task = tokio::spawn(pane.clone().run(first, relay, sender, receiver)).abort_handle();
     let (feeder, closed) = Default::default();
-    let control = GuestControl {
-        guest,
+    let control = UnwrappedControl {
+        pane,
         feeder,
         requests,
         task,
@@ -91,7 +91,7 @@ pub async fn connect(
     Ok(Connection { control: Box::new(control), events, size })
 }
 
-impl Guest {
+impl UnwrappedPane {
     async fn run(
         self: Arc<Self>,
         first: Snapshot,
@@ -207,16 +207,16 @@ impl Guest {
 }
 
 #[async_trait]
-impl TerminalControl for GuestControl {
+impl TerminalControl for UnwrappedControl {
     async fn send(&self, input: Input<'_>) -> Result<()> {
-        let Guest { client, info, tty, .. } = &*self.guest;
+        let UnwrappedPane { client, info, tty, .. } = &*self.pane;
         let (client, has_ended) = (async { Ok(client.clone()) }, || self.requests.has_ended());
         self.feeder.send(client, info.id, tty.as_ref(), input.bytes, has_ended).await?;
         if self.is_approximate() { self.sync().await } else { Ok(()) }
     }
 
     async fn resize(&self, size: Size) -> Result<()> {
-        let Guest { client, info, tty, .. } = &*self.guest;
+        let UnwrappedPane { client, info, tty, .. } = &*self.pane;
         if self.ownership.is_none() {
             let message = "an adopted pane keeps the size that its owner gives it";
             return Err(Error::refused(message, "resize it in tmux"));
@@ -232,12 +232,12 @@ impl TerminalControl for GuestControl {
     }
 
     fn process(&self) -> Option<Process> {
-        let Guest { info, tty, .. } = &*self.guest;
+        let UnwrappedPane { info, tty, .. } = &*self.pane;
         tty.as_ref().map(|_| Process { pid: info.pid, tty: info.tty.clone() })
     }
 
     fn is_approximate(&self) -> bool {
-        self.guest.polling.load(Ordering::Relaxed)
+        self.pane.polling.load(Ordering::Relaxed)
     }
 
     fn outlives_owner(&self) -> bool {
@@ -245,7 +245,7 @@ impl TerminalControl for GuestControl {
     }
 
     fn attach_command(&self) -> Option<Vec<String>> {
-        self.ownership.as_ref()?.server.plain.attach_command(&self.guest.info.session)
+        self.ownership.as_ref()?.server.plain.attach_command(&self.pane.info.session)
     }
 
     async fn close(&self) -> Result<()> {
@@ -254,7 +254,7 @@ impl TerminalControl for GuestControl {
         }
         self.task.abort();
         let ended = self.copier.end().await;
-        let Guest { client, info, .. } = &*self.guest;
+        let UnwrappedPane { client, info, .. } = &*self.pane;
         // After the call, the server has also noticed that the copier is gone.
         let command = if self.ownership.is_some() { "kill-session" } else { "has-session" };
         // A later server may have given the ids to someone else.
@@ -265,7 +265,7 @@ impl TerminalControl for GuestControl {
     }
 }
 
-impl Drop for GuestControl {
+impl Drop for UnwrappedControl {
     fn drop(&mut self) {
         if !*self.closed.get_mut() {
             self.task.abort();

@@ -15,13 +15,13 @@ use ttydrive_core::os::process::{
 };
 use ttydrive_core::{Error, Result, Size};
 
-use super::facts::Facts;
+use super::facts::PaneFacts;
 use super::feeder::Feeder;
 use super::fifo::Fifo;
-use super::home::START;
+use super::home::START_TIMEOUT;
+use super::pane_folder::PaneFolder;
 use super::relay::{Relay, SYNC_LIMIT};
 use super::server::Server;
-use super::state::State;
 use super::tap::PendingTap;
 use super::tty::Tty;
 use crate::client::{
@@ -30,18 +30,18 @@ use crate::client::{
 use crate::observe::{Depth, Snapshot};
 
 /// A pane that runs `wrapper.sh`.
-pub struct Pane {
+pub struct WrappedPane {
     server: Arc<Server>,
     info: PaneInfo,
-    state: State,
-    facts: Mutex<Facts>,
+    pane_folder: PaneFolder,
+    facts: Mutex<PaneFacts>,
     family: Family,
     tty: Arc<Tty>,
     closed: AtomicBool,
 }
 
-struct PaneControl {
-    pane: Arc<Pane>,
+struct WrappedControl {
+    pane: Arc<WrappedPane>,
     pid: u32,
     withheld: Withheld,
     feeder: Feeder,
@@ -80,38 +80,46 @@ pub async fn kill_session(server: &Server, info: &PaneInfo) {
     }
 }
 
-impl Pane {
+impl WrappedPane {
     pub fn new(
         server: Arc<Server>,
         info: PaneInfo,
-        state: State,
-        facts: Facts,
+        pane_folder: PaneFolder,
+        facts: PaneFacts,
         mut family: Family,
     ) -> Result<Self> {
         family.set_leader(info.pid);
         let tty = Tty::open(&info.tty).and_then(|tty| tty.make_private().map(|()| tty));
         let tty =
             Arc::new(tty.map_err(|cause| Error::shortage("open the pane's terminal", cause))?);
-        Ok(Self { server, info, state, facts: facts.into(), family, tty, closed: false.into() })
+        Ok(Self {
+            server,
+            info,
+            pane_folder,
+            facts: facts.into(),
+            family,
+            tty,
+            closed: false.into(),
+        })
     }
 
     /// Taps the output, and then lets the program start if it has not yet.
     ///
     /// With `resync`, the first event draws what the pane already holds.
     pub async fn connect(self, resync: bool) -> Result<Connection> {
-        let size = self.state.size.unwrap_or(self.info.size);
-        let bell = self.state.bell(self.info.pid).map_err(unreachable)?;
-        self.hear(&bell.waiting_lines()).await;
+        let size = self.pane_folder.size.unwrap_or(self.info.size);
+        let reports = self.pane_folder.reports(self.info.pid).map_err(unreachable)?;
+        self.take_reports(&reports.waiting_lines()).await;
         self.server.client().await?.run(&pin_size(self.info.id, size)?).await?;
         self.tty.resize(size).map_err(|cause| Error::shortage("resize the terminal", cause))?;
         let (sender, events) = mpsc::channel(EVENT_CAPACITY);
         let relay = self.tap(resync, sender).await?;
-        let (relay, (pid, withheld)) = tokio::try_join!(relay, self.start(&bell))?;
+        let (relay, (pid, withheld)) = tokio::try_join!(relay, self.start(&reports))?;
         let (requests, receiver) = Requests::channel();
         let pane = Arc::new(self);
-        tokio::spawn(pane.clone().run(relay, bell, receiver));
+        tokio::spawn(pane.clone().run(relay, reports, receiver));
         let feeder = Feeder::default();
-        let control = Box::new(PaneControl { pane, pid, withheld, feeder, requests });
+        let control = Box::new(WrappedControl { pane, pid, withheld, feeder, requests });
         Ok(Connection { control, events, size })
     }
 
@@ -122,10 +130,12 @@ impl Pane {
         events: mpsc::Sender<Event>,
     ) -> Result<impl Future<Output = Result<Relay>>> {
         let (home, client) = (&self.server.home, self.server.client().await?);
-        if !self.state.folder.exists() {
-            self.state.make_parents().and_then(|()| files::private_folder(&self.state.folder))?;
+        if !self.pane_folder.path.exists() {
+            self.pane_folder
+                .make_parents()
+                .and_then(|()| files::private_folder(&self.pane_folder.path))?;
         }
-        let tap = PendingTap::new(&self.state.folder)?;
+        let tap = PendingTap::new(&self.pane_folder.path)?;
         let open = tap.command(self.info.id, &home.helpers, false);
         let mut pending = Vec::new();
         if resync {
@@ -137,12 +147,12 @@ impl Pane {
             client.run(&[open]).await?;
         }
         Ok(async move {
-            let started = tap.started(START).await;
+            let started = tap.started(START_TIMEOUT).await;
             let (tap, early) =
                 started.ok_or_else(|| Error::shortage("read the pane", "`dd` did not start"))?;
             let mut relay = Relay::new(tap, [pending, early].concat(), events);
             // Nothing would release the brake of a lasting pane if this process died.
-            relay.brake = (!home.is_lasting()).then(|| self.tty.clone());
+            relay.throttle = (!home.is_lasting()).then(|| self.tty.clone());
             Ok(relay)
         })
     }
@@ -156,24 +166,27 @@ impl Pane {
     }
 
     /// Returns the program's process id, and what it could not be given.
-    async fn start(&self, bell: &Fifo) -> Result<(u32, Withheld)> {
+    async fn start(&self, reports: &Fifo) -> Result<(u32, Withheld)> {
         let (wrapper, mut withheld) = (self.info.pid, Withheld::default());
         let pid = || self.facts.lock().pid;
-        if pid().is_none() && self.state.has_launch() {
+        if pid().is_none() && self.pane_folder.has_launch() {
             // The wrapper waits at the gate, so the program inherits what it is given now.
             self.family.mark(wrapper);
-            withheld = self.state.settings.map(|it| it.give_to(wrapper)).unwrap_or_default();
-            let _gate = self.state.open_gate(wrapper).map_err(unreachable)?;
-            self.hear(&tokio::time::timeout(START, bell.lines()).await.unwrap_or_default()).await;
+            withheld = self.pane_folder.settings.map(|it| it.give_to(wrapper)).unwrap_or_default();
+            let _gate = self.pane_folder.open_gate(wrapper).map_err(unreachable)?;
+            self.take_reports(
+                &tokio::time::timeout(START_TIMEOUT, reports.lines()).await.unwrap_or_default(),
+            )
+            .await;
         }
-        self.state.forget_launch();
+        self.pane_folder.forget_launch();
         let failed = || Error::shortage("find the program", "/bin/sh has not reported its start");
         Ok((pid().ok_or_else(failed)?, withheld))
     }
 
     /// Takes in what the wrapper has reported, and keeps it for a later owner.
-    async fn hear(&self, lines: &[u8]) {
-        self.facts.lock().hear(lines, &self.state);
+    async fn take_reports(&self, lines: &[u8]) {
+        self.facts.lock().take_reports(lines, &self.pane_folder);
         if !lines.is_empty() && self.server.home.is_lasting() {
             let save = [self.facts.lock().save(self.info.id)];
             // A pane that has gone needs no owner.
@@ -184,7 +197,7 @@ impl Pane {
     async fn run(
         self: Arc<Self>,
         mut relay: Relay,
-        bell: Fifo,
+        reports: Fifo,
         mut requests: mpsc::UnboundedReceiver<Request>,
     ) {
         let exit = || self.facts.lock().exit;
@@ -195,9 +208,9 @@ impl Pane {
                 () = relay.fill() => {
                     relay.flush().await;
                 }
-                lines = bell.lines() => match lines.is_empty() {
+                lines = reports.lines() => match lines.is_empty() {
                     true => break,
-                    false => self.hear(&lines).await,
+                    false => self.take_reports(&lines).await,
                 },
                 request = requests.recv() => {
                     let Some(Request { resize, done }) = request else { return };
@@ -210,9 +223,9 @@ impl Pane {
             }
             waiting.take().map(|(done, served)| done.send(served));
         }
-        self.hear(&bell.waiting_lines()).await;
+        self.take_reports(&reports.waiting_lines()).await;
         // What the program left running must not keep the end from being reached.
-        relay.brake = None;
+        relay.throttle = None;
         self.tty.hold_output(true);
         if let Ok(client) = self.server.client().await {
             _ = relay.settle(&client, usize::MAX).await;
@@ -247,7 +260,7 @@ impl Pane {
 
     async fn loss(&self) -> Error {
         self.family.leader_ended();
-        self.state.remove();
+        self.pane_folder.remove();
         let ping = async { self.server.client().await?.barrier().await };
         let message = match ping.await {
             Ok(()) => "the tmux session was killed",
@@ -258,9 +271,9 @@ impl Pane {
 }
 
 #[async_trait]
-impl TerminalControl for PaneControl {
+impl TerminalControl for WrappedControl {
     async fn send(&self, input: Input<'_>) -> Result<()> {
-        let Pane { server, info, tty, .. } = &*self.pane;
+        let WrappedPane { server, info, tty, .. } = &*self.pane;
         let has_ended = || self.requests.has_ended();
         self.feeder.send(server.client(), info.id, Some(tty), input.bytes, has_ended).await
     }
@@ -296,7 +309,7 @@ impl TerminalControl for PaneControl {
                     .map_err(|cause| Error::shortage("send the signal", cause))?;
             }
             if is_held && [Raw::CONT, Raw::KILL].contains(&raw) {
-                self.pane.state.open_gate(wrapper).map_err(unreachable)?;
+                self.pane.pane_folder.open_gate(wrapper).map_err(unreachable)?;
             }
         }
         Ok(())
@@ -319,22 +332,22 @@ impl TerminalControl for PaneControl {
     }
 
     async fn close(&self) -> Result<()> {
-        let Pane { server, info, family, state, closed, .. } = &*self.pane;
+        let WrappedPane { server, info, family, pane_folder, closed, .. } = &*self.pane;
         if closed.swap(true, Ordering::Relaxed) {
             return Ok(());
         }
         let ended = family.end().await;
         kill_session(server, info).await;
-        state.remove();
+        pane_folder.remove();
         ended
     }
 }
 
-impl Drop for PaneControl {
+impl Drop for WrappedControl {
     fn drop(&mut self) {
         if !self.outlives_owner() && !self.pane.closed.swap(true, Ordering::Relaxed) {
             self.pane.family.end_in_background();
-            self.pane.state.remove();
+            self.pane.pane_folder.remove();
         }
     }
 }

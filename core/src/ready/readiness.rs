@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{DecidedBy, State};
-use crate::os::probe::Sight;
+use crate::os::probe::KernelView;
 use crate::profile::{Profile, SHELL};
 use crate::shell::ShellKind;
 
@@ -27,7 +27,7 @@ type StaticProfile = &'static Profile;
 
 /// What a program is doing, and how that is known.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Verdict {
+pub struct Readiness {
     pub state: State,
     pub decided_by: DecidedBy,
     /// It may change with nothing but time.
@@ -36,7 +36,7 @@ pub struct Verdict {
     pub prompt: Option<Prompt>,
     /// A marked shell's own editor is reading, which may be at a prompt that has lost its marks.
     pub may_be_unmarked_prompt: bool,
-    pub sight: Sight,
+    pub kernel: KernelView,
     pub foreground: Option<String>,
     /// The count of inputs that it takes into account.
     pub inputs: u64,
@@ -45,7 +45,7 @@ pub struct Verdict {
     pub warning: Option<String>,
 }
 
-impl Verdict {
+impl Readiness {
     pub fn new(state: State, decided_by: DecidedBy) -> Self {
         Self {
             state,
@@ -54,7 +54,7 @@ impl Verdict {
             secret: false,
             prompt: None,
             may_be_unmarked_prompt: false,
-            sight: Sight::default(),
+            kernel: KernelView::default(),
             foreground: None,
             inputs: 0,
             has_patterns: false,

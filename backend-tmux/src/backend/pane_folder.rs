@@ -40,8 +40,8 @@ impl Drop for Claim {
 }
 
 /// One wrapped pane's folder.
-pub struct State {
-    pub folder: PathBuf,
+pub struct PaneFolder {
+    pub path: PathBuf,
     claim: Claim,
     /// The size that a new pane is to get, since tmux does not always give the one asked for.
     pub size: Option<Size>,
@@ -51,7 +51,7 @@ pub struct State {
     pub family: Option<Family>,
 }
 
-impl State {
+impl PaneFolder {
     /// Prepares a folder in `parent` for a pane that will run `launch`.
     pub fn create(
         parent: &Path,
@@ -60,31 +60,35 @@ impl State {
         family: &Family,
     ) -> Result<Self> {
         let script = launch.script(family)?;
-        let state = Self::claim(parent, claims, &random_hex::<8>()).expect("the id is new");
-        let state = Self { settings: caller::settings(), family: Some(family.clone()), ..state };
-        state.make_parents()?;
+        let pane_folder = Self::claim(parent, claims, &random_hex::<8>()).expect("the id is new");
+        let pane_folder =
+            Self { settings: caller::settings(), family: Some(family.clone()), ..pane_folder };
+        pane_folder.make_parents()?;
         let fill = || {
-            std::fs::create_dir(&state.folder)?;
-            std::fs::write(state.file("wrapper"), include_str!("wrapper.sh"))?;
-            std::fs::write(state.file("launch"), script)?;
-            std::fs::write(state.file("label"), format!("{}\n{}", family.marker(), launch.label))?;
+            std::fs::create_dir(&pane_folder.path)?;
+            std::fs::write(pane_folder.file("wrapper"), include_str!("wrapper.sh"))?;
+            std::fs::write(pane_folder.file("launch"), script)?;
+            std::fs::write(
+                pane_folder.file("label"),
+                format!("{}\n{}", family.marker(), launch.label),
+            )?;
             if launch.has_job_control() {
-                std::fs::write(state.file("job-control"), "")?;
+                std::fs::write(pane_folder.file("job-control"), "")?;
             }
-            Fifo::make(&state.file("bell"))?;
-            Fifo::make(&state.file("gate"))
+            Fifo::make(&pane_folder.file("bell"))?;
+            Fifo::make(&pane_folder.file("gate"))
         };
         fill().map_err(|cause| {
-            state.remove();
-            Error::file("write in", &state.folder, cause)
+            pane_folder.remove();
+            Error::file("write in", &pane_folder.path, cause)
         })?;
-        Ok(state)
+        Ok(pane_folder)
     }
 
     /// The folder `id` in `parent`, unless its pane has a connection.
     pub fn claim(parent: &Path, claims: &Claims, id: &str) -> Option<Self> {
         Some(Self {
-            folder: parent.join(id),
+            path: parent.join(id),
             claim: claims.claim(id)?,
             size: None,
             settings: None,
@@ -94,13 +98,13 @@ impl State {
 
     /// Makes the folders above its own, which a cleaner of temporary files may have removed.
     pub fn make_parents(&self) -> Result<()> {
-        let parents: Vec<_> = self.folder.ancestors().skip(1).take(2).collect();
+        let parents: Vec<_> = self.path.ancestors().skip(1).take(2).collect();
         parents.into_iter().rev().try_for_each(ttydrive_core::os::files::private_folder)
     }
 
     /// The command for the pane. Its last word is the id, which tmux remembers with the pane.
     pub fn command(&self) -> Vec<OsString> {
-        let parent = self.folder.parent().expect("the folder was joined to one");
+        let parent = self.path.parent().expect("the folder was joined to one");
         let (wrapper, id) = (self.file("wrapper").into(), self.id().into());
         vec!["/bin/sh".into(), "-m".into(), wrapper, parent.into(), id]
     }
@@ -116,7 +120,7 @@ impl State {
     }
 
     /// Opens the pipe on which the `wrapper` process reports the program's start and end.
-    pub fn bell(&self, wrapper: u32) -> std::io::Result<Fifo> {
+    pub fn reports(&self, wrapper: u32) -> std::io::Result<Fifo> {
         Fifo::open(&self.pipe("bell", wrapper, 3))
     }
 
@@ -145,7 +149,7 @@ impl State {
     }
 
     pub fn remove(&self) {
-        _ = std::fs::remove_dir_all(&self.folder);
+        _ = std::fs::remove_dir_all(&self.path);
     }
 
     pub fn read(&self, name: &str) -> Option<String> {
@@ -153,6 +157,6 @@ impl State {
     }
 
     fn file(&self, name: &str) -> PathBuf {
-        self.folder.join(name)
+        self.path.join(name)
     }
 }
