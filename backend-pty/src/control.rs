@@ -1,3 +1,5 @@
+//! Starting a program on a pseudo-terminal, and acting on it.
+
 use std::sync::Arc;
 
 use async_trait::async_trait;

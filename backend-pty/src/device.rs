@@ -1,3 +1,5 @@
+//! The pseudo-terminal device.
+
 use std::ffi::OsString;
 use std::io;
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
@@ -22,7 +24,8 @@ use ttydrive_core::Size;
 pub struct Pty {
     /// Watched for room to write.
     master: AsyncFd<OwnedFd>,
-    /// The master again, and its watch for output, which is off during a flood.
+    /// A second descriptor of the master, for reading. Its registration with the event loop is
+    /// dropped during a flood.
     source: Arc<OwnedFd>,
     source_watch: Mutex<Option<Arc<AsyncFd<Arc<OwnedFd>>>>>,
     slave: OwnedFd,

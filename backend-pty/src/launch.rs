@@ -1,3 +1,5 @@
+//! The child process, and what it inherits.
+
 use std::io;
 
 use tokio::process::{Child, Command};

@@ -91,7 +91,7 @@ impl Reader {
         }
     }
 
-    /// Goes on without a listener, because the child must still be reaped.
+    /// Sends `event`. If nobody listens the task still goes on, because the child must be reaped.
     async fn send(&self, event: Event) {
         _ = self.events.send(event).await;
     }

@@ -30,7 +30,8 @@ struct XtermControl {
     ending: Ending,
     answers: Answers,
     delivery: AbortHandle,
-    /// Held for the whole of one input, whichever ways its parts take.
+    /// Held for the whole of one input, since some of it may go through xterm and some straight to
+    /// the program.
     sending: Mutex<()>,
     reaped: Mutex<Option<oneshot::Receiver<()>>>,
 }

@@ -1,4 +1,8 @@
-//! The byte stream to and from xterm, and the fence that tells how far xterm has got.
+//! The byte stream to and from xterm, and the two ways to learn how far xterm has got.
+//!
+//! A *fence* is a query written after some output: its answer shows that xterm has acted on that
+//! output. A *ping* is an X message sent after key or mouse events, which xterm answers in the same
+//! way.
 
 use std::io;
 use std::process::Stdio;

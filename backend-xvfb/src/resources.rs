@@ -70,7 +70,8 @@ pub fn arguments(points: f32, display: Extent) -> impl Iterator<Item = String> {
         format!("maxGraphicSize: {width}x{height}"),
         format!("faceSize: {points}"),
         format!("internalBorder: {BORDER}"),
-        // Not `interpret` of a fence: during a resize, xterm can go to sleep with that unread.
+        // A ping is answered with a fixed string. If it made xterm interpret a fence instead, xterm
+        // could go to sleep during a resize with that fence unread.
         format!("VT100.translations: #override <Message>{PING}: string(\"{ANSWER}\")"),
         color("foreground", Color::FOREGROUND),
         color("background", Color::BACKGROUND),

@@ -60,7 +60,8 @@ impl Server {
             if !Path::new(&socket_name(number)).exists() {
                 return Ok(Self { process, address: Address { number, authority, cookie } });
             }
-            // Another start held that reservation, and let go of it too early for this one.
+            // This display has another server's socket file after all: a concurrent start had
+            // reserved its name, and released it before our Xvfb chose. Try again.
             _ = process.child.kill().await;
         }
     }

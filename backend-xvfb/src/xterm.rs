@@ -170,8 +170,8 @@ impl Xterm {
         }))
     }
 
-    /// Smoothed glyphs spill into their neighbours, so pixels depend on the order of drawing.
-    /// Drawn afresh, they depend on the cells alone.
+    /// Has xterm draw the whole window again. Smoothed glyphs spill into their neighbours, so
+    /// otherwise the pixels would depend on the order in which the cells were drawn.
     async fn repaint(&mut self) -> Result<()> {
         if !self.repainted {
             self.catch_up().await?;

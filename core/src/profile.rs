@@ -87,7 +87,7 @@ const PLAIN: Profile = Profile {
 };
 const PYTHONS: &[&str] = &["python", "pypy", "ipython", "pdb", "pytest"];
 
-/// For a prompt that was taught, or that a person vouched for.
+/// For a prompt that was taught, or that a person confirmed in the queue.
 pub static OTHER: Profile =
     Profile { completes_at_tab: false, redraws_for_each_key: true, ..PLAIN };
 

@@ -98,7 +98,8 @@ fn distance(one: Rgb, other: Rgb) -> u32 {
     gaps.zip([3, 4, 2]).map(|(gap, weight)| u32::from(gap).pow(2) * weight).sum()
 }
 
-/// Numbers colours as they appear. It is asked about most pixels, for which `HashMap` is too slow.
+/// Gives each colour an index as it first appears. This runs for most pixels, where `HashMap` is
+/// too slow.
 struct Table {
     slots: [(Rgb, u8); SLOTS],
     colors: Vec<Rgb>,

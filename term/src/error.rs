@@ -1,3 +1,5 @@
+//! The one error type: a kind, a cause and a next step.
+
 use std::fmt::Display;
 
 use schemars::JsonSchema;

@@ -1,3 +1,5 @@
+//! Sizes and positions, in cells.
+
 use std::fmt;
 use std::str::FromStr;
 

@@ -37,7 +37,7 @@ pub struct Spool {
 
 #[derive(Debug)]
 enum Block {
-    /// One without a share is here because the disk would not take it.
+    /// It has no share of the budget if the budget was spent and the storage failed too.
     InMemory { bytes: Vec<u8>, _share: Option<Share> },
     /// At this place in the storage.
     OnDisk(u64),

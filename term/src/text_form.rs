@@ -1,3 +1,5 @@
+//! One written form for a value, in JSON and on a command line.
+
 /// Gives a type with `Display` and `FromStr` what `#[serde(into = "String", try_from = "String")]`
 /// needs, so that it reads the same in JSON as on a command line.
 #[doc(hidden)]

@@ -1,4 +1,4 @@
-//! What is subscribed to, so that nothing is made for nobody.
+//! Which topics have subscribers, so that no frame is drawn that nobody would get.
 
 use std::collections::BTreeSet;
 

@@ -73,7 +73,8 @@ fn split(endpoint: &str) -> Result<(&str, &str)> {
     parts.ok_or_else(|| Error::usage(format!("{endpoint:?} is not an endpoint"), FORMS))
 }
 
-/// libzmq deletes whatever is at the path, be it a document or another publisher's socket.
+/// Checks that binding at `path` destroys nothing. libzmq deletes whatever is there, be it a
+/// document or another publisher's socket.
 fn vacant(path: &Path) -> Result<PathBuf> {
     match path.symlink_metadata() {
         Ok(found) if !found.file_type().is_socket() => Err(Error::refused(

@@ -18,7 +18,8 @@ const BACKLOG: i32 = 512;
 const MAX_TOPIC: i64 = 4096;
 
 pub struct Outlet {
-    /// Stands before the socket, which owns the descriptor, so that it is dropped first.
+    /// The socket's readiness descriptor. It is declared before the socket, which owns it, so that
+    /// it is dropped first.
     signal: AsyncFd<RawFd>,
     inner: Mutex<Inner>,
     pub bound: Bound,
@@ -77,7 +78,8 @@ impl Outlet {
         if self.wants(kind, session) {
             let encoded = message.encode();
             let mut inner = self.inner.lock();
-            // Like the loss of a subscriber that lags, a failure here shows as a gap.
+            // A failure shows as a gap in `seq`, just as a message does that a slow subscriber
+            // loses.
             _ = inner.socket.send(encoded.as_bytes(), zmq::DONTWAIT);
             // Sending may use up the signal that would have woken `listen`.
             self.take_reports(&mut inner);

@@ -1,3 +1,5 @@
+//! Publishing sessions on one socket.
+
 use std::collections::HashMap;
 use std::sync::Arc;
 

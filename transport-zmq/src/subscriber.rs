@@ -1,3 +1,5 @@
+//! Receiving what a publisher sends.
+
 use std::time::{Duration, Instant};
 
 use ttydrive_core::{Result, check_name};

@@ -11,7 +11,7 @@ const OPTION: &str = "@ttydrive";
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct PaneFacts {
-    /// Of the program's family.
+    /// The marker of the program's [`Family`](ttydrive_core::os::process::Family).
     pub marker: String,
     pub label: String,
     /// The program's process id, once it has started.
@@ -21,7 +21,7 @@ pub struct PaneFacts {
 }
 
 impl PaneFacts {
-    /// Those that were saved in `pane`, or else those in its folder.
+    /// The facts that were saved in `pane`, or else those in its folder.
     pub async fn load(
         client: &TmuxClient,
         pane: PaneId,
@@ -40,7 +40,8 @@ impl PaneFacts {
         Self { marker: marker.to_owned(), label: label.to_owned(), ..Self::default() }
     }
 
-    /// The command that saves them in `pane`. Versions of tmux differ in what text they escape.
+    /// The command that saves them in `pane`, as hexadecimal, because versions of tmux differ in
+    /// what text they escape.
     pub fn save(&self, pane: PaneId) -> Command {
         let value = hex::encode(serde_json::to_vec(self).unwrap_or_default());
         pane.command("set-option").args(["-p", OPTION, &value])
@@ -57,7 +58,8 @@ impl PaneFacts {
         }
     }
 
-    /// The wrapper of 0.1.0 writes its reports into files, and rings with an empty line.
+    /// Reads the reports of a wrapper from release 0.1.0, which wrote them into files and sent only
+    /// an empty line.
     fn take_files(&mut self, pane_folder: &PaneFolder) {
         self.pid = self.pid.or_else(|| pane_folder.read("pid")?.strip_suffix('\n')?.parse().ok());
         let exit = |code: String| Exit { code: code.trim().parse().ok() };

@@ -13,7 +13,7 @@ use ttydrive_core::{Error, Result};
 use super::tty::Tty;
 use crate::client::{PaneId, TmuxClient, TmuxError, TmuxResult};
 
-/// How much input a terminal holds, at the least, beyond a short queue.
+/// How much input the kernel surely has room for, once at most a little is unread.
 const WINDOW: usize = 8 << 10;
 /// The longest wait between two looks at the queue.
 const SLOWEST_LOOK: Duration = Duration::from_millis(50);
@@ -35,7 +35,8 @@ impl Feeder {
     ) -> Result<()> {
         let mut unread = self.unread.lock().await;
         let client = client.await?;
-        // It would deliver the input long after its sender has been told that it failed.
+        // A stopped server would deliver the input when it resumes, long after the caller was told
+        // of a failure.
         client.check_not_stopped()?;
         for (index, chunk) in bytes.chunks(WINDOW).enumerate() {
             let (sent, total) = (index * WINDOW, bytes.len());
@@ -54,7 +55,8 @@ impl Feeder {
                     return Err(ended());
                 }
                 let queued = tty.map_or(0, Tty::unread_input);
-                // A short queue that stays so is all there is, and leaves room enough.
+                // If the queue stays short, tmux has nothing more on its way, so there is room
+                // again.
                 if queued == 0 || (queued < WINDOW / 4 && since.elapsed().as_millis() > 1) {
                     *unread = 0;
                 }

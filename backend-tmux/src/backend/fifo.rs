@@ -1,3 +1,5 @@
+//! Named pipes, read without blocking.
+
 use std::io;
 use std::path::Path;
 

@@ -1,4 +1,5 @@
-//! The folder in which one tmux server after another lives.
+//! The folder that holds our tmux server's socket and its panes' files. It outlasts each run of the
+//! server.
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -92,7 +93,8 @@ fn is_listening(folder: &Path) -> bool {
     std::os::unix::net::UnixStream::connect(socket_in(folder)).is_ok()
 }
 
-/// Waits until a server listens in `folder`, for as long as one `may` yet.
+/// Waits until a server listens in `folder`. Gives up at [`START_TIMEOUT`], or once `may` says that
+/// none can start any more.
 pub async fn comes_to_listen(folder: &Path, may: impl Fn() -> bool) -> bool {
     let deadline = Instant::now() + START_TIMEOUT;
     while !is_listening(folder) {
@@ -104,7 +106,8 @@ pub async fn comes_to_listen(folder: &Path, may: impl Fn() -> bool) -> bool {
     true
 }
 
-/// Removes the socket of a server that is ending, once nobody can take it for one that has lost it.
+/// Removes the socket of a server that is ending. It first waits for the server to stop listening,
+/// or [`has_server`] would take it for one whose socket was deleted by accident.
 pub async fn remove_socket(folder: &Path) {
     let deadline = Instant::now() + START_TIMEOUT;
     while is_listening(folder) && Instant::now() < deadline {

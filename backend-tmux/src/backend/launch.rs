@@ -64,14 +64,16 @@ impl Launch<'_> {
             }
             assignments.extend(format!("='${{v{index}}}").as_bytes());
         }
-        // tmux ignores these two. dash has undone that by now, but bash cannot, and not every `env` can.
+        // tmux starts a pane with TTIN and TTOU ignored, and the program must not inherit that.
+        // dash has restored them by now. bash cannot, so there `env` does it, if it has the option.
         script.extend(b"heed=--default-signal=TTIN,TTOU\n");
         script.extend(b"[ \"$BASH\" ] && /usr/bin/env $heed /bin/sh -c : 2>/dev/null || heed=\n");
         // uutils' `env` takes the string only joined to its flag.
         script.extend(b"exec 3>&- /usr/bin/env $heed -i -S");
         script.extend(quote(OsStr::from_bytes(&assignments)));
         if self.command[0].as_bytes().contains(&b'=') {
-            // `env` would take this path for one more variable.
+            // `env` would take a path with `=` for one more variable, so a harmless command goes
+            // first.
             script.extend(b" /usr/bin/nice -n 0");
         }
         for word in &self.command {

@@ -1,4 +1,8 @@
 //! The backend: programs in panes of a tmux server of its own.
+//!
+//! A *wrapped* pane is one that we started. Its first process is `wrapper.sh`, which runs the
+//! program and reports its exit code. Any other pane is *unwrapped*. A *lasting* server outlives
+//! this process, and a later *owner* takes its panes over.
 
 mod facts;
 mod feeder;
@@ -89,8 +93,8 @@ impl TmuxBackend {
         Ok(())
     }
 
-    /// Ends a server that nobody is using, if it is another tmux than the caller's, or cannot give the
-    /// caller its limits.
+    /// Ends a server that nobody is using, if it runs another tmux executable than this caller
+    /// would, or has lower resource limits. The next one is then started to suit the caller.
     async fn make_way_for_caller(&self) -> Result<()> {
         let mut current = self.server.lock().await;
         let unused = current.as_ref().filter(|server| Arc::strong_count(server) == 1);
@@ -114,7 +118,8 @@ impl TmuxBackend {
         Ok(executor.locate().map_err(|cause| TmuxError::NotInstalled(cause.to_string()))?)
     }
 
-    /// A client that keeps to this caller's tmux, whoever uses it later.
+    /// A client for `socket` that uses this caller's tmux executable, also in calls for later
+    /// callers.
     fn client_for(&self, socket: Socket) -> Result<TmuxClient> {
         Ok(TmuxClient::with_executor(socket, Arc::new(SystemExecutor::new(self.locate()?))))
     }

@@ -1,5 +1,8 @@
-//! The folder through which a pane's wrapper and its owner meet. Once the program has started, they
-//! can do without it.
+//! A wrapped pane's folder, through which we talk to its `wrapper.sh`.
+//!
+//! It holds the script that launches the program, and two named pipes. The wrapper reports the
+//! program's start and end on `bell`, and waits for a line on `gate` before it goes on. Once the
+//! program has started, the folder can be deleted without harm.
 
 use std::collections::HashSet;
 use std::ffi::OsString;
@@ -45,7 +48,7 @@ pub struct PaneFolder {
     claim: Claim,
     /// The size that a new pane is to get, since tmux does not always give the one asked for.
     pub size: Option<Size>,
-    /// Those of the caller for whom a new pane is made.
+    /// The limits and priority of the caller for whom a new pane is made.
     pub settings: Option<Settings>,
     /// The family of a new pane's program.
     pub family: Option<Family>,
@@ -124,7 +127,8 @@ impl PaneFolder {
         Fifo::open(&self.pipe("bell", wrapper, 3))
     }
 
-    /// Lets the `wrapper` process go on. It finds the line as long as the result is held.
+    /// Lets the `wrapper` process go on. Keep the result until it has, or the pipe may lose the
+    /// line.
     pub fn open_gate(&self, wrapper: u32) -> std::io::Result<std::fs::File> {
         let path = self.pipe("gate", wrapper, 4);
         let mut gate = std::fs::File::options().read(true).write(true).open(path)?;
@@ -132,7 +136,8 @@ impl PaneFolder {
         Ok(gate)
     }
 
-    /// The way to a pipe. If its file is gone, Linux still offers the wrapper's own `descriptor`.
+    /// The path of the pipe `name`. If that file is gone, Linux still offers the wrapper's own
+    /// `descriptor`.
     fn pipe(&self, name: &str, wrapper: u32, descriptor: u8) -> PathBuf {
         let held = || format!("/proc/{wrapper}/fd/{descriptor}").into();
         Some(self.file(name)).filter(|path| path.exists()).unwrap_or_else(held)

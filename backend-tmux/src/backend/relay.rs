@@ -22,7 +22,8 @@ pub const SYNC_LIMIT: usize = 4 << 20;
 pub struct Relay {
     tap: Tap,
     pub events: mpsc::Sender<Event>,
-    /// Where to hold the program back while the events are not read. tmux itself never does.
+    /// The terminal whose output is held while the event channel is full. tmux would buffer without
+    /// bound.
     pub throttle: Option<Arc<Tty>>,
     /// The pipe's end has been reached.
     pub is_closed: bool,

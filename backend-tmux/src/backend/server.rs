@@ -14,7 +14,8 @@ use super::home::{ServerHome, comes_to_listen, has_server, remove_socket, socket
 use super::launch::TERM;
 use crate::client::{Command, SystemExecutor, TmuxClient, TmuxError, present, to_line};
 
-/// Starts the name of the session that the control connection needs. No user's name can.
+/// The start of the name of the hidden session that the control connection is attached to. No name
+/// that a user gives can start so.
 pub const HIDDEN: &str = "~ttydrive";
 
 /// One run of the server. The next run gives the same ids to other panes.
@@ -67,7 +68,7 @@ impl Server {
         Settings::of(self.pid.trim().parse().ok()?)
     }
 
-    /// Sets one of this run's ids apart from the same id in another run.
+    /// A key for the tmux id `id` that differs between runs of the server, which reuse their ids.
     pub fn key(&self, id: &str) -> String {
         format!("{id} {}", self.pid)
     }
@@ -76,7 +77,8 @@ impl Server {
     pub async fn client(&self) -> Result<TmuxClient, TmuxError> {
         let mut client = self.client.lock().await;
         if !client.is_connected() {
-            // Asking first keeps a second control client away from a later server.
+            // Check that it is still the same server, so that no second control client attaches to
+            // a later one.
             let ask = [Command::new(["display-message", "-p", "#{pid}"])];
             if !has_server(&self.home.folder).await || self.plain.run(&ask).await? != self.pid {
                 return Err(TmuxError::NoServer("the server has ended".into()));
@@ -166,10 +168,11 @@ impl Server {
 
 /// The hook that closes a pane whose process has ended.
 ///
-/// A hook's own commands fire no notifications. Without one to hold the window, `kill-pane` on its
-/// last pane reads it after freeing it, and after a split the hook that keeps the size does not run.
-/// `run-shell -b` leaves the hook, but for the queue of some client, which may be busy or leaving.
-/// So a window of one pane and one session is unlinked instead, which needs neither.
+/// Commands inside a hook fire no notifications, which makes `kill-pane` unsafe there: on a
+/// window's last pane tmux reads the window after freeing it, and after a split our hook that keeps
+/// the size does not run. `run-shell -b` gets out of the hook, but queues behind some client, which
+/// may be busy or leaving. So the usual case, a window with one pane in one session, is unlinked
+/// instead.
 fn close_dead_pane() -> String {
     // A hook whose pane has gone runs on some other pane, hence both checks for death.
     let is_alone = "#{&&:#{pane_dead},#{==:#{window_panes} #{window_linked},1 0}}";

@@ -29,12 +29,13 @@ pub struct Tap {
 }
 
 impl PendingTap {
-    /// A pipe in `folder`, which goes with the pane and takes along any that a crash has left.
+    /// A new pipe in the pane's `folder`. One that a crash leaves behind is removed with that
+    /// folder.
     pub fn new(folder: &Path) -> Result<Self> {
         let path = folder.join(format!("output-{}", random_hex::<8>()));
         let open = || {
             Fifo::make(&path)?;
-            // It is owned before it is opened, which can fail.
+            // Take ownership first, so that the file is removed if opening it fails.
             let owned = TempPath::try_from_path(&path)?;
             Ok(Self { fifo: Fifo::open(&path)?, path: owned })
         };
@@ -57,7 +58,8 @@ impl PendingTap {
         pane.command("pipe-pane").arg(flags).arg(format_literal(OsStr::from_bytes(&line)))
     }
 
-    /// Waits for the copier to introduce itself. Returns the output that followed, too.
+    /// Waits for the first line, which is the copier's process id. Also returns any output after
+    /// it.
     pub async fn started(self, patience: Duration) -> Option<(Tap, Vec<u8>)> {
         let mut bytes = Vec::with_capacity(64);
         // The line is short enough to be written, and so read, in one piece.

@@ -47,7 +47,8 @@ struct UnwrappedControl {
     feeder: Feeder,
     requests: Requests,
     task: AbortHandle,
-    /// Ending the copier closes our pipe, and never one that someone has opened since.
+    /// The `dd` that copies our pipe. Ending it closes that pipe alone, whereas `pipe-pane` would
+    /// also close one that someone else has opened since.
     copier: Family,
     ownership: Option<Ownership>,
     closed: AtomicBool,
@@ -255,7 +256,8 @@ impl TerminalControl for UnwrappedControl {
         self.task.abort();
         let ended = self.copier.end().await;
         let UnwrappedPane { client, info, .. } = &*self.pane;
-        // After the call, the server has also noticed that the copier is gone.
+        // For an adopted pane any harmless call does: by its end, the server has noticed that our
+        // pipe is closed.
         let command = if self.ownership.is_some() { "kill-session" } else { "has-session" };
         // A later server may have given the ids to someone else.
         if client.pane(info.id).await.is_ok_and(|now| now.is_some_and(|now| now.pid == info.pid)) {

@@ -1,4 +1,4 @@
-//! The connection to a pane on the backend's own server.
+//! The connection to a pane that we started, which runs `wrapper.sh`.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -151,7 +151,8 @@ impl WrappedPane {
             let (tap, early) =
                 started.ok_or_else(|| Error::shortage("read the pane", "`dd` did not start"))?;
             let mut relay = Relay::new(tap, [pending, early].concat(), events);
-            // Nothing would release the brake of a lasting pane if this process died.
+            // A lasting pane is never throttled: if this process died meanwhile, its output would
+            // stay held.
             relay.throttle = (!home.is_lasting()).then(|| self.tty.clone());
             Ok(relay)
         })
@@ -165,7 +166,8 @@ impl WrappedPane {
         self.tap(true, old.events.clone()).await.ok()?.await.ok()
     }
 
-    /// Returns the program's process id, and what it could not be given.
+    /// Lets the program start, unless it has. Returns its process id, and which of the caller's
+    /// settings it could not be given.
     async fn start(&self, reports: &Fifo) -> Result<(u32, Withheld)> {
         let (wrapper, mut withheld) = (self.info.pid, Withheld::default());
         let pid = || self.facts.lock().pid;
@@ -189,7 +191,7 @@ impl WrappedPane {
         self.facts.lock().take_reports(lines, &self.pane_folder);
         if !lines.is_empty() && self.server.home.is_lasting() {
             let save = [self.facts.lock().save(self.info.id)];
-            // A pane that has gone needs no owner.
+            // If the pane has gone, no later owner needs its facts.
             _ = async { self.server.client().await?.run(&save).await }.await;
         }
     }
@@ -224,7 +226,8 @@ impl WrappedPane {
             waiting.take().map(|(done, served)| done.send(served));
         }
         self.take_reports(&reports.waiting_lines()).await;
-        // What the program left running must not keep the end from being reached.
+        // Hold back the output of anything that the program left running, or the pipe would never
+        // run dry.
         relay.throttle = None;
         self.tty.hold_output(true);
         if let Ok(client) = self.server.client().await {

@@ -1,3 +1,5 @@
+//! tmux's failures, by kind.
+
 use ttydrive_core::{Error, ErrorKind, hint};
 
 use super::Version;

@@ -1,3 +1,5 @@
+//! Names of sessions and ids of panes.
+
 use std::fmt;
 use std::str::FromStr;
 

@@ -1,3 +1,5 @@
+//! Releases of tmux, and what each can do.
+
 use std::fmt;
 use std::str::FromStr;
 

@@ -188,7 +188,7 @@ impl Watch {
         let changed = !changes.is_empty();
         for change in changes {
             if matches!(change, Observation::PaneExited(..)) && !self.pollers.is_empty() {
-                // Its last words come first.
+                // Report the pane's last output before its end.
                 self.poll().await?;
             }
             self.send(change).await?;

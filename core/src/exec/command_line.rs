@@ -1,4 +1,7 @@
 //! What may lie on a command line already: a person's text, which is never touched, or debris.
+//!
+//! *Debris* is what nobody meant to type there, such as the terminal's answer to a query that a
+//! program left unread.
 
 use std::time::Duration;
 
@@ -13,15 +16,15 @@ use crate::{Error, Format, Key, Result, Session, State, hint};
 
 /// Drops the line so far, in every line editor and in the kernel.
 pub const KILL_LINE: &str = "\x15";
-/// A shell with no line editor may have read a terminal's answer already, beyond the reach of the
-/// kill key. Alone this is a comment, which keeps `$?` as Ctrl+C would not. Joined to an answer it
-/// is a syntax error, so none of the line runs.
+/// Enters a line that runs nothing. A shell with no editor may already have read a terminal's
+/// answer, where the kill key cannot reach it. After such an answer this is a syntax error, and
+/// alone it is a comment. Unlike Ctrl+C, the comment keeps `$?`.
 const DROP_ANSWER: &str = "#) dropping unread input\r";
 /// fish now and then misses a Ctrl+C that comes as it redraws, so it is pressed again.
 const INTERRUPTS: usize = 3;
 
 impl Session {
-    /// Whether nobody typed `text`, which lies on a command line.
+    /// Whether `text`, which lies on a command line, is debris and may be dropped.
     pub(super) fn is_debris(&self, text: &str) -> bool {
         let state = self.state();
         let typing = state.typing();
@@ -68,7 +71,7 @@ impl Session {
         if let Some(key) = kill_key.as_ref().filter(|_| after_query && is_shell) {
             self.await_next_prompt(&format!("{key}{DROP_ANSWER}")).await?;
         }
-        // The echo of a spare key may still be on its way from a far shell.
+        // A far shell's echo of a stray key may not have arrived yet, so assume that one is there.
         let is_far = ready.shell.as_ref().is_some_and(|shell| shell.traits.is_far);
         let has_debris = typed.is_some_and(|typed| !typed.is_empty())
             || is_far && !self.state().typing().is_all_taken();
@@ -79,7 +82,7 @@ impl Session {
     /// once, so the kernel is made to print it twice: what stands between the two keys is the line.
     async fn reprinted_line(&self, key: char) -> Result<String> {
         let (offset, echo) = (self.offset(), format!("^{}\n", char::from(key as u8 ^ 0x40)));
-        // After Ctrl+V, the first is taken for text.
+        // After a Ctrl+V the first key is taken as text, so a second try may be needed.
         for _ in 0..2 {
             self.send_whole(String::from_iter([key, key])).await?;
             self.sync().await?;

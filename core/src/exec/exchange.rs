@@ -1,3 +1,5 @@
+//! What is remembered of a command or reply, from its sending until its result is collected.
+
 use crate::form::asks;
 use crate::os::tty::LineModes;
 use crate::ready::{Prompt, Readiness};
@@ -13,10 +15,12 @@ pub struct Exchange {
     pub prompt: Option<Prompt>,
     pub typed: String,
     pub sent: Sent,
+    /// The terminal's modes when it was sent, as are the next two.
     pub modes: Option<LineModes>,
     pub bracketed: bool,
     pub full_screen: bool,
-    /// Where the output starts of the shell command that was running already.
+    /// If it was sent while a marked shell's command ran, the offset at which that command's output
+    /// starts.
     pub within: Option<u64>,
     /// The session's count of inputs, this one included.
     pub inputs: u64,
@@ -26,7 +30,8 @@ pub struct Exchange {
     pub went_unread: bool,
     /// How many characters it has, even if they are secret.
     pub length: usize,
-    /// The question whose field took it without showing it.
+    /// If it went into a field that shows nothing, that field's question. A second reply must erase
+    /// it.
     pub hidden_in: Option<String>,
     pub reported: Reported,
 }
@@ -35,12 +40,13 @@ pub struct Exchange {
 pub enum ExchangeKind {
     #[default]
     Command,
-    /// It holds no command, so the shell reports the code of the one before.
+    /// Only a comment, after which the shell repeats the exit code of the command before.
     Comment,
     Reply,
     /// Keys of a reply that no Enter has followed, so no editor has echoed a line for them.
     Keys,
-    /// A command that was typed key by key, of which only the shell knows more.
+    /// A command that was not sent by `exec`, but typed key by key. Only marks tell of its start
+    /// and end.
     ByHand,
     /// Whatever was running when an earlier owner went away.
     Resumed,
@@ -98,6 +104,7 @@ impl Exchange {
         }
     }
 
+    /// Stands in for an exchange when the last input was no command or reply.
     pub fn by_hand(state: &SessionState) -> Self {
         let (typing, shells) = (state.typing(), state.shells());
         let is_since_input = |run: &Run| typing.at.is_some() && run.ended_at >= Some(typing.offset);
@@ -129,8 +136,8 @@ impl Exchange {
         }
     }
 
-    /// Notes that a caller hears of `verdict`, when there have been `inputs` inputs. `words` are those
-    /// of [`question_words`].
+    /// Notes that `readiness` is reported to a caller, when there have been `inputs` inputs.
+    /// `words` are those of [`question_words`].
     pub fn tell(&mut self, readiness: &Readiness, inputs: u64, words: Option<String>) {
         self.reported = match readiness.state {
             State::Running => Reported::Running { inputs },
@@ -153,6 +160,7 @@ impl Exchange {
         matches!(self.kind, ExchangeKind::Command | ExchangeKind::Comment)
     }
 
+    /// Whether its final result has been handed out.
     pub fn is_collected(&self) -> bool {
         matches!(self.reported, Reported::Ended { .. })
     }
@@ -172,8 +180,8 @@ impl Exchange {
         }
     }
 
-    /// The prompt that should come back. Once the command has outlasted its caller's patience, it
-    /// may well have started another shell, whose editor need not be like this one.
+    /// The prompt that should come back. A command that was still running at its timeout may have
+    /// started another shell, so then the prompt need not have bracketed paste on as before.
     pub fn prompt_to_expect(&self) -> Option<Prompt> {
         let prompt = self.prompt.clone()?;
         let has_outlasted = matches!(self.reported, Reported::Running { .. });

@@ -1,7 +1,8 @@
 //! Handing a command to a marked shell, and knowing whether the shell took it.
 //!
-//! A command is offered under a ticket, which a shell honours once. So the offer can be repeated
-//! until there is a receipt, and withdrawn if none comes.
+//! We leave the command where the shell can fetch it, and press [`KEY`]. The shell answers with a
+//! mark, its *receipt*. Each offer has a *ticket*, which a shell honours once, so the key can be
+//! pressed again until there is a receipt, and the offer withdrawn if none comes.
 
 use std::sync::atomic::Ordering;
 use std::time::Duration;
@@ -109,7 +110,8 @@ impl Session {
         handover.press("").await.map(drop)
     }
 
-    /// Waits until no command is on its way into a shell, and keeps the next from setting out.
+    /// Waits until no command is on its way into a shell, where an interrupt could tear it. No
+    /// other can set out while the result is held.
     pub(crate) async fn await_handover(&self) -> Option<OwnedMutexGuard<()>> {
         self.0.interrupts.fetch_add(1, Ordering::Relaxed);
         let guard = tokio::time::timeout(ONE_KEY, self.0.handover.clone().lock_owned()).await.ok();
@@ -270,7 +272,8 @@ impl Handover {
         })
     }
 
-    /// Silence counts only while it `is_telling`.
+    /// Waits for the next receipt. A shell that stays silent counts as done only while `is_telling`
+    /// holds.
     async fn next_receipt(&self, is_telling: impl Fn() -> bool) -> Result<Response> {
         let since = Instant::now();
         let conclude = |evidence: Option<&Evidence>, is_last: bool| {
@@ -303,7 +306,8 @@ impl Handover {
         Ok(())
     }
 
-    /// Gets the editor out of a search or a question of its own, unless that would lose our text.
+    /// Presses Ctrl+C to get the editor out of a search or a question of its own, unless that would
+    /// drop text that a caller has typed.
     async fn reset_editor(&self) -> Result<()> {
         let typed = self.session.state().typing().open_text().to_owned();
         if !typed.is_empty() && self.session.screen().line_before_cursor().ends_with(&typed) {
@@ -318,7 +322,8 @@ impl Handover {
         was_running || !matches!(state.shells().phase(), Phase::Running | Phase::Continuation)
     }
 
-    /// A far shell can vanish with its connection, and leave an unmarked one at the prompt.
+    /// Stops treating the shell as marked. A far one can vanish with its connection, and leave an
+    /// unmarked one at the prompt.
     fn give_up_on_marks(&self) -> Error {
         self.session.state().shells_mut().forget_innermost();
         Error::refused(

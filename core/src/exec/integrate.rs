@@ -15,8 +15,9 @@ use crate::session::deadline;
 use crate::shell::{Setup, ShellKind};
 use crate::{Error, Result, Session, State, hint};
 
-/// Each asks for the versions of these shells, in a sequence that only arrives where marks do. All
-/// shells take the first, except under `set -u`, and all but fish take the second.
+/// Commands that print the version variables of [`VERSIONS_OF`]. They use the same kind of sequence
+/// as marks, so an answer also shows that marks get through. The first fails under `set -u`, and
+/// the second in fish.
 const WHICH_SHELL: [&str; 2] = [
     r#" printf '\033]133;is;%s;%s;%s\007' "$FISH_VERSION" "$ZSH_VERSION" "$BASH_VERSION""#,
     r#" printf '\033]133;is;;%s;%s\007' "${ZSH_VERSION-}" "${BASH_VERSION-}""#,

@@ -1,4 +1,9 @@
-//! Running one command at a prompt, and telling the truth about how it went.
+//! Running one command at a prompt, and reporting how it went.
+//!
+//! An `exec` waits for its turn and for a prompt (`ready_check`), delivers the command, waits until
+//! the program stops running, and cuts the output from the transcript (`outcome`). A *marked*
+//! shell, which reports its prompts and exit codes to us, gets the command through `handover`. Any
+//! other program has it typed, by `repl`.
 
 mod command_line;
 mod cut;
@@ -101,8 +106,8 @@ impl Session {
         ))
     }
 
-    /// Sends `keys` as the start of `exchange`, or as more of what was `begun`. The caller holds
-    /// the keyboard.
+    /// Sends `keys`, and makes `exchange` the current one. If earlier keys have `begun` it, its
+    /// output counts from those. The caller holds the keyboard.
     async fn enter(&self, exchange: Exchange, keys: String, begun: Option<Sent>) -> Result<Sent> {
         self.pause(Duration::ZERO).await?;
         let echoed = match exchange.is_command() {
@@ -156,7 +161,7 @@ impl Session {
     }
 }
 
-/// Whether the question that `verdict` shows is other than the one that a caller was last told of.
+/// Whether the question that `readiness` shows is other than the one last reported to a caller.
 fn is_a_new_question(state: &mut SessionState, readiness: &Readiness) -> bool {
     if exchange::has_question_changed(state) {
         return true;
@@ -184,7 +189,8 @@ fn was_stopped_before_start(state: &SessionState) -> bool {
     };
     let kind = exchange.prompt.as_ref().and_then(|prompt| prompt.marked);
     let run = exchange.run.as_ref().filter(|run| run.started_at.is_none());
-    // Elsewhere a hook marks the start, and a failing hook of the user's can keep it from running.
+    // In other shells a hook marks the start, and the mark is missing also when a hook of the
+    // user's fails.
     kind.is_some_and(|kind| kind.profile().is_start_mark_certain)
         && exchange.kind == ExchangeKind::Command
         && run.is_some_and(|run| run.code == Some(INTERRUPTED))

@@ -1,3 +1,5 @@
+//! The result of a command or reply, put together from the transcript and the readiness.
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -68,6 +70,7 @@ fn is_zero(count: &u64) -> bool {
     *count == 0
 }
 
+/// An exchange's bytes, from which its text can be cut without holding the session's lock.
 struct RawOutput {
     exchange: Exchange,
     raw: Vec<u8>,
@@ -76,7 +79,7 @@ struct RawOutput {
 }
 
 impl Session {
-    /// The result of the last exchange, given the verdict on where the program stands.
+    /// The result of the last exchange, now that the program stands as `readiness` says.
     pub(super) async fn outcome(&self, readiness: Readiness) -> Result<Outcome> {
         if let Some(failure) = self.failure_at_end() {
             return Err(failure);
@@ -184,7 +187,7 @@ fn is_drawn(screen: &Screen, raw: &[u8]) -> bool {
         || moves_up(&raw[raw.len().saturating_sub(64 << 10)..])
 }
 
-/// The exchange to report on, noting that its caller now hears of `verdict`.
+/// The exchange to report on. It notes that `readiness` is now reported for it.
 fn collect(state: &mut SessionState, readiness: &Readiness) -> Exchange {
     let inputs = state.typing().count;
     let words = (readiness.state == State::NeedsInput).then(|| question_words(state)).flatten();

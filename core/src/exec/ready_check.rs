@@ -64,7 +64,8 @@ impl Session {
         }
     }
 
-    /// Keeps `prompt`, unless the session has had more than `inputs` inputs by then.
+    /// Takes the locks that hold `prompt`, unless the session has had more than `inputs` inputs by
+    /// then.
     pub(super) async fn keep(&self, prompt: Prompt, inputs: u64) -> Option<HeldPrompt> {
         let keyboard = self.0.keyboard.clone().lock_owned().await;
         let _locks = [keyboard, self.0.handover.clone().lock_owned().await];
@@ -109,13 +110,15 @@ impl Session {
         Ok(readiness)
     }
 
+    /// Whether a running program is likely to show a prompt soon, so that waiting beats refusing.
     fn prompt_may_come(&self, readiness: &Readiness, waited: Duration) -> bool {
         let state = self.state();
         let last_command = state.undisturbed_exchange();
         let is_known = readiness.has_patterns && readiness.decided_by != DecidedBy::Unknown;
         readiness.state == State::Running
             && match (state.typing().at, last_command) {
-                // No command has started, so what runs is the prompt's own work.
+                // The last command has ended and no other has started, so the shell is building its
+                // prompt.
                 _ if *state.shells().phase() == Phase::Ended => true,
                 _ if matches!(state.shells().phase(), Phase::Prompt { .. }) => waited < STARTING,
                 (None, _) => is_known || state.timeline().opened().elapsed() < STARTING,

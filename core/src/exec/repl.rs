@@ -63,7 +63,7 @@ impl Session {
 
     async fn enter_line(&self, ready: HeldPrompt, line: &str) -> Result<()> {
         let prefix = self.clear_line(&ready, self.line_modes()).await?;
-        // A spare Escape shows nothing, yet the editor waits for the key after it.
+        // A stray Escape shows nothing, but the editor would join it to our first key.
         let is_chord_pending = {
             let state = self.state();
             state.typing().after_prefix

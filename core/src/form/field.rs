@@ -19,7 +19,8 @@ const NARROWEST: usize = 8;
 pub struct Field {
     /// The line up to the caret, inside any box.
     pub before: String,
-    /// Text follows the caret, in the style of the text before it. So it is no hint.
+    /// Text follows the caret in the style of the text before it, so it is content and not a
+    /// placeholder.
     pub has_text_after: bool,
     /// A word goes on under the caret: a suggestion, which Enter may well accept.
     pub has_suggestion: bool,
@@ -27,7 +28,8 @@ pub struct Field {
     pub label: String,
     /// The rows with words that follow right below, without the signs before them.
     below: Vec<String>,
-    /// It has a box, a background or a caret of its own, so it is no mere place in a text.
+    /// It has a box, a background or a caret of its own, as opposed to being just where the cursor
+    /// is.
     pub is_drawn: bool,
     /// The caret's row and column.
     pub(super) caret: (usize, usize),
@@ -76,8 +78,9 @@ impl Field {
         })
     }
 
-    /// Whether this shows `text`, or masks for it, and nothing else where `empty` showed nothing.
-    /// A text that starts with a sign, as `:wq` does, `may_replace_line`.
+    /// Whether this field, which looked like `empty` before the typing, now holds exactly `text` or
+    /// masks for it. With `may_replace_line`, the text may have taken the place of the prompt, as
+    /// `:wq` does.
     pub fn shows(&self, empty: &Self, text: &str, may_replace_line: bool) -> bool {
         let (wanted, prompt) = (squeezed(text), squeezed(&empty.before));
         if wanted.is_empty() {
@@ -153,8 +156,9 @@ impl Field {
         self.lines.concat().ends_with(&squeezed(&[sign, text].concat()))
     }
 
-    /// Whether the field that starts on line `index` stands under the same words as `earlier`, if
-    /// those are all that tell one question from the next.
+    /// Whether the field that starts on line `index` has the same label above it as `earlier`. That
+    /// matters only for a drawn field with no words of its own, where nothing else tells two
+    /// questions apart.
     fn keeps_label_of(&self, earlier: &Self, index: usize) -> bool {
         let label = self.lines[..index].iter().rfind(|line| has_words(line));
         has_words(&earlier.before)

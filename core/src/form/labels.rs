@@ -6,8 +6,8 @@ use super::{has_words, yes_or_no};
 pub const BOXES: [&str; 17] =
     ["[ ]", "[x]", "[X]", "[*]", "○", "◯", "●", "◉", "◻", "◼", "☐", "☑", "☒", "⬡", "⬢", "□", "■"];
 
-/// The places of the `items` that `label` names. An item that is exactly that comes before one that
-/// has a number, a tag or a description besides.
+/// The indices of the `items` that `label` names. An exact match wins over an item that also has a
+/// number, a tag or a description.
 pub fn places_of(items: &[String], label: &str) -> Vec<usize> {
     best_fit(items, label).map(|(_, places)| places).unwrap_or_default()
 }

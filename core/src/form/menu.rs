@@ -57,12 +57,14 @@ impl Menu {
         }
     }
 
-    /// Some programs leave the cursor on the selection, where it is no place to type.
+    /// Whether the caret of `field` is on an item. Some programs leave the cursor on the selection,
+    /// where it is no place to type.
     pub(super) fn holds_caret_of(&self, field: &Field) -> bool {
         let ((rows, cols), (row, col)) = (&self.area, field.caret);
         rows.contains(&row) && cols.contains(&col)
     }
 
+    /// Finds a menu whose items stand one above another, by its pointer or else by its highlight.
     pub(super) fn stacked(screen: &Screen, field: Option<&Field>) -> Option<Self> {
         let is_typed_in = |row: usize| {
             // A lit item of one letter looks like a drawn caret.
@@ -96,7 +98,7 @@ impl Menu {
         let is_plain_text =
             screen.alternate && field.is_some_and(|it| !it.is_filter() && !it.is_drawn);
         let pointed = if is_plain_text { &[][..] } else { &pointed };
-        // Of two backgrounds, nothing says which has the focus.
+        // If two lists have a highlight, nothing says which has the focus, so neither counts.
         let only = |menus: &[Self]| if let [only] = menus { Some(only.clone()) } else { None };
         (pointed.iter().find(|menu| menu.items.len() > 1).cloned())
             .or_else(|| only(&real))
@@ -144,7 +146,8 @@ impl Menu {
         })
     }
 
-    /// The menu whose selection has a background of its own on `row`.
+    /// The menu whose selection is *lit* on `row`: it has another background than the rows around
+    /// it.
     fn lit(screen: &Screen, row: usize, is_typed_in: &dyn Fn(usize) -> bool) -> Option<Self> {
         let cells = &screen.rows[row].cells;
         let background_at =

@@ -19,7 +19,7 @@ use crate::{Cell, Color, Screen, Style};
 /// What a screen asks for.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Form {
-    /// The words that belong to the place of the answer.
+    /// The text that stands before or above the place of the answer.
     pub question: String,
     pub asks_password: bool,
     pub field: Option<Field>,
@@ -33,7 +33,8 @@ impl Form {
     pub fn read(screen: &Screen) -> Self {
         let field = Field::read(screen);
         let buttons = Menu::side_by_side(screen, field.as_ref());
-        // Outside a box, buttons are a later question than a menu above them.
+        // In scrolling output, buttons below a menu are a later question, unless one box holds
+        // both.
         let is_current =
             |menu: &Menu| screen.alternate || buttons.is_none() || menu.is_boxed(screen);
         // A question may start with a sign that is also a pointer.
@@ -117,7 +118,7 @@ fn text_of(cells: &[Cell]) -> String {
     text
 }
 
-/// What is seen behind a cell's character.
+/// A cell's background, as whether it is inverted and its colour. It is only for comparing.
 fn background(style: Style) -> (bool, Color) {
     if style.inverse { (true, style.fg) } else { (false, style.bg) }
 }

@@ -31,7 +31,8 @@ impl Mailbox<'_> {
             .map_err(|cause| Error::file("write", &path, cause))
     }
 
-    /// A cleaner of temporary files may have removed the folder, and another user made it anew.
+    /// Makes the folder again if a cleaner of temporary files has removed it, and refuses one that
+    /// another user has put in its place.
     fn make_folder(self) -> Result<()> {
         self.0.parent().into_iter().chain([self.0]).try_for_each(files::private_folder)
     }
@@ -40,7 +41,8 @@ impl Mailbox<'_> {
     pub fn put_script(self, command: &str) -> Result<String> {
         self.make_folder()?;
         let path = self.0.join("command");
-        // A shell may still be reading the last one, if that started the shell that is to get this.
+        // An outer shell may still be reading the last script, so replace the file and do not
+        // rewrite it.
         _ = std::fs::remove_file(&path);
         files::write(&path, &[command, "\n"].concat())?;
         Ok(path.to_string_lossy().into_owned())
@@ -61,7 +63,7 @@ impl ReplyGuard {
         Self(file.filter(|file| file.write_all_at(b"busy\n", 0).is_ok()))
     }
 
-    /// Ends it with all of the reply read, so that the shell has nothing to throw away.
+    /// Says that the program has read all of the reply, so the shell has nothing to throw away.
     pub fn release(mut self) {
         self.0.take().map(|file| file.set_len(0));
     }

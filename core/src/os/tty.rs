@@ -15,9 +15,9 @@ pub struct LineModes {
     pub echo: bool,
     /// The key that has the kernel drop an unfinished line, if it holds lines and has such a key.
     pub kill_key: Option<char>,
-    /// The key that has it show that line again, likewise.
+    /// The key that has the kernel print that line again (Ctrl+R), if there is one.
     pub reprint_key: Option<char>,
-    /// The key that has it hand that line to the program with no line end, likewise.
+    /// The key that hands that line to the program with no line end (Ctrl+D), if there is one.
     pub push_key: Option<char>,
 }
 

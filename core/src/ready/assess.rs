@@ -1,4 +1,4 @@
-//! Gathers evidence from a live session until it supports a verdict.
+//! Gathers evidence from a live session, again and again, until the rules give a useful answer.
 
 use std::time::Duration;
 
@@ -57,8 +57,9 @@ impl Session {
         self.0.control.process().map(|process| process.look(full_screen)).unwrap_or_default()
     }
 
-    /// Waits for a verdict that `accept` likes or for the program's end, or else gives the verdict
-    /// at `deadline`. For `grace`, only marks are listened to, which costs nothing.
+    /// Waits for a readiness that `accept` likes, or for the program's end. At `deadline` it gives
+    /// the readiness as it is then. For the first `grace` it goes by marks alone, which cost
+    /// nothing.
     pub(crate) async fn settle(
         &self,
         grace: Duration,
@@ -116,7 +117,8 @@ impl Session {
         }
     }
 
-    /// The verdict on `evidence`, of which subscribers are told.
+    /// Applies the rules to `evidence`, and puts a settled state on the timeline. No command is
+    /// completed here: only a shell's marks do that.
     pub(crate) fn judge(&self, evidence: &Evidence) -> Readiness {
         let names = evidence.kernel.program.as_ref().map_or(&[][..], |program| &program.names);
         let rules =
@@ -140,8 +142,10 @@ impl Session {
         let mut kernel = self.probe();
         let cost = started.elapsed();
         let mut is_steady = matches!(kernel.activity, Activity::Waiting(_) | Activity::Unknown);
-        // The first exchange delivers our input, and the second what was printed before the look
-        // between them.
+        // The kernel's word and the screen must describe the same moment. The first sync delivers
+        // our input, and the second fetches what the program printed before it was last seen
+        // waiting. If it wakes at any time between, it may be acting on that input, and its wait
+        // proves nothing.
         for _ in 0..2 {
             if is_steady {
                 self.sync().await.ok()?;
@@ -200,7 +204,7 @@ impl Session {
     }
 }
 
-/// The verdict that needs no look at the kernel, if there is one.
+/// The readiness that the program's end or a marked prompt proves, with no look at the kernel.
 fn by_marks_or_exit(state: &mut SessionState) -> Option<Readiness> {
     if state.life().has_ended() {
         return Some(Readiness::new(State::Exited, DecidedBy::Exit));

@@ -1,4 +1,4 @@
-//! All that a verdict may rest on, as a value that can be recorded.
+//! All that the rules may go by, as a value that can be recorded and replayed in tests.
 
 use std::time::Duration;
 
@@ -14,8 +14,10 @@ use ttydrive_term::emulator::CursorLine;
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Evidence {
     pub kernel: KernelView,
-    /// The waiting thread slept from before pending input and output were exchanged until after.
-    /// So it has taken all that was sent, and all that it printed is on the screen.
+    /// The program slept through two syncs with the backend, without waking once. The first
+    /// delivered our input and the second its output, so it has read all that was sent and the
+    /// screen shows all that it printed. Without this, its wait may be an old one, or its question
+    /// may not have reached the screen.
     pub is_steady: bool,
     /// InputProgress, an answer to a query or a synchronized frame is on its way.
     pub is_in_flight: bool,
@@ -27,9 +29,11 @@ pub struct Evidence {
     /// What the screen asks for. It is read only for a program that takes single keys.
     #[serde(skip)]
     pub form: Form,
+    /// The screen shows no text.
     pub is_blank: bool,
-    /// The alternate screen is on, and `full_screen` if no command has been typed on it since.
+    /// The alternate screen is on.
     pub alternate: bool,
+    /// It is on, and no command has been typed on it, so a full-screen program is using it.
     pub full_screen: bool,
     /// The program has asked for bracketed pastes, as line editors do while they read.
     pub bracketed: bool,
@@ -51,7 +55,7 @@ pub struct InputProgress {
     pub count: u64,
     /// The time since the last.
     pub age: Option<Duration>,
-    /// The last was a whole command or reply, and no loose key.
+    /// The last input was a whole command or reply, as opposed to typing or a key.
     pub was_entered: bool,
     /// A line was entered, and the program has printed nothing since.
     pub unechoed: bool,

@@ -1,7 +1,8 @@
 //! Whether a program is ready, asking, or working.
 //!
-//! The evidence has layers: a shell's marks, then the kernel's view of the foreground processes,
-//! together with prompt patterns. Silence alone never means finished.
+//! `assess` gathers [`Evidence`] from a live session: a shell's marks, the kernel's view of the
+//! foreground processes, and the screen. `decide` is the pure function from that to a
+//! [`Readiness`]. Silence alone never means finished.
 
 mod assess;
 mod decide;

@@ -1,3 +1,5 @@
+//! The answer that the rules give, and the prompt that it may name.
+
 use serde::{Deserialize, Serialize};
 
 use super::{DecidedBy, State};
@@ -9,20 +11,22 @@ use crate::shell::ShellKind;
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Prompt {
     pub text: String,
-    /// The process id and image of the program, if the kernel was asked.
+    /// The program, as [`KernelView::process`] gives it, if the kernel was asked.
     pub process: Option<(u32, u64)>,
     /// The shell that marked it. Otherwise it is known by `profile`.
     pub marked: Option<ShellKind>,
     pub profile: StaticProfile,
+    /// It asks for the rest of a statement, as `... ` does.
     pub continuation: bool,
+    /// Bracketed paste was on at it, which shows a line editor.
     pub bracketed: bool,
-    /// The screen is painted from another, so output cannot be read from it exactly.
+    /// A program such as tmux repaints it from a screen of its own, so exact output cannot be read.
     pub is_painted: bool,
     /// What stands after it, which someone may have typed.
     pub half_typed: Option<String>,
 }
 
-/// Spelt out in a field, the reference would tie the lifetime of what it is deserialized from.
+/// serde would take a plain reference in a field for a borrow from the input. An alias hides it.
 type StaticProfile = &'static Profile;
 
 /// What a program is doing, and how that is known.
@@ -30,18 +34,22 @@ type StaticProfile = &'static Profile;
 pub struct Readiness {
     pub state: State,
     pub decided_by: DecidedBy,
-    /// It may change with nothing but time.
+    /// It is too early to tell, so a caller should look again even if no output comes.
     pub tentative: bool,
+    /// It is asking for a password.
     pub secret: bool,
     pub prompt: Option<Prompt>,
-    /// A marked shell's own editor is reading, which may be at a prompt that has lost its marks.
+    /// A marked shell's line editor is reading though no prompt was marked. That is either `read
+    /// -e`, or a prompt that has lost its marks.
     pub may_be_unmarked_prompt: bool,
     pub kernel: KernelView,
+    /// The name of the process in the foreground.
     pub foreground: Option<String>,
-    /// The count of inputs that it takes into account.
+    /// How many inputs the session had had. After one more, this is out of date.
     pub inputs: u64,
     /// The foreground is a program whose prompts are known.
     pub has_patterns: bool,
+    /// A fault in the patterns file.
     pub warning: Option<String>,
 }
 

@@ -1,3 +1,5 @@
+//! Typing, pasting, keys and the mouse.
+
 use std::time::{Duration, Instant};
 
 use schemars::JsonSchema;
@@ -157,8 +159,8 @@ impl Session {
         self.0.shared.note_action(|timeline| timeline.note_input(input));
     }
 
-    /// Sends `keys` that the caller, who holds the keyboard, accounts for. They are all sent even
-    /// if the caller goes away meanwhile.
+    /// Sends `keys` without noting them as input. The caller holds the keyboard, and notes what it
+    /// needs. They are all sent even if the caller goes away meanwhile.
     pub(crate) async fn send_whole(&self, keys: String) -> Result<()> {
         let (wire, session) = (self.0.wire.clone().lock_owned().await, self.clone());
         self.state().note_busy();
@@ -214,7 +216,8 @@ impl Session {
         if gap.is_zero() {
             return Ok(());
         }
-        // The gap is for the program to see, so it starts when the program has the last input.
+        // The program must notice the gap, so it starts only when the program has read the last
+        // input.
         let mut seen = self.await_reading().await?;
         if pace.is_zero() && !seen.had_to_wait {
             seen.at = escape_at.unwrap_or(seen.at);
@@ -245,6 +248,6 @@ impl Session {
 struct Reading {
     at: Instant,
     had_to_wait: bool,
-    /// It has no timer running, so it has made up its mind about that input.
+    /// It waits with no timeout, so it has already decided that an Escape was no chord.
     waits_for_more: bool,
 }

@@ -20,7 +20,7 @@ use crate::ready::timing::FIRST_LOOK;
 use crate::shell::{self, ShellKind};
 use crate::{Error, Result, State, limits};
 
-/// What a later owner needs to know of a session.
+/// What is stored with a lasting terminal, so that another process can take the session over.
 #[derive(Serialize, Deserialize)]
 struct Label {
     nonce: String,
@@ -186,7 +186,8 @@ impl Session {
     }
 }
 
-/// Closes a session whose opener went away, which dropping does not do for a lasting one.
+/// Closes a session if its opener is cancelled. Only dropping it would leave a lasting terminal
+/// running.
 struct CloseOnDrop(Option<Session>);
 
 impl Drop for CloseOnDrop {

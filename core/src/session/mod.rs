@@ -64,7 +64,7 @@ pub(crate) struct Inner {
     /// Asks the pump to take in every event that is waiting.
     barriers: mpsc::UnboundedSender<oneshot::Sender<()>>,
     home: SessionFolder,
-    /// How closing went. Whoever closes it too waits for this.
+    /// The result of closing it. A second caller who closes it waits for the same result.
     closed: OnceCell<Result<()>>,
 }
 

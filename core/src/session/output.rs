@@ -1,3 +1,5 @@
+//! Reading a session's output, a page at a time.
+
 use std::time::Duration;
 
 use schemars::JsonSchema;

@@ -10,7 +10,7 @@ use super::{Inner, Session};
 use crate::Error;
 use crate::backend::{Event, Input, Origin};
 
-/// How long output may keep a thread, and the state, from everyone else.
+/// How long one session's output may occupy a thread before other tasks get a turn.
 const TURN: Duration = Duration::from_millis(2);
 
 /// How long a flood must pause before what is left of it is drawn, which frees its memory.
@@ -58,7 +58,8 @@ impl Pump {
                 break;
             }
         }
-        // Nobody is kept waiting for it: a backend finds no listener, and a caller all taken in.
+        // Closing both channels releases a backend that is sending, and a caller who waits in
+        // `sync`.
         self.events.close();
         self.barriers.close();
         while self.barriers.try_recv().is_ok() {}
@@ -102,7 +103,8 @@ fn vanished() -> Event {
     Event::Lost(Error::backend("the backend stopped without a word", "open a new session"))
 }
 
-/// Sends answers apart from the pump, which must not wait for a program that is not reading.
+/// Sends the answers to the program's queries. It is a task of its own, because the pump must never
+/// wait for a program that is not reading.
 async fn answer(session: Weak<Inner>) {
     while let Some(session) = session.upgrade().map(Session) {
         let _wire = session.0.wire.lock().await;

@@ -1,3 +1,5 @@
+//! Waiting for the screen to show something, to rest, or for the program to exit.
+
 use std::time::Duration;
 
 use tokio::time::{Instant, sleep_until, timeout_at};
@@ -9,7 +11,7 @@ use crate::{Error, ErrorKind, Match, Needle, Result, Screen, Step, hint};
 
 /// A check this cheap is made after every piece of output.
 const CHEAP: Duration = Duration::from_micros(100);
-/// Output that pauses this long is worth a check, however dear.
+/// Output that pauses this long is worth a check, however costly.
 const LULL: Duration = Duration::from_millis(1);
 
 /// The moment `timeout` from now, for any `timeout`.
@@ -17,7 +19,8 @@ pub fn deadline(timeout: Duration) -> Instant {
     Instant::now() + timeout.min(Duration::from_secs(1 << 30))
 }
 
-/// Awaits a `look` that syncs, unless a stopped server or a backlog keeps it past `deadline`.
+/// Awaits a `look` that syncs with the backend. `None` if a stopped server or a backlog keeps it
+/// past both `deadline` and [`SLOW_LOOK`].
 pub async fn look_by<T>(deadline: Instant, look: impl Future<Output = T>) -> Option<T> {
     timeout_at(deadline.max(Instant::now() + SLOW_LOOK), look).await.ok()
 }

@@ -1,3 +1,5 @@
+//! Waiting for text to be printed, whether or not it stays on the screen.
+
 use std::collections::{HashSet, VecDeque};
 use std::time::Duration;
 
@@ -130,7 +132,8 @@ impl Search {
         let searched = std::mem::replace(&mut self.searched, open.len());
         let skipped = if searched <= open.len() { searched.saturating_sub(reach) } else { 0 };
         let finished = self.behind.len();
-        // Past the start of a long line, the character before keeps `^` from matching there.
+        // When the start of a long line is skipped, a NUL in its place keeps `^` from matching
+        // there.
         let from = if skipped == 0 { 0 } else { finished + 1 };
         self.behind += if skipped == 0 { "" } else { "\0" };
         self.behind += &open[boundary(open, skipped)..];

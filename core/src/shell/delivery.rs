@@ -96,8 +96,8 @@ fn may_end_marks(command: &str) -> bool {
         || mentions(&["exec"]) && mentions(&["2>"])
 }
 
-/// The lines in which `helper.sh` receives `text`. None of them does anything as a command, should
-/// the helper be gone, and the first takes up whatever was typed before it.
+/// Encodes `text` as lines for `helper.sh`, which receives it through the terminal. If the helper
+/// has gone, no line does anything as a command. The first line absorbs any stray input before it.
 pub fn encode_payload(text: &str) -> Vec<String> {
     let (mut lines, mut line, mut length) = (vec![".\n".to_owned()], String::new(), 0);
     for (index, byte) in text.bytes().enumerate() {

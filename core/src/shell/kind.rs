@@ -25,7 +25,7 @@ pub enum ShellKind {
 /// What is particular to one kind of shell.
 pub struct ShellProfile {
     pub name: &'static str,
-    /// Text that its executable holds, and none later in [`ShellKind::ALL`] does.
+    /// Text in its executable that tells it from the kinds after it in [`ShellKind::ALL`].
     fingerprint: &'static str,
     /// Under these names, or names with these initials, it starts up as a POSIX shell does.
     posix_names: &'static [&'static str],
@@ -141,7 +141,8 @@ impl ShellKind {
         }
     }
 
-    /// The kind of the executable `program`, whatever it is called. Only a wrapper goes by its name.
+    /// The kind of the executable `program`, by its content. Only if that tells nothing, as with a
+    /// wrapper script, does its name count.
     pub fn of(program: &Path) -> Option<Self> {
         // The `sh` of macOS is a stub that starts the shell which this link names.
         let is_stub = cfg!(target_os = "macos") && program == Path::new("/bin/sh");

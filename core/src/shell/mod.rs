@@ -1,5 +1,8 @@
 //! Shell integration: teaching a shell to mark its prompts and take our commands, and following
 //! those marks.
+//!
+//! A *mark* is an escape sequence with which the shell reports a prompt, or a command's start or
+//! end. It carries the session's random *nonce*, so that no output can imitate one.
 
 mod delivery;
 mod kind;

@@ -7,9 +7,9 @@ use serde::{Deserialize, Serialize};
 use super::ShellKind;
 use ttydrive_term::stream::{Mark, Receipt, ShellTraits};
 
-/// Receipts that nobody is waiting for come only from a person who presses our key.
+/// Bounds the receipts that nobody collects, which come when a person presses our key.
 const KEPT_RECEIPTS: usize = 16;
-/// Output that knows the nonce cannot make the stack grow without end.
+/// Bounds the stack, even against output that has learnt the nonce.
 const MAX_DEPTH: usize = 64;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -40,7 +40,8 @@ pub struct Run {
     pub is_late: bool,
     /// The shell prints what it runs, and so the start of the hook that marks the end.
     pub is_traced: bool,
-    /// An interrupt may have stopped it short without the shell's code showing that.
+    /// An interrupt may have stopped it early while the shell still reports success, so only a code
+    /// that shows a signal is believed.
     may_be_cut: bool,
 }
 
@@ -58,7 +59,7 @@ pub struct Shell {
     /// The command under way.
     #[serde(skip)]
     pub run: Run,
-    /// Where the filler starts that zsh writes between a command's output and its end mark.
+    /// Where the padding starts that zsh prints between a command's output and its end mark.
     #[serde(skip)]
     filler: Option<u64>,
 }
@@ -126,7 +127,8 @@ impl Shells {
         offset: u64,
         line: impl FnOnce() -> String,
     ) -> Option<Run> {
-        // A theme can store the filler's mark, and another shell then prints it.
+        // zsh prints this mark from a variable, which a nested shell can inherit. So it must not
+        // pop the stack.
         if mark == Mark::Filler {
             self.stack.last_mut().filter(|shell| shell.level == level)?.filler = Some(offset);
             return None;
@@ -153,7 +155,7 @@ impl Shells {
         self.receipts.clear();
     }
 
-    /// Notes that the innermost shell is `process`, unless that is known.
+    /// Records which process the innermost shell is, unless that is known already.
     pub fn learn_process(&mut self, process: Option<(u32, u64)>) {
         if let Some(shell) = self.stack.last_mut() {
             shell.process = shell.process.or(process);
@@ -199,7 +201,8 @@ impl Shell {
             Mark::Receipt(Receipt::Taken) => {
                 (self.phase, self.run, self.filler) = (Phase::Entered, Run::default(), None);
             }
-            // Through a pipe, it may come after the end of its command.
+            // If the shell's standard error is a pipe, a mark sent through it may arrive after the
+            // command's end.
             Mark::CommandStart { is_direct } if is_direct || !self.traits.is_muted => {
                 // Each line that a person pastes has its own start, but only the first counts.
                 self.run.started_at.get_or_insert(offset);

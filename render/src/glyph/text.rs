@@ -49,7 +49,8 @@ fn is_invisible(ch: char) -> bool {
             | '\u{ffa0}' | '\u{e0000}'..='\u{e0fff}')
 }
 
-/// Programs use these media symbols as bullets, but only the coarse last resort has them.
+/// A similar character for a media symbol that programs use as a bullet. Only Unifont, the coarse
+/// font of last resort, has the symbol itself.
 fn look_alike(ch: char) -> char {
     match ch {
         '⏴' => '◀',

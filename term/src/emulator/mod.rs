@@ -36,8 +36,8 @@ const SMALL_BACKLOG: usize = 2 << 20;
 const USUAL_SIDE: usize = 200;
 /// With more than this waiting, it is drawn when the program pauses, and not when someone looks.
 const HEAVY_BACKLOG: usize = 64 << 10;
-/// The grid's history is packed once it has this many rows, which is checked after each `SLICE` of
-/// output. The grid then stays within the thousand spare rows that it keeps anyway.
+/// The grid's own scrollback is packed once it has this many rows. That is checked after each
+/// `SLICE` of output, so the grid never outgrows the thousand spare rows that it allocates anyway.
 const UNPACKED_ROWS: usize = 480;
 const SLICE: usize = 1 << 10;
 /// How long a program may take to finish a synchronized frame before it is shown anyway.
@@ -140,7 +140,8 @@ impl Emulator {
         });
     }
 
-    /// Has `act` on the primary screen, which has the scrollback, whichever screen shows.
+    /// Calls `act` with the primary screen, which has the scrollback, even while the alternate one
+    /// shows.
     fn on_primary(&mut self, act: impl FnOnce(&mut History, &mut history::Grid)) {
         if !self.is_full_screen() {
             return act(&mut self.history, self.term.grid_mut());
@@ -257,7 +258,8 @@ impl Emulator {
         if let Some(shortcut) = backlog::shortcut(&backlog, self.term.screen_lines()) {
             self.draw(shortcut.head);
             let mut done = shortcut.head.len();
-            // Below a scrolling region, lines pile up in one row, and each may leave a trace.
+            // Skipping is safe only if the lines scroll. Below a scrolling region they overwrite
+            // one row, where any of them may leave characters, so the cursor's row must be blank.
             let grid = self.term.grid();
             let scrolls = grid[grid.cursor.point.line][..].iter().all(|cell| cell.c == ' ');
             if scrolls && self.frame_deadline().is_none() {

@@ -1,3 +1,5 @@
+//! The bytes that a program reads for a key or a paste.
+
 use super::{Key, KeyCode, Modes, Modifiers};
 
 const KITTY_DISAMBIGUATE: u8 = 1;

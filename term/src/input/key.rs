@@ -1,3 +1,5 @@
+//! Keys and their names.
+
 use std::fmt;
 use std::str::FromStr;
 

@@ -1,3 +1,5 @@
+//! Mouse gestures, and the bytes that a program reads for them.
+
 use super::{Modes, Modifiers, MouseEncoding, MouseMode};
 use crate::{Error, Position, Result};
 

@@ -1,3 +1,5 @@
+//! Finding text on a screen.
+
 use std::fmt;
 use std::ops::Range;
 

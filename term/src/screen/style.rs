@@ -1,3 +1,5 @@
+//! Colours and attributes, and their names.
+
 use std::fmt;
 use std::str::FromStr;
 

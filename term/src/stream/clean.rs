@@ -43,12 +43,12 @@ pub struct Cleaner {
     returned: bool,
     /// Columns that the cursor has moved past the line's end.
     overshoot: usize,
-    /// The last move left went a column too far, to get past a wide character.
+    /// Columns by which the last move left overshot, to get past a whole wide character.
     owed: usize,
     row: usize,
     /// The bytes that sequences have asked to add since lines were last taken.
     padding: usize,
-    /// Since then, a sequence has swallowed text or asked for more repeats than are made.
+    /// Since lines were last taken, a sequence has swallowed text or had its repeats cut short.
     has_cut: bool,
     drawing_sets: [bool; 2],
     active_set: usize,
@@ -218,13 +218,15 @@ impl Cleaner {
         }
     }
 
-    /// How long a run of `count` items of `size` bytes may be. A few bytes can ask for thousands.
+    /// How many of `count` items of `size` bytes may be added: all, or one once [`MAX_PADDING`] is
+    /// spent. Without a bound, a few bytes of output could ask for gigabytes.
     fn afford(&mut self, count: usize, size: usize) -> usize {
         self.padding = self.padding.saturating_add(count * size);
         if self.is_overspent() { 1 } else { count }
     }
 
-    /// The columns that a move past `ch` takes. Marks take none, and yet each takes time.
+    /// The columns that a move past `ch` takes. Combining marks take none, so they are charged as
+    /// padding, or one move could walk over millions of them.
     fn step_over(&mut self, ch: char) -> usize {
         if width(ch) > 0 {
             return width(ch);
@@ -233,6 +235,7 @@ impl Cleaner {
         usize::from(self.is_overspent())
     }
 
+    /// Applies a pending carriage return.
     fn settle(&mut self) {
         if std::mem::take(&mut self.returned) {
             self.overshoot = 0;

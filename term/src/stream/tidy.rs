@@ -1,3 +1,5 @@
+//! Output with less noise, for a reader who pays by the word.
+
 /// `text` without prompt icons, spaces at the edges of lines, blank lines and repeated lines.
 pub fn tidy(text: &str) -> String {
     let is_icon = |ch: &char| matches!(ch, '\u{e000}'..='\u{f8ff}' | '\u{f0000}'.. | '❯' | '➜');

@@ -64,7 +64,7 @@ impl TmuxBackend {
         let cwd = &folder(cwd, Path::new("."))?;
         let newest = self.visible_panes().await?.into_iter().max_by_key(|pane| pane.id);
         if newest.is_none() && !commands.iter().any(|words| NEW_SESSION.is(words)) {
-            // tmux would aim the command at the hidden session.
+            // With no visible session, tmux would aim the command at our hidden one.
             let only_lists = commands.iter().all(|words| LISTS.iter().any(|name| name.is(words)));
             let stderr = if only_lists { "" } else { "no sessions\n" }.to_owned();
             return Ok(RawOutput { stdout: String::new(), stderr, code: (!only_lists).into() });

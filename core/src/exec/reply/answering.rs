@@ -57,7 +57,8 @@ impl Dialogue<'_> {
         }
     }
 
-    /// A caret that a program draws by itself may be blinking.
+    /// Waits for a field to show. A caret that the program draws by itself may be blinking, and off
+    /// just now.
     async fn await_caret(&mut self) -> Result<()> {
         let has_caret = |form: &Form| form.field.is_some();
         for _ in 0..2 {
@@ -105,7 +106,8 @@ impl Dialogue<'_> {
         }
     }
 
-    /// The kernel holds the text until the Enter, so it can be taken back.
+    /// Answers a program that reads whole lines. The kernel holds the text until the Enter, so it
+    /// can still be taken back.
     async fn answer_in_line_mode(&mut self, text: &str) -> Result<Ending> {
         let kill = String::from_iter(self.asked.kernel.modes.and_then(|modes| modes.kill_key));
         let mut rest = text;
@@ -130,7 +132,7 @@ impl Dialogue<'_> {
         let (session, is_paced) = (self.session, !self.pace.is_zero());
         let line = || session.state().cursor_line().before;
         let typed_at = line();
-        // The kernel keeps the text for whichever question comes next, so it must not move in a pause.
+        // If the question changes during a pause, the kernel would hand the text to the next one.
         let is_unmoved = |_: &Form| !is_paced || line() == typed_at;
         let is_asked = self.form.is_some() && !self.asks_anew(text);
         if is_asked

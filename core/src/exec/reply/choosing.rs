@@ -141,11 +141,12 @@ impl Dialogue<'_> {
         self.refusal(&cause, hint)
     }
 
-    /// Scrolls to the item that `label` fits best, and returns how many it fits that well. Nothing
-    /// shows that a list goes on, so short of an exact fit all of it must be seen, or this is `None`.
+    /// Scrolls to the item that `label` fits best, and returns how many items it fits that well.
+    /// Short of an exact fit, a better one may be out of sight, so the whole list must be seen.
+    /// `None` if time runs out first.
     async fn bring_into_sight(&mut self, label: &str) -> Result<Option<usize>> {
         let looseness = |menu: &Menu| best_fit(&menu.items, label).map(|(looseness, _)| looseness);
-        // Each is taken as it looks while selected, which is when some show a hint.
+        // Some items show a hint only while selected, so each is noted as it looks then.
         let mut seen = HashSet::new();
         let is_exact = |menu: &Menu| {
             seen.insert(menu.current().to_owned());

@@ -14,12 +14,10 @@ use crate::{Error, Hint, Result, Sent, Session};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Ending {
+    /// The answer was confirmed with Enter.
     Entered,
     /// No Enter was sent, nor `unsent` characters of the text.
-    Stopped {
-        unsent: usize,
-        is_still_asking: bool,
-    },
+    Stopped { unsent: usize, is_still_asking: bool },
 }
 
 /// What a step is expected to do to the screen.
@@ -43,7 +41,8 @@ pub struct Dialogue<'a> {
     first: Option<Sent>,
     /// The longest that the program has taken to react to a key.
     latency: Duration,
-    /// How many commands had ended in the session's shells.
+    /// How many commands had ended when it began. One more means that the question's command is
+    /// over.
     ends: u64,
 }
 
@@ -144,7 +143,7 @@ impl<'a> Dialogue<'a> {
             {
                 return Some(None);
             }
-            // Behind a relay, what follows a reaction comes a moment after it.
+            // Behind a relay a redraw arrives in parts, so the screen must rest for longer.
             let wait = kernel.wait();
             let has_rested = *rest >= if wait.is_some() { FRAME } else { FRAME * 3 };
             let is_done = wait.is_some_and(|wait| wait.is_idle());

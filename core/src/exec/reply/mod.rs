@@ -156,7 +156,7 @@ impl Session {
         Err(Error::refused(cause, hint).with_screen(self.screen().text()))
     }
 
-    /// Keeps the reply from a local marked shell, should the command that asks end first.
+    /// Keeps the reply from reaching a local marked shell, should the command that asks end first.
     async fn guard_reply(&self, asked: &Evidence) -> Result<Option<ReplyGuard>> {
         let shell = asked.shell.as_ref().filter(|shell| shell.traits.reads_files);
         let shell = shell.filter(|shell| matches!(shell.phase, Phase::Entered | Phase::Running));
@@ -234,8 +234,9 @@ impl Session {
     }
 }
 
-/// Whether what needs input is a shell that would run it. One without marks shows so by its second
-/// prompt, or by reading a whole line at once, which its own `read` never does without an editor.
+/// Whether what needs input is a shell that would run the reply as a command. An unmarked shell
+/// shows this by its continuation prompt, or by asking the kernel for many bytes at once: its
+/// `read` builtin asks for one at a time.
 fn wants_a_command(readiness: &Readiness, evidence: &Evidence) -> bool {
     let kernel = &evidence.kernel;
     let is_at_second_prompt = readiness.prompt.as_ref().is_some_and(|it| it.profile.is_shell());
@@ -255,7 +256,8 @@ fn wants_a_command(readiness: &Readiness, evidence: &Evidence) -> bool {
 fn may_be_asking(evidence: &Evidence) -> bool {
     let Evidence { line, form, kernel, .. } = evidence;
     let is_below_one = line.before.trim().is_empty() && line.above.trim_end().ends_with([':', '?']);
-    // What a program on an event loop is sent, it reads. Beyond a relay, a shell may be the reader.
+    // A program that the kernel shows waiting will read the reply itself. Behind a relay a shell
+    // might, so there the screen must look like a question.
     kernel.wait().is_some()
         || evidence.full_screen
         || form.is_drawn()

@@ -14,7 +14,7 @@ use ttydrive_term::input::encode_key;
 pub const SINGLE_KEYS: usize = 256;
 /// An answer of this many bytes may not fit on its row.
 const LONG_TEXT: usize = 24;
-/// What goes on shrinking for longer than this is a text, and no field.
+/// The most Backspaces to send. Anything longer is a document, not a field.
 const MAX_FILLED: usize = 4096;
 
 /// How the typing of an answer ended.
@@ -173,7 +173,7 @@ impl<'a> Dialogue<'a> {
             && !offers_keys(&asked.question)
             && !is_whole_answer
             && !self.asked.full_screen;
-        // Whoever asks for a pause before the Enter knows that one is needed.
+        // A caller who asks for a pause before the Enter has said that the program needs an Enter.
         let is_vouched_for =
             !self.pace.is_zero() && asked.menu.is_none() && asked.buttons.is_none();
         self.form.as_ref().is_some_and(|form| is_unchanged(form, asked))
@@ -202,8 +202,9 @@ impl<'a> Dialogue<'a> {
         {
             Some(MAX_FILLED)
         } else {
-            // Out of sight, a key that was taken at once looks like one that waits for its Enter.
-            // Only the second can be erased, and the kernel ignores a Backspace after the first.
+            // Behind a relay, a key that the program took at once looks like one that waits for its
+            // Enter. One Backspace tells them apart: it erases only a key that waits, and otherwise
+            // does no harm.
             let may_be_one_key = text.chars().count() == 1 || offers_keys(&before.before);
             (asked.kernel.relayed && may_be_one_key).then_some(1)
         }
@@ -235,7 +236,7 @@ impl<'a> Dialogue<'a> {
         Ok(field(&self.form).filter(|_| (1..MAX_FILLED).contains(&most)))
     }
 
-    /// A field that shows nothing may hold a default, or an answer that it rejected.
+    /// Empties a field that shows nothing, since it may hold a default or a rejected answer.
     async fn erase_hidden_answer(&mut self) -> Result<()> {
         let form = &self.asked.form;
         // The toolkits that draw buttons all know this key, which a plain reader may take for text.

@@ -1,3 +1,5 @@
+//! Looks at a terminal's foreground processes through `/proc`.
+
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
@@ -25,7 +27,8 @@ pub fn probe(process: &Process, full_screen: bool) -> KernelView {
 
 fn look(root: u32, device: &Path, full_screen: bool, depth: usize) -> Option<KernelView> {
     let tty = Tty::open(device)?;
-    // Asked first: a thread seen blocked after its input was gone has taken it and come back.
+    // This must be asked first. If the input is gone and a thread is found blocked afterwards, that
+    // thread has read the input and come back for more.
     let has_input = tty.has_input();
     let root = Stat::of(root)?;
     if rustix::fs::fstat(&tty.0).ok()?.st_rdev != u64::from(root.tty) {
@@ -40,7 +43,9 @@ fn look(root: u32, device: &Path, full_screen: bool, depth: usize) -> Option<Ker
     let mut seen = Threads::of(&foreground, device);
     let outsiders;
     if seen.waiter.is_none() && seen.running.is_empty() {
-        // Whoever reads must have blocked in a read or changed the modes, whatever process it is.
+        // No foreground thread is seen to wait or to run. The reader may be a process that we may
+        // not inspect, or one outside the foreground. Either shows in the terminal itself: as a
+        // blocked read, or as line mode turned off.
         let has_reader = has_blocked_reader(&tty);
         if seen.hidden && has_reader {
             let reader =
@@ -50,7 +55,8 @@ fn look(root: u32, device: &Path, full_screen: bool, depth: usize) -> Option<Ker
             outsiders =
                 foreground.first().map(|it| outsiders_since(it, device)).unwrap_or_default();
             let outside = Threads::of(&outsiders.iter().collect::<Vec<_>>(), device);
-            // One that is dealing with a key, or waits for a processor, has not gone elsewhere.
+            // An outside reader that is handling a key, or waits for a processor, counts as
+            // working.
             if outside.waiter.is_none() {
                 seen.running = outside.running;
             }
@@ -95,7 +101,8 @@ fn look(root: u32, device: &Path, full_screen: bool, depth: usize) -> Option<Ker
         .find(|child| child.tty != 0 && foreground.iter().any(|stat| stat.pid == child.parent));
     let passes_on =
         matches!(activity, Activity::Waiting(Wait { sole: false, .. }) | Activity::Unknown);
-    // A shell passes nothing on to the workers that its prompt keeps in terminals of their own.
+    // A shell is never followed inwards: a terminal below it belongs to a worker of its prompt's
+    // theme.
     let mut names = kernel.program.iter().flat_map(|program| &program.names);
     let is_shell = names.any(|name| ShellKind::named(name).is_some());
     if is_shell {
@@ -123,6 +130,7 @@ struct Threads<'a> {
     waiter: Option<(&'a Stat, u32, Wait)>,
     /// The processes that have a thread on the processor.
     running: Vec<u32>,
+    /// There is a thread that we may not inspect.
     hidden: bool,
 }
 
@@ -235,10 +243,10 @@ fn wakeups(pid: u32, thread: u32) -> u64 {
     counts.take(2).filter_map(|(_, count)| count.trim().parse::<u64>().ok()).sum()
 }
 
-/// A read of nothing fails at once while someone else is blocked in a read, and needs no right to
-/// inspect that someone.
+/// Whether some process is blocked in a read of `tty`. A read of zero bytes fails at once in that
+/// case, and this test needs no right to inspect the process.
 fn has_blocked_reader(tty: &Tty) -> bool {
-    // Two such reads at once would take each other for that someone.
+    // Two such tests at once would each take the other for a blocked reader.
     static ONE_AT_A_TIME: Mutex<()> = Mutex::new(());
     let _turn = ONE_AT_A_TIME.lock();
     rustix::io::read(&tty.0, &mut [0_u8; 0]) == Err(rustix::io::Errno::AGAIN)

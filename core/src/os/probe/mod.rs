@@ -1,4 +1,8 @@
-//! The kernel's view of a terminal's foreground processes.
+//! The kernel's view of a terminal's foreground processes: who they are, and whether one waits for
+//! input.
+//!
+//! A *relay* is a program such as ssh, which reads the terminal only to pass input on. Its waiting
+//! says nothing about the program behind it.
 
 #[cfg(target_os = "linux")]
 mod linux;
@@ -28,36 +32,39 @@ impl Probe for Process {
     }
 }
 
-/// A look that was taken earlier stands for itself, and the default one for seeing nothing.
+/// A recorded view gives itself, so that tests can replay it.
 impl Probe for KernelView {
     fn look(&self, _: bool) -> KernelView {
         self.clone()
     }
 }
 
-/// One look at the foreground.
+/// What the kernel shows of the foreground processes at one moment.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct KernelView {
     pub activity: Activity,
     /// The process that waits on the terminal, or else the one that leads the foreground.
     pub program: Option<Program>,
     pub modes: Option<LineModes>,
-    /// What is on the screen comes from somewhere that the kernel cannot show.
+    /// The foreground is a relay, so the screen is that of a program which the kernel cannot show.
     pub relayed: bool,
-    /// Grows whenever the waiting thread runs. Equal in two looks, it shows that it slept between.
+    /// The waiting thread's count of context switches. If two looks find the same, it slept between
+    /// them.
     pub wakeups: u64,
 }
 
+/// One process in the foreground.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Program {
     pub pid: u32,
-    /// Changes when the process runs another program.
+    /// Differs after each `exec`, which keeps the process id.
     pub image: u64,
     /// The kernel's name for it, then the names of its executable and its script.
     pub names: Vec<String>,
     pub arguments: Vec<String>,
 }
 
+/// What the foreground processes are doing about the terminal.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(not(target_os = "linux"), allow(dead_code))]
 pub enum Activity {
@@ -67,6 +74,7 @@ pub enum Activity {
     Working,
     /// Everything is blocked, and not on the terminal.
     Elsewhere,
+    /// The kernel does not tell, or we may not look.
     #[default]
     Unknown,
 }
@@ -74,7 +82,7 @@ pub enum Activity {
 /// How a thread waits for the terminal.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Wait {
-    /// It is a main thread, and no other descriptor can wake it.
+    /// It is a main thread that waits for the terminal alone, as opposed to an event loop.
     pub sole: bool,
     /// It will wake by itself after a while.
     pub timed: bool,
@@ -115,7 +123,7 @@ impl KernelView {
         self.activity.wait().filter(|_| !self.relayed)
     }
 
-    /// The process id and image of the program.
+    /// The process id and [image](Program::image), which together identify one run of one program.
     pub fn process(&self) -> Option<(u32, u64)> {
         self.program.as_ref().map(|program| (program.pid, program.image))
     }

@@ -1,3 +1,5 @@
+//! Ending a program together with everything that it has started.
+
 use std::io;
 use std::ops::Range;
 use std::sync::Arc;
@@ -22,7 +24,8 @@ const AT_ONCE: Duration = Duration::from_millis(20);
 /// Nothing announces the end of a shortage, so it is looked for this often.
 const RETRY: Duration = Duration::from_millis(50);
 const MARKER_LENGTH: usize = 19;
-/// Stands in the place of [`Services`] in the marker of our own helpers, which have only the variable.
+/// A marker's first digit for our own helper processes, in place of a [`Services`] value. They
+/// carry the marker only in the variable, not as a limit.
 const HELPERS: u64 = 3;
 
 /// What becomes of the shared services that a session has started: detached processes that serve a
@@ -81,7 +84,7 @@ impl Family {
 
     /// The family that outlives this process and has this [`marker`](Self::marker).
     pub fn lasting(marker: String) -> Self {
-        // One that was lost or damaged could match strangers, so it gives way to one that nobody has.
+        // A lost or damaged marker could match unrelated processes, so use a new one that none has.
         if marker.len() < MARKER_LENGTH || !marker.bytes().all(|byte| byte.is_ascii_hexdigit()) {
             return Self::lasting_with(Services::Spare);
         }
@@ -133,7 +136,8 @@ impl Family {
         kind_of(marker).is_some_and(|kind| kind != HELPERS)
     }
 
-    /// Tells it the times in which its shell ran nothing, and so started nothing.
+    /// Records when the session's shell ran no command. A process that began then was not started
+    /// by one.
     pub(crate) fn note_idle(&self, times: Vec<Range<Instant>>) {
         *self.idle.lock() = times;
     }
@@ -196,7 +200,8 @@ impl Family {
             let (mut pids, now): (Vec<_>, _) =
                 (members.to_end.iter().map(|it| it.pid).collect(), Instant::now());
             let (signals, until): (&[_], _) = if now < kill_at {
-                // readline remembers only the last of two signals, and bash's ignores TERM.
+                // HUP comes after TERM, because readline acts only on the last signal, and bash
+                // ignores TERM.
                 (&[Signal::TERM, Signal::HUP, Signal::CONT], kill_at)
             } else {
                 pids.retain(|pid| pid_of(*pid).is_some_and(|pid| test_kill_process(pid).is_ok()));
@@ -224,7 +229,8 @@ fn kind_of(marker: &str) -> Option<u64> {
 
 fn signal_and_wait(members: &[u32], signals: &[Signal], deadline: Instant) {
     let pids = || members.iter().copied().filter_map(pid_of);
-    // readline can go back to sleep on a signal until another wakes it. CHLD does no more than that.
+    // readline may go back to sleep without acting on a signal. CHLD wakes it, and does nothing
+    // else.
     for (signals, until) in [(signals, Instant::now() + AT_ONCE), (&[Signal::CHILD], deadline)] {
         for signal in signals {
             // A member that has gone already, or that runs as another user, cannot be helped.

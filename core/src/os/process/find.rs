@@ -1,3 +1,5 @@
+//! Finding an executable by its name.
+
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 

@@ -1,3 +1,5 @@
+//! Signals by name, and sending them to the foreground of a terminal.
+
 use std::fmt;
 use std::str::FromStr;
 

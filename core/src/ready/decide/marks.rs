@@ -8,14 +8,16 @@ use crate::ready::timing::{OVERDUE, SHORT_REST};
 use crate::ready::{DecidedBy, Readiness, State};
 use crate::shell::{Phase, Shell};
 
-/// The verdict for a shell that has had no input since its last command, if its marks are enough.
-/// `is_untouched` says whether anyone else has left the prompt that it is given alone.
+/// The readiness of a shell that has had no input since its last command, if its marks are enough.
+/// A shell that does not mark every start may be running what someone else typed, so `is_untouched`
+/// must confirm that the screen still shows the given prompt.
 pub fn by_marks_alone(shell: &Shell, is_untouched: impl FnOnce(&str) -> bool) -> Option<Readiness> {
     let (Phase::Prompt { text }, Some(kind)) = (&shell.phase, shell.kind) else { return None };
     (kind.profile().marks_every_start || is_untouched(text))
         .then(|| Readiness::at_marked_prompt(kind, text.clone()))
 }
 
+/// What the marks show, where the kernel does not contradict them.
 pub fn by_marks(evidence: &Evidence, rules: &Rules) -> Option<Readiness> {
     let (shell, line) = (evidence.shell.as_ref()?, &evidence.line);
     let kind = shell.kind?;
@@ -31,7 +33,8 @@ pub fn by_marks(evidence: &Evidence, rules: &Rules) -> Option<Readiness> {
         Phase::Prompt { text } => Some(Readiness::at_marked_prompt(kind, text.clone())),
         Phase::Continuation => Some(Readiness::new(State::NeedsInput, DecidedBy::Shell)),
         Phase::Entered if evidence.rest < OVERDUE => Some(Readiness::too_early(DecidedBy::Shell)),
-        // The prompt has lost its mark. Only the kernel can tell that from a command's own `read`.
+        // The shell is reading a command, so its prompt has lost its mark. Only the kernel can tell
+        // that from a `read` inside the command.
         Phase::Ended | Phase::Running if is_editing => Some(match evidence.rest < SHORT_REST {
             true => Readiness::too_early(DecidedBy::Shell),
             false => at_this_line(),
@@ -41,7 +44,7 @@ pub fn by_marks(evidence: &Evidence, rules: &Rules) -> Option<Readiness> {
         Phase::Ended if shell.traits.is_far && evidence.bracketed && evidence.rest >= OVERDUE => {
             Some(at_this_line())
         }
-        // It was drawn before this process was watching.
+        // The prompt was marked before this process took over the session.
         Phase::Unknown if is_editing => {
             rules.recognise(&line.before).filter(|found| found.ready).map(|_| at_this_line())
         }
@@ -49,10 +52,13 @@ pub fn by_marks(evidence: &Evidence, rules: &Rules) -> Option<Readiness> {
     }
 }
 
+/// Whether the marked shell's own line editor is reading, so that pressing our key is safe and
+/// would restore its marks.
 pub fn may_be_unmarked_prompt(evidence: &Evidence) -> bool {
     let kind = evidence.shell.as_ref().and_then(|shell| shell.kind);
     let is_sure = evidence.bracketed || kind.is_some_and(|it| it.profile().always_reads_in_editor);
-    // Without an editor, `read` is inside that system call, or has a timeout.
+    // A plain `read` blocks in the system call of that name, or has a timeout. An editor does
+    // neither.
     let is_editor = |wait: Wait| is_sure || !wait.reading && !wait.timed;
     let is_in_editor = evidence.kernel.wait().is_some_and(is_editor)
         && evidence.kernel.modes.is_some_and(|modes| modes.is_raw());

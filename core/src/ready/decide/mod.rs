@@ -20,6 +20,7 @@ use crate::os::probe::Activity;
 use crate::patterns::Rules;
 use crate::shell::Phase;
 
+/// What `evidence` shows the program to be doing, given the prompt patterns that apply to it.
 pub fn decide(evidence: &Evidence, rules: &Rules) -> Readiness {
     let mut readiness = weigh(evidence, rules);
     if readiness.state != State::Running && !is_current(evidence, readiness.state) {
@@ -40,7 +41,7 @@ pub fn decide(evidence: &Evidence, rules: &Rules) -> Readiness {
 
 /// Whether the screen and the kernel's word describe the same moment.
 fn is_current(evidence: &Evidence, state: State) -> bool {
-    // A full-screen program that never rests is still there to be used.
+    // An animated full-screen program never sleeps through a sync, and yet it takes input.
     let is_animated = evidence.full_screen
         && state == State::NeedsInput
         && evidence.kernel.activity != Activity::Unknown

@@ -16,6 +16,7 @@ use crate::shell::ShellKind;
 /// How far into a line the end of a prompt is looked for.
 const PROMPT_WORDS: usize = 16;
 
+/// What a prompt at the cursor shows, if there is one.
 pub fn by_patterns(evidence: &Evidence, rules: &Rules) -> Option<Readiness> {
     let found = at_a_prompt(evidence, rules);
     if found.is_some() && may_precede_the_answer(evidence) {
@@ -32,7 +33,8 @@ pub fn by_patterns(evidence: &Evidence, rules: &Rules) -> Option<Readiness> {
     Some(Readiness { prompt: Some(prompt), ..Readiness::new(state, DecidedBy::Pattern) })
 }
 
-/// Whether what looks like a prompt may be the line that was entered, which is yet to be dealt with.
+/// Whether what looks like a new prompt may still be the old one, because the program has not yet
+/// reacted to the line that was entered.
 fn may_precede_the_answer(evidence: &Evidence) -> bool {
     // A menu can end with no new line. Then the shell that started it shows the prompt that it had.
     let is_back = evidence.kernel.wait().is_some_and(|wait| wait.is_idle())
@@ -83,8 +85,9 @@ fn by_habit(evidence: &Evidence, rules: &Rules) -> Option<Recognised> {
     {
         return Some(like(last.profile));
     }
-    // A shell's editor shows its prompt, whatever a theme makes of it, unless a command has asked.
-    // Behind a relay that may be any editor, so it must end in an ornament that no question has.
+    // When a shell's editor is reading, the line is a prompt however a theme draws it. Behind a
+    // relay the editor may be any program's, so there the line must end in an ornament that no
+    // question ends in, such as `➜`.
     let is_ornament = |ch: char| !ch.is_ascii() && !ch.is_alphanumeric() && !asks(&ch.to_string());
     let is_themed =
         before.strip_suffix(' ').is_some_and(|it| it.ends_with(is_ornament) && !it.ends_with('…'))
@@ -102,15 +105,17 @@ fn by_habit(evidence: &Evidence, rules: &Rules) -> Option<Recognised> {
     (is_editing && is_expected && is_untouched && !has_debris).then(|| like(&SHELL))
 }
 
-/// Beyond the kernel's sight, output can look like a prompt. An editor's paste mode is the best
-/// second witness.
+/// Whether to believe a prompt when the kernel cannot show who is reading, as behind ssh. Output
+/// can look like a prompt, and the best second sign is that an editor has turned on bracketed
+/// paste.
 fn is_believed_unseen(evidence: &Evidence, found: Recognised) -> bool {
     let last = evidence.last_prompt.as_ref();
     if last.is_some_and(|it| it.marked.is_none() && it.bracketed && it.profile == found.profile) {
         return evidence.bracketed;
     }
-    // A far command whose end will be marked is still running, so this is at most a program that
-    // it started. `read -e -p 'Issue # '` has an editor, but its words are not those of a prompt.
+    // While a far shell's command has not marked its end, this can only be the prompt of a program
+    // that the command started. `read -e -p 'Issue # '` has an editor too, but reads like a
+    // sentence.
     let is_prose = |word: &str| word.chars().all(char::is_alphabetic);
     let mut words = evidence.line.before.split_whitespace().rev().skip(1).peekable();
     let is_a_sentence = words.peek().is_some() && words.all(is_prose);

@@ -9,6 +9,7 @@ use crate::ready::evidence::Evidence;
 use crate::ready::timing::{FRAME, LONG_REST, OVERDUE, SHORT_REST};
 use crate::ready::{DecidedBy, Readiness, State};
 
+/// The last resort: whether a program at no known prompt looks as if it is asking.
 pub fn by_the_screen(evidence: &Evidence) -> Readiness {
     let Evidence { kernel, line, rest, .. } = evidence;
     let asking = Readiness::new(State::NeedsInput, DecidedBy::Kernel);

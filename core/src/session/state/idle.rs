@@ -1,4 +1,7 @@
 //! The times in which a session's own shell was at its prompt with no input to act on.
+//!
+//! When the session is closed, they show which detached processes no command of ours can have
+//! started.
 
 use std::collections::VecDeque;
 use std::ops::Range;

@@ -65,7 +65,8 @@ fn is_marked(pid: u32, marker: &str) -> io::Result<bool> {
     let limits = read("limits")?;
     let values = limits.lines().find_map(|line| line.strip_prefix("Max file locks"));
     let mut values = values.unwrap_or_default().split_whitespace();
-    // A variable can be copied to a stranger, so it counts only where the limit cannot tell.
+    // The variable can be copied into an unrelated process, so it counts only if the limit is
+    // unusable.
     if let (Some(soft), Some("unlimited")) = (values.next(), values.next())
         && Family::is_carried(marker)
     {

@@ -55,7 +55,7 @@ pub struct ServiceClues {
 #[derive(Default)]
 pub struct Members {
     pub to_end: Vec<Survivor>,
-    /// Their children, which are spared too, are not listed.
+    /// The services that live on, without their children, which do too.
     pub services: Vec<Survivor>,
 }
 
@@ -80,7 +80,8 @@ pub fn find(leader: Option<Leader>, _: &str, _: Option<&ServiceClues>) -> io::Re
     Ok(Members { to_end, services: Vec::new() })
 }
 
-/// A process that has gone, or is not ours to see, is `None`. A shortage tells nothing of it.
+/// Turns a failure to look at a process into `None`, since it has gone or is not ours to see. A
+/// shortage of memory or descriptors stays an error, because the process may well be there.
 fn unless_short<T>(looked: io::Result<T>) -> io::Result<Option<T>> {
     use libc::{EAGAIN, EMFILE, ENFILE, ENOMEM};
 

@@ -1,4 +1,4 @@
-//! Tells the shared services in a family, and all that is theirs, from the rest.
+//! Tells a family's shared services, such as a tmux server, and their processes from the rest.
 
 use std::io;
 use std::path::{Path, PathBuf};
@@ -9,8 +9,8 @@ use super::{ServiceClues, Survivor, unless_short};
 use crate::os::process::sockets;
 use crate::os::process::table::{self, Stat};
 
-/// Takes the services and their processes out of those that are `attached`, which descend from the
-/// `leader`, and those that are `detached`. Returns the ones to name.
+/// Takes the services and their processes out of `attached`, which descend from the `leader`, and
+/// out of `detached`, which do not. Returns the services to report.
 pub fn take_out<'a>(
     attached: &mut Vec<&'a Stat>,
     detached: &mut Vec<&'a Stat>,
@@ -47,7 +47,8 @@ pub fn take_out<'a>(
     gather(&mut spared, attached, goes_with);
     gather(&mut spared, detached, goes_with);
 
-    // What began while the shell ran nothing, and has lost its parent, may be a service's work.
+    // An orphan that began while the shell ran no command may have been started by a service, for
+    // someone else. So it is spared too.
     let pids: Vec<_> = detached.iter().map(|stat| stat.pid).collect();
     let is_anothers = |stat: &mut &Stat| {
         has_left(stat) && may_spare(stat) && !pids.contains(&stat.parent) && began_idle(stat, clues)
