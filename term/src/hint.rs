@@ -22,6 +22,8 @@ pub enum Step {
     Press,
     PressEnter,
     Interrupt,
+    /// A reply, keys or an interrupt, whichever the question calls for.
+    AnyAnswer,
     Signal,
     Resize,
     Integrate,
@@ -76,6 +78,7 @@ impl Step {
             Self::Press => "press",
             Self::PressEnter => "press Enter",
             Self::Interrupt => "interrupt",
+            Self::AnyAnswer => "reply",
             Self::Signal => "signal",
             Self::Resize => "resize",
             Self::Integrate => "integrate",
@@ -171,6 +174,7 @@ impl From<Step> for Hint {
         match step {
             Step::SessionOption | Step::Option(_) => Self::naming(step.words(), step),
             Step::Help(_) => step.in_full(),
+            Step::AnyAnswer => Self::naming("`reply`, `press` or `interrupt`".into(), step),
             _ => Self::naming(format!("`{}`", step.words()), step),
         }
     }

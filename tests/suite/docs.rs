@@ -49,3 +49,14 @@ fn links_lead_to_files() {
         }
     }
 }
+
+#[test]
+fn every_operation_has_a_row_in_the_manual() {
+    let manual = std::fs::read_to_string(repository().join("docs/cli.md")).unwrap();
+    let rows = manual.lines().filter_map(|line| line.strip_prefix("| ")?.split(" | ").next());
+    let verbs: Vec<_> =
+        rows.flat_map(|row| row.split('`').filter_map(|it| it.split(' ').next())).collect();
+    for entry in ttydrive::operations::ALL.iter().filter(|entry| !entry.is_internal) {
+        assert!(verbs.contains(&entry.name), "{}", entry.name);
+    }
+}

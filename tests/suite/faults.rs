@@ -51,7 +51,7 @@ fn a_stopped_tmux_server_does_not_keep_a_call_past_its_time() {
     // Input is refused, and does not arrive later.
     cli.ok("open -s shell --hermetic");
     signal(Signal::STOP);
-    eventually("it has stopped", || ttydrive::process::is_stopped(server));
+    eventually("it has stopped", || ttydrive_core::os::process::is_stopped(server));
     let calls = ["exec -s shell --timeout 1s 'touch late'", "type late", "resize 9x9", "open -s b"];
     let calls = calls.map(|it| cli.spawn(it)).map(crate::lab::Ran::of);
     signal(Signal::CONT);
@@ -62,7 +62,7 @@ fn a_stopped_tmux_server_does_not_keep_a_call_past_its_time() {
     // A daemon that starts meanwhile does not take the sessions for gone.
     cli.ok("daemon stop");
     signal(Signal::STOP);
-    eventually("it has stopped", || ttydrive::process::is_stopped(server));
+    eventually("it has stopped", || ttydrive_core::os::process::is_stopped(server));
     let calls = [cli.run("ls"), cli.run("status")];
     signal(Signal::CONT);
     assert!(calls.iter().all(|it| it.code == 4 && it.stderr.contains("stopped")), "{calls:?}");

@@ -126,7 +126,7 @@ async fn twenty_first_calls_share_one_daemon(lab: Lab) -> Result<()> {
 }
 
 async fn environment_values_stay_out_of_arguments(lab: Lab) -> Result<()> {
-    let (mut cli, secret) = (lab.cli(), ttydrive::process::random_hex::<8>());
+    let (mut cli, secret) = (lab.cli(), ttydrive_core::os::process::random_hex::<8>());
     cli.set("TOKEN", &secret);
     cli.ok("open");
     assert_eq!(cli.ok("exec 'echo $TOKEN'").trim(), secret);

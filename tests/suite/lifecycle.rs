@@ -208,7 +208,7 @@ async fn a_stopped_shell_goes_on(lab: Lab) -> Result<()> {
         let pid = cli.json(&format!("open --replace --hermetic --shell {shell}"))["pid"].as_u64();
         let pid = pid.unwrap() as u32;
         signal(pid, Signal::STOP);
-        eventually("it has stopped", || ttydrive::process::is_stopped(pid));
+        eventually("it has stopped", || ttydrive_core::os::process::is_stopped(pid));
         cli.ok("type --enter 'echo went on | tr o O'");
         signal(pid, Signal::CONT);
         cli.ok("wait text 'went On' --timeout 40s");
@@ -265,7 +265,7 @@ fn a_stopped_daemon_is_given_up_on_and_can_be_ended() {
     let daemon = cli.daemon_pid();
     let stop = || {
         signal(daemon, Signal::STOP);
-        eventually("it has stopped", || ttydrive::process::is_stopped(daemon));
+        eventually("it has stopped", || ttydrive_core::os::process::is_stopped(daemon));
     };
     stop();
     cli.fails("exec --timeout 100ms 'touch ran'", 125, "stopped by a signal");

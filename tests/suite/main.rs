@@ -4,6 +4,9 @@
 #[macro_use]
 mod lab;
 
+#[macro_use]
+mod python;
+
 mod access;
 mod agents;
 #[cfg(target_os = "linux")]
@@ -26,16 +29,19 @@ mod leftovers;
 mod lifecycle;
 mod losses;
 mod marks;
+mod operations;
 mod people;
 mod programs;
 mod prompts;
 mod random;
 mod readiness;
+mod released;
 mod replies;
 mod screen;
 mod scripts;
 mod snapshots;
 mod ssh;
+mod stdio;
 mod timeline;
 #[cfg(feature = "tmux")]
 mod tmux;

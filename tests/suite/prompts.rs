@@ -60,7 +60,7 @@ pub fn asking(runner: &str, library: &str, questions: &str) -> String {
 
 fn own_program(name: &str) -> std::path::PathBuf {
     let path = std::env::var_os("PATH");
-    ttydrive::process::find_program(name.as_ref(), path.as_deref(), repository()).unwrap()
+    ttydrive_core::os::process::find_program(name.as_ref(), path.as_deref(), repository()).unwrap()
 }
 
 /// Answers a run of questions. After each reply, exactly that answer must have been added.

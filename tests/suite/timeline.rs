@@ -47,7 +47,7 @@ async fn a_password_is_in_no_update(lab: Lab) -> Result<()> {
         }
     }
     let [command, hidden] = [Some(ASK.len()), None].map(|chars| InputSummary::Text { chars });
-    assert_eq!(inputs, [command, hidden, command, hidden, InputSummary::Key(Key::ENTER)]);
+    assert_eq!(inputs, [command, hidden, command, hidden, hidden, InputSummary::Key(Key::ENTER)]);
     Ok(())
 }
 

@@ -59,10 +59,11 @@ pub struct Decoy(pub Tmux);
 impl Decoy {
     pub fn running(lab: &Lab, command: &str) -> Self {
         let folder = lab.path(&format!("tmux-{}", rustix::process::getuid().as_raw()));
-        ttydrive::files::private_folder(&folder).unwrap();
+        ttydrive_core::os::files::private_folder(&folder).unwrap();
         let program = std::env::var_os("TTYDRIVE_TMUX").unwrap_or("tmux".into());
         let path = std::env::var_os("PATH");
-        let program = ttydrive::process::find_program(&program, path.as_deref(), lab.folder());
+        let program =
+            ttydrive_core::os::process::find_program(&program, path.as_deref(), lab.folder());
         let tmux = Tmux { program: program.unwrap(), socket: folder.join("default") };
         let mut start = tmux
             .command(&format!("new-session -d -s work -x 70 -y 20 {command} ; set-buffer theirs"));

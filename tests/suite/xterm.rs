@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use ttydrive::backend::{Area, DisplaySpec, Pixels};
-use ttydrive::process::find_program;
 use ttydrive::{Backend, Color, ErrorKind, Result, Session, Size, render};
+use ttydrive_core::os::process::find_program;
 
 use crate::lab::{Lab, PATIENCE, eventually, is_running, kill};
 
@@ -28,7 +28,7 @@ async fn mirror(lab: &Lab, display: DisplaySpec) -> Result<Session> {
 
 /// Clears a [`mirror`] and shows `output` on it.
 async fn show(mirror: &Session, output: &str) -> Result<Pixels> {
-    let end = ttydrive::process::random_hex::<4>();
+    let end = ttydrive_core::os::process::random_hex::<4>();
     mirror.send_bytes(format!("\x1b[m\x1b[H\x1b[2J{output}\x1b]2;{end}\x07").as_bytes()).await?;
     until_titled(mirror, &end).await?;
     window(mirror).await

@@ -9,7 +9,18 @@ use crate::{Error, Result};
 
 /// One of the backends that come with ttydrive.
 #[derive(
-    Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize,
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    Hash,
+    PartialOrd,
+    Ord,
+    Serialize,
+    Deserialize,
+    schemars::JsonSchema,
 )]
 #[serde(into = "String", try_from = "String")]
 pub enum Backend {
@@ -81,4 +92,4 @@ impl FromStr for Backend {
     }
 }
 
-crate::text_form!(Backend);
+ttydrive_core::text_form!(Backend);

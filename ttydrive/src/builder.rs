@@ -2,9 +2,13 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use ttydrive_core::Context;
+use ttydrive_core::os::process::random_hex;
+
 use crate::backend::{DisplaySpec, TerminalBackend};
 use crate::patterns::Patterns;
-use crate::{Backend, Context, OpenOptions, Result, Session, Size, blocking};
+use crate::session::Session;
+use crate::{Backend, OpenOptions, Result, Size, blocking};
 
 /// Prepares to open an interactive shell, ready for [`Session::exec`].
 pub fn shell() -> Builder {
@@ -98,14 +102,16 @@ impl Builder {
             (None, Some(backend)) => backend.start()?,
             (None, None) => Backend::from_env()?.unwrap_or_default().start()?,
         };
-        let name = format!("session-{}", crate::process::random_hex::<4>());
+        let name = format!("session-{}", random_hex::<4>());
         let options = OpenOptions { hermetic: self.hermetic.unwrap_or(false), ..self.options };
-        Session::open(&*backend, &name, options, self.context).await
+        ttydrive_core::Session::open(&*backend, &name, options, self.context)
+            .await
+            .map(Session::new)
     }
 
     /// Starts a session for code that is not async. It is hermetic unless told otherwise.
     pub fn open_blocking(self) -> Result<blocking::Session> {
         let hermetic = self.hermetic.unwrap_or(true);
-        blocking::block_on(self.hermetic(hermetic).open()).map(blocking::Session::new)
+        blocking::block_on(self.hermetic(hermetic).open()).map(blocking::Session::owning)
     }
 }

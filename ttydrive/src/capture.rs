@@ -1,8 +1,11 @@
 use std::path::Path;
 
+use ttydrive_core::os::files;
+
 use crate::backend::Area;
 use crate::render::{self, RenderOptions, Rendered};
-use crate::{Error, Result, Session, files, hint};
+use crate::session::Session;
+use crate::{Error, Result, hint};
 
 /// How to picture a session.
 #[derive(Clone, Debug, Default)]
@@ -15,6 +18,7 @@ pub struct CaptureOptions {
 
 /// An encoded picture.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Picture {
     /// The content of the file.
     pub bytes: Vec<u8>,

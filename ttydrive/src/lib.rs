@@ -14,8 +14,9 @@
 //! # Ok(()) }
 //! ```
 //!
-//! [`shell`] and [`command`] start a [`Session`], which has every operation. A [`Driver`] keeps
-//! many sessions by name. Everything runs in this process.
+//! [`shell`] and [`command`] start a [`Session`]. A [`Driver`] keeps many sessions by name. Both can
+//! `perform` the [`operations`], which are the command line's verbs as typed requests. Everything
+//! runs in this process.
 //!
 //! For tests, [`Builder::open_blocking`] gives a [`blocking::Session`], and [`snapshot`] compares
 //! screens with baselines. The `assert_screen!` and `assert_pixels!` macros (feature `insta`, on by
@@ -26,20 +27,40 @@ pub mod blocking;
 mod builder;
 mod capture;
 mod driver;
+pub mod folders;
+mod launcher;
+pub mod operation;
+pub mod operations;
+pub mod paint;
+#[cfg(feature = "zmq")]
+mod publishing;
+pub mod recording;
+mod schema;
+mod secrets;
+mod session;
 pub mod snapshot;
 
 pub use backends::Backend;
 pub use builder::{Builder, command, shell};
 pub use capture::{Capture, CaptureOptions, Picture};
 pub use driver::{Closed, Driver};
+pub use schema::schema;
+pub use secrets::Secrets;
+pub use session::Session;
 /// The tmux client, and the backend on top of it.
 #[cfg(feature = "tmux")]
 pub use ttydrive_backend_tmux as tmux;
 /// The xterm backend.
 #[cfg(feature = "xvfb")]
 pub use ttydrive_backend_xvfb as xvfb;
-pub use ttydrive_core::os::{caller, files, process};
-pub use ttydrive_core::*;
+pub use ttydrive_core::os::process::{Services, Signal, Survivor};
+pub use ttydrive_core::{
+    Cell, Color, Cursor, CursorShape, DecidedBy, Error, ErrorKind, Format, Gesture, Hint, HintPart,
+    InputSummary, Key, KeyCode, Match, Modes, Modifiers, MouseAction, MouseButton, MouseEncoding,
+    MouseEvent, MouseMode, Needle, OpenOptions, Outcome, Page, Position, Printed, Replay, Result,
+    Row, Screen, Sent, Size, Span, State, Status, Step, Style, Subscription, Underline, Update,
+    backend, check_name, hint, limits, patterns, queue,
+};
 /// Screens as PNG, SVG and GIF.
 pub use ttydrive_render as render;
 /// Publishing and subscribing over ZeroMQ.

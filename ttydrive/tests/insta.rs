@@ -35,7 +35,7 @@ fn snapshots_are_recorded_reviewed_and_waited_for() -> Result<()> {
     if let Ok(program) = std::env::var("PROGRAM_UNDER_TEST") {
         return users_test(&program, &std::env::var("SNAPSHOT_FOLDER").unwrap());
     }
-    let folder = ttydrive::process::scratch_folder()?;
+    let folder = tempfile::tempdir().unwrap();
     let run = |program: &str, policy| run(program, folder.path(), policy);
     let file = |name: &str| folder.path().join(format!("insta__{name}"));
 

@@ -14,6 +14,8 @@ const CRATES: &[&str] = &[
     "ttydrive-backend-xvfb",
     "ttydrive-transport-zmq",
     "ttydrive",
+    "ttydrive-script",
+    "ttydrive-server",
     "ttydrive-cli",
 ];
 const COUNTERS: &str = "-Cpasses=sancov-module -Cllvm-args=-sanitizer-coverage-level=3 \

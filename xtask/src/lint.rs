@@ -6,6 +6,9 @@ use crate::{FEATURES, LINUX_ONLY, cli_features};
 
 pub fn run(shell: &Shell) -> Result<()> {
     cmd!(shell, "cargo fmt --all --check").run()?;
+    // A macro declares these modules, so `cargo fmt` does not find them.
+    let operations = shell.read_dir("ttydrive/src/operations")?;
+    cmd!(shell, "rustfmt --check --edition 2024 {operations...}").run()?;
     let all = format!("{},ttydrive-fuzz/guided", cli_features());
     cmd!(
         shell,

@@ -1,8 +1,8 @@
 use ttydrive::Result;
 
-use super::LocalCommand;
-use crate::args::{self, Globals};
-use crate::report::Printed;
+use crate::local::{Context, LocalCommand};
+use crate::print;
+use crate::print::Emit;
 
 /// Print the completion script for a shell
 #[derive(clap::Args)]
@@ -14,9 +14,14 @@ impl LocalCommand for Completions {
     const NAME: &str = "completions";
     const EXAMPLE: &str = "ttydrive completions fish";
 
-    fn run(self, globals: &Globals) -> Result<u8> {
+    fn run(self, context: &Context) -> Result<u8> {
         let mut script = Vec::new();
-        clap_complete::generate(self.shell, &mut args::command_line(), "ttydrive", &mut script);
-        Ok(Printed::document(&String::from_utf8_lossy(&script), globals.json).emit())
+        clap_complete::generate(
+            self.shell,
+            &mut context.grammar.command_line(),
+            "ttydrive",
+            &mut script,
+        );
+        Ok(print::document(&String::from_utf8_lossy(&script), context.json).emit())
     }
 }

@@ -1,11 +1,9 @@
-use serde_json::json;
 use ttydrive::Result;
+use ttydrive::operation::{Printout, printable, table};
+use ttydrive_server::daemon::{self, Client, DaemonStatus, Stopped};
 
-use super::LocalCommand;
-use crate::args::Globals;
-use crate::daemon::{self, Client, DaemonStatus, Stopped};
-use crate::operation::read_result;
-use crate::report::{self, Printed};
+use crate::local::{Context, LocalCommand};
+use crate::print::Emit;
 
 const NOT_RUNNING: &str = "the daemon is not running";
 
@@ -38,31 +36,24 @@ impl LocalCommand for Daemon {
     const NAME: &str = "daemon";
     const EXAMPLE: &str = "ttydrive daemon status --verbose\nttydrive daemon stop --force";
 
-    fn run(self, globals: &Globals) -> Result<u8> {
-        let client = match self.action {
+    fn run(self, context: &Context) -> Result<u8> {
+        let status = match self.action {
             Action::Serve => return daemon::serve().map(|()| 0),
-            Action::Stop => return stop(self.force, globals.json),
-            Action::Start => Some(Client::connect()?),
-            Action::Status => Client::if_running()?,
+            Action::Stop => return stop(self.force, context.json),
+            Action::Status if !daemon::is_running()? => DaemonStatus::default(),
+            Action::Start | Action::Status => Client::new(None).daemon_status(self.verbose)?,
         };
-        let (result, text) = match client {
-            None => (json!(DaemonStatus::default()), NOT_RUNNING.to_owned()),
-            Some(mut client) => {
-                let status =
-                    client.call(daemon::STATUS, json!({ "verbose": self.verbose }), None)?;
-                (status.clone(), describe(&read_result(status)?))
-            }
-        };
-        Ok(if globals.json { Printed::json(&result) } else { Printed::lines(text) }.emit())
+        let text = if status.running { describe(&status) } else { NOT_RUNNING.to_owned() };
+        Ok(if context.json { Printout::json(&status) } else { Printout::lines(text) }.emit())
     }
 }
 
 fn stop(force: bool, json: bool) -> Result<u8> {
     let result = daemon::stop(force)?;
-    let Stopped { stopped, closed, warning } = read_result(result.clone())?;
-    let printed = Printed::lines(if stopped { "" } else { NOT_RUNNING }).spared(&closed.spared);
-    let printed = warning.into_iter().fold(printed, Printed::note);
-    Ok(if json { Printed::json(&result) } else { printed }.emit())
+    let Stopped { stopped, closed, warning } = &result;
+    let printout = Printout::lines(if *stopped { "" } else { NOT_RUNNING }).spared(&closed.spared);
+    let printout = warning.iter().cloned().fold(printout, Printout::note);
+    Ok(if json { Printout::json(&result) } else { printout }.emit())
 }
 
 fn describe(status: &DaemonStatus) -> String {
@@ -74,17 +65,15 @@ fn describe(status: &DaemonStatus) -> String {
         ("uptime", uptime.to_string()),
         ("sessions", status.sessions.to_string()),
     ];
-    let mut text = report::table(&rows.map(|(name, value)| vec![name.to_owned(), value]));
+    let mut text = table(&rows.map(|(name, value)| vec![name.to_owned(), value]));
     if let Some(details) = &status.details {
         for session in &details.sessions {
             text += &format!("\nsession {} on {}\n", session.name, session.backend);
-            text.extend(
-                report::printable(&session.evidence).lines().map(|line| format!("  {line}\n")),
-            );
+            text.extend(printable(&session.evidence).lines().map(|line| format!("  {line}\n")));
         }
         text +=
             if details.companion { "\nqueue, with a companion attending\n" } else { "\nqueue\n" };
-        text += &crate::verbs::queue::table(&details.queue);
+        text += &ttydrive::operations::Actions::table(&details.queue);
     }
     text
 }

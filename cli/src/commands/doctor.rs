@@ -1,12 +1,11 @@
 use serde::Serialize;
+use ttydrive::operation::{CallSite, Printout, exit_code, table};
 use ttydrive::patterns::Patterns;
-use ttydrive::{Backend, Error, Result, State, limits};
+use ttydrive::{Backend, Error, Result, State, folders, limits};
+use ttydrive_server::runtime;
 
-use super::LocalCommand;
-use crate::args::Globals;
-use crate::caller::Caller;
-use crate::report::{self, Printed};
-use crate::{folders, host};
+use crate::local::{Context, LocalCommand};
+use crate::print::Emit;
 
 /// Say which backends work here, and how to get the others
 ///
@@ -37,11 +36,11 @@ impl LocalCommand for Doctor {
     const NAME: &str = "doctor";
     const EXAMPLE: &str = "ttydrive doctor";
 
-    fn run(self, globals: &Globals) -> Result<u8> {
-        let runtime = host::runtime()?;
+    fn run(self, context: &Context) -> Result<u8> {
+        let runtime = runtime()?;
         let backends = Backend::ALL
             .map(|backend| Check::new(backend.name(), runtime.block_on(try_out(backend))));
-        let (default, patterns) = (Caller::default().default_backend(), folders::patterns_file());
+        let (default, patterns) = (CallSite::default().default_backend(), folders::patterns_file());
         let default_works = default.as_ref().is_ok_and(|default| backends[*default as usize].ok);
         let taught = Patterns::in_file(&patterns).list().map(|_| patterns.display().to_string());
         let setup = [
@@ -50,8 +49,8 @@ impl LocalCommand for Doctor {
             Check::new("patterns", taught),
         ];
         let ok = default_works && setup.iter().all(|check| check.ok);
-        let printed = if globals.json {
-            Printed::json(&serde_json::json!({ "ok": ok, "backends": backends, "setup": setup }))
+        let printed = if context.json {
+            Printout::json(&serde_json::json!({ "ok": ok, "backends": backends, "setup": setup }))
         } else {
             let rows = backends.into_iter().chain(setup).flat_map(|check| {
                 let verdict = if check.ok { "ok" } else { "no" };
@@ -61,9 +60,9 @@ impl LocalCommand for Doctor {
                     .into_iter()
                     .flatten()
             });
-            Printed::text(report::table(&rows.collect::<Vec<_>>()))
+            Printout::text(table(&rows.collect::<Vec<_>>()))
         };
-        Ok(printed.code(if ok { 0 } else { report::UNMET }).emit())
+        Ok(printed.code(if ok { 0 } else { exit_code::UNMET }).emit())
     }
 }
 

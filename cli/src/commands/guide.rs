@@ -1,8 +1,8 @@
 use ttydrive::Result;
 
-use crate::args::Globals;
-use crate::commands::LocalCommand;
-use crate::report::Printed;
+use crate::local::{Context, LocalCommand};
+use crate::print;
+use crate::print::Emit;
 
 const TEXT: &str = include_str!("guide.md");
 
@@ -14,7 +14,7 @@ impl LocalCommand for Guide {
     const NAME: &str = "guide";
     const EXAMPLE: &str = "ttydrive guide";
 
-    fn run(self, globals: &Globals) -> Result<u8> {
-        Ok(Printed::document(TEXT, globals.json).emit())
+    fn run(self, context: &Context) -> Result<u8> {
+        Ok(print::document(TEXT, context.json).emit())
     }
 }

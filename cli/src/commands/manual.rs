@@ -1,9 +1,9 @@
 use clap_mangen::Man;
 use ttydrive::Result;
 
-use super::LocalCommand;
-use crate::args::{self, Globals};
-use crate::report::Printed;
+use crate::local::{Context, LocalCommand};
+use crate::print;
+use crate::print::Emit;
 
 /// Print the manual page, in the format that `man` reads
 #[derive(clap::Args)]
@@ -13,15 +13,15 @@ impl LocalCommand for Manual {
     const NAME: &str = "manual";
     const EXAMPLE: &str = "ttydrive manual";
 
-    fn run(self, globals: &Globals) -> Result<u8> {
-        let page = render().expect("writing to memory does not fail");
-        Ok(Printed::document(&String::from_utf8_lossy(&page), globals.json).emit())
+    fn run(self, context: &Context) -> Result<u8> {
+        let page = render(context.grammar.command_line()).expect("writing to memory does not fail");
+        Ok(print::document(&String::from_utf8_lossy(&page), context.json).emit())
     }
 }
 
 /// One page, with a section for each verb.
-fn render() -> std::io::Result<Vec<u8>> {
-    let (root, mut page) = (args::command_line(), Vec::new());
+fn render(root: clap::Command) -> std::io::Result<Vec<u8>> {
+    let mut page = Vec::new();
     let man = Man::new(root.clone());
     man.render_title(&mut page)?;
     man.render_name_section(&mut page)?;

@@ -1,16 +1,14 @@
 use std::path::PathBuf;
 
 use serde_json::json;
+use ttydrive::operation::{CallSite, Printout};
 use ttydrive::patterns::Patterns;
-use ttydrive::{Backend, Driver, Result};
+use ttydrive::{Backend, Driver, Result, Secrets, folders};
+use ttydrive_script::Script;
+use ttydrive_server::runtime;
 
-use super::LocalCommand;
-use crate::args::Globals;
-use crate::caller::Caller;
-use crate::folders;
-use crate::host::{self, Host};
-use crate::report::Printed;
-use crate::script::{Script, Secrets};
+use crate::local::{Context, LocalCommand};
+use crate::print::Emit;
 
 /// Run a script of ttydrive commands in this process
 ///
@@ -30,27 +28,30 @@ impl LocalCommand for Run {
     const NAME: &str = "run";
     const EXAMPLE: &str = "ttydrive run examples/tour.tty";
 
-    fn run(self, globals: &Globals) -> Result<u8> {
-        let script =
-            Script::load(&self.file, Caller { backend: self.backend, ..Caller::default() })?;
-        let (runtime, json) = (host::runtime()?, globals.json);
+    fn run(self, context: &Context) -> Result<u8> {
+        let script = Script::load(
+            &self.file,
+            context.grammar,
+            CallSite { backend: self.backend, ..CallSite::default() },
+        )?;
+        let (runtime, json) = (runtime()?, context.json);
         // On a worker thread, a step and the session that answers it wake each other for free.
         let finished = runtime.block_on(runtime.spawn(async move {
-            let host = Host::new(Driver::new(Patterns::in_file(folders::patterns_file())));
+            let driver = Driver::new(Patterns::in_file(folders::patterns_file()));
             let (mut steps, mut secrets) = (Vec::new(), Secrets::default());
-            let finished = script.run(&host, &mut secrets, |step| {
+            let finished = script.run(&driver, &mut secrets, |step| {
                 if json {
-                    steps.push(json!({ "line": step.line.number, "verb": step.line.request.verb(), "result": step.result }));
+                    steps.push(json!({ "line": step.line.number, "verb": step.line.request.name(), "result": step.response.json() }));
                 } else {
-                    step.printed.emit();
+                    step.printout.emit();
                 }
             });
             let finished = finished.await;
-            let closed = host.close(None, <_>::default()).await?;
-            Printed::default().spared(&closed.spared).emit();
+            let closed = driver.close_where(|_| true, <_>::default()).await?;
+            Printout::default().spared(&closed.spared).emit();
             finished.map(|()| steps).map_err(|failure| failure.error)
         }));
-        let steps = ttydrive::joined(finished)?;
-        Ok(if json { Printed::json(&json!({ "steps": steps })).emit() } else { 0 })
+        let steps = ttydrive_core::joined(finished)?;
+        Ok(if json { Printout::json(&json!({ "steps": steps })).emit() } else { 0 })
     }
 }

@@ -4,14 +4,14 @@ use std::time::Instant;
 
 use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::json;
-use ttydrive::{Backend, Error, ErrorKind, Result, files};
+use ttydrive::operation::{Printout, exit_code, printable};
+use ttydrive::{Backend, Error, ErrorKind, Result};
+use ttydrive_core::os::files;
+use ttydrive_script::testing::{Case, Prepared, Suite, html_page, junit_document, run_all};
+use ttydrive_server::runtime;
 
-use crate::args::Globals;
-use crate::commands::LocalCommand;
-use crate::report::{self, Printed, printable};
-use crate::testing::case::Case;
-use crate::testing::suite::{Prepared, Suite};
-use crate::testing::{html, junit, parallel};
+use crate::local::{Context, LocalCommand};
+use crate::print::Emit;
 
 /// Run a tree of .tty scripts as tests
 ///
@@ -116,21 +116,21 @@ impl LocalCommand for Test {
     const NAME: &str = "test";
     const EXAMPLE: &str = "ttydrive test tests --update\nttydrive test tests --backend pty,tmux --junit junit.xml --report report.html";
 
-    fn run(self, globals: &Globals) -> Result<u8> {
+    fn run(self, context: &Context) -> Result<u8> {
         let (started, backends) = (Instant::now(), self.backends()?);
-        let suite = Suite::load(&self.paths, &backends, self.update)?;
+        let suite = Suite::load(&self.paths, context.grammar, &backends, self.update)?;
         let unused = suite.unused_baselines();
         let scripts = self.choose(suite.scripts)?;
         let style =
             ProgressStyle::with_template("{bar:30} {pos}/{len}").expect("it is well formed");
         let bar = ProgressBar::new((scripts.len() * backends.len()) as u64).with_style(style);
         bar.tick();
-        let cases = parallel::run_all(scripts, self.jobs, |case| {
-            if !globals.json {
-                bar.suspend(|| Printed::lines(progress_line(case)).emit());
+        let cases = runtime()?.block_on(run_all(scripts, self.jobs, |case| {
+            if !context.json {
+                bar.suspend(|| Printout::lines(progress_line(case)).emit());
             }
             bar.inc(1);
-        })?;
+        }));
         bar.finish_and_clear();
 
         let failed = cases.iter().filter(|case| case.failure.is_some()).count();
@@ -138,13 +138,13 @@ impl LocalCommand for Test {
         let summary = format!("{passed} passed, {failed} failed in {seconds:.2}s");
         let unused: Vec<_> = unused.iter().map(|path| path.display().to_string()).collect();
         let saved = [
-            save(self.junit.as_deref(), || junit::document(&cases)),
-            save(self.report.as_deref(), || html::page(&cases, &summary, &unused)),
+            save(self.junit.as_deref(), || junit_document(&cases)),
+            save(self.report.as_deref(), || html_page(&cases, &summary, &unused)),
         ];
         let saved = saved.into_iter().collect::<Result<()>>();
-        let printed = if globals.json {
+        let printed = if context.json {
             saved.clone()?;
-            Printed::json(
+            Printout::json(
                 &json!({ "passed": passed, "failed": failed, "tests": cases, "unused": unused }),
             )
         } else {
@@ -152,12 +152,12 @@ impl LocalCommand for Test {
                 Some(format!("\n--- {}\n{}\n", case.name(), case.failure.as_ref()?.report()))
             });
             let unused = unused.iter().map(|path| format!("\nunused baseline: {path}"));
-            Printed::lines(printable(&format!(
+            Printout::lines(printable(&format!(
                 "{}\n{summary}",
                 failures.chain(unused).collect::<String>()
             )))
         };
-        let code = printed.code(if failed > 0 { report::UNMET } else { 0 }).emit();
+        let code = printed.code(if failed > 0 { exit_code::UNMET } else { 0 }).emit();
         saved.map(|()| code)
     }
 }

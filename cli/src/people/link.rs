@@ -1,28 +1,29 @@
-//! Calls to the daemon that can be awaited side by side, and cancelled by dropping them.
+//! How the interfaces for people call the daemon.
 
-use serde_json::{Value, json};
-use ttydrive::{Error, ErrorKind, Result};
+use ttydrive::operation::Operation;
+use ttydrive::operations::{ManageQueue, QueueAction, View, Viewed};
+use ttydrive::{Error, Result};
+use ttydrive_server::daemon::Client;
 
-use crate::daemon::protocol::Outgoing;
-use crate::daemon::{AsyncClient, Client};
-use crate::operation::{Operation, Request, read_result};
-
-/// Makes sure that a daemon of this version runs. The calls below never start one, so that a
-/// person's `daemon stop` is not undone by a watcher.
+/// Makes sure that a daemon of this version runs. The calls below never start one.
 pub fn start_daemon() -> Result<()> {
-    Client::connect()?.call("queue", json!({ "action": "list" }), None).map(drop)
+    let cheapest = ManageQueue { action: QueueAction::List, id: None, answer: None };
+    Client::new(None).perform_blocking(cheapest).map(drop)
 }
 
 pub async fn ask<O: Operation>(request: O, session: Option<&str>) -> Result<O::Output> {
-    read_result(call(O::NAME, request.params()?, session).await?)
+    Client::watcher(session).perform(request).await
 }
 
-/// Each call has a connection of its own, because closing that is what cancels it.
-pub async fn call(verb: &str, params: Value, session: Option<&str>) -> Result<Value> {
-    let stopped =
-        || Error::new(ErrorKind::Daemon, "the daemon has stopped", "see what is left with `ls`");
-    let mut client = AsyncClient::if_running().await?.ok_or_else(stopped)?;
-    let answered = client.exchange(&Outgoing::new(verb, params, session, false)).await;
-    let is_gone = |error: &Error| error.kind == ErrorKind::Daemon;
-    answered.map_err(|error| if is_gone(&error) { stopped() } else { error })?.ok_or_else(stopped)
+/// Hands each new look of `session` to `show`, beginning with that of `request`, until a call fails.
+pub async fn follow(mut request: View, session: &str, mut show: impl FnMut(Viewed)) -> Error {
+    loop {
+        match ask(request, Some(session)).await {
+            Ok(look) => {
+                request = View { after: Some(look.stamp), arrives: false };
+                show(look);
+            }
+            Err(error) => return error,
+        }
+    }
 }

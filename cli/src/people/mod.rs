@@ -1,16 +1,12 @@
-//! The full-screen and line interfaces for people, and the hidden operations that feed them.
+//! The full-screen and line interfaces for people.
 
-pub mod attach;
-pub mod companion;
+mod attach;
+mod companion;
 mod link;
-
-pub mod repl;
-mod stamp;
+mod repl;
 mod terminal;
-pub mod view;
 mod viewport;
 
-/// The words that name `session` on a command line.
-pub fn session_option(session: &str) -> String {
-    format!("-s{}{session}", if session.starts_with('-') { "" } else { " " })
-}
+pub use attach::Attach;
+pub use companion::Companion;
+pub use repl::Repl;

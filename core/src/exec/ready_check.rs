@@ -184,11 +184,7 @@ impl Session {
                     "use ",
                     WaitReady,
                     ", ",
-                    Reply,
-                    ", ",
-                    Press,
-                    " or ",
-                    Interrupt,
+                    AnyAnswer,
                     ", or if this is a prompt, teach it with ",
                     LearnPrompt
                 ],

@@ -94,6 +94,11 @@ impl Session {
         &self.0.context.patterns
     }
 
+    /// Where its `exec` calls are listed.
+    pub fn queue(&self) -> &Arc<crate::queue::Queue> {
+        &self.0.context.queue
+    }
+
     /// Whether the terminal lives on when this process ends.
     pub fn outlives_owner(&self) -> bool {
         self.0.control.outlives_owner()

@@ -3,13 +3,17 @@
 use std::path::Path;
 use std::sync::atomic::Ordering;
 
+use ttydrive_core::os::files;
+
 use super::Driver;
-use super::remains::Remains;
+use super::notes::SessionNotes;
 use crate::backend::TerminalBackend;
 use crate::patterns::Patterns;
+use crate::session::Session;
+use crate::{Backend, Result};
+
 #[cfg(feature = "tmux")]
 use crate::tmux::TmuxBackend;
-use crate::{Backend, Result, Session, files};
 
 /// In the state folder, a link to another whose sessions were taken up and may still be running.
 const FORMER: &str = "former";
@@ -55,7 +59,7 @@ impl Driver {
         self.list_lost(former, running.is_some()).await;
         _ = std::fs::remove_file(&link);
         // Its sessions are noted in our own folder from now on.
-        _ = std::fs::remove_dir_all(former.join(Remains::FOLDER));
+        _ = std::fs::remove_dir_all(former.join(SessionNotes::FOLDER));
         if running == Some(0) {
             [TMUX, HOMES].into_iter().for_each(|it| _ = std::fs::remove_dir_all(former.join(it)));
         } else {
@@ -65,7 +69,7 @@ impl Driver {
 
     /// Whether `folder` holds anything that [`take_over`](Self::take_over) would take up.
     pub fn has_state_in(folder: &Path) -> bool {
-        [Remains::FOLDER, TMUX].iter().any(|name| folder.join(name).exists())
+        [SessionNotes::FOLDER, TMUX].iter().any(|name| folder.join(name).exists())
     }
 
     /// Takes up the tmux sessions if their server could not be asked before. It fails while they
@@ -82,25 +86,27 @@ impl Driver {
         Ok(())
     }
 
-    /// Writes again what a later driver needs, after the state folder has been deleted.
-    pub async fn restore_state(&self) {
-        self.sessions().iter().for_each(|it| Remains::note(self.state_folder.as_deref(), it));
+    /// Makes again its sockets and what a later driver needs, after the state folder has been deleted.
+    pub async fn restore_state(&self) -> Result<()> {
+        self.sessions().iter().for_each(|it| SessionNotes::note(self.state_folder.as_deref(), it));
         // Looking for a server's sessions makes it listen again.
         #[cfg(feature = "tmux")]
         let _ = self.tmux.has_session("").await;
+        cfg_select! {
+            feature = "zmq" => self.publishing.restore().await,
+            _ => Ok(()),
+        }
     }
 
-    /// Opens no more sessions, closes those that would not outlive it, and stops a tmux server that
-    /// has none left. Returns their names.
-    pub async fn retire(&self) -> Result<Vec<String>> {
-        self.retire_fully().await.map(|it| it.closed)
-    }
-
-    /// Like [`retire`](Self::retire), and also says which services live on.
-    pub async fn retire_fully(&self) -> Result<super::Closed> {
+    /// Opens no more sessions, closes those that would not outlive it, completes the recordings of
+    /// the others, and stops a tmux server that has no session left.
+    pub async fn retire(&self) -> Result<super::Closed> {
         self.shut_unless(|_| false).await;
         let is_over = |session: &Session| !session.outlives_owner() || session.is_closed();
-        let closed = self.close_each(is_over, <_>::default()).await;
+        let mut closed = self.close_where(is_over, <_>::default()).await;
+        for session in self.sessions() {
+            closed = session.kept.recordings.finish_all().await.and(closed);
+        }
         #[cfg(feature = "tmux")]
         {
             self.take_stock().await;
@@ -114,10 +120,10 @@ impl Driver {
     async fn list_lost(&self, folder: &Path, knows_tmux: bool) {
         // A tmux server that cannot be asked may well have its sessions still.
         for backend in Backend::ALL.into_iter().filter(|it| knows_tmux || *it != Backend::Tmux) {
-            let remains = Remains::new(folder, backend);
-            for found in remains.recover().await.unwrap_or_default() {
+            let notes = SessionNotes::new(folder, backend);
+            for found in notes.recover().await.unwrap_or_default() {
                 if self.roster.session(&found.name).is_none() {
-                    self.list(Session::resume(&remains, found, &self.context).await);
+                    self.list(ttydrive_core::Session::resume(&notes, found, &self.context).await);
                 }
             }
         }
@@ -130,7 +136,8 @@ impl Driver {
         // A broken tmux must not keep the other backends from working; `open` reports it.
         let is_known = self.refresh_tmux().await.is_ok();
         if is_known {
-            self.context_for(Backend::Tmux).keep_only_files_of(&self.sessions());
+            let sessions = Vec::from_iter(self.sessions().into_iter().map(|it| it.core));
+            self.context_for(Backend::Tmux).keep_only_files_of(&sessions);
         }
         is_known
     }
@@ -144,7 +151,9 @@ impl Driver {
     #[cfg(feature = "tmux")]
     pub(super) async fn refresh_tmux(&self) -> Result<()> {
         let mut taken = Ok(());
-        for session in Session::recover(&*self.tmux, &self.context_for(Backend::Tmux)).await? {
+        for session in
+            ttydrive_core::Session::recover(&*self.tmux, &self.context_for(Backend::Tmux)).await?
+        {
             if !self.list(session.clone()) {
                 taken = session.close().await.and(Err(super::roster::name_in_use(session.name())));
             }
@@ -161,14 +170,18 @@ impl Driver {
             while !self.roster.is_free(&found.name) {
                 found.name += "-old";
             }
-            self.list(Session::resume(backend, found, &self.context_for(Backend::Tmux)).await);
+            self.list(
+                ttydrive_core::Session::resume(backend, found, &self.context_for(Backend::Tmux))
+                    .await,
+            );
         }
         Ok(count)
     }
 
     /// Returns whether its name was free.
-    fn list(&self, session: Session) -> bool {
+    fn list(&self, session: ttydrive_core::Session) -> bool {
+        let session = Session::new(session);
         let is_listed = self.roster.take_up(session.clone());
-        is_listed.then(|| Remains::note(self.state_folder.as_deref(), &session)).is_some()
+        is_listed.then(|| SessionNotes::note(self.state_folder.as_deref(), &session)).is_some()
     }
 }

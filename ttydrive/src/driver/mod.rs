@@ -1,5 +1,5 @@
 mod lasting;
-mod remains;
+mod notes;
 mod roster;
 
 use std::path::PathBuf;
@@ -8,17 +8,17 @@ use std::sync::atomic::AtomicBool;
 
 use serde::{Deserialize, Serialize};
 use tokio::sync::{mpsc, oneshot};
+use ttydrive_core::os::caller;
+use ttydrive_core::os::process::{Services, Survivor};
+use ttydrive_core::{Context, joined};
 
-use self::remains::Remains;
+use self::notes::SessionNotes;
 use self::roster::Roster;
 use crate::backend::{Target, TerminalBackend};
 use crate::patterns::Patterns;
-use crate::process::{Services, Survivor};
 use crate::queue::Queue;
-use crate::{
-    Backend, Context, Error, ErrorKind, OpenOptions, Result, Session, caller, check_name, hint,
-    joined,
-};
+use crate::session::Session;
+use crate::{Backend, Error, ErrorKind, OpenOptions, Result, check_name, hint};
 
 /// Sessions by name, which share one tmux server, one set of patterns and one queue.
 ///
@@ -40,6 +40,8 @@ pub struct Driver {
     #[cfg(feature = "tmux")]
     tmux: Arc<crate::tmux::TmuxBackend>,
     roster: Roster,
+    #[cfg(feature = "zmq")]
+    pub(crate) publishing: crate::publishing::Publishing,
     /// An earlier driver's tmux server could not be asked for its sessions.
     lacks_tmux: AtomicBool,
     /// The other state folders whose sessions it has taken up.
@@ -47,7 +49,7 @@ pub struct Driver {
 }
 
 /// What was closed.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
 #[non_exhaustive]
 pub struct Closed {
     /// The names of the sessions.
@@ -72,6 +74,8 @@ impl Driver {
             #[cfg(feature = "tmux")]
             tmux: Arc::new(crate::tmux::TmuxBackend::private()),
             roster: Roster::default(),
+            #[cfg(feature = "zmq")]
+            publishing: <_>::default(),
             lacks_tmux: false.into(),
             former_folders: <_>::default(),
         }
@@ -82,8 +86,8 @@ impl Driver {
         &self.context.patterns
     }
 
-    /// The prompt patterns of the sessions that the [caller] opens.
-    pub fn callers_patterns(&self) -> Arc<Patterns> {
+    /// The prompt patterns of the sessions that the current caller opens.
+    pub(crate) fn callers_patterns(&self) -> Arc<Patterns> {
         let callers = caller::current().map(|caller| Patterns::shared(&caller.patterns_file));
         callers.unwrap_or_else(|| self.patterns().clone())
     }
@@ -107,8 +111,9 @@ impl Driver {
             options.check()?;
         }
         let is_shell = options.command.is_empty();
-        let spawn =
-            |name: String| async move { Session::spawn(&*instance, &name, options, context).await };
+        let spawn = |name: String| async move {
+            ttydrive_core::Session::spawn(&*instance, &name, options, context).await
+        };
         self.register(name, replace, is_shell, spawn).await
     }
 
@@ -116,8 +121,9 @@ impl Driver {
     pub async fn adopt(&self, name: &str, target: &Target, replace: bool) -> Result<Session> {
         let (tmux, target) = (self.instance(Backend::Tmux)?, target.clone());
         let context = self.context_for(Backend::Tmux);
-        let adopt =
-            |name: String| async move { Session::adopt(&*tmux, &name, &target, context).await };
+        let adopt = |name: String| async move {
+            ttydrive_core::Session::adopt(&*tmux, &name, &target, context).await
+        };
         self.register(name, replace, false, adopt).await
     }
 
@@ -152,18 +158,21 @@ impl Driver {
         self.end(sessions, services).await
     }
 
-    /// Closes the sessions that `chosen` picks, all at once. Returns their names.
-    pub async fn close_where(&self, chosen: impl Fn(&Session) -> bool) -> Result<Vec<String>> {
-        self.close_each(chosen, Services::Spare).await.map(|it| it.closed)
-    }
-
-    /// Like [`close_where`](Self::close_where), with a say in what becomes of shared services.
-    pub async fn close_each(
+    /// Closes the sessions that `chosen` picks, all at once.
+    pub async fn close_where(
         &self,
         chosen: impl Fn(&Session) -> bool,
         services: Services,
     ) -> Result<Closed> {
         self.end(self.roster.begin_closing(|_| true, chosen).await, services).await
+    }
+
+    /// Whether it publishes its sessions over ZeroMQ.
+    pub fn is_publishing(&self) -> bool {
+        cfg_select! {
+            feature = "zmq" => self.publishing.is_on(),
+            _ => false,
+        }
     }
 
     /// Refuses to open any more sessions, unless some that are open `object`. Returns their names.
@@ -174,7 +183,7 @@ impl Driver {
     /// Runs a raw tmux command on the private server. Sessions that it makes or kills are added
     /// and removed here.
     #[cfg(feature = "tmux")]
-    pub async fn tmux(
+    pub(crate) async fn tmux(
         &self,
         args: &[String],
         cwd: &std::path::Path,
@@ -196,7 +205,7 @@ impl Driver {
     }
 
     /// Gives `name` to the session that `start` makes. For a shell, that waits for its first prompt.
-    async fn register<F: Future<Output = Result<Session>> + Send>(
+    async fn register<F: Future<Output = Result<ttydrive_core::Session>> + Send>(
         &self,
         name: &str,
         replace: bool,
@@ -210,11 +219,11 @@ impl Driver {
         let task = caller::spawn(async move {
             let folder = folder.as_deref();
             if let Some(old) = opening.replaced.take() {
-                let closed = old.close().await;
-                Remains::forget(folder, &old);
+                let closed = old.core.close().await;
+                SessionNotes::forget(folder, &old);
                 closed?;
             }
-            let session = start(opening.name.clone()).await?;
+            let session = Session::new(start(opening.name.clone()).await?);
             tokio::select! {
                 () = session.first_prompt(), if is_shell => {}
                 () = async {}, if !is_shell => {}
@@ -222,9 +231,9 @@ impl Driver {
                 () = answer.closed() => {}
             }
             if answer.send(()).is_err() {
-                return session.close().await.map(|()| session);
+                return session.core.close().await.map(|()| session);
             }
-            Remains::note(folder, &session);
+            SessionNotes::note(folder, &session);
             opening.finish(session.clone());
             Ok(session)
         });
@@ -240,8 +249,8 @@ impl Driver {
         let close = |session: Session| {
             let (roster, folder) = (self.roster.clone(), self.state_folder.clone());
             tokio::spawn(async move {
-                let spared = session.close_with(services).await;
-                roster.end_closing(&session, || Remains::forget(folder.as_deref(), &session));
+                let spared = session.end(services).await;
+                roster.end_closing(&session, || SessionNotes::forget(folder.as_deref(), &session));
                 spared
             })
         };

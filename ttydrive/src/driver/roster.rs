@@ -14,7 +14,8 @@ use std::sync::Arc;
 
 use tokio::sync::{mpsc, watch};
 
-use crate::{Error, ErrorKind, Result, Session, Step, hint};
+use crate::session::Session;
+use crate::{Error, ErrorKind, Result, Step, hint};
 
 enum Life {
     /// If it is `hurried`, someone waits to close it, so its first prompt is not waited for.

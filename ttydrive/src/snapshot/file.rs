@@ -2,16 +2,20 @@
 
 use std::path::{Path, PathBuf};
 
+use ttydrive_core::os::files;
+
 use super::settle::until_matched;
 use super::shot::{Baseline, Shot};
 use super::{Form, Mismatch, Options, text};
-use crate::{Backend, Error, ErrorKind, Result, Screen, Session, Step, files, hint};
+use crate::session::Session;
+use crate::{Backend, Error, ErrorKind, Result, Screen, Step, hint};
 
 /// Room for the largest screen with a style in every cell, and for the largest picture.
 const MAX_BASELINE: u64 = 256 << 20;
 
 /// The result of [`check`].
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Checked {
     /// The baseline's path, which for xterm's pixels is [`variant_for_xterm`].
     pub baseline: PathBuf,
@@ -56,8 +60,8 @@ pub async fn check(session: &Session, path: &Path, options: &Options) -> Result<
     let stored = if is_xterm { variant_for_xterm(path) } else { path.to_owned() };
     let baseline = load(&stored, form)?;
     let (shot, lines) = until_matched(session, baseline.as_ref(), form, options).await?;
-    let leavings = Leavings::beside(path, session.backend());
-    leavings.remove();
+    let failure_files = FailureFiles::beside(path, session.backend());
+    failure_files.remove();
     let verdict = match &baseline {
         Some(_) if lines.is_empty() => Verdict::Matched,
         _ if options.update => {
@@ -67,7 +71,7 @@ pub async fn check(session: &Session, path: &Path, options: &Options) -> Result<
         _ => {
             let mismatch =
                 Mismatch { lines, pictures: shot.pictures(baseline.as_ref(), options.tolerance) };
-            let written = leavings.write(&shot, &mismatch);
+            let written = failure_files.write(&shot, &mismatch);
             let lines = [&mismatch.lines[..], &written].concat();
             let error = failure(&stored, baseline.is_some(), &lines, &session.screen());
             Verdict::Failed(error, Box::new(mismatch))
@@ -142,12 +146,12 @@ fn write(path: &Path, content: &[u8]) -> Result<()> {
 }
 
 /// The files that a failure leaves. Each backend has its own, so a pass on one keeps another's.
-pub struct Leavings {
+pub struct FailureFiles {
     actual: PathBuf,
     diff: Option<PathBuf>,
 }
 
-impl Leavings {
+impl FailureFiles {
     pub fn beside(baseline: &Path, backend: &str) -> Self {
         let is_default = backend == Backend::Pty.name();
         let named = if is_default { baseline.to_owned() } else { marked(baseline, backend) };

@@ -3,16 +3,17 @@
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-pub use insta;
 use insta::internals::SnapshotContents;
 use insta::{Comparator, Settings, Snapshot};
 
-use super::file::{Leavings, corrupt};
+use super::file::{FailureFiles, corrupt};
 use super::settle::until_matched;
 use super::shot::Baseline;
 use super::{Form, Mismatch, Options};
 use crate::blocking::{self, block_on};
 use crate::{Backend, Result};
+
+pub use insta;
 
 /// Asserts that a [`blocking::Session`]'s text, styles and cursor match the insta snapshot `name`.
 ///
@@ -170,8 +171,8 @@ fn compare(
     let baseline = Baseline::decode(stored, form)
         .map_err(|fault| corrupt(&path.with_extension("snap"), &fault))?;
 
-    let leavings = Leavings::beside(&path, backend);
-    leavings.remove();
+    let failure_files = FailureFiles::beside(&path, backend);
+    failure_files.remove();
     if first.differences(&baseline, options.tolerance).is_empty() {
         return Ok(());
     }
@@ -179,7 +180,7 @@ fn compare(
     let differs = !lines.is_empty();
     if differs && form == Form::Pixels && !options.update {
         let pictures = shot.pictures(Some(&baseline), options.tolerance);
-        lines.extend(leavings.write(&shot, &Mismatch { lines: Vec::new(), pictures }));
+        lines.extend(failure_files.write(&shot, &Mismatch { lines: Vec::new(), pictures }));
     }
     if differs {
         println!("the screen differs from the snapshot {name:?}\n  {}", lines.join("\n  "));

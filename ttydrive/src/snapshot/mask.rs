@@ -17,7 +17,7 @@ pub enum Mask {
 }
 
 /// A rectangle of cells, written `COLUMN,ROW+COLUMNSxROWS`, or `COLUMN,ROW+COLUMNS` for one row.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(into = "String", try_from = "String")]
 pub struct Region {
     /// The left column.
@@ -67,7 +67,7 @@ impl FromStr for Region {
     }
 }
 
-crate::text_form!(Region);
+ttydrive_core::text_form!(Region);
 
 /// The runs of cells that `masks` cover, each within one row, and the style that each is given.
 pub fn covered(screen: &Screen, masks: &[Mask]) -> Vec<(Region, Style)> {

@@ -7,7 +7,7 @@
 //! use ttydrive::snapshot::{self, Options, Verdict};
 //!
 //! # #[tokio::main] async fn main() -> ttydrive::Result<()> {
-//! # let folder = ttydrive::process::scratch_folder()?;
+//! # let folder = tempfile::tempdir().unwrap();
 //! # let baseline = folder.path().join("date.txt");
 //! let options = Options::default().mask(r"\d+")?;
 //! let first = ttydrive::command(["date", "+at %N"]).open().await?;
@@ -30,14 +30,14 @@ mod text;
 
 use std::time::Duration;
 
+use crate::{Needle, Result, limits};
+
 pub use file::{Checked, Verdict, check, is_baseline, variant_for_xterm};
 #[cfg(feature = "insta")]
 #[doc(hidden)]
 pub use macros::{Site, assert_through_insta, insta};
 pub use mask::{Mask, Region};
 pub use shot::{Form, Mismatch, Pictures};
-
-use crate::{Needle, Result, limits};
 
 /// How to compare.
 #[derive(Clone, Debug)]

@@ -3,10 +3,11 @@
 use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
+use ttydrive_core::Session;
 
 use super::shot::{Baseline, Shot};
 use super::{Form, Options, explain, mask};
-use crate::{Error, ErrorKind, Result, Screen, Session, State, Step, hint};
+use crate::{Error, ErrorKind, Result, Screen, State, Step, hint};
 
 /// When updating, how long a program that waits for input has to come back to the baseline.
 const UPDATE_GRACE: Duration = Duration::from_secs(1);

@@ -2,10 +2,12 @@
 
 use std::path::Path;
 
+use ttydrive_core::Session;
+
 use super::{Options, Region, explain, mask, text};
 use crate::backend::{Area, CellGrid, Pixels};
 use crate::render::{self, PixelRect, RenderOptions};
-use crate::{Error, Result, Screen, Session};
+use crate::{Error, Result, Screen};
 
 /// What a baseline holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -5,10 +5,9 @@ use std::num::NonZeroU64;
 use std::path::PathBuf;
 
 use ttydrive::Result;
+use ttydrive::operation::Period;
 
-use crate::args::Globals;
-use crate::commands::LocalCommand;
-use crate::values::Span;
+use crate::local::{Context, LocalCommand};
 
 /// Print what is published over ZeroMQ as JSON lines, or save its frames
 ///
@@ -32,7 +31,7 @@ pub struct Subscribe {
     count: Option<NonZeroU64>,
     /// Stop after this long; exit 1 if that is short of --count
     #[arg(long)]
-    timeout: Option<Span>,
+    timeout: Option<Period>,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -49,12 +48,12 @@ impl LocalCommand for Subscribe {
     const EXAMPLE: &str = "ttydrive subscribe --type tmux_output,event\nttydrive subscribe -s top --frames shots --count 5";
 
     #[cfg(feature = "zmq")]
-    fn run(self, globals: &Globals) -> Result<u8> {
-        self.receive(globals)
+    fn run(self, context: &Context) -> Result<u8> {
+        self.receive(context)
     }
 
     #[cfg(not(feature = "zmq"))]
-    fn run(self, _: &Globals) -> Result<u8> {
-        Err(crate::verbs::publish::compiled_out())
+    fn run(self, _: &Context) -> Result<u8> {
+        Err(ttydrive::operations::Publish::compiled_out())
     }
 }

@@ -5,20 +5,20 @@ use std::path::Path;
 use std::time::Instant;
 
 use serde_json::json;
+use ttydrive::operation::Printout;
+use ttydrive::operations::Publish;
 use ttydrive::zmq::{Change, Event, Frame, Kind, Message, Subscriber};
-use ttydrive::{Error, ErrorKind, Result, files};
+use ttydrive::{Error, ErrorKind, Result};
+use ttydrive_core::os::files;
+use ttydrive_server::daemon::{self, Client};
 
 use super::Subscribe;
-use crate::args::Globals;
-use crate::daemon::Client;
-use crate::operation::{Operation, read_result};
-use crate::publishing::{default_endpoint, loopback};
-use crate::report::{Printed, printable};
-use crate::verbs::publish::{Publish, Published};
+use crate::local::Context;
+use crate::print::Emit;
 
 impl Subscribe {
-    pub fn receive(self, globals: &Globals) -> Result<u8> {
-        let (subscriber, started) = (self.connect(globals)?, Instant::now());
+    pub fn receive(self, context: &Context) -> Result<u8> {
+        let (subscriber, started) = (self.connect(context)?, Instant::now());
         let (mut losses, mut received) = (Losses::default(), 0);
         while self.count.is_none_or(|count| received < count.get()) {
             let left = self.timeout.map(|it| it.0.saturating_sub(started.elapsed()));
@@ -38,9 +38,9 @@ impl Subscribe {
             };
             losses.note(&message);
             let printed = match (&self.frames, &message) {
-                (None, _) => Printed::lines(message.encode()),
+                (None, _) => Printout::lines(message.encode()),
                 (Some(folder), Message::Frame(frame @ Frame { png: Some(png), .. })) => {
-                    save(folder, frame, png, globals)?
+                    save(folder, frame, png, context)?
                 }
                 (Some(_), _) => continue,
             };
@@ -52,8 +52,8 @@ impl Subscribe {
         Ok(0)
     }
 
-    fn connect(&self, globals: &Globals) -> Result<Subscriber> {
-        let named = self.endpoint.clone().or(self.port.map(loopback));
+    fn connect(&self, context: &Context) -> Result<Subscriber> {
+        let named = self.endpoint.clone().or(self.port.map(Publish::loopback));
         let subscriber = Subscriber::connect(&named.map_or_else(daemon_endpoint, Ok)?, &[])?;
         let mut kinds: Vec<_> = self.types.iter().map(|it| Kind::ALL[*it as usize]).collect();
         if let Some(folder) = &self.frames {
@@ -64,35 +64,34 @@ impl Subscribe {
         } else if kinds.is_empty() {
             kinds.extend(Kind::ALL);
         }
-        let session = globals.session.as_deref();
+        let session = context.session.as_deref();
         kinds.into_iter().try_for_each(|kind| subscriber.subscribe(kind, session))?;
         Ok(subscriber)
     }
 }
 
 fn daemon_endpoint() -> Result<String> {
-    if let Some(mut client) = Client::if_running()? {
-        let request = json!(Publish { status: true, ..Publish::default() });
-        let published: Published = read_result(client.call(Publish::NAME, request, None)?)?;
-        if let Some(endpoint) = published.endpoint {
+    if daemon::is_running()? {
+        let request = Publish { status: true, ..Publish::default() };
+        if let Some(endpoint) = Client::new(None).perform_blocking(request)?.endpoint {
             return Ok(endpoint);
         }
     }
     remark("publishing is off; waiting for `ttydrive publish`");
-    default_endpoint()
+    Publish::default_endpoint()
 }
 
 /// The time keeps a later session of the same name from replacing an earlier one's files.
-fn save(folder: &Path, frame: &Frame, png: &[u8], globals: &Globals) -> Result<Printed> {
+fn save(folder: &Path, frame: &Frame, png: &[u8], context: &Context) -> Result<Printout> {
     let name = format!("{}-{}-{:06}.png", frame.session, frame.timestamp as u64, frame.seq);
     let path = folder.join(name);
     files::write_atomically(&path, png)?;
     let path = path.display().to_string();
-    Ok(if globals.json { Printed::json(&json!({ "path": path })) } else { Printed::lines(path) })
+    Ok(if context.json { Printout::json(&json!({ "path": path })) } else { Printout::lines(path) })
 }
 
 fn remark(text: &str) {
-    Printed::default().note(printable(text)).emit();
+    Printout::default().note(text).emit();
 }
 
 /// The last `seq` of each type, for each open session.

@@ -2,11 +2,12 @@
 
 use std::fmt::Write;
 
-use ttydrive::{Cell, Position, Result, Screen, Size, Style};
+use ttydrive::operations::Viewed;
+use ttydrive::{
+    Cell, Modes, MouseEncoding, MouseMode, Position, Result, Screen, Size, Style, paint,
+};
 
-use crate::paint;
 use crate::people::terminal;
-use crate::people::view::Look;
 use crate::people::viewport::Viewport;
 
 const MOUSE_MODES: std::ops::RangeInclusive<u16> = 1000..=1003;
@@ -43,10 +44,10 @@ impl Display {
         }
     }
 
-    pub fn show(&mut self, look: &Look) -> Result<()> {
-        self.screen = look.screen()?;
+    pub fn show(&mut self, look: Viewed) -> Result<()> {
+        self.screen = look.screen;
         if self.mirrors_modes {
-            self.modes.clone_from(&look.modes);
+            self.modes = private_modes(look.modes);
         }
         self.draw()
     }
@@ -117,6 +118,20 @@ impl Display {
         }
         frame
     }
+}
+
+/// The DEC private modes that make a terminal send what a program in `modes` expects.
+fn private_modes(modes: Modes) -> Vec<u16> {
+    let all = [
+        (1, modes.application_cursor),
+        (1000, modes.mouse == MouseMode::Clicks),
+        (1002, modes.mouse == MouseMode::Drags),
+        (1003, modes.mouse == MouseMode::Motion),
+        (1005, modes.mouse_encoding == MouseEncoding::Utf8),
+        (SGR_MOUSE, modes.mouse_encoding == MouseEncoding::Sgr),
+        (2004, modes.bracketed_paste),
+    ];
+    all.into_iter().filter_map(|(mode, on)| on.then_some(mode)).collect()
 }
 
 /// Writes as much of `text`, which has no wide characters, as fits.

@@ -1,25 +1,22 @@
 mod display;
 mod input;
-pub mod send;
 
 use std::ffi::OsString;
 use std::os::unix::ffi::OsStringExt;
 use std::time::Duration;
 
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
+use ttydrive::operation::{DEFAULT_SESSION, Printout};
+use ttydrive::operations::{ReadStatus, SendBytes, View};
 use ttydrive::{Error, ErrorKind, Result, Screen};
+use ttydrive_server::runtime;
 
 use self::display::Display;
 use self::input::{DetachKey, Input};
-use self::send::SendBytes;
 use super::link;
 use super::terminal::{self, Event, Terminal};
-use super::view::View;
-use crate::args::Globals;
-use crate::commands::LocalCommand;
-use crate::host::{self, DEFAULT_SESSION};
-use crate::report::Printed;
-use crate::verbs::status::Status;
+use crate::local::{Context, LocalCommand};
+use crate::print::Emit;
 
 /// How long keys that were typed before the detach key may take to arrive.
 const LAST_KEYS: Duration = Duration::from_secs(1);
@@ -90,14 +87,15 @@ impl Attach {
         let mut input = Input::new(self.detach_key.unwrap_or_default());
         let (show, mut looks) = unbounded_channel();
         let following =
-            View { after: None, arrives: true }.follow(name, |look| _ = show.send(look));
+            link::follow(View { after: None, arrives: true }, name, |look| _ = show.send(look));
         tokio::pin!(following);
         loop {
             tokio::select! {
                 biased;
                 Some(look) = looks.recv() => {
-                    display.show(&look)?;
-                    if look.ended {
+                    let has_ended = look.ended;
+                    display.show(look)?;
+                    if has_ended {
                         return Ok(Ending::Ended(display.screen));
                     }
                 }
@@ -155,19 +153,19 @@ impl LocalCommand for Attach {
     const NAME: &str = "attach";
     const EXAMPLE: &str = "ttydrive attach\nttydrive attach -s build --read-only";
 
-    fn run(self, globals: &Globals) -> Result<u8> {
-        let name = globals.session.as_deref().unwrap_or(DEFAULT_SESSION);
+    fn run(self, context: &Context) -> Result<u8> {
+        let name = context.session.as_deref().unwrap_or(DEFAULT_SESSION);
         link::start_daemon()?;
-        host::runtime()?.block_on(async {
+        runtime()?.block_on(async {
             // A wrong name is reported before the terminal is touched.
             link::ask(View::default(), Some(name)).await?;
             let ending = self.to(name, &mut Terminal::enter(Self::NAME)?).await?;
             let printed = match ending {
                 Ending::Quit(code) => return Ok(code),
-                Ending::Detached => Printed::default().note(format!("detached from {name}")),
-                Ending::Closed => Printed::default().note(format!("{name} was closed")),
+                Ending::Detached => Printout::default().note(format!("detached from {name}")),
+                Ending::Closed => Printout::default().note(format!("{name} was closed")),
                 Ending::Ended(screen) => {
-                    Printed::lines(screen.ansi()).note(how_it_ended(name).await)
+                    Printout::lines(screen.ansi()).note(how_it_ended(name).await)
                 }
             };
             Ok(printed.emit())
@@ -176,7 +174,7 @@ impl LocalCommand for Attach {
 }
 
 pub async fn how_it_ended(name: &str) -> String {
-    match link::ask(Status {}, Some(name)).await.map(|it| (it.lost, it.exit_code)) {
+    match link::ask(ReadStatus {}, Some(name)).await.map(|it| (it.lost, it.exit_code)) {
         Ok((Some(cause), _)) => format!("{name} is lost: {cause}"),
         Ok((None, Some(code))) => format!("{name} exited with code {code}"),
         Ok((None, None)) => format!("{name} has ended"),

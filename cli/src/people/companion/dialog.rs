@@ -1,5 +1,6 @@
 //! The questions that the companion puts to the person, and what keys do in each.
 
+use ttydrive::operations::{Pane, TmuxServer};
 use ttydrive::patterns::Kind;
 use ttydrive::{Error, KeyCode, Result};
 
@@ -7,8 +8,6 @@ use super::field::Field;
 use super::job::Job;
 use super::keyboard::Stroke;
 use super::state::{App, Rule, stepped};
-use crate::verbs::adopt::Server;
-use crate::verbs::ls::Pane;
 
 #[derive(Clone)]
 pub enum Dialog {
@@ -28,7 +27,7 @@ pub enum Dialog {
 
 #[derive(Clone)]
 pub struct PanePicker {
-    pub server: Server,
+    pub server: TmuxServer,
     pub panes: Vec<Pane>,
     pub row: usize,
     pub name: Field,

@@ -5,10 +5,9 @@ use std::time::Duration;
 
 use tokio::sync::Notify;
 use tokio::sync::watch::Sender;
+use ttydrive::operations::{ManageQueue, Overview, Overviewed, QueueAction, World};
 
-use super::overview::{Overview, Overviewed, World};
 use crate::people::link;
-use crate::verbs::queue::{Action, Queue};
 
 /// A daemon that starts tells nobody, so it is looked for this often while there is none.
 const RECONNECT: Duration = Duration::from_millis(200);
@@ -17,7 +16,7 @@ const RECONNECT: Duration = Duration::from_millis(200);
 /// a fresh look, after a change that the daemon does not announce.
 pub async fn run(news: Sender<Option<Arc<World>>>, stale: Arc<Notify>) {
     loop {
-        let attend = Queue { action: Action::Attend, id: None, answer: None };
+        let attend = ManageQueue { action: QueueAction::Attend, id: None, answer: None };
         tokio::select! {
             biased;
             _ = link::ask(attend, None) => {}
@@ -34,7 +33,7 @@ async fn follow(news: &Sender<Option<Arc<World>>>, stale: &Notify) {
         after = tokio::select! {
             () = stale.notified() => None,
             seen = link::ask(Overview { after }, None) => {
-                let Ok(Overviewed { stamp, world }) = seen else { return };
+                let Ok(Overviewed { stamp, world, .. }) = seen else { return };
                 news.send_replace(Some(Arc::new(world)));
                 Some(stamp)
             }

@@ -2,18 +2,16 @@
 
 use std::time::Duration;
 
-use serde_json::json;
+use ttydrive::operation::{CallSite, Period};
+use ttydrive::operations::{
+    Adopt, Close, Interrupt, Listing, Ls, ManagePatterns, ManageQueue, PatternsAction, QueueAction,
+    ReadStatus, Reply, TmuxServer,
+};
 use ttydrive::{Error, Result};
 
 use super::dialog::{Dialog, PanePicker};
 use super::state::{Expected, Rule};
-use crate::caller::Caller;
-use crate::people::link::{ask, call};
-use crate::values::Span;
-use crate::verbs::adopt::{Adopt, Server};
-use crate::verbs::ls::{Listing, Ls};
-use crate::verbs::reply::Reply;
-use crate::verbs::status::Status;
+use crate::people::link::ask;
 
 /// The command's result is for its own caller to collect, so a password's reply hardly waits.
 const REPLY_TIMEOUT: Duration = Duration::from_secs(1);
@@ -24,7 +22,7 @@ pub enum Job {
     /// The name or the path of a tmux server's socket.
     ListPanes(String),
     Adopt {
-        server: Server,
+        server: TmuxServer,
         pane: String,
         name: String,
     },
@@ -66,11 +64,11 @@ impl Job {
     pub async fn run(self) -> Result<Sequel> {
         let said = match self {
             Self::Interrupt(name) => {
-                call("interrupt", json!({}), Some(&name)).await?;
+                ask(Interrupt {}, Some(&name)).await?;
                 format!("Sent Ctrl+C to {name}")
             }
             Self::Close(name) => {
-                call("close", json!({}), Some(&name)).await?;
+                ask(Close::default(), Some(&name)).await?;
                 format!("Closed {name}")
             }
             Self::ListPanes(socket) => return list_panes(socket).await,
@@ -79,36 +77,47 @@ impl Job {
                 format!("Adopted the pane as {name}")
             }
             Self::Answer { action, answer } => {
-                call("queue", json!({ "action": "answer", "id": action, "answer": answer }), None)
-                    .await?;
+                ask(
+                    ManageQueue {
+                        action: QueueAction::Answer,
+                        id: Some(action),
+                        answer: Some(answer.clone()),
+                    },
+                    None,
+                )
+                .await?;
                 format!("Answered: {answer}")
             }
             Self::Cancel(action) => {
-                call("queue", json!({ "action": "cancel", "id": action }), None).await?;
+                ask(
+                    ManageQueue { action: QueueAction::Cancel, id: Some(action), answer: None },
+                    None,
+                )
+                .await?;
                 "Cancelled".into()
             }
             Self::Password { session, text } => {
                 // Anywhere but at a password prompt it would be echoed, for the caller to read.
-                if !ask(Status {}, Some(&session)).await?.secret {
+                if !ask(ReadStatus {}, Some(&session)).await?.secret {
                     return Err(Error::refused(
                         format!("{session} no longer asks for a password"),
                         "nothing was sent",
                     ));
                 }
-                let reply = Reply { text, timeout: Some(Span(REPLY_TIMEOUT)), pace: None };
+                let reply = Reply { text, timeout: Some(Period(REPLY_TIMEOUT)), pace: None };
                 ask(reply, Some(&session)).await?;
                 format!("Sent the password to {session}")
             }
             Self::Save { rule, replaces, session } => {
                 // The new one is added first, so that a failure loses nothing.
-                change_pattern("add", &rule, session.as_deref()).await?;
+                change_pattern(PatternsAction::Add, &rule, session.as_deref()).await?;
                 if let Some(old) = replaces.filter(|old| *old != rule) {
-                    change_pattern("remove", &old, None).await?;
+                    change_pattern(PatternsAction::Remove, &old, None).await?;
                 }
                 format!("Saved the pattern for {}", rule.process)
             }
             Self::Delete(rule) => {
-                change_pattern("remove", &rule, None).await?;
+                change_pattern(PatternsAction::Remove, &rule, None).await?;
                 format!("Deleted the pattern for {}", rule.process)
             }
         };
@@ -116,18 +125,19 @@ impl Job {
     }
 }
 
-async fn change_pattern(action: &str, rule: &Rule, session: Option<&str>) -> Result<()> {
+async fn change_pattern(action: PatternsAction, rule: &Rule, session: Option<&str>) -> Result<()> {
     let Rule { process, kind, regex, .. } = rule;
-    let request = json!({ "action": action, "arguments": [process, kind, regex] });
-    call("patterns", request, session).await.map(drop)
+    let kind = if *kind == ttydrive::patterns::Kind::Busy { "busy" } else { "ready" };
+    let arguments = [process, kind, regex].map(String::from).into();
+    ask(ManagePatterns { action, arguments, dry_run: false }, session).await.map(drop)
 }
 
 async fn list_panes(socket: String) -> Result<Sequel> {
     let mut server = match socket.contains('/') {
-        true => Server { socket: Some(socket.into()), socket_name: None },
-        false => Server { socket: None, socket_name: Some(socket) },
+        true => TmuxServer { socket: Some(socket.into()), socket_name: None },
+        false => TmuxServer { socket: None, socket_name: Some(socket) },
     };
-    server.prepare(&Caller::default())?;
+    server.prepare(&CallSite::default())?;
     match ask(Ls { filter: None, server: server.clone() }, None).await? {
         Listing::Panes(panes) if !panes.is_empty() => Ok(Sequel::Ask(Dialog::Panes(PanePicker {
             server,

@@ -5,7 +5,6 @@ mod field;
 mod job;
 mod keyboard;
 mod keys;
-pub mod overview;
 mod state;
 
 use std::io::Stdout;
@@ -14,7 +13,9 @@ use std::sync::Arc;
 use ratatui::backend::CrosstermBackend;
 use tokio::sync::{Notify, watch};
 use tokio::task::JoinSet;
+use ttydrive::operations::View;
 use ttydrive::{Error, Result, Screen};
+use ttydrive_server::runtime;
 
 use self::dialog::Dialog;
 use self::job::{Job, Sequel};
@@ -24,10 +25,7 @@ use self::state::{App, Notice, Tab};
 use super::attach::{Attach, Ending, how_it_ended};
 use super::link;
 use super::terminal::{self, Event, Terminal};
-use super::view::View;
-use crate::args::Globals;
-use crate::commands::LocalCommand;
-use crate::host;
+use crate::local::{Context, LocalCommand};
 
 /// Sets the title, and has pastes marked so that their letters are not taken for commands.
 const SETUP: &str = "\x1b]2;ttydrive companion\x07\x1b[?2004h";
@@ -44,11 +42,11 @@ impl LocalCommand for Companion {
     const NAME: &str = "companion";
     const EXAMPLE: &str = "ttydrive companion";
 
-    fn run(self, globals: &Globals) -> Result<u8> {
-        host::runtime()?.block_on(async {
+    fn run(self, context: &Context) -> Result<u8> {
+        runtime()?.block_on(async {
             let terminal = Terminal::enter(Self::NAME)?;
             link::start_daemon()?;
-            let app = App { session: globals.session.clone(), ..App::default() };
+            let app = App { session: context.session.clone(), ..App::default() };
             Running::new(app, terminal)?.run().await
         })
     }
@@ -77,7 +75,7 @@ impl Preview {
     fn start(of: Option<(String, Option<u32>)>) -> Self {
         let (show, screens) = watch::channel(None);
         let follow = |(name, _): (String, _)| async move {
-            View::default().follow(&name, |look| _ = show.send(look.screen().ok())).await
+            link::follow(View::default(), &name, |look| _ = show.send(Some(look.screen))).await
         };
         Self { _follower: of.clone().map(follow).into_iter().collect(), of, screens }
     }

@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
+use ttydrive::operations::World;
 use ttydrive::patterns::{self, Kind};
 use ttydrive::queue::{Entry, Stage};
 use ttydrive::{Screen, Status};
 
 use super::dialog::Dialog;
-use super::overview::World;
 use crate::people::viewport::Viewport;
 
 #[derive(Clone, Copy, Default, PartialEq)]

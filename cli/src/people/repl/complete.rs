@@ -2,11 +2,10 @@
 
 use clap::{Arg, Command};
 use rustyline::completion::{Completer, FilenameCompleter, Pair};
-use serde_json::json;
+use ttydrive::operations::{Listing, Ls};
+use ttydrive_server::daemon::Client;
 
-use crate::daemon::Client;
-use crate::operation::read_result;
-use crate::verbs::ls::Listing;
+use super::shell::OWN_VERBS;
 
 pub struct Completion {
     pub command_line: Command,
@@ -29,7 +28,7 @@ impl Completion {
             (_, Some(verb)) => verb,
             (_, None) => {
                 let verbs = self.command_line.get_subcommands();
-                let own = super::OWN_VERBS.map(|(verb, ..)| verb);
+                let own = OWN_VERBS.map(|(verb, ..)| verb);
                 return Some(verbs.map(Command::get_name).chain(own).map(String::from).collect());
             }
         };
@@ -49,9 +48,8 @@ impl Completion {
 }
 
 fn session_names() -> Vec<String> {
-    let listed = || read_result(Client::if_running().ok()??.call("ls", json!({}), None).ok()?).ok();
-    match listed() {
-        Some(Listing::Sessions(sessions)) => sessions.into_iter().map(|it| it.name).collect(),
+    match Client::watcher(None).perform_blocking(Ls::default()) {
+        Ok(Listing::Sessions(sessions)) => sessions.into_iter().map(|it| it.name).collect(),
         _ => Vec::new(),
     }
 }

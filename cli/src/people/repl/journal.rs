@@ -3,40 +3,31 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use serde_json::Value;
-use ttydrive::{Error, ErrorKind, Result, files};
+use ttydrive::operation::{CallSite, DEFAULT_SESSION, Printout, SessionUse, session_option};
+use ttydrive::{Error, Result};
+use ttydrive_core::os::files;
+use ttydrive_script::{Ending, Grammar, Line};
 
-use crate::caller::Caller;
-use crate::host::DEFAULT_SESSION;
-use crate::report::Printed;
-use crate::script::Line;
-
-/// How a command went, as far as a script is concerned.
+/// How a line is written down.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Verdict {
-    Passed,
-    /// In a way that `!` expects.
-    Failed,
+pub enum Entry {
+    AsItIs,
+    /// It failed in a way that `!` expects.
+    MustFail,
     /// It took effect, but a script would stop at it.
-    Unfinished,
+    AsComment,
     /// It had no effect.
-    Refused,
+    LeftOut,
 }
 
-impl Verdict {
-    pub fn of_result(result: &Value, printed: &Printed) -> Self {
-        match result["state"].as_str() {
-            _ if printed.code == 0 => Self::Passed,
-            _ if result["exit_code"].is_number() => Self::Failed,
-            _ if printed.code == crate::report::NEEDS_INPUT => Self::Passed,
-            _ if printed.code == crate::report::UNMET => Self::Failed,
-            _ => Self::Unfinished,
+impl From<&Ending> for Entry {
+    fn from(ending: &Ending) -> Self {
+        match ending {
+            Ending::Passed | Ending::Asks(_) => Self::AsItIs,
+            Ending::Unmet(_) | Ending::Exited(_) => Self::MustFail,
+            Ending::Unknown(_) => Self::AsComment,
+            Ending::Broke(_) => Self::LeftOut,
         }
-    }
-
-    pub fn of_error(verb: &str, error: &Error) -> Self {
-        let is_unmet = matches!(error.kind, ErrorKind::Timeout | ErrorKind::Unmet);
-        if is_unmet && !matches!(verb, "exec" | "reply") { Self::Failed } else { Self::Refused }
     }
 }
 
@@ -49,29 +40,24 @@ pub struct Journal {
 
 impl Journal {
     /// Notes `line`, which went to `session`, whether or not it names that.
-    pub fn note(&mut self, line: &str, session: &str, verdict: Verdict) {
-        let in_script = Caller { folder: Some(".".into()), ..Caller::default() };
-        let Ok(Some(parsed)) = Line::parse(0, line, &in_script) else {
+    pub fn note(&mut self, line: &str, session: &str, entry: Entry, grammar: Grammar) {
+        let in_script = CallSite { has_own_sessions: true, ..CallSite::default() };
+        let Ok(Some(parsed)) = Line::parse(0, line, grammar, &in_script) else {
             return self.lines.push(format!("# A script cannot do this: {line}"));
         };
-        let verb = parsed.request.verb();
-        let params = parsed.request.params().unwrap_or_default();
-        let uses_session = match verb {
-            "ls" | "queue" | "tmux" => false,
-            "patterns" => params["action"] == "learn",
-            _ => params["all"] != true,
-        };
+        let uses_session = parsed.request.is_about_a_session();
+        let opens = parsed.request.effects().session == SessionUse::Opens;
         let line = match parsed.session {
             None if uses_session => with_session(line, session),
             _ => line.to_owned(),
         };
-        let line = match verdict {
-            Verdict::Passed => line,
-            Verdict::Failed => format!("! {line}"),
-            Verdict::Unfinished => format!("# This did not finish: {line}"),
-            Verdict::Refused => return,
+        let line = match entry {
+            Entry::AsItIs => line,
+            Entry::MustFail => format!("! {line}"),
+            Entry::AsComment => format!("# This did not finish: {line}"),
+            Entry::LeftOut => return,
         };
-        if uses_session && self.opened.insert(session.into()) && !matches!(verb, "open" | "adopt") {
+        if uses_session && self.opened.insert(session.into()) && !opens {
             self.lines.push(with_session("open # It was open already.", session));
         }
         self.lines.push(line);
@@ -81,7 +67,7 @@ impl Journal {
         self.lines.push("# A password was typed here.".into());
     }
 
-    pub fn save(&self, path: &Path, replace: bool) -> Result<Printed> {
+    pub fn save(&self, path: &Path, replace: bool) -> Result<Printout> {
         if self.lines.is_empty() {
             return Err(Error::refused("nothing has been done yet", "run a command first"));
         }
@@ -93,7 +79,7 @@ impl Journal {
         }
         files::write_atomically(path, (self.lines.join("\n") + "\n").as_bytes())?;
         let saved =
-            Printed::lines(format!("saved {} lines in {}", self.lines.len(), path.display()));
+            Printout::lines(format!("saved {} lines in {}", self.lines.len(), path.display()));
         let folder = path.canonicalize().ok().and_then(|it| Some(it.parent()?.to_owned()));
         Ok(match folder == std::env::current_dir().ok() {
             true => saved,
@@ -104,7 +90,7 @@ impl Journal {
 
 /// `line`, which names no session, made to name `session`.
 fn with_session(line: &str, session: &str) -> String {
-    let option = crate::people::session_option(session);
+    let option = session_option(session);
     match line.split_once(char::is_whitespace).unwrap_or((line, "")) {
         _ if session == DEFAULT_SESSION => line.to_owned(),
         (first, rest) => format!("{first} {option} {rest}").trim_end().to_owned(),

@@ -6,24 +6,16 @@ use std::io::IsTerminal;
 
 use rustyline::error::ReadlineError;
 use rustyline::{CompletionType, Config, Editor};
-use ttydrive::Result;
+use ttydrive::operation::Printout;
+use ttydrive::{Result, folders};
 
 use self::complete::Completion;
 use self::shell::{Next, Shell};
 use super::terminal;
-use crate::args::{self, Globals};
-use crate::commands::LocalCommand;
-use crate::folders;
-use crate::report::Printed;
+use crate::local::{Context, LocalCommand};
+use crate::print::Emit;
 
 const HISTORY_LINES: usize = 1000;
-/// What the REPL adds to the command line's verbs: name, arguments and meaning.
-const OWN_VERBS: [(&str, &str, &str); 4] = [
-    ("use", "NAME", "Make NAME the current session; `open -s NAME` does so too"),
-    ("save", "[--replace] FILE", "Write what was done as a .tty script"),
-    ("help", "[VERB]", "Show this, or a verb's options"),
-    ("quit", "", "Leave, as Ctrl+D does; the sessions stay open"),
-];
 
 /// Type verbs at a prompt, with history, completion and a current session
 ///
@@ -36,19 +28,20 @@ impl LocalCommand for Repl {
     const NAME: &str = "repl";
     const EXAMPLE: &str = "ttydrive repl\nttydrive repl -s build";
 
-    fn run(self, globals: &Globals) -> Result<u8> {
-        let mut shell = Shell::new(globals)?;
+    fn run(self, context: &Context) -> Result<u8> {
+        let mut shell = Shell::new(context)?;
         let config = Config::builder().completion_type(CompletionType::List);
         let config = config.max_history_size(HISTORY_LINES).map_err(terminal::failed)?.build();
         let mut editor = Editor::with_config(config).map_err(terminal::failed)?;
-        editor.set_helper(Some(Completion { command_line: args::command_line() }));
+        editor.set_helper(Some(Completion { command_line: context.grammar.command_line() }));
         let history = folders::config_file().with_file_name("history");
         let is_person = std::io::stdin().is_terminal();
         if is_person {
             // The REPL works without a history file, of which there is none at first.
             _ = history.parent().map(std::fs::create_dir_all);
             _ = editor.load_history(&history);
-            Printed::lines("ttydrive: `help` lists the verbs, Tab completes, Ctrl+D leaves").emit();
+            Printout::lines("ttydrive: `help` lists the verbs, Tab completes, Ctrl+D leaves")
+                .emit();
         }
         loop {
             let prompt = format!("{}> ", shell.session);

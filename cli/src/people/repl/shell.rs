@@ -4,22 +4,30 @@ use std::ffi::OsString;
 use std::io::{IsTerminal, Read};
 
 use rustix::termios::{LocalModes, OptionalActions, SpecialCodeIndex, tcgetattr, tcsetattr};
-use serde_json::Value;
 use tokio::runtime::Runtime;
 use tokio::signal::unix::{SignalKind, signal};
+use ttydrive::operation::{
+    CallSite, DEFAULT_SESSION, Input, Printout, Request, SessionUse, exit_code, table,
+};
+use ttydrive::operations::{Listing, Ls};
 use ttydrive::{Error, Result};
+use ttydrive_script::{Ending, Globals, Grammar, Invocation};
+use ttydrive_server::daemon::Client;
+use ttydrive_server::runtime;
 
-use super::journal::{Journal, Verdict};
-use crate::args::{self, Globals, Invocation};
-use crate::caller::Caller;
-use crate::host::{self, DEFAULT_SESSION};
-use crate::operation::Request;
+use super::journal::{Entry, Journal};
+use crate::local::Context;
 use crate::people::{link, terminal};
-use crate::report::{self, Printed};
-use crate::verbs::ls::{Listing, Ls};
+use crate::print;
+use crate::print::Emit;
 
-/// The verbs whose `text` may be `-`, to be asked for without being shown.
-const TYPING: [&str; 3] = ["reply", "type", "paste"];
+/// What the REPL adds to the command line's verbs: name, arguments and meaning.
+pub const OWN_VERBS: [(&str, &str, &str); 4] = [
+    ("use", "NAME", "Make NAME the current session; `open -s NAME` does so too"),
+    ("save", "[--replace] FILE", "Write what was done as a .tty script"),
+    ("help", "[VERB]", "Show this, or a verb's options"),
+    ("quit", "", "Leave, as Ctrl+D does; the sessions stay open"),
+];
 const CTRL_C: u8 = 3;
 
 /// What becomes of a line.
@@ -35,18 +43,20 @@ pub struct Shell {
     pub session: String,
     pub last_code: u8,
     json: bool,
+    grammar: Grammar,
     journal: Journal,
     runtime: Runtime,
 }
 
 impl Shell {
-    pub fn new(globals: &Globals) -> Result<Self> {
+    pub fn new(context: &Context) -> Result<Self> {
         Ok(Self {
-            session: globals.session.clone().unwrap_or(DEFAULT_SESSION.into()),
+            session: context.session.clone().unwrap_or(DEFAULT_SESSION.into()),
             last_code: 0,
-            json: globals.json,
+            json: context.json,
+            grammar: context.grammar,
             journal: Journal::default(),
-            runtime: host::runtime()?,
+            runtime: runtime()?,
         })
     }
 
@@ -56,7 +66,7 @@ impl Shell {
             .ok_or_else(|| Error::usage("a quote is not closed", "keep each command on one line"));
         let verb = line.split_whitespace().next().unwrap_or_default();
         words.and_then(|words| self.obey_words(line, words)).unwrap_or_else(|error| {
-            self.show(report::failure(&error, verb, self.json));
+            self.show(print::failure(&error, verb, self.json));
             // A password is easily typed with no verb before it, or with a quote in it.
             if self.password_is_wanted() { Next::Forget } else { Next::Remember }
         })
@@ -71,7 +81,7 @@ impl Shell {
         match Vec::from_iter(words.iter().map(String::as_str))[..] {
             [] => return Ok(Next::Forget),
             ["quit" | "exit"] => return Ok(Next::Quit),
-            ["help" | "?"] => self.show(Printed::text(help())),
+            ["help" | "?"] => self.show(Printout::text(help(self.grammar))),
             ["use", name] => self.session = ttydrive::check_name(name).map(|()| name.into())?,
             ["save", file] if !file.starts_with('-') => {
                 self.show(self.journal.save(file.as_ref(), false)?)
@@ -84,12 +94,11 @@ impl Shell {
             }
             _ => {
                 let words = Vec::from_iter(words.into_iter().map(OsString::from));
-                match args::parse(&words, &Caller::default())? {
-                    (_, Invocation::Help(text)) => self.show(Printed::text(text)),
-                    (_, Invocation::Local(_)) => self.run_child(&words)?,
+                match self.grammar.parse(&words, &CallSite::default())? {
+                    (_, Invocation::Help(text)) => self.show(Printout::text(text)),
+                    (_, Invocation::Other(..)) => self.run_child(&words)?,
                     (globals, Invocation::Operation(request)) => {
-                        let asks = TYPING.contains(&request.verb())
-                            && Caller::of_process(&words).reads_stdin;
+                        let asks = CallSite::of_process(&words).reads_stdin;
                         return self.operate(line, &globals, request, asks);
                     }
                 }
@@ -105,56 +114,62 @@ impl Shell {
         mut request: Box<dyn Request>,
         may_ask: bool,
     ) -> Result<Next> {
-        let (verb, json) = (request.verb(), self.json || globals.json);
         let session = globals.session.clone().unwrap_or_else(|| self.session.clone());
-        let mut params = request.params()?;
-        let asks = may_ask && params["text"] == "-";
-        if asks {
-            params["text"] = read_unseen()?.into();
+        let (effects, mut asks) = (request.effects(), false);
+        if let Some(text) = request.text_mut().filter(|text| may_ask && *text == "-") {
+            (*text, asks) = (read_unseen()?, true);
         }
         link::start_daemon()?;
-        let (verdict, secret) = loop {
-            match self.unless_interrupted(link::call(verb, params, Some(&session)))? {
-                None => {
-                    let remark = "stopped waiting; `interrupt` stops the program itself";
-                    self.show(Printed::lines("\n").note(remark).code(report::STILL_RUNNING));
-                    break (Verdict::Unfinished, TYPING.contains(&verb));
-                }
-                Some(Err(error)) => {
-                    self.show(report::failure(&error, verb, json));
-                    let sends_text = TYPING.contains(&verb) || matches!(verb, "exec" | "press");
-                    // A reply that fails was meant for a prompt that is no longer there to be seen.
-                    let secret = verb == "reply" || sends_text && self.password_is_wanted();
-                    break (Verdict::of_error(verb, &error), secret);
-                }
-                Some(Ok(result)) => {
-                    let next = request.follow_up(&result);
-                    let printed = request.print(result.clone(), json)?;
-                    if let Some(next) = next {
-                        printed.emit();
-                        (params, request) = (next.params()?, next);
-                        continue;
-                    }
-                    let verdict = Verdict::of_result(&result, &printed);
-                    self.show(match result["exit_code"].as_i64() {
-                        Some(code) if printed.code != 0 && !json => {
-                            printed.note(format!("exit code {code}"))
-                        }
-                        _ => printed,
-                    });
-                    break (verdict, was_secret(verb, &result));
-                }
-            }
-        };
-        if verdict == Verdict::Passed && matches!(verb, "open" | "adopt") {
+        let (entry, secret) = self.carry_out(request, &session, self.json || globals.json)?;
+        if entry == Entry::AsItIs && effects.session == SessionUse::Opens {
             self.session.clone_from(&session);
         }
         if !(secret || asks) {
-            self.journal.note(line, &session, verdict);
-        } else if verdict != Verdict::Refused {
+            self.journal.note(line, &session, entry, self.grammar);
+        } else if entry != Entry::LeftOut {
             self.journal.note_secret();
         }
         Ok(if secret && !asks { Next::Forget } else { Next::Remember })
+    }
+
+    /// Sends `request` and prints its result. Returns how to write it down, and whether it may have
+    /// held a password.
+    fn carry_out(
+        &mut self,
+        mut request: Box<dyn Request>,
+        session: &str,
+        json: bool,
+    ) -> Result<(Entry, bool)> {
+        let effects = request.effects();
+        let response = loop {
+            let response = match self
+                .unless_interrupted(Client::watcher(Some(session)).send(&*request))?
+            {
+                Some(Ok(result)) => request.read(result)?,
+                Some(Err(error)) => {
+                    self.show(print::failure(&error, request.name(), json));
+                    // A reply that fails was meant for a prompt that is no longer there to be seen.
+                    let is_reply = effects.input == Input::Text && effects.passes_on_exit_code;
+                    let has_text = effects.can_enter_password() || effects.input == Input::Command;
+                    let secret = is_reply || has_text && self.password_is_wanted();
+                    return Ok((Entry::from(&Ending::of_error(effects, error)), secret));
+                }
+                None => {
+                    let remark = "stopped waiting; `interrupt` stops the program itself";
+                    self.show(Printout::lines("\n").note(remark).code(exit_code::STILL_RUNNING));
+                    return Ok((Entry::AsComment, effects.input == Input::Text));
+                }
+            };
+            let Some(next) = response.follow_up() else { break response };
+            print::response(&*response, json).emit();
+            request = next;
+        };
+        let printout = print::response(&*response, json);
+        let (ending, code) = (Ending::of_response(effects, &*response, &printout), printout.code);
+        let tells_code = matches!(ending, Ending::Exited(_)) && !json;
+        self.show(if tells_code { printout.note(format!("exit code {code}")) } else { printout });
+        let has_text = effects.can_enter_password() || effects.input == Input::Command;
+        Ok((Entry::from(&ending), has_text && response.password_offset().is_some()))
     }
 
     /// A command such as `attach` takes over signals and the terminal, so it gets its own process.
@@ -166,7 +181,7 @@ impl Shell {
             command.args(words).env("TTYDRIVE_SESSION", &self.session).status().await
         });
         self.last_code =
-            status.map_err(terminal::failed)?.code().map_or(report::BROKEN, |it| it as u8);
+            status.map_err(terminal::failed)?.code().map_or(exit_code::BROKEN, |it| it as u8);
         Ok(())
     }
 
@@ -187,16 +202,10 @@ impl Shell {
     }
 
     /// The next prompt starts on a line of its own.
-    fn show(&mut self, printed: Printed) {
-        let stdout = Printed::lines(printed.stdout).stdout;
-        self.last_code = Printed { stdout, ..printed }.emit();
+    fn show(&mut self, printed: Printout) {
+        let stdout = Printout::lines(printed.stdout).stdout;
+        self.last_code = Printout { stdout, ..printed }.emit();
     }
-}
-
-fn was_secret(verb: &str, result: &Value) -> bool {
-    // In a command's result, `secret` says that it now asks for a password.
-    let field = if matches!(verb, "type" | "paste" | "press") { "secret" } else { "sent_secret" };
-    result[field] == true
 }
 
 /// Reads a line from the person without showing it.
@@ -227,12 +236,12 @@ fn read_unseen() -> Result<String> {
     line.ok_or_else(|| Error::refused("nothing was sent", "type the text in UTF-8, then Enter"))
 }
 
-fn help() -> String {
-    let command_line = args::command_line();
+fn help(grammar: Grammar) -> String {
+    let command_line = grammar.command_line();
     let verbs = command_line.get_subcommands().filter(|it| it.get_name() != "repl");
     let verbs =
         verbs.map(|it| vec![it.get_name().into(), it.get_about().unwrap_or_default().to_string()]);
-    let own = super::OWN_VERBS
-        .map(|(verb, arguments, about)| vec![format!("{verb} {arguments}"), about.into()]);
-    report::table(&Vec::from_iter(verbs)) + "\n" + &report::table(&own)
+    let own =
+        OWN_VERBS.map(|(verb, arguments, about)| vec![format!("{verb} {arguments}"), about.into()]);
+    table(&Vec::from_iter(verbs)) + "\n" + &table(&own)
 }

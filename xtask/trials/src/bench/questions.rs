@@ -38,7 +38,7 @@ pub fn prompts(lab: &Lab) -> Result<Vec<Row>> {
     let root = std::env::current_dir()?;
     // The lab's own search path would find the system's, which may be too old.
     let path = std::env::var_os("PATH");
-    let node = ttydrive::process::find_program("node".as_ref(), path.as_deref(), &root);
+    let node = ttydrive_core::os::process::find_program("node".as_ref(), path.as_deref(), &root);
     let asking = |runner: &Path, source: &str| {
         format!("'{}' '{}'", runner.display(), root.join("tests/prompts").join(source).display())
     };

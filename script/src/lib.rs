@@ -1,0 +1,16 @@
+//! `.tty` scripts, which are the command line's verbs one a line, and the runner that makes tests of
+//! them.
+//!
+//! Nothing here knows an operation by its name. A line is any [`Request`](ttydrive::operation::Request),
+//! and is treated by the effects that it declares.
+
+mod ending;
+mod grammar;
+mod line;
+mod script;
+pub mod testing;
+
+pub use ending::Ending;
+pub use grammar::{Globals, Grammar, Invocation, Verb, verb_in, wants_json};
+pub use line::Line;
+pub use script::{Failure, Script, StepResult};

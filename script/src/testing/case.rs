@@ -1,0 +1,139 @@
+//! Runs one script on one backend, and keeps the evidence if it fails.
+
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use serde::Serialize;
+use ttydrive::operation::printable;
+use ttydrive::operations::{BaselineChange, Compared, Saved, Snapshot};
+use ttydrive::recording::cast;
+use ttydrive::snapshot::Pictures;
+use ttydrive::{Backend, Driver, Error, Result, Secrets, Services, Session, Size};
+
+use crate::script::Script;
+
+/// Nobody wants to sit through a timeout again.
+const MAX_PAUSE: Duration = Duration::from_secs(2);
+
+/// How one test went.
+#[derive(Serialize)]
+pub struct Case {
+    /// Its path.
+    pub script: String,
+    /// What it ran on.
+    pub backend: Backend,
+    /// How long it took.
+    pub seconds: f64,
+    /// The baselines that it wrote.
+    pub written: Vec<PathBuf>,
+    /// Remarks that did not stop it.
+    pub notes: Vec<String>,
+    /// `None` if it passed.
+    pub failure: Option<Evidence>,
+}
+
+/// What a failed test leaves.
+#[derive(Serialize)]
+pub struct Evidence {
+    /// The line that failed, unless the fault came before or after the script.
+    pub line: Option<usize>,
+    /// The failure.
+    pub error: Error,
+    /// A recording of each session.
+    pub casts: Vec<PathBuf>,
+    /// Those of a snapshot that differed.
+    #[serde(skip)]
+    pub pictures: Option<Pictures>,
+}
+
+impl Evidence {
+    fn of(error: Error) -> Self {
+        Self { line: None, error, casts: Vec::new(), pictures: None }
+    }
+
+    /// All of it but the pictures, for a person.
+    pub fn report(&self) -> String {
+        let casts = self.casts.iter().map(|cast| format!("\nrecording: {}", cast.display()));
+        printable(&(self.error.report() + &casts.collect::<String>()))
+    }
+}
+
+impl Case {
+    pub(super) async fn run(script: &Script, backend: Backend) -> Self {
+        let started = Instant::now();
+        let mut case = Self {
+            script: script.path.display().to_string(),
+            backend,
+            seconds: 0.0,
+            written: Vec::new(),
+            notes: Vec::new(),
+            failure: None,
+        };
+        case.failure = case.drive(script).await.unwrap_or_else(|error| Some(Evidence::of(error)));
+        case.seconds = started.elapsed().as_millis() as f64 / 1000.0;
+        case
+    }
+
+    /// Its script and backend.
+    pub fn name(&self) -> String {
+        format!("{} ({})", self.script, self.backend)
+    }
+
+    async fn drive(&mut self, script: &Script) -> Result<Option<Evidence>> {
+        let (driver, mut secrets) = (Driver::default(), Secrets::default());
+        let ((_, mut opened), mut sessions) = (driver.watch(), Vec::new());
+        let ran = script.run(&driver, &mut secrets, |step| {
+            while let Ok(session) = opened.try_recv() {
+                sessions.push((session.screen().size, session));
+            }
+            let compared = step.response.get::<Compared>();
+            let written = compared.filter(|it| it.result != BaselineChange::Matched);
+            self.written.extend(written.map(|it| it.baseline.clone()));
+            // Only a picture's remarks say something of the test: it may not show what was there.
+            if compared.is_some() || step.response.get::<Saved>().is_some() {
+                let remarks = step.printout.remarks.iter();
+                self.notes.extend(remarks.map(|it| format!("line {}: {it}", step.line.number)));
+            }
+        });
+        let ran = ran.await;
+        let closed = driver.close_where(|_| true, Services::End).await;
+        let was_shown = sessions.iter().any(|(_, session)| secrets.were_printed_in(session));
+        let casts = self.keep(&script.path, &sessions, ran.is_err() && !was_shown).await;
+        let Err(failure) = ran else { return closed.map(|_| None) };
+        if was_shown {
+            self.notes.push("a secret was printed, so there is no picture or recording".into());
+        }
+        let has_pictures = failure.line.request.get::<Snapshot>().is_some() && !was_shown;
+        let failed = sessions.iter().rfind(|(_, it)| it.name() == failure.line.session_name());
+        Ok(Some(Evidence {
+            line: Some(failure.line.number),
+            error: failure.error,
+            casts,
+            pictures: failed.filter(|_| has_pictures).and_then(|(_, it)| it.last_mismatch()),
+        }))
+    }
+
+    /// Removes older recordings beside the script. If new ones are `wanted`, it writes them from the
+    /// timelines of `sessions`, each of which comes with the size that it was opened with.
+    async fn keep(
+        &mut self,
+        script: &Path,
+        sessions: &[(Size, Session)],
+        wanted: bool,
+    ) -> Vec<PathBuf> {
+        let mut kept = Vec::new();
+        for (index, (size, session)) in sessions.iter().enumerate() {
+            let nth = if index == 0 { String::new() } else { format!("-{}", index + 1) };
+            let path = script.with_extension(format!("{}{nth}.actual.cast", self.backend));
+            _ = std::fs::remove_file(&path);
+            if wanted {
+                let options = cast::Options { from_start: Some(*size), max_pause: Some(MAX_PAUSE) };
+                match async { cast::start(session, &path, options)?.finish().await }.await {
+                    Ok(_) => kept.push(path),
+                    Err(error) => self.notes.push(error.message),
+                }
+            }
+        }
+        kept
+    }
+}

@@ -1,0 +1,77 @@
+//! Results as one HTML page that needs no other file, and runs no script.
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use ttydrive_core::markup::escape;
+
+use super::case::Case;
+
+const STYLE: &str = include_str!("report.css");
+
+/// The page for `cases`, which also lists the `unused` baselines.
+pub fn html_page(cases: &[Case], summary: &str, unused: &[String]) -> String {
+    let failures: String = cases.iter().enumerate().filter_map(failure).collect();
+    let class = if failures.is_empty() { "passed" } else { "failed" };
+    let rows: String = cases.iter().enumerate().map(row).collect();
+    let unused = match unused {
+        [] => String::new(),
+        paths => format!(
+            "<section><h2>Baselines that no test uses</h2><pre>{}</pre></section>\n",
+            escape(&paths.join("\n"))
+        ),
+    };
+    format!(
+        r#"<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; style-src 'unsafe-inline'">
+<meta name="viewport" content="width=device-width">
+<title>ttydrive: {summary}</title>
+<style>
+{STYLE}</style>
+<h1 class="{class}">{summary}</h1>
+{failures}{unused}<section><h2>All tests</h2><table>
+{rows}</table></section>
+</html>
+"#
+    )
+}
+
+fn failure((index, case): (usize, &Case)) -> Option<String> {
+    let evidence = case.failure.as_ref()?;
+    let pictures = evidence.pictures.iter().flat_map(|it| {
+        [
+            ("Expected", it.expected.as_ref()),
+            ("Actual", Some(&it.actual)),
+            ("Diff", it.diff.as_ref()),
+        ]
+    });
+    let pictures: String = pictures.map(figure).collect();
+    let notes: String = case.notes.iter().map(|note| format!("<p>{}</p>", escape(note))).collect();
+    Some(format!(
+        r#"<section id="test-{index}"><h2 class="failed">{}</h2>{notes}
+<div class="pictures">{pictures}</div>
+<pre>{}</pre></section>
+"#,
+        escape(&case.name()),
+        escape(&evidence.report())
+    ))
+}
+
+fn figure((caption, png): (&str, Option<&Vec<u8>>)) -> String {
+    let content = png.map_or("None".to_owned(), |png| {
+        format!(
+            r#"<img alt="{caption}" src="data:image/png;base64,{}">"#,
+            BASE64_STANDARD.encode(png)
+        )
+    });
+    format!(r#"<figure tabindex="0"><figcaption>{caption}</figcaption>{content}</figure>"#)
+}
+
+fn row((index, case): (usize, &Case)) -> String {
+    let verdict = match case.failure {
+        Some(_) => format!(r##"<a class="failed" href="#test-{index}">failed</a>"##),
+        None => r#"<span class="passed">ok</span>"#.to_owned(),
+    };
+    let (script, backend, seconds) = (escape(&case.script), case.backend, case.seconds);
+    format!("<tr><td>{verdict}<td>{script}<td>{backend}<td>{seconds:.2} s\n")
+}

@@ -1,0 +1,13 @@
+//! The test runner behind `ttydrive test`, and its reports.
+
+mod case;
+mod html;
+mod junit;
+mod parallel;
+mod suite;
+
+pub use case::{Case, Evidence};
+pub use html::html_page;
+pub use junit::junit_document;
+pub use parallel::run_all;
+pub use suite::{Prepared, Suite};

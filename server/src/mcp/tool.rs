@@ -1,0 +1,65 @@
+//! What every tool provides, and how it is listed and called.
+
+use std::pin::Pin;
+
+use rmcp::model::{CallToolResult, ContentBlock, JsonObject, ToolAnnotations};
+use schemars::JsonSchema;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use ttydrive::Result;
+
+use super::agent::Agent;
+use super::{arguments, clip};
+
+/// A tool's arguments.
+pub trait Tool: DeserializeOwned + JsonSchema + Send + 'static {
+    const NAME: &str;
+    const DESCRIPTION: &str;
+    const READ_ONLY: bool = false;
+    type Output: Reply;
+
+    /// It is dropped if the client cancels the call.
+    fn run(self, agent: &Agent) -> impl Future<Output = Result<Self::Output>> + Send;
+}
+
+/// A tool's result. Clients show a model either its text or its fields, so each tells all.
+pub trait Reply: Serialize + JsonSchema {
+    fn text(&self) -> String;
+
+    /// A PNG in base64.
+    fn image(&mut self) -> Option<String> {
+        None
+    }
+}
+
+type Running<'a> = Pin<Box<dyn Future<Output = Result<CallToolResult>> + Send + 'a>>;
+
+pub struct ToolEntry {
+    pub name: &'static str,
+    pub describe: fn() -> rmcp::model::Tool,
+    pub run: fn(&Agent, JsonObject) -> Running<'_>,
+}
+
+impl ToolEntry {
+    pub const fn of<T: Tool>() -> Self {
+        Self { name: T::NAME, describe: describe::<T>, run: run::<T> }
+    }
+}
+
+fn describe<T: Tool>() -> rmcp::model::Tool {
+    let hints = ToolAnnotations::new().read_only(T::READ_ONLY);
+    rmcp::model::Tool::new(T::NAME, T::DESCRIPTION, arguments::schema::<T>())
+        .with_raw_output_schema(arguments::schema::<T::Output>().into())
+        .with_annotations(hints)
+}
+
+fn run<T: Tool>(agent: &Agent, given: JsonObject) -> Running<'_> {
+    Box::pin(async move {
+        let mut reply = arguments::read::<T>(T::NAME, given)?.run(agent).await?;
+        let image = reply.image().map(|png| ContentBlock::image(png, "image/png"));
+        let text = ContentBlock::text(clip::ends(reply.text(), clip::REPLY, "ask for less"));
+        let mut result = CallToolResult::success(image.into_iter().chain([text]).collect());
+        result.structured_content = Some(serde_json::json!(reply));
+        Ok(result)
+    })
+}

@@ -1,0 +1,156 @@
+use schemars::JsonSchema;
+use serde::Deserialize;
+use ttydrive::operation::{Period, Request, one_or_many};
+use ttydrive::operations::Until;
+use ttydrive::{Error, Key, Result, Signal, Size, hint, operations as ops};
+
+use super::wait::{CONDITIONS, Wait};
+use crate::daemon::Client;
+use crate::mcp::agent::Agent;
+use crate::mcp::arguments::Word;
+use crate::mcp::link::{call, prepared};
+use crate::mcp::tool::Tool;
+use crate::mcp::view::View;
+
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Input {
+    session: Option<String>,
+    /// Answer a question or password prompt, or pick the menu item with this label. Returns like
+    /// terminal_exec. Use alone
+    reply: Option<String>,
+    /// Typed literally, with no Enter
+    text: Option<String>,
+    /// Pressed after text: Enter, Escape, Tab, Up, PageDown, F3, Alt+x, q. Ctrl+C interrupts
+    #[serde(deserialize_with = "one_or_many")]
+    keys: Vec<String>,
+    /// Paste text instead of typing it
+    paste: bool,
+    /// Pause between keys, such as 20ms
+    pace: Option<Word<Period>>,
+    mouse: Option<Mouse>,
+    /// Resize, such as 120x40
+    size: Option<Word<Size>>,
+    /// Such as TERM
+    signal: Option<Word<Signal>>,
+    /// Teach the prompt now showing, so that terminal_exec works in this REPL
+    learn_prompt: bool,
+    /// Make exit codes exact in a nested or ssh shell
+    integrate: bool,
+    /// Then wait for this, as in terminal_wait
+    #[schemars(with = "String", extend("enum" = CONDITIONS))]
+    until: Option<Until>,
+    /// The text to wait for
+    wait_text: Option<String>,
+    regex: bool,
+    timeout: Option<Word<Period>>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct Mouse {
+    #[schemars(with = "String", extend("enum" = ["click", "move", "drag", "scroll"]))]
+    action: ops::GestureKind,
+    /// A label to aim at
+    text: Option<String>,
+    /// "col,row" from 0; two for drag; "up" or "down" for scroll
+    at: Option<String>,
+    #[schemars(with = "Option<String>", extend("enum" = ["left", "middle", "right"]))]
+    button: Option<ops::Button>,
+    times: Option<std::num::NonZeroU8>,
+}
+
+impl Tool for Input {
+    const NAME: &str = "terminal_input";
+    const DESCRIPTION: &str = "Answer a prompt, or send text, then keys, then mouse to an \
+        interactive program. Waits for the screen to settle and returns it with the highlighted \
+        (selected) items, so no capture is needed. Example: {text: \":wq\", keys: [\"Enter\"]}.";
+    type Output = View;
+
+    async fn run(mut self, agent: &Agent) -> Result<View> {
+        let session = agent.session(self.session.take())?;
+        let steps = self.steps()?;
+        let waits = self.until.is_some() || self.wait_text.is_some();
+        let Self { until, wait_text: text, regex, timeout, pace, .. } = self;
+        let wait = Wait { until, text, regex, timeout, ..Wait::default() };
+        let condition = waits.then(|| wait.condition()).transpose()?;
+        match (self.reply, steps.is_empty()) {
+            (Some(text), true) if !waits => {
+                let (timeout, pace) = (timeout.map(|it| it.0), pace.map(|it| it.0));
+                let outcome = call(&session, ops::Reply { text, timeout, pace }).await?;
+                return View::of_outcome(&session, outcome).await;
+            }
+            (Some(_), _) => {
+                return Err(Error::usage(
+                    "reply presses Enter and waits by itself; nothing was sent",
+                    "pass it alone, or use text and keys instead",
+                ));
+            }
+            (None, true) => {
+                let hint = hint!["pass reply, text, keys or mouse; to only look, use ", Screen];
+                return Err(Error::usage("there is nothing to send", hint));
+            }
+            (None, false) => {}
+        }
+        let mut done = Vec::new();
+        for (name, step) in steps {
+            Client::new(Some(&session)).send(&*step).await.map_err(|error| after(&done, error))?;
+            done.push(name);
+        }
+        let view = match condition {
+            Some(condition) => condition.met(&session).await,
+            None => View::settled(&session).await,
+        };
+        view.map_err(|error| after(&done, error))
+    }
+}
+
+impl Input {
+    /// All are checked before any is sent, so that a slip in one leaves the terminal untouched.
+    fn steps(&mut self) -> Result<Vec<(&'static str, Box<dyn Request>)>> {
+        let (pace, timeout) = (self.pace.map(|it| it.0), self.timeout.map(|it| it.0));
+        let keys = self.keys.iter().flat_map(|keys| match keys.trim() {
+            "" => vec![keys.as_str()],
+            keys => keys.split_whitespace().collect(),
+        });
+        let keys = keys.map(str::parse).collect::<Result<Vec<Key>>>()?;
+        let keys = match keys[..] {
+            [] => None,
+            [Key::INTERRUPT] => Some(prepared(ops::Interrupt {})),
+            _ => Some(prepared(ops::Press { keys, pace })),
+        };
+        let text = self.text.take().map(|text| match self.paste {
+            true => prepared(ops::Paste { text }),
+            false => prepared(ops::Type { text, pace, enter: false }),
+        });
+        let mouse = self.mouse.take().map(|Mouse { action, text, at, button, times }| {
+            let at = at.iter().flat_map(|at| at.split_whitespace()).map(Into::into).collect();
+            let times = times.map(u8::from);
+            let mouse = ops::Mouse { action, at, text, button, times, hold: None, timeout };
+            prepared(mouse)
+        });
+        let learn = ops::ManagePatterns {
+            action: ops::PatternsAction::Learn,
+            arguments: Vec::new(),
+            dry_run: false,
+        };
+        let steps = [
+            ("size", self.size.map(|Word(size)| prepared(ops::Resize { size }))),
+            ("learn_prompt", self.learn_prompt.then(|| prepared(learn))),
+            ("integrate", self.integrate.then(|| prepared(ops::Integrate { timeout }))),
+            ("text", text),
+            ("keys", keys),
+            ("mouse", mouse),
+            ("signal", self.signal.map(|Word(name)| prepared(ops::SendSignal { name }))),
+        ];
+        steps.into_iter().filter_map(|(name, step)| Some(step?.map(|it| (name, it)))).collect()
+    }
+}
+
+/// A model that took the whole call for failed would send its input twice.
+fn after(done: &[&str], error: Error) -> Error {
+    if done.is_empty() {
+        return error;
+    }
+    Error { message: format!("{} went through, but then: {error}", done.join(" and ")), ..error }
+}

@@ -1,0 +1,195 @@
+//! Where a session stands after a step: the result of most tools.
+
+use std::time::Duration;
+
+use schemars::JsonSchema;
+use serde::Serialize;
+use ttydrive::operation::remarks_on;
+use ttydrive::operations::{ReadOutput, ReadScreen, ReadStatus, ScreenFormat, Shown, Until, Wait};
+use ttydrive::{DecidedBy, ErrorKind, Outcome, Result, State, hint};
+
+use super::highlight::{self, Highlight};
+use super::link::call;
+use super::tool::Reply;
+use super::{clip, wording};
+
+/// How long a screen gets to come to rest while its program works.
+const WHILE_WORKING: Duration = Duration::from_secs(2);
+/// The same once the program waits for input, when what still moves is an animation.
+const WHILE_WAITING: Duration = Duration::from_millis(400);
+
+#[derive(Default, Serialize, JsonSchema)]
+pub struct View {
+    pub session: String,
+    #[schemars(extend("enum" = ["ready", "needs_input", "running", "exited"]))]
+    pub state: String,
+    // Null when it is not known.
+    #[schemars(with = "serde_json::Value", default)]
+    #[schemars(extend("anyOf" = [{ "type": "integer" }, { "type": "null" }]))]
+    pub exit_code: Option<i32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub foreground: Option<String>,
+    #[serde(skip_serializing_if = "std::ops::Not::not", default)]
+    pub secret: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub output: Option<String>,
+    #[serde(skip_serializing_if = "std::ops::Not::not", default)]
+    pub truncated: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub screen: Option<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty", default)]
+    #[schemars(with = "Vec<rmcp::model::JsonObject>")]
+    pub highlighted: Vec<Highlight>,
+    #[serde(skip_serializing_if = "Vec::is_empty", default)]
+    pub notes: Vec<String>,
+    #[serde(flatten)]
+    #[schemars(skip)]
+    pub details: Details,
+}
+
+/// What is seldom needed, and so left out of the schema.
+#[derive(Default, Serialize)]
+pub struct Details {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    decided_by: Option<DecidedBy>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    cursor: Option<String>,
+    /// Where in the session's output to go on reading.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    offset: Option<u64>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    approximate: bool,
+}
+
+impl View {
+    /// The state and screen, once the program has finished reacting.
+    pub async fn settled(session: &str) -> Result<Self> {
+        let status = call(session, ReadStatus {}).await?;
+        let patience = match status.state {
+            State::Ready | State::Exited => return Self::of_status(status).await,
+            State::NeedsInput => WHILE_WAITING,
+            State::Running => WHILE_WORKING,
+        };
+        let idle = Wait::until(Until::Idle).within(patience);
+        match call(session, idle).await {
+            Err(error) if error.kind != ErrorKind::Timeout => Err(error),
+            _ => Self::now(session).await,
+        }
+    }
+
+    pub async fn now(session: &str) -> Result<Self> {
+        Self::of_status(call(session, ReadStatus {}).await?).await
+    }
+
+    pub async fn of_status(status: ttydrive::Status) -> Result<Self> {
+        let advice = match status.state {
+            State::NeedsInput if status.secret => {
+                Some(hint!["it asks for a password; answer with ", Reply])
+            }
+            State::Running => Some(hint!["it may not have finished; use ", Wait, " to see more"]),
+            _ => None,
+        };
+        let notes = [status.lost, status.warning, advice.as_ref().map(wording::for_tools)];
+        let mut view = Self {
+            session: status.name,
+            state: status.state.to_string(),
+            exit_code: status.exit_code,
+            foreground: status.foreground,
+            secret: status.secret,
+            notes: notes.into_iter().flatten().collect(),
+            details: Details {
+                decided_by: Some(status.decided_by),
+                approximate: status.approximate,
+                ..Details::default()
+            },
+            ..Self::default()
+        };
+        view.show(look(&view.session).await?, clip::BODY);
+        Ok(view)
+    }
+
+    pub async fn of_outcome(session: &str, outcome: Outcome) -> Result<Self> {
+        let mut view = Self {
+            session: session.to_owned(),
+            state: outcome.state.to_string(),
+            exit_code: outcome.exit_code,
+            secret: outcome.secret,
+            notes: remarks_on(&outcome).iter().map(wording::for_tools).collect(),
+            foreground: outcome.foreground,
+            truncated: outcome.truncated,
+            details: Details {
+                decided_by: Some(outcome.decided_by),
+                approximate: outcome.approximate,
+                offset: (outcome.state == State::Running).then_some(outcome.next_offset),
+                cursor: None,
+            },
+            ..Self::default()
+        };
+        if outcome.screen.is_some() {
+            let shown = look(session).await?;
+            let is_among_output = !shown.alternate && outcome.state == State::NeedsInput;
+            view.show(shown, clip::BODY - outcome.output.len().min(clip::BODY / 2));
+            if is_among_output && !view.highlighted.is_empty() {
+                // As a stream of text, the drawing would be a garbled copy of the screen.
+                view.notes.push(format!("for its output so far, {}", read_on(outcome.offset)));
+                return Ok(view);
+            }
+        }
+        let room = clip::BODY - view.screen.as_ref().map_or(0, String::len);
+        let mut output = outcome.output;
+        if output.len() > room {
+            // Offsets count the program's own bytes, so only a page can tell where the head ends.
+            let first =
+                ReadOutput { since: outcome.offset, limit: Some(room / 3), ..<_>::default() };
+            let page = call(session, first).await?;
+            let is_head = page.output.len() <= room / 2 && output.starts_with(&page.output);
+            let since = if is_head { page.next_offset } else { outcome.offset };
+            let advice = read_on(since);
+            output = match is_head {
+                true => clip::after_head(&output, page.output.len(), room, &advice),
+                false => clip::ends(output, room, &advice),
+            };
+            (view.truncated, view.details.offset) = (true, Some(since));
+        }
+        Ok(Self { output: Some(output), ..view })
+    }
+
+    fn show(&mut self, shown: Shown, room: usize) {
+        // At a prompt, colours are only decoration, or what a program left behind.
+        if self.state != State::Ready.to_string() {
+            self.highlighted = highlight::find(&shown.spans.unwrap_or_default());
+        }
+        self.details.cursor = shown.cursor.visible.then(|| shown.cursor.position.to_string());
+        self.truncated |= shown.text.len() > room;
+        self.screen = Some(clip::ends(shown.text, room, "a smaller size would fit"));
+    }
+}
+
+fn read_on(since: u64) -> String {
+    format!(r#"read on with terminal_capture {{format: "output", since: {since}}}"#)
+}
+
+async fn look(session: &str) -> Result<Shown> {
+    call(session, ReadScreen { format: Some(ScreenFormat::Json), scrollback: false }).await
+}
+
+impl Reply for View {
+    fn text(&self) -> String {
+        let mut lines: Vec<_> = (self.output.iter().filter(|output| !output.is_empty()))
+            .map(|output| output.strip_suffix('\n').unwrap_or(output).to_owned())
+            .collect();
+        lines.extend(self.screen.iter().map(|screen| format!("--- screen ---\n{screen}")));
+        let facts = [
+            Some(self.state.clone()),
+            self.exit_code.map(|code| format!("exit code {code}")),
+            self.foreground.as_ref().map(|name| format!("foreground {name}")),
+            self.details.cursor.as_ref().map(|cursor| format!("cursor {cursor}")),
+            self.details.approximate.then(|| "approximate output".to_owned()),
+        ];
+        let facts: Vec<_> = facts.into_iter().flatten().collect();
+        lines.push(format!("--- session {}: {} ---", self.session, facts.join(", ")));
+        let mark = |it: &Highlight| format!("highlighted at {},{}: {}", it.col, it.row, it.text);
+        lines.extend(self.highlighted.iter().map(mark).chain(self.notes.iter().cloned()));
+        lines.join("\n")
+    }
+}

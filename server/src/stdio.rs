@@ -1,0 +1,141 @@
+//! The RPC on standard input and output, for a client that starts this process and owns its sessions.
+
+use std::collections::HashMap;
+use std::io::{BufRead, Read, Write};
+use std::sync::{Arc, mpsc};
+
+use futures_util::FutureExt;
+use parking_lot::Mutex;
+use rustix::event::{PollFd, PollFlags, poll};
+use serde_json::{Value, json};
+use tokio::runtime::Handle;
+use tokio::sync::oneshot;
+use ttydrive::operation::CallSite;
+use ttydrive::patterns::Patterns;
+use ttydrive::{Driver, Error, ErrorKind, Result, folders};
+
+use crate::memory;
+use crate::rpc::{self, Answer, Fault, MAX_LINE, Message};
+use crate::runtime::runtime;
+
+/// The method that ends the call whose id is its parameter `id`.
+const CANCEL: &str = "cancel";
+
+/// Serves until its input has ended and all calls are answered, or until nobody reads its output.
+/// It then closes its sessions.
+pub fn serve() -> Result<()> {
+    memory::tune();
+    let runtime = runtime()?;
+    let driver = Arc::new(Driver::new(Patterns::in_file(folders::patterns_file())));
+    let ((responses, to_write), (end, ended)) = (mpsc::channel::<Vec<u8>>(), mpsc::channel());
+    let server = Server { driver: driver.clone(), responses, calls: Arc::default() };
+    let (handle, end_too) = (runtime.handle().clone(), end.clone());
+    // Plain threads, since tokio's own standard streams hand each read and write to another thread.
+    start_thread(move || server.read_requests(&handle))?;
+    start_thread(move || {
+        let mut stdout = std::io::stdout();
+        _ = to_write.iter().try_for_each(|line| stdout.write_all(&line));
+        _ = end.send(());
+    })?;
+    start_thread(move || {
+        await_lost_reader();
+        _ = end_too.send(());
+    })?;
+    _ = ended.recv();
+    let retired = runtime.block_on(driver.retire());
+    runtime.shutdown_background();
+    retired.map(drop)
+}
+
+fn start_thread(work: impl FnOnce() + Send + 'static) -> Result<()> {
+    let started = std::thread::Builder::new().spawn(work);
+    started.map(drop).map_err(|cause| Error::shortage("start a thread", cause))
+}
+
+/// Returns when the other end of standard output has been closed, as it is when the client dies.
+fn await_lost_reader() {
+    let stdout = std::io::stdout();
+    // A hang-up or an error is reported whatever is asked for.
+    while !matches!(poll(&mut [PollFd::new(&stdout, PollFlags::empty())], None), Ok(1..)) {}
+}
+
+#[derive(Clone)]
+struct Server {
+    driver: Arc<Driver>,
+    responses: mpsc::Sender<Vec<u8>>,
+    /// The calls under way by their ids, each with what cancels it until that has been used.
+    calls: Arc<Mutex<HashMap<Value, Option<oneshot::Sender<()>>>>>,
+}
+
+impl Server {
+    fn read_requests(self, runtime: &Handle) {
+        let (_in_runtime, mut stdin) = (runtime.enter(), std::io::stdin().lock());
+        loop {
+            let mut line = Vec::new();
+            let Ok(1..) = (&mut stdin).take(MAX_LINE as u64).read_until(b'\n', &mut line) else {
+                return;
+            };
+            if line.len() == MAX_LINE && !line.ends_with(b"\n") {
+                // The rest of a line that is too long is no request of its own.
+                _ = stdin.skip_until(b'\n');
+            }
+            match Message::parse(&line) {
+                _ if line.trim_ascii().is_empty() => {}
+                Ok(message) if message.method == CANCEL => self.cancel(message),
+                Ok(message) => self.start(message),
+                Err(fault) => self.respond(Some(Value::Null), Err(fault)),
+            }
+        }
+    }
+
+    fn start(&self, mut message: Message) {
+        let (id, (cancel, cancelled)) = (message.id.take(), oneshot::channel());
+        if let Some(id) = &id {
+            let mut calls = self.calls.lock();
+            if calls.contains_key(id) {
+                let error = Error::usage(
+                    format!("a call with the id {id} is under way"),
+                    "give each call its own",
+                );
+                return self
+                    .respond(Some(Value::Null), Err(Fault::new(rpc::INVALID_REQUEST, error)));
+            }
+            calls.insert(id.clone(), Some(cancel));
+        }
+        let server = self.clone();
+        let mut call = Box::pin(async move {
+            let site = CallSite { has_own_sessions: true, ..CallSite::default() };
+            let answer = tokio::select! {
+                biased;
+                answer = message.perform(&server.driver, Some(&site)) => answer,
+                Ok(()) = cancelled => {
+                    let message = "the call was cancelled, and may have taken effect";
+                    Err(Error::new(ErrorKind::Cancelled, message, "").into())
+                }
+            };
+            id.as_ref().map(|id| server.calls.lock().remove(id));
+            server.respond(id, answer);
+        });
+        // Each call takes its first step here, so that calls get in line for a session's keyboard in
+        // the order in which they came.
+        if (&mut call).now_or_never().is_none() {
+            tokio::spawn(call);
+        }
+    }
+
+    fn cancel(&self, message: Message) {
+        let Some(id) = message.params.get("id") else {
+            let error =
+                Error::usage("`cancel` names no call", "give that call's id as the parameter id");
+            return self.respond(message.id, Err(error.into()));
+        };
+        let cancel = self.calls.lock().get_mut(id).and_then(Option::take);
+        let was_under_way = cancel.is_some_and(|cancel| cancel.send(()).is_ok());
+        self.respond(message.id, Ok(json!({ "cancelled": was_under_way })));
+    }
+
+    /// A notification has no `id`, and gets no response.
+    fn respond(&self, id: Option<Value>, answer: Answer) {
+        id.map(|id| self.responses.send(rpc::response_line(id, answer)));
+    }
+}

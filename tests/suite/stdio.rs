@@ -1,0 +1,8 @@
+//! `serve --stdio` and `schema`, with a client that checks every message against that schema.
+
+cases!("stdio_cases.py" on every backend:
+    results_fit_the_schema,
+    calls_overlap_and_can_be_cancelled,
+    sessions_end_with_their_client,
+);
+cases!("stdio_cases.py" on Pty: input_keeps_its_order, nonsense_is_answered_and_harms_nothing);

@@ -1,0 +1,108 @@
+//! What an operation provides, and the one way in which every interface has it carried out.
+
+use std::path::Path;
+use std::time::Duration;
+
+use schemars::JsonSchema;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use super::call::Call;
+use super::call_site::CallSite;
+use super::effects::{Effects, SessionUse};
+use super::printout::Printout;
+use crate::Result;
+use crate::driver::Driver;
+use crate::session::Session;
+
+/// A request. Its fields are the verb's arguments and the RPC method's parameters, and its doc
+/// comments are their help.
+pub trait Operation:
+    clap::Args + Clone + Serialize + DeserializeOwned + JsonSchema + Send + Sync + 'static
+{
+    /// The verb, which is also the RPC method.
+    const NAME: &str;
+    /// One command line or more that use it.
+    const EXAMPLE: &str;
+    /// What it does to its session.
+    const EFFECTS: Effects;
+    /// The time that each field has if it is left out, for the help and the schema.
+    const DEFAULT_TIMES: &[(&str, Duration)] = &[];
+    /// It serves our own viewers, so it is in no help, schema or timeline.
+    const IS_INTERNAL: bool = false;
+    /// The result.
+    type Output: Serialize + DeserializeOwned + JsonSchema + Send + Sync + 'static;
+
+    /// Runs where the request was written, which may be another process than the sessions'. It
+    /// fills in what is known only there, and finds faults before anything is done.
+    fn prepare(&mut self, _site: &CallSite) -> Result<()> {
+        Ok(())
+    }
+
+    /// Does the work. It is dropped if the caller goes away. Callers use `perform`.
+    fn run(self, call: Call<'_>) -> impl Future<Output = Result<Self::Output>> + Send;
+
+    /// The result for a person, and the exit code.
+    fn print(&self, _output: &Self::Output) -> Printout {
+        Printout::default()
+    }
+
+    /// The request with which the command line goes on, if this one streams.
+    fn follow_up(&self, _output: &Self::Output) -> Option<Self> {
+        None
+    }
+
+    /// Whether this request is about one session.
+    fn is_about_a_session(&self) -> bool {
+        Self::EFFECTS.session != SessionUse::None
+    }
+
+    /// The field with the text that it sends, if its effects say that it sends one.
+    fn text_mut(&mut self) -> Option<&mut String> {
+        None
+    }
+
+    /// What it enters, with a line feed for Enter. By default that is its text.
+    fn entered(&self) -> String {
+        self.clone().text_mut().map(std::mem::take).unwrap_or_default()
+    }
+
+    /// The file that it names.
+    fn file(&self) -> Option<&Path> {
+        None
+    }
+}
+
+/// Runs `request`, and notes its start and end in its session's timeline.
+pub(super) async fn perform<O: Operation>(request: O, call: Call<'_>) -> Result<O::Output> {
+    let is_noted = !O::IS_INTERNAL && O::EFFECTS.session == SessionUse::Uses;
+    // Texts and commands are left out, since any of them can be a password given in the wrong place.
+    let subject = request.file().map(Path::to_string_lossy).unwrap_or_default().into_owned();
+    let session = is_noted.then(|| call.session().ok()).flatten();
+    let underway = session.map(|session| session.core.begin(O::NAME, &subject));
+    let result = request.run(call).await;
+    if let Some(underway) = underway {
+        underway.end(result.as_ref().err().map(|error| error.kind));
+    }
+    result
+}
+
+impl Session {
+    /// Carries out any of the [operations](crate::operations) that is about one session. Dropping
+    /// the future cancels it.
+    pub async fn perform<O: Operation>(&self, request: O) -> Result<O::Output> {
+        perform(request, Call::OnSession(self)).await
+    }
+}
+
+impl Driver {
+    /// Carries out any of the [operations](crate::operations), in the session called `session` or
+    /// else `default`. Dropping the future cancels it.
+    pub async fn perform<O: Operation>(
+        &self,
+        session: Option<&str>,
+        request: O,
+    ) -> Result<O::Output> {
+        perform(request, Call::OnDriver(self, session)).await
+    }
+}

@@ -1,0 +1,86 @@
+//! A command's outcome in words.
+
+use super::exit_code::{CODE_UNKNOWN, NEEDS_INPUT, STILL_RUNNING};
+use super::printout::Printout;
+use crate::{DecidedBy, Hint, Outcome, State, hint};
+
+/// Explains a result whose `capped` is set.
+pub fn capped() -> Hint {
+    hint![
+        "some text is missing: an escape sequence was left open, or repeats and cursor moves asked for too much; ",
+        RawOutput,
+        " has every byte"
+    ]
+}
+
+/// What a person should know of an outcome besides its output, and the next step.
+pub fn remarks_on(outcome: &Outcome) -> Vec<Hint> {
+    let subject = outcome.foreground.as_deref().unwrap_or("the program");
+    let state = match outcome.state {
+        State::NeedsInput if outcome.secret => {
+            Some(hint![format!("{subject} asks for a password; answer with "), ReplyWithSecret])
+        }
+        State::NeedsInput => Some(hint![format!("{subject} needs input; use "), AnyAnswer]),
+        State::Running if outcome.decided_by == DecidedBy::Unknown => Some(hint![
+            format!("cannot tell whether {subject} is working or waiting; use "),
+            WaitReady,
+            ", ",
+            Reply,
+            " or ",
+            Interrupt
+        ]),
+        State::Running => {
+            Some(hint![format!("{subject} is still running; use "), WaitReady, " or ", Interrupt])
+        }
+        State::Exited => Some("the session's program has exited".into()),
+        State::Ready
+            if outcome.code_unknown
+                && (outcome.approximate || outcome.decided_by == DecidedBy::Shell) =>
+        {
+            Some("no exit code was seen for the last command, so it may have failed".into())
+        }
+        State::Ready if outcome.code_unknown => Some(hint![
+            "the command ended, but its exit code is unknown; ",
+            Integrate,
+            " makes codes exact"
+        ]),
+        State::Ready => None,
+    };
+    let cut = outcome.truncated.then(|| match outcome.dropped {
+        0 if outcome.capped => capped(),
+        0 => "some of the output went unseen".into(),
+        dropped => format!("the first {dropped} bytes of output are no longer kept").into(),
+    });
+    let unsent = (outcome.unsent_lines > 0)
+        .then(|| format!("the last {} lines were not typed", outcome.unsent_lines).into());
+    let rest = (outcome.unsent_chars > 0).then(|| {
+        format!(
+            "the question did not take the last {} characters of the reply",
+            outcome.unsent_chars
+        )
+        .into()
+    });
+    let enter = outcome.enter_withheld.then(|| {
+        hint!["the screen does not show the reply as the answer, so no Enter followed; look at it, and ", ReplyWithEnter, " sends one"]
+    });
+    let inferred = outcome.approximate.then(|| {
+        "the output came by way of a painted screen or a pipe, so lines may be missing or extra"
+            .into()
+    });
+    [cut, inferred, unsent, rest, enter, outcome.warning.clone().map(Hint::from), state]
+        .into_iter()
+        .flatten()
+        .collect()
+}
+
+pub fn print_outcome(outcome: &Outcome) -> Printout {
+    let code = match (outcome.state, outcome.exit_code) {
+        (State::NeedsInput, _) => NEEDS_INPUT,
+        (State::Running, _) => STILL_RUNNING,
+        (_, Some(code)) => u8::try_from(code).unwrap_or(u8::MAX),
+        _ if outcome.code_unknown => CODE_UNKNOWN,
+        _ => 0,
+    };
+    let stderr = outcome.screen.as_ref().map(|screen| format!("{screen}\n")).unwrap_or_default();
+    Printout { stdout: outcome.output.clone(), stderr, remarks: remarks_on(outcome), code }
+}

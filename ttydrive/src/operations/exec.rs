@@ -1,0 +1,89 @@
+use std::time::{Duration, Instant};
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::limits::EXEC_TIMEOUT;
+use crate::operation::remarks::print_outcome;
+use crate::operation::{Call, CallSite, Effects, Input, Operation, Period, Printout};
+use crate::queue::{Action, Answer, HIDDEN, Question};
+use crate::session::Session;
+use crate::{Outcome, Result};
+
+/// Run one command at a shell's or REPL's prompt, and print its output
+///
+/// It returns when the prompt is back, the command asks for input, or the time is up. Nothing is
+/// typed unless the program is ready.
+///
+/// The exit code is the command's own; 0 when a REPL is back at its prompt; 122 when a shell
+/// command ended with an unknown code; 123 when it needs input; 124 when it is still running; 125
+/// for a refusal or an error of ttydrive's.
+#[derive(Clone, Default, clap::Args, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Exec {
+    /// How long to wait; the command keeps running afterwards
+    #[arg(long)]
+    pub timeout: Option<Period>,
+    /// The command, or - to read it from standard input. Several words are joined with spaces
+    #[arg(required = true, allow_negative_numbers = true)]
+    #[serde(deserialize_with = "crate::operation::values::one_or_many")]
+    pub command: Vec<String>,
+    /// The command was kept off the command line, so it is kept out of listings too.
+    #[arg(skip)]
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub private: bool,
+}
+
+impl Operation for Exec {
+    const NAME: &str = "exec";
+    const EXAMPLE: &str = "ttydrive exec 'make test' --timeout 5m";
+    const EFFECTS: Effects = Effects::sends(Input::Command).and_passes_on_exit_code();
+    const DEFAULT_TIMES: &[(&str, Duration)] = &[("timeout", EXEC_TIMEOUT)];
+    type Output = Outcome;
+
+    fn prepare(&mut self, site: &CallSite) -> Result<()> {
+        if let [only] = &mut self.command[..] {
+            self.private |= site.expand(only)?;
+        }
+        Ok(())
+    }
+
+    async fn run(self, call: Call<'_>) -> Result<Outcome> {
+        let (command, started) = (self.command.join(" "), Instant::now());
+        let timeout = Period::or(self.timeout, EXEC_TIMEOUT);
+        let mut action = call.queue().enter(if self.private { HIDDEN } else { &command });
+        let session = match call.session() {
+            Err(missing) if call.chosen_name().is_none() => {
+                let chosen = tokio::time::timeout(timeout, choose_session(call, &mut action)).await;
+                chosen.ok().flatten().ok_or(missing)?
+            }
+            found => found?,
+        };
+        let outcome =
+            session.exec_action(action, &command, timeout.saturating_sub(started.elapsed())).await;
+        session.remember(outcome)
+    }
+
+    fn print(&self, outcome: &Outcome) -> Printout {
+        print_outcome(outcome)
+    }
+}
+
+/// Asks a person who attends the queue which session is meant.
+async fn choose_session(call: Call<'_>, action: &mut Action) -> Option<Session> {
+    loop {
+        let Answer::Session(name) = action.ask(Question::Session).await? else { return None };
+        if let Ok(session) = call.driver().ok()?.session(&name) {
+            return Some(session);
+        }
+    }
+}
+
+impl Session {
+    /// Runs `command` at the prompt of a shell or REPL. It returns when the prompt is back, the
+    /// command asks for input, or `timeout` has passed, after which the command keeps running.
+    pub async fn exec(&self, command: &str, timeout: Duration) -> Result<Outcome> {
+        let (command, timeout) = (vec![command.to_owned()], Some(timeout.into()));
+        self.perform(Exec { command, timeout, private: false }).await
+    }
+}

@@ -1,0 +1,198 @@
+use std::time::Duration;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::limits::WAIT_TIMEOUT;
+use crate::operation::{Call, CallSite, Effects, Input, Operation, Period};
+use crate::session::Session;
+use crate::{Error, Gesture, Key, Modifiers, MouseButton, Position, Result, Sent, Step, hint};
+
+/// Click, move, drag or scroll, at a cell or on a label
+///
+/// A cell is its column and row, from 0: `10 4` or `10,4`. `drag` takes two cells, or a label and
+/// a cell. `scroll` takes up, down, left or right, then a cell or the screen's middle.
+#[derive(Clone, Default, clap::Args, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Mouse {
+    /// What to do
+    #[arg(ignore_case = true)]
+    pub action: GestureKind,
+    /// The direction and cells
+    #[arg(value_name = "WHERE")]
+    #[serde(default)]
+    pub at: Vec<String>,
+    /// Aim at the middle of the first place where this text is, waiting for it if need be
+    #[arg(long, value_name = "LABEL")]
+    pub text: Option<String>,
+    /// [default: left]
+    #[arg(long, ignore_case = true)]
+    pub button: Option<Button>,
+    /// How many clicks, or steps of the wheel [default: 1]
+    #[arg(long, alias = "count", value_parser = clap::value_parser!(u8).range(1..))]
+    pub times: Option<u8>,
+    /// Keys to hold, such as ctrl or ctrl+shift
+    #[arg(long, value_name = "KEYS")]
+    pub hold: Option<String>,
+    /// How long to wait for the label
+    #[arg(long)]
+    pub timeout: Option<Period>,
+}
+
+/// What [`Mouse`] does.
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum, Serialize, Deserialize, JsonSchema,
+)]
+#[serde(rename_all = "snake_case")]
+#[allow(missing_docs)]
+pub enum GestureKind {
+    #[default]
+    Click,
+    Move,
+    Drag,
+    Scroll,
+}
+
+/// A mouse button.
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, Serialize, Deserialize, JsonSchema,
+)]
+#[serde(rename_all = "snake_case")]
+#[allow(missing_docs)]
+pub enum Button {
+    Left,
+    Middle,
+    Right,
+}
+
+const BUTTONS: [(Button, MouseButton); 3] = [
+    (Button::Left, MouseButton::Left),
+    (Button::Middle, MouseButton::Middle),
+    (Button::Right, MouseButton::Right),
+];
+const WHEELS: [(&str, MouseButton); 4] = [
+    ("up", MouseButton::WheelUp),
+    ("down", MouseButton::WheelDown),
+    ("left", MouseButton::WheelLeft),
+    ("right", MouseButton::WheelRight),
+];
+
+impl Mouse {
+    /// A click on the first place where `label` is, once it is there.
+    pub fn click_text(label: impl Into<String>) -> Self {
+        Self { text: Some(label.into()), ..Self::default() }
+    }
+
+    /// The request for `gesture`, with `modifiers` held.
+    pub fn of(gesture: Gesture, Modifiers { shift, alt, ctrl }: Modifiers) -> Self {
+        let (action, cells, button, times) = match gesture {
+            Gesture::Click { at, button, times } => {
+                (GestureKind::Click, vec![at], Some(button), Some(times))
+            }
+            Gesture::Move { to } => (GestureKind::Move, vec![to], None, None),
+            Gesture::Drag { from, to, button } => {
+                (GestureKind::Drag, vec![from, to], Some(button), None)
+            }
+        };
+        let wheel = WHEELS.iter().find(|(_, wheel)| Some(*wheel) == button).map(|(name, _)| name);
+        let held = [("ctrl", ctrl), ("alt", alt), ("shift", shift)];
+        let held =
+            Vec::from_iter(held.into_iter().filter_map(|(key, is_held)| is_held.then_some(key)));
+        Self {
+            action: if wheel.is_some() { GestureKind::Scroll } else { action },
+            at: wheel
+                .map(ToString::to_string)
+                .into_iter()
+                .chain(cells.iter().map(ToString::to_string))
+                .collect(),
+            button: BUTTONS.iter().find(|(_, it)| Some(*it) == button).map(|(name, _)| *name),
+            times,
+            hold: (!held.is_empty()).then(|| held.join("+")),
+            ..Self::default()
+        }
+    }
+
+    /// The gesture, given the label's cell and the screen's middle.
+    fn gesture(&self, label: Option<Position>, middle: Position) -> Result<Gesture> {
+        let wrong = |what: &str| {
+            Error::usage(format!("mouse needs {what}"), hint!["see ", Step::help("mouse")])
+        };
+        let mut words: Vec<_> =
+            self.at.iter().flat_map(|word| word.split(',')).map(str::trim).collect();
+        let wheel = WHEELS
+            .iter()
+            .find(|(name, _)| words.iter().any(|word| word.eq_ignore_ascii_case(name)));
+        words.retain(|word| {
+            !word.is_empty() && wheel.is_none_or(|(name, _)| !word.eq_ignore_ascii_case(name))
+        });
+        let numbers =
+            words.iter().map(|word| word.parse()).collect::<std::result::Result<Vec<u16>, _>>();
+        let numbers = numbers.ok().filter(|numbers| numbers.len() % 2 == 0);
+        let numbers = numbers.ok_or_else(|| wrong("cells as a column and a row, such as 10,4"))?;
+        let cells: Vec<_> = label
+            .into_iter()
+            .chain(numbers.chunks(2).map(|it| Position::new(it[0], it[1])))
+            .collect();
+        let (button, times) =
+            (BUTTONS[self.button.unwrap_or(Button::Left) as usize].1, self.times.unwrap_or(1));
+        match (self.action, wheel, &cells[..]) {
+            (GestureKind::Click, None, &[at]) => Ok(Gesture::Click { at, button, times }),
+            (GestureKind::Move, None, &[to]) => Ok(Gesture::Move { to }),
+            (GestureKind::Drag, None, &[from, to]) => Ok(Gesture::Drag { from, to, button }),
+            (GestureKind::Scroll, Some(&(_, button)), [] | [_]) => {
+                Ok(Gesture::Click { at: cells.first().copied().unwrap_or(middle), button, times })
+            }
+            (GestureKind::Scroll, ..) => {
+                Err(wrong("a direction to scroll in, and at most one cell"))
+            }
+            (GestureKind::Drag, ..) => Err(wrong("two places to drag between")),
+            _ => Err(wrong("one cell, or a text to aim at")),
+        }
+    }
+
+    fn modifiers(&self) -> Result<Modifiers> {
+        let Some(held) = &self.hold else { return Ok(Modifiers::default()) };
+        let chord = format!("{held}+Up").parse::<Key>();
+        chord
+            .map(|key| key.modifiers)
+            .map_err(|_| Error::usage(format!("cannot hold {held:?}"), "use ctrl, alt or shift"))
+    }
+}
+
+impl Operation for Mouse {
+    const NAME: &str = "mouse";
+    const EXAMPLE: &str = "ttydrive mouse click --text OK\nttydrive mouse drag 2,3 20,3\nttydrive mouse scroll down --times 3";
+    const EFFECTS: Effects = Effects::sends(Input::Event);
+    const DEFAULT_TIMES: &[(&str, Duration)] = &[("timeout", WAIT_TIMEOUT)];
+    type Output = Sent;
+
+    fn prepare(&mut self, _: &CallSite) -> Result<()> {
+        self.modifiers()?;
+        self.gesture(self.text.as_ref().map(|_| Position::default()), Position::default()).map(drop)
+    }
+
+    async fn run(self, call: Call<'_>) -> Result<Sent> {
+        let session = call.session()?.core;
+        let mut label = None;
+        if let Some(text) = &self.text {
+            let found =
+                session.wait_text(text.as_str(), Period::or(self.timeout, WAIT_TIMEOUT)).await?;
+            let cells: Vec<_> = session.screen().positions(&found).collect();
+            label = cells.get(cells.len().saturating_sub(1) / 2).copied();
+        }
+        let size = session.screen().size;
+        session
+            .mouse(
+                self.gesture(label, Position::new(size.cols / 2, size.rows / 2))?,
+                self.modifiers()?,
+            )
+            .await
+    }
+}
+
+impl Session {
+    /// Uses the mouse, with `modifiers` held. Refused if the program does not listen to it.
+    pub async fn mouse(&self, gesture: Gesture, modifiers: Modifiers) -> Result<Sent> {
+        self.perform(Mouse::of(gesture, modifiers)).await
+    }
+}

@@ -1,0 +1,87 @@
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::operation::{Call, Effects, Operation, Printout};
+use crate::{Cursor, Result, Row, Screen, Size, Span};
+
+/// Print the screen
+#[derive(Clone, Default, clap::Args, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct ReadScreen {
+    /// [default: text]
+    #[arg(long, ignore_case = true)]
+    pub format: Option<ScreenFormat>,
+    /// Put the lines that scrolled off the top before it
+    #[arg(long)]
+    pub scrollback: bool,
+}
+
+/// The form in which a screen is read.
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, Serialize, Deserialize, JsonSchema,
+)]
+#[serde(rename_all = "snake_case")]
+pub enum ScreenFormat {
+    /// Plain text
+    Text,
+    /// The text, then the cursor and a line for each styled span: COLUMN,ROW+WIDTH STYLE "TEXT"
+    Styled,
+    /// The text with colours, for a terminal
+    Ansi,
+    /// The text, spans, cursor, size and title as JSON
+    Json,
+}
+
+/// A screen, as it was read.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Shown {
+    /// In the format that was asked for.
+    pub text: String,
+    /// Its size.
+    pub size: Size,
+    /// The cursor.
+    pub cursor: Cursor,
+    /// The window title.
+    pub title: String,
+    /// It is the alternate screen of a full-screen program.
+    pub alternate: bool,
+    /// For `json`: the runs of cells that have a style.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub spans: Option<Vec<Span>>,
+}
+
+impl Operation for ReadScreen {
+    const NAME: &str = "screen";
+    const EXAMPLE: &str = "ttydrive screen\nttydrive screen --format styled";
+    const EFFECTS: Effects = Effects::NO_INPUT;
+    type Output = Shown;
+
+    async fn run(self, call: Call<'_>) -> Result<Shown> {
+        let (session, format) = (call.session()?, self.format.unwrap_or(ScreenFormat::Text));
+        session.refresh().await?;
+        let (above, screen) = if self.scrollback {
+            session.screen_with_scrollback()
+        } else {
+            (Vec::new(), session.screen())
+        };
+        let line = if format == ScreenFormat::Ansi { Row::ansi } else { Row::text };
+        let mut text: String = above.iter().map(|row| line(row) + "\n").collect();
+        text += &match format {
+            ScreenFormat::Text | ScreenFormat::Json => screen.text(),
+            ScreenFormat::Styled => screen.styled(),
+            ScreenFormat::Ansi => screen.ansi(),
+        };
+        let spans = (format == ScreenFormat::Json).then(|| screen.spans());
+        let Screen { size, cursor, title, alternate, .. } = screen;
+        Ok(Shown { text, size, cursor, title, alternate, spans })
+    }
+
+    fn print(&self, shown: &Shown) -> Printout {
+        if self.format == Some(ScreenFormat::Json) {
+            Printout::json(&shown)
+        } else {
+            Printout::lines(&shown.text)
+        }
+    }
+}

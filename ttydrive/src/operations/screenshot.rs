@@ -1,0 +1,83 @@
+use std::path::{Path, PathBuf};
+
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::backend::Area;
+use crate::operation::values::render_options;
+use crate::operation::{Call, CallSite, Effects, Operation, Printout};
+use crate::render::Theme;
+use crate::{Capture, CaptureOptions, Result};
+
+/// Save the screen as a PNG or SVG
+///
+/// On the xvfb backend a PNG holds xterm's own pixels. Otherwise it is drawn with bundled fonts,
+/// and is the same on every machine.
+#[derive(Clone, Default, clap::Args, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Screenshot {
+    /// A name that ends in .png or .svg
+    #[arg(required = true)]
+    pub file: Option<PathBuf>,
+    /// dark, light, dracula, gruvbox, nord or xterm [default: dark]
+    #[arg(long)]
+    pub theme: Option<Theme>,
+    /// In pixels [default: 15]
+    #[arg(long, value_name = "SIZE", value_parser = crate::operation::values::font_size)]
+    pub font_size: Option<f32>,
+    /// xvfb: the whole display, not only the terminal's window
+    #[arg(long, alias = "full")]
+    pub display: bool,
+}
+
+/// A picture that was taken.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Saved {
+    /// Its file, if one was named.
+    pub path: Option<PathBuf>,
+    /// Its length.
+    pub bytes: usize,
+    /// The characters that were drawn as placeholders.
+    pub missing: Vec<char>,
+    /// The picture in base64, for a caller that named no file.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub png: Option<String>,
+}
+
+impl Operation for Screenshot {
+    const NAME: &str = "screenshot";
+    const EXAMPLE: &str =
+        "ttydrive screenshot htop.png\nttydrive screenshot --theme light --font-size 20 htop.svg";
+    const EFFECTS: Effects = Effects::NO_INPUT;
+    type Output = Saved;
+
+    fn prepare(&mut self, site: &CallSite) -> Result<()> {
+        self.file.as_mut().map_or(Ok(()), |file| site.resolve(file))
+    }
+
+    async fn run(self, call: Call<'_>) -> Result<Saved> {
+        let session = call.session()?;
+        let options = CaptureOptions {
+            render: render_options(self.theme, self.font_size),
+            area: if self.display { Area::Display } else { Area::Window },
+        };
+        let picture = match &self.file {
+            Some(file) => session.screenshot(file, &options).await?,
+            None => session.png(&options).await?,
+        };
+        let png = self.file.is_none().then(|| BASE64_STANDARD.encode(&picture.bytes));
+        Ok(Saved { path: self.file, bytes: picture.bytes.len(), missing: picture.missing, png })
+    }
+
+    fn print(&self, saved: &Saved) -> Printout {
+        Printout::lines(saved.path.clone().unwrap_or_default().display().to_string())
+            .undrawn(&saved.missing)
+    }
+
+    fn file(&self) -> Option<&Path> {
+        self.file.as_deref()
+    }
+}

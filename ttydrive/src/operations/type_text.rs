@@ -1,0 +1,67 @@
+use std::time::Duration;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::operation::{Call, CallSite, Effects, Input, Operation, Period};
+use crate::session::Session;
+use crate::{Key, Result, Sent};
+
+/// Type literal text
+///
+/// Nothing in it names a key. Put `--` before text that starts with a hyphen.
+#[derive(Clone, Default, clap::Args, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Type {
+    /// Press Enter afterwards
+    #[arg(long)]
+    #[serde(default)]
+    pub enter: bool,
+    /// Pause this long before each character and the Enter, for programs that take fast typing for
+    /// a paste
+    #[arg(long, alias = "delay")]
+    pub pace: Option<Period>,
+    /// The text, or - to read it from standard input
+    #[arg(allow_negative_numbers = true)]
+    pub text: String,
+}
+
+impl Operation for Type {
+    const NAME: &str = "type";
+    const EXAMPLE: &str = "ttydrive type --enter ':wq'\nttydrive type -- --help";
+    const EFFECTS: Effects = Effects::sends(Input::Text);
+    type Output = Sent;
+
+    fn prepare(&mut self, site: &CallSite) -> Result<()> {
+        site.expand(&mut self.text).map(drop)
+    }
+
+    async fn run(self, call: Call<'_>) -> Result<Sent> {
+        let (session, pace) = (call.session()?.core, Period::or(self.pace, <_>::default()));
+        let sent = session.type_paced(&self.text, pace).await?;
+        if self.enter {
+            session.press_keys(&[Key::ENTER], pace).await?;
+        }
+        Ok(sent)
+    }
+
+    fn text_mut(&mut self) -> Option<&mut String> {
+        Some(&mut self.text)
+    }
+
+    fn entered(&self) -> String {
+        self.text.clone() + if self.enter { "\n" } else { "" }
+    }
+}
+
+impl Session {
+    /// Types `text`. The program reads exactly its bytes; nothing in it names a key.
+    pub async fn type_text(&self, text: &str) -> Result<Sent> {
+        self.type_paced(text, Duration::ZERO).await
+    }
+
+    /// Types `text` with a pause before each character.
+    pub async fn type_paced(&self, text: &str, pace: Duration) -> Result<Sent> {
+        self.perform(Type { text: text.to_owned(), pace: Some(pace.into()), enter: false }).await
+    }
+}

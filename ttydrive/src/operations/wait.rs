@@ -1,0 +1,239 @@
+use std::time::Duration;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::backend::Exit;
+use crate::limits::{QUIET, WAIT_TIMEOUT};
+use crate::operation::exit_code::UNMET;
+use crate::operation::remarks::print_outcome;
+use crate::operation::{Call, CallSite, Effects, Operation, Period, Printout};
+use crate::session::Session;
+use crate::{Error, Match, Needle, Outcome, Printed, Result, Screen, State, Step, hint};
+
+/// Wait for text, quiet, a prompt or the program's end
+///
+/// A wait that fails shows the screen. One that can no longer succeed fails at once.
+#[derive(Clone, clap::Args, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Wait {
+    /// What to wait for
+    #[arg(ignore_case = true)]
+    pub until: Until,
+    /// For text, gone and output: what to look for, or - to read it from standard input
+    #[arg(allow_negative_numbers = true)]
+    pub text: Option<String>,
+    /// The text is a regular expression
+    #[arg(long)]
+    #[serde(default)]
+    pub regex: bool,
+    /// For idle: how long nothing must change
+    #[arg(long)]
+    pub quiet: Option<Period>,
+    /// How long to wait
+    #[arg(long)]
+    pub timeout: Option<Period>,
+    /// In Rust, what to look for in place of `text`: it can be an expression with options of its own.
+    #[arg(skip)]
+    #[serde(skip)]
+    pub needle: Option<Needle>,
+}
+
+/// What [`Wait`] waits for.
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, Serialize, Deserialize, JsonSchema,
+)]
+#[serde(rename_all = "snake_case")]
+pub enum Until {
+    /// The text is on the screen, also across a wrapped line
+    Text,
+    /// The text is not on the screen
+    Gone,
+    /// The text was printed since the last input, not counting that input's echo
+    Output,
+    /// The program has drawn something, and nothing visible has changed for a while
+    Idle,
+    /// A prompt is back; prints the last command's output
+    Ready,
+    /// The program has ended
+    Exit,
+}
+
+/// What ended a wait, by its condition.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(untagged)]
+#[non_exhaustive]
+#[allow(missing_docs)]
+pub enum Waited {
+    /// For `ready`: the last command's outcome.
+    Ready(Outcome),
+    /// For `text`: where it is.
+    Text(Match),
+    /// For `output`: what matched.
+    Output(Printed),
+    /// For `exit`: the program's code, if that is known.
+    Exit { state: State, exit_code: Option<i32> },
+    /// For `gone` and `idle`: the output offset by then.
+    Reached {
+        offset: u64,
+        /// For `idle`, in the session's own process: the screen that stayed.
+        #[serde(skip)]
+        screen: Option<Screen>,
+    },
+}
+
+impl Waited {
+    /// The text that was found, if one was looked for.
+    pub fn text(&self) -> Option<&str> {
+        match self {
+            Self::Text(found) => Some(&found.text),
+            Self::Output(found) => Some(&found.text),
+            _ => None,
+        }
+    }
+}
+
+impl Wait {
+    /// A wait for a condition that takes no text.
+    pub fn until(until: Until) -> Self {
+        Self { until, text: None, regex: false, quiet: None, timeout: None, needle: None }
+    }
+
+    /// A wait for `needle` to be on the screen, gone, or in the output.
+    pub fn until_found(until: Until, needle: impl Into<Needle>) -> Self {
+        Self { needle: Some(needle.into()), ..Self::until(until) }
+    }
+
+    /// The same wait, for at most `timeout`.
+    #[must_use]
+    pub fn within(self, timeout: Duration) -> Self {
+        Self { timeout: Some(timeout.into()), ..self }
+    }
+
+    fn needle(&self) -> Result<Needle> {
+        if let Some(needle) = &self.needle {
+            return Ok(needle.clone());
+        }
+        let wants_text = matches!(self.until, Until::Text | Until::Gone | Until::Output);
+        match (self.text.as_deref(), wants_text) {
+            (None | Some(""), true) => {
+                Err(Error::usage("there is no text to wait for", hint!["see ", Step::help("wait")]))
+            }
+            (Some(_), false) => Err(Error::usage(
+                "only text, gone and output take a text",
+                hint!["see ", Step::help("wait")],
+            )),
+            (text, _) => Needle::new(text.unwrap_or_default(), self.regex),
+        }
+    }
+}
+
+impl Operation for Wait {
+    const NAME: &str = "wait";
+    const EXAMPLE: &str = "ttydrive wait text 'Saved'\nttydrive wait output --regex 'port [0-9]+' --timeout 1m\nttydrive wait idle";
+    const EFFECTS: Effects = Effects::NO_INPUT;
+    const DEFAULT_TIMES: &[(&str, Duration)] = &[("quiet", QUIET), ("timeout", WAIT_TIMEOUT)];
+    type Output = Waited;
+
+    fn prepare(&mut self, site: &CallSite) -> Result<()> {
+        self.text.as_mut().map(|text| site.expand_line(text)).transpose()?;
+        self.needle().map(drop)
+    }
+
+    async fn run(self, call: Call<'_>) -> Result<Waited> {
+        let (session, needle) = (call.session()?, self.needle()?);
+        let (core, timeout) = (&session.core, Period::or(self.timeout, WAIT_TIMEOUT));
+        Ok(match self.until {
+            Until::Text => Waited::Text(core.wait_text(needle, timeout).await?),
+            Until::Output => Waited::Output(core.wait_output(needle, timeout).await?),
+            Until::Gone => {
+                core.wait_gone(needle, timeout).await?;
+                Waited::Reached { offset: core.offset(), screen: None }
+            }
+            Until::Idle => {
+                let screen = core.wait_idle(Period::or(self.quiet, QUIET), timeout).await?;
+                Waited::Reached { offset: core.offset(), screen: Some(screen) }
+            }
+            Until::Ready => Waited::Ready(session.remember(core.wait_ready(timeout).await)?),
+            Until::Exit => Waited::Exit {
+                state: State::Exited,
+                exit_code: core.wait_exit(timeout).await?.code,
+            },
+        })
+    }
+
+    fn print(&self, waited: &Waited) -> Printout {
+        match waited {
+            Waited::Exit { exit_code: Some(code), .. } => {
+                Printout::lines(format!("exit code {code}"))
+            }
+            Waited::Exit { exit_code: None, .. } => Printout::lines("exit code unknown"),
+            Waited::Ready(outcome) => print_collected(outcome),
+            _ => Printout::lines(waited.text().filter(|_| self.regex).unwrap_or_default()),
+        }
+    }
+}
+
+/// The wait succeeds whatever the command's code was, so that is only mentioned.
+fn print_collected(outcome: &Outcome) -> Printout {
+    let code = if outcome.state == State::Ready { 0 } else { UNMET };
+    let failed = outcome
+        .exit_code
+        .filter(|code| *code != 0)
+        .map(|code| format!("the command exited with code {code}"));
+    failed.into_iter().fold(print_outcome(outcome).code(code), Printout::note)
+}
+
+const OTHER_RESULT: &str = "each condition has its own kind of result";
+
+impl Session {
+    /// Waits until `needle` is on the screen, also across a wrapped line.
+    pub async fn wait_text(&self, needle: impl Into<Needle>, timeout: Duration) -> Result<Match> {
+        match self.perform(Wait::until_found(Until::Text, needle).within(timeout)).await? {
+            Waited::Text(found) => Ok(found),
+            _ => unreachable!("{OTHER_RESULT}"),
+        }
+    }
+
+    /// Waits until `needle` is not on the screen.
+    pub async fn wait_gone(&self, needle: impl Into<Needle>, timeout: Duration) -> Result<()> {
+        self.perform(Wait::until_found(Until::Gone, needle).within(timeout)).await.map(drop)
+    }
+
+    /// Waits until `needle` has been printed since the last input, not counting that input's echo.
+    pub async fn wait_output(
+        &self,
+        needle: impl Into<Needle>,
+        timeout: Duration,
+    ) -> Result<Printed> {
+        match self.perform(Wait::until_found(Until::Output, needle).within(timeout)).await? {
+            Waited::Output(found) => Ok(found),
+            _ => unreachable!("{OTHER_RESULT}"),
+        }
+    }
+
+    /// Waits until the program has drawn something and nothing visible has changed for `quiet`.
+    pub async fn wait_idle(&self, quiet: Duration, timeout: Duration) -> Result<Screen> {
+        let request = Wait { quiet: Some(quiet.into()), ..Wait::until(Until::Idle) };
+        match self.perform(request.within(timeout)).await? {
+            Waited::Reached { screen: Some(screen), .. } => Ok(screen),
+            _ => unreachable!("{OTHER_RESULT}"),
+        }
+    }
+
+    /// Waits until a prompt is back or a new question is asked, and returns the last command's outcome.
+    pub async fn wait_ready(&self, timeout: Duration) -> Result<Outcome> {
+        match self.perform(Wait::until(Until::Ready).within(timeout)).await? {
+            Waited::Ready(outcome) => Ok(outcome),
+            _ => unreachable!("{OTHER_RESULT}"),
+        }
+    }
+
+    /// Waits until the program has ended and all its output is in.
+    pub async fn wait_exit(&self, timeout: Duration) -> Result<Exit> {
+        match self.perform(Wait::until(Until::Exit).within(timeout)).await? {
+            Waited::Exit { exit_code, .. } => Ok(Exit { code: exit_code }),
+            _ => unreachable!("{OTHER_RESULT}"),
+        }
+    }
+}

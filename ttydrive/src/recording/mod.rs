@@ -1,0 +1,13 @@
+//! A session's timeline as an asciicast or an animated GIF.
+//!
+//! [`Record`](crate::operations::Record) is the usual way to make one. [`cast::start`] can also
+//! write down what a session has shown already.
+
+pub mod cast;
+pub(crate) mod gif;
+mod recorder;
+mod set;
+mod tape;
+
+pub use recorder::{Recorded, Recorder};
+pub(crate) use set::Recordings;

@@ -1,0 +1,126 @@
+//! Keeps what was typed at a password prompt, or named as a secret, out of all that is reported.
+
+use std::collections::HashSet;
+use std::ops::Range;
+
+use ttydrive_core::secrets;
+
+use crate::operation::{Request, Response};
+use crate::session::Session;
+use crate::{Format, Needle};
+
+/// A shorter text is a key that was pressed with echo off, and would blot out parts of most words.
+const SHORTEST: usize = 3;
+/// So many bytes of a secret in a row are taken for a part of it.
+const TELLING_PART: usize = 8;
+/// What may split a text in a report: the end of a row, and the next row's number in a diff.
+const WRAP: &str = r"(?:\n(?:[ +\-0-9]*\| )?)?";
+
+/// The secrets among the requests that were made so far.
+#[derive(Default)]
+pub struct Secrets {
+    known: Vec<Secret>,
+    /// A password may be entered in pieces, such as a key a line. These are its start, and where.
+    unfinished: Option<(String, u64)>,
+}
+
+struct Secret {
+    text: String,
+    needle: Needle,
+    session: String,
+    /// The output offset at which it was typed.
+    offset: u64,
+    /// It went to a password prompt, so not even a result may show it.
+    was_typed: bool,
+}
+
+impl Secret {
+    fn new(text: &str, session: &str, typed_at: Option<u64>) -> Option<Self> {
+        let chars: Vec<_> = text.split_inclusive(|_| true).map(regex::escape).collect();
+        (text.chars().count() >= SHORTEST).then(|| Self {
+            // Only a text far longer than any password is too long for an expression.
+            needle: Needle::regex(&chars.join(WRAP)).unwrap_or_else(|_| text.into()),
+            text: text.to_owned(),
+            session: session.to_owned(),
+            offset: typed_at.unwrap_or_default(),
+            was_typed: typed_at.is_some(),
+        })
+    }
+
+    fn hide(&self, text: &mut String) {
+        *text = secrets::hide(text, self.needle.find_in(text));
+    }
+
+    /// Hides what is left of it where the rest has scrolled away, or a report has cut it off.
+    fn hide_parts(&self, text: &mut String) {
+        let parts: HashSet<_> = self.text.as_bytes().windows(TELLING_PART).collect();
+        let mut places = Vec::<Range<usize>>::new();
+        for (at, _) in
+            text.as_bytes().windows(TELLING_PART).enumerate().filter(|it| parts.contains(it.1))
+        {
+            let place = text.floor_char_boundary(at)..text.ceil_char_boundary(at + TELLING_PART);
+            match places.last_mut().filter(|last| last.end >= place.start) {
+                Some(last) => last.end = place.end,
+                None => places.push(place),
+            }
+        }
+        *text = secrets::hide(text, places);
+    }
+}
+
+impl Secrets {
+    /// Takes note of a secret that was given away by its name, as in `--env TOKEN=…`.
+    pub fn learn_named(&mut self, text: &str, session: &str) {
+        self.known.extend(Secret::new(text, session, None));
+    }
+
+    /// Takes note of what `request` entered in `session`, if that went to a password prompt.
+    pub fn learn(
+        &mut self,
+        request: &dyn Request,
+        response: &(dyn Response + 'static),
+        session: &str,
+    ) {
+        if !request.effects().can_enter_password() {
+            return;
+        }
+        let earlier = self.unfinished.take();
+        let Some(offset) = response.password_offset() else { return };
+        let (mut entered, offset) = earlier.unwrap_or((String::new(), offset));
+        let text = request.entered();
+        entered += &text;
+        if !entered.ends_with(['\r', '\n']) {
+            self.unfinished = Some((entered.clone(), offset));
+        }
+        let pieces = [&text, &entered].map(|text| text.split(['\r', '\n'])).into_iter().flatten();
+        for secret in pieces.filter_map(|text| Secret::new(text, session, Some(offset))) {
+            // The longest form is hidden first, or a piece would leave the rest to be read.
+            self.known.insert(0, secret);
+        }
+    }
+
+    /// Whether the program in `session` has printed one, so that a picture could show it.
+    pub fn were_printed_in(&self, session: &Session) -> bool {
+        self.known.iter().any(|secret| {
+            // Before it was typed, a password such as "password" is only a word in the prompt.
+            let since = if secret.session == session.name() { secret.offset } else { 0 };
+            [Format::Clean, Format::Raw].into_iter().any(|format| {
+                secret.needle.find_in(&session.output(since, None, format).output).next().is_some()
+            })
+        })
+    }
+
+    /// Hides all of them in `text`, also where only a part of one is left.
+    pub fn hide(&self, text: &mut String) {
+        self.known.iter().for_each(|secret| secret.hide(text));
+        self.known.iter().for_each(|secret| secret.hide_parts(text));
+    }
+
+    /// Hides the typed ones in a result. A named one may be there on purpose, as a command's output.
+    pub fn hide_in(&self, response: &mut dyn Response) {
+        let typed = || self.known.iter().filter(|secret| secret.was_typed);
+        if typed().next().is_some() {
+            response.edit_texts(&|text| typed().for_each(|secret| secret.hide(text)));
+        }
+    }
+}

@@ -1,0 +1,95 @@
+//! A session as users hold it: the terminal, and what operations remember between calls.
+
+use std::ops::Deref;
+use std::sync::Arc;
+
+use parking_lot::Mutex;
+use tokio::sync::Notify;
+use ttydrive_core::Spool;
+use ttydrive_core::os::spill;
+
+use crate::recording::Recordings;
+use crate::snapshot::Pictures;
+use crate::{Outcome, Result, Services, Survivor};
+
+/// A terminal with a program in it.
+///
+/// [`perform`](Self::perform) carries out any operation, and the usual ones have methods too. Clones
+/// share the terminal, and calls on them may overlap. Dropping the last clone ends the program and
+/// all that it started.
+#[derive(Clone)]
+pub struct Session {
+    pub(crate) core: ttydrive_core::Session,
+    pub(crate) kept: Arc<Kept>,
+}
+
+#[derive(Default)]
+pub(crate) struct Kept {
+    /// The output stands apart from the rest, where it counts against the memory budget.
+    last_outcome: Mutex<Option<(Outcome, Spool)>>,
+    pub mismatch: Mutex<Option<Pictures>>,
+    pub recordings: Recordings,
+    /// Told whenever a person attaches.
+    pub attached: Notify,
+}
+
+impl Session {
+    pub(crate) fn new(core: ttydrive_core::Session) -> Self {
+        Self { core, kept: Arc::default() }
+    }
+
+    /// The result of the last `exec`, `reply` or `wait ready`, unless that failed.
+    pub fn last_outcome(&self) -> Option<Outcome> {
+        let last = self.kept.last_outcome.lock();
+        let (outcome, output) = last.as_ref()?;
+        let (0, output) = output.read(0..u64::MAX) else { return None };
+        let mut outcome = outcome.clone();
+        outcome.output = String::from_utf8(output).ok()?;
+        Some(outcome)
+    }
+
+    /// The pictures of the last `snapshot`, if it failed.
+    pub fn last_mismatch(&self) -> Option<Pictures> {
+        self.kept.mismatch.lock().clone()
+    }
+
+    /// Keeps a command's result. A failure leaves none, so that an older one is not taken for it.
+    pub(crate) fn remember(&self, result: Result<Outcome>) -> Result<Outcome> {
+        let mut last = self.kept.last_outcome.lock();
+        *last = None;
+        let mut outcome = result?;
+        let (output, mut kept) = (std::mem::take(&mut outcome.output), Spool::new(spill::open));
+        kept.push(output.as_bytes());
+        *last = Some((outcome.clone(), kept));
+        outcome.output = output;
+        Ok(outcome)
+    }
+
+    /// Closes the terminal and completes its recordings. Returns the services that live on.
+    pub(crate) async fn end(&self, services: Services) -> Result<Vec<Survivor>> {
+        let spared = self.core.close_with(services).await;
+        self.kept.recordings.finish_all().await.and(spared)
+    }
+}
+
+/// Its name, screen, output and subscriptions can be read at any time, with no operation.
+impl Deref for Session {
+    type Target = ttydrive_core::Session;
+
+    fn deref(&self) -> &Self::Target {
+        &self.core
+    }
+}
+
+/// Clones of one session are equal.
+impl PartialEq for Session {
+    fn eq(&self, other: &Self) -> bool {
+        self.core == other.core
+    }
+}
+
+impl std::fmt::Debug for Session {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.core.fmt(f)
+    }
+}
