@@ -1,5 +1,6 @@
 //! Looks at a terminal's foreground processes through `/proc`.
 
+use std::collections::BTreeMap;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
@@ -167,10 +168,28 @@ impl<'a> Threads<'a> {
 /// The processes that are no older than `leader` and have the terminal open without belonging to
 /// it, such as the password dialog that an agent starts for its client.
 fn outsiders_since(leader: &Stat, device: u32) -> Vec<Stat> {
-    let all = table::numbered("/proc").filter_map(Stat::of);
-    all.filter(|stat| stat.started >= leader.started && stat.tty != device)
-        .filter(|stat| descriptor_for(stat.pid, device).is_some())
-        .collect()
+    /// The process that was last found reading each terminal from outside. Searching all processes
+    /// again can take longer than such a dialog sleeps at a time, so that it is never seen at rest.
+    static READERS: Mutex<BTreeMap<u32, u32>> = Mutex::new(BTreeMap::new());
+    let is_outsider = |stat: &Stat| {
+        stat.started >= leader.started
+            && stat.tty != device
+            && descriptor_for(stat.pid, device).is_some()
+    };
+    let known = READERS.lock().get(&device).copied();
+    if let Some(reader) = known.and_then(Stat::of).filter(is_outsider) {
+        let Threads { waiter, running, .. } = Threads::of(&[&reader], device);
+        if waiter.is_some() || !running.is_empty() {
+            return vec![reader];
+        }
+    }
+    let all: Vec<_> = table::numbered("/proc").filter_map(Stat::of).filter(is_outsider).collect();
+    let reader = Threads::of(&Vec::from_iter(&all), device).waiter.map(|(stat, ..)| stat.pid);
+    match reader {
+        Some(reader) => READERS.lock().insert(device, reader),
+        None => READERS.lock().remove(&device),
+    };
+    all
 }
 
 /// A way to open the `device` that `pid` has open, whose file may be in another mount namespace.
