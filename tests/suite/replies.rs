@@ -193,6 +193,22 @@ async fn a_word_is_never_taken_for_another_items_key(lab: Lab) -> Result<()> {
     }
     shell.exec("select it in Apple Banana; do echo $it; break; done", PATIENCE).await?;
     assert_eq!(shell.reply("banana", PATIENCE).await?.output, "Banana\n");
+    shell.exec("select it in A Banana; do [ $it ] && break; done; echo $it", PATIENCE).await?;
+    shell.reply("9", PATIENCE).await?;
+    let picked = shell.reply("banana", PATIENCE).await?;
+    assert_eq!((picked.output.as_str(), picked.sent_key.as_deref()), ("Banana\n", Some("2")));
+    for (before, question, text) in [
+        ("select it in Yes No; do break; done", "Delete? [Y/n] ", "no"),
+        ("select it in 4 8; do break; done", "Enter a number: ", "8"),
+        ("echo '1) Yes'; echo '2) No'", "Delete? [Y/n] ", "n"),
+        ("echo '1) Yes'; echo '2) No'", "Delete 1-2 (yes/no)? ", "no"),
+    ] {
+        shell.exec(&format!("{before}; read -p '{question}'; echo $REPLY"), PATIENCE).await?;
+        if before.starts_with("select") {
+            shell.reply("1", PATIENCE).await?;
+        }
+        assert_eq!(shell.reply(text, PATIENCE).await?.output.trim_end(), text, "{before}");
+    }
     for question in ["Choose a user: ", "Name or number to select: "] {
         shell.exec(&format!("{list}; read -p '{question}'; echo $REPLY"), PATIENCE).await?;
         assert_eq!(shell.reply("Abort", PATIENCE).await?.output, "Abort\n");

@@ -52,6 +52,9 @@ pub struct Outcome {
     /// The screen did not show a reply as the answer, so its Enter was not sent.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub enter_withheld: bool,
+    /// The key of the item that a reply named, which was sent in the reply's place.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub sent_key: Option<String>,
     /// The output is inferred from a painted screen, or comes through a pipe of the shell's.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub approximate: bool,
@@ -148,6 +151,7 @@ impl Session {
             unsent_lines: 0,
             unsent_chars: if exchange.went_unread { exchange.length as u64 } else { 0 },
             enter_withheld: false,
+            sent_key: None,
             approximate: self.0.control.is_approximate() || is_painted || is_piped,
             sent_secret: exchange.sent.secret,
             screen: screen.map(|screen| screen.text()),

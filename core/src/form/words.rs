@@ -33,29 +33,43 @@ pub fn offers_keys(question: &str) -> bool {
 
 /// Whether `question` lists several keys of which one is the whole answer, as `[y/n/a]` does.
 pub fn lists_single_keys(question: &str) -> bool {
-    static KEYS: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"(?i)[(\[]\w( ?[/,|] ?[\w?])+[)\]](\W|\b\w\b|true|false|default)*$")
-            .expect("it is valid")
-    });
-    KEYS.is_match(question)
+    listed_keys(question).is_some()
 }
 
-/// Whether `question`, which stands under a list, wants one of its `keys`. One that names what it
-/// wants, as `Port number:` does, may want the thing itself.
-pub fn asks_for_a_key(question: &str, keys: &[String]) -> bool {
+fn listed_keys(question: &str) -> Option<impl Iterator<Item = &str>> {
+    static KEYS: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"(?i)[(\[](\w(?: ?[/,|] ?[\w?])+)[)\]](\W|\b\w\b|true|false|default)*$")
+            .expect("it is valid")
+    });
+    Some(KEYS.captures(question)?.get(1)?.as_str().split(['/', ',', '|']).map(str::trim))
+}
+
+/// Whether `question`, which stands under a list, wants one of that list's `keys` in place of the
+/// answer `text`. It must say so: one that names what it wants, as `Port number:` does, may want the
+/// thing itself, and one that offers other keys is not about the list at all.
+pub fn asks_for_a_key(question: &str, keys: &[String], text: &str) -> bool {
     static SIGNS: LazyLock<Regex> =
         LazyLock::new(|| Regex::new(r"^\? *$|#\?|\?#|\d(?:-|\.\.+)(\d+)").expect("it is valid"));
     const CHOICES: &str = "answer choice choose index number option pick select selection";
     const FILLERS: &str = "a an by default enter make of one please the type your";
-    let is_in = |list: &str, word: &str| list.split(' ').any(|it| it == word);
+    let is_key = |word: &str| keys.iter().any(|key| key.eq_ignore_ascii_case(word));
     let lower = question.to_lowercase();
+    if lower.contains("name") {
+        return false;
+    } else if let Some(listed) = listed_keys(question).map(Vec::from_iter) {
+        return listed.iter().filter(|it| is_key(it)).count() > 1
+            && !listed.iter().any(|it| it.eq_ignore_ascii_case(text));
+    } else if words_of(&lower).filter_map(yes_or_no).count() > 1 {
+        return false;
+    }
+    let is_in = |list: &str, word: &str| list.split(' ').any(|it| it == word);
     let is_bare = words_of(&lower).any(|word| is_in(CHOICES, word))
         && words_of(&lower).all(|word| is_in(CHOICES, word) || is_in(FILLERS, word));
     // A range is that of the list only if it ends at one of the keys.
-    let has_sign = SIGNS
-        .captures_iter(question)
-        .any(|sign| sign.get(1).is_none_or(|end| keys.iter().any(|key| key == end.as_str())));
-    (is_bare || has_sign || lists_single_keys(question)) && !lower.contains("name")
+    is_bare
+        || SIGNS
+            .captures_iter(question)
+            .any(|sign| sign.get(1).is_none_or(|end| is_key(end.as_str())))
 }
 
 /// Whether `line` is a question with at most masks for an answer, and no shell's prompt.

@@ -63,11 +63,15 @@ pub fn remarks_on(outcome: &Outcome) -> Vec<Hint> {
     let enter = outcome.enter_withheld.then(|| {
         hint!["the screen does not show the reply as the answer, so no Enter followed; look at it, and ", ReplyWithEnter, " sends one"]
     });
+    let key = outcome
+        .sent_key
+        .as_ref()
+        .map(|key| format!("sent {key}, the key of the item with that label").into());
     let inferred = outcome.approximate.then(|| {
         "the output came by way of a painted screen or a pipe, so lines may be missing or extra"
             .into()
     });
-    [cut, inferred, unsent, rest, enter, outcome.warning.clone().map(Hint::from), state]
+    [cut, inferred, key, unsent, rest, enter, outcome.warning.clone().map(Hint::from), state]
         .into_iter()
         .flatten()
         .collect()

@@ -3,7 +3,8 @@
 use super::dialogue::{Dialogue, Effect, Ending};
 use super::typing::SINGLE_KEYS;
 use crate::form::{Form, Legend, asks, asks_for_a_key, lists_single_keys, yes_or_no};
-use crate::{Result, Row, Screen, hint};
+use crate::limits::LONG_OUTPUT;
+use crate::{Format, Result, Row, Screen, hint};
 
 impl Dialogue<'_> {
     pub async fn answer(&mut self, text: &str) -> Result<Ending> {
@@ -13,8 +14,13 @@ impl Dialogue<'_> {
         let is_within = within.is_some();
         let legend = within.or_else(|| Legend::above_cursor(&screen));
         let legend = legend.filter(|_| self.asked.form.real_menu().is_none());
-        let wanted = legend.as_ref().filter(|it| is_within || asks_for_a_key(&question, &it.keys));
+        let wanted = legend.as_ref().filter(|it| {
+            is_within
+                || asks_for_a_key(&question, &it.keys, text)
+                    && self.is_unanswered(it, &question, &screen)
+        });
         let key = wanted.and_then(|it| it.key_for(text));
+        self.key = key.map(str::to_owned);
         let text = key.unwrap_or(text);
         (self.exchange.typed, self.exchange.length) = (text.to_owned(), text.chars().count());
         if self.asked.kernel.modes.is_some_and(|modes| modes.canonical) {
@@ -55,6 +61,19 @@ impl Dialogue<'_> {
                 None => self.type_answer(text).await,
             },
         }
+    }
+
+    /// Whether the list above `question` was printed for it. One that was there before the last
+    /// input belongs to an earlier question, unless that same question is now asked again.
+    fn is_unanswered(&self, list: &Legend, question: &str, screen: &Screen) -> bool {
+        let last_input = self.session.state().typing().offset;
+        let since = last_input.max(self.session.offset().saturating_sub(LONG_OUTPUT as u64));
+        let printed = self.session.output(since, None, Format::Clean).output;
+        let mut above = screen.rows[..screen.cursor.position.row.into()].iter().map(Row::text);
+        let is_asked_again = above
+            .rfind(|row| !row.trim().is_empty())
+            .is_some_and(|row| row.starts_with(question.trim_end()));
+        is_asked_again || list.labels.iter().all(|label| printed.contains(label))
     }
 
     /// Waits for a field to show. A caret that the program draws by itself may be blinking, and off

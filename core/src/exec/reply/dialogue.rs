@@ -35,6 +35,8 @@ pub struct Dialogue<'a> {
     pub asked: Evidence,
     /// The question as it was last seen, or `None` once it is gone.
     pub form: Option<Form>,
+    /// The key that is sent in place of the label that was given.
+    pub key: Option<String>,
     pub pace: Duration,
     pub until: Instant,
     /// The receipt for the first key.
@@ -61,6 +63,7 @@ impl<'a> Dialogue<'a> {
             asked,
             pace,
             until: until.max(deadline(ONE_KEY)),
+            key: None,
             first: None,
             latency: Duration::ZERO,
             ends: session.state().shells().ends(),

@@ -59,6 +59,7 @@ impl Session {
             ..Exchange::new(ExchangeKind::Reply, prompt, text)
         };
 
+        let mut sent_key = None;
         let (ending, answered) = if text.is_empty() || readiness.prompt.is_some() && pace.is_zero()
         {
             self.enter(exchange, format!("{text}\r"), None).await?;
@@ -69,6 +70,7 @@ impl Session {
             if ending != Ok(Ending::Entered) {
                 dialogue.note_unconfirmed();
             }
+            sent_key = dialogue.key;
             (ending?, dialogue.form)
         };
         if ending == Ending::Entered
@@ -97,7 +99,7 @@ impl Session {
         if is_left_open(&readiness) && readiness.kernel.wait().is_some() {
             (readiness.state, readiness.decided_by) = (State::NeedsInput, DecidedBy::Kernel);
         }
-        let outcome = self.outcome(readiness).await?;
+        let outcome = Outcome { sent_key, ..self.outcome(readiness).await? };
         Ok(match ending {
             Ending::Entered => outcome,
             Ending::Stopped { unsent, is_still_asking } => Outcome {
