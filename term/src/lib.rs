@@ -31,8 +31,8 @@ pub use input::{
 };
 pub use pixels::{Area, CellGrid, Pixels};
 pub use screen::{
-    Cell, Color, Cursor, CursorShape, Match, Needle, Row, Screen, Span, Style, Underline,
-    compile_regex,
+    Cell, Color, Colors, Cursor, CursorShape, Match, Needle, Palette, Row, Screen, Span, Style,
+    Underline, compile_regex,
 };
 pub use spool::Spool;
 pub use stream::Cleaner;

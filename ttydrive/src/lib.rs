@@ -55,11 +55,11 @@ pub use ttydrive_backend_tmux as tmux;
 pub use ttydrive_backend_xvfb as xvfb;
 pub use ttydrive_core::os::process::{Services, Signal, Survivor};
 pub use ttydrive_core::{
-    Cell, Color, Cursor, CursorShape, DecidedBy, Error, ErrorKind, Format, Gesture, Hint, HintPart,
-    InputSummary, Key, KeyCode, Match, Modes, Modifiers, MouseAction, MouseButton, MouseEncoding,
-    MouseEvent, MouseMode, Needle, OpenOptions, Outcome, Page, Position, Printed, Replay, Result,
-    Row, Screen, Sent, Size, Span, State, Status, Step, Style, Subscription, Underline, Update,
-    backend, check_name, hint, limits, patterns, queue,
+    Cell, Color, Colors, Cursor, CursorShape, DecidedBy, Error, ErrorKind, Format, Gesture, Hint,
+    HintPart, InputSummary, Key, KeyCode, Match, Modes, Modifiers, MouseAction, MouseButton,
+    MouseEncoding, MouseEvent, MouseMode, Needle, OpenOptions, Outcome, Page, Palette, Position,
+    Printed, Replay, Result, Row, Screen, Sent, Size, Span, State, Status, Step, Style,
+    Subscription, Underline, Update, backend, check_name, hint, limits, patterns, queue,
 };
 /// Screens as PNG, SVG and GIF.
 pub use ttydrive_render as render;

@@ -3,10 +3,9 @@
 use std::sync::mpsc::Sender;
 
 use alacritty_terminal::event::{Event, EventListener, WindowSize};
-use alacritty_terminal::vte::ansi::{NamedColor, Rgb};
 
 use super::Emulator;
-use crate::{Color, Size};
+use crate::Size;
 
 /// How many bytes of answers may wait for a program that does not read them.
 const MAX_ANSWERS: usize = 64 << 10;
@@ -47,15 +46,6 @@ impl Emulator {
                 answers.extend(answer.as_bytes());
             }
         }
-    }
-
-    fn color(&self, index: usize) -> Rgb {
-        let [r, g, b] = match u8::try_from(index) {
-            Ok(index) => Color::palette(index),
-            Err(_) if index == NamedColor::Background as usize => Color::BACKGROUND,
-            Err(_) => Color::FOREGROUND,
-        };
-        self.term.colors()[index].unwrap_or(Rgb { r, g, b })
     }
 }
 

@@ -3,6 +3,7 @@
 mod answers;
 mod backlog;
 mod bounds;
+mod colors;
 mod history;
 mod read;
 mod replay;
@@ -21,12 +22,12 @@ pub use replay::Replay;
 use self::answers::Listener;
 use self::bounds::Costs;
 use self::history::History;
-use crate::Size;
 use crate::budget::Share;
 use crate::input::{Modes, MouseEncoding, MouseMode};
 use crate::limits::SCROLLBACK_LINES;
 use crate::spool::OpenStorage;
 use crate::stream::{Token, parameters};
+use crate::{Palette, Size};
 
 /// How much plain output may wait to be drawn, on a screen with no side past `USUAL_SIDE`. On a
 /// larger one, where a byte can cost more, less may.
@@ -61,6 +62,7 @@ pub struct Emulator {
     /// `None` when another terminal answers the program's queries.
     answers: Option<Vec<u8>>,
     costs: Costs,
+    palette: Palette,
 }
 
 impl Emulator {
@@ -85,6 +87,7 @@ impl Emulator {
             title: String::new(),
             answers: answers_queries.then(Vec::new),
             costs: Costs::default(),
+            palette: Palette::default(),
         }
     }
 
@@ -293,7 +296,7 @@ impl Emulator {
     fn guarded(&mut self, draw: impl FnOnce(&mut Processor<FrameTimer>, &mut Term<Listener>)) {
         if catch_unwind(AssertUnwindSafe(|| draw(&mut self.parser, &mut self.term))).is_err() {
             let fresh = Self::new(self.size(), self.answers.is_some(), self.history.storage());
-            *self = Self { has_failed: true, ..fresh };
+            *self = Self { has_failed: true, palette: self.palette, ..fresh };
         }
     }
 }

@@ -59,6 +59,7 @@ impl Emulator {
             },
             title: self.title.clone(),
             alternate: self.is_full_screen(),
+            colors: self.changed_colors(),
         }
     }
 

@@ -6,7 +6,7 @@ use std::collections::HashMap;
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::{Cell, Cursor, Row, Screen, Style};
+use super::{Cell, Colors, Cursor, Row, Screen, Style};
 use crate::Size;
 use crate::limits::MAX_MARKS;
 
@@ -19,6 +19,8 @@ struct ScreenJson {
     title: String,
     /// Whether the alternate screen is on.
     alternate: bool,
+    #[serde(default, skip_serializing_if = "Colors::is_empty")]
+    colors: Colors,
     /// The styles that the rows refer to by index.
     styles: Vec<Style>,
     /// One for each row, top first.
@@ -65,11 +67,12 @@ impl ScreenJson {
         };
         let rows = screen.rows.iter().map(|row| RowJson::new(row, &mut index_of)).collect();
         let &Screen { size, cursor, alternate, .. } = screen;
-        Self { size, cursor, title: screen.title.clone(), alternate, styles, rows }
+        let (title, colors) = (screen.title.clone(), screen.colors.clone());
+        Self { size, cursor, title, alternate, colors, styles, rows }
     }
 
     fn into_screen(self) -> Result<Screen, Fault> {
-        let Self { size, cursor, title, alternate, styles, rows } = self;
+        let Self { size, cursor, title, alternate, colors, styles, rows } = self;
         if size.checked().is_err() {
             return Err("no terminal has its size");
         } else if rows.len() != usize::from(size.rows) {
@@ -80,7 +83,7 @@ impl ScreenJson {
             return Err("its title holds a control character");
         }
         let rows = rows.into_iter().map(|row| row.into_row(size.cols.into(), &styles));
-        Ok(Screen { size, rows: rows.collect::<Result<_, _>>()?, cursor, title, alternate })
+        Ok(Screen { size, rows: rows.collect::<Result<_, _>>()?, cursor, title, alternate, colors })
     }
 }
 

@@ -1,10 +1,12 @@
 //! A screen as a value.
 
 mod json;
+mod palette;
 mod search;
 mod style;
 mod styled;
 
+pub use palette::{Colors, Palette};
 use schemars::JsonSchema;
 pub use search::{Match, Needle, compile_regex};
 use serde::{Deserialize, Serialize};
@@ -29,6 +31,8 @@ pub struct Screen {
     pub title: String,
     /// Whether a full-screen program has switched to the alternate screen.
     pub alternate: bool,
+    /// The colours that the program has changed.
+    pub colors: Colors,
 }
 
 /// One row of a [`Screen`].
@@ -137,6 +141,7 @@ impl Screen {
             cursor: Cursor::default(),
             title: String::new(),
             alternate: false,
+            colors: Colors::default(),
         }
     }
 
