@@ -14,6 +14,7 @@ conformance!(
     several_lines_mean_what_they_do_in_a_script,
 );
 in_every_shell!(
+    output_with_no_line_end_stays_on_the_screen,
     pending_keys_do_not_reach_the_command,
     an_interrupt_never_turns_data_into_commands,
     background_noise_is_no_typing,
@@ -215,4 +216,12 @@ async fn commands_go_on_when_the_sessions_files_are_deleted(lab: Lab) -> Result<
     // A hermetic session's home is inside its own folder.
     gives(&shell, "sh -c 'rm -r \"${HOME%/home}\"'", "", 0).await?;
     gives(&shell, "echo one\necho two", "one\ntwo\n", 0).await
+}
+
+async fn output_with_no_line_end_stays_on_the_screen(lab: Lab) -> Result<()> {
+    let shell = lab.shell().await?;
+    assert_eq!(shell.exec("printf %s%s UNFIN ISHED", PATIENCE).await?.output, "UNFINISHED");
+    assert_eq!(shell.exec("echo next", PATIENCE).await?.output, "next\n");
+    assert!(shell.screen().contains("UNFINISHED"), "{}", shell.screen().text());
+    Ok(())
 }

@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use tokio::sync::OwnedMutexGuard;
 use tokio::time::Instant;
-use ttydrive_term::stream::Receipt;
+use ttydrive_term::stream::{Receipt, clean};
 
 use super::command_line::half_typed;
 use super::ready_check::HeldPrompt;
@@ -17,6 +17,7 @@ use super::{Exchange, ExchangeKind, incomplete, not_run};
 use crate::os::mailbox::Mailbox;
 use crate::os::probe::Activity;
 use crate::os::process::random_hex;
+use crate::os::tty::Tty;
 use crate::ready::Evidence;
 use crate::ready::timing::{AFTER_INPUT, FRAME, LONG_REST, ONE_KEY, OVERDUE, PROBE_INTERVAL};
 use crate::session::deadline;
@@ -71,6 +72,14 @@ impl Session {
         let prefix =
             if traits.has_key { String::new() } else { self.clear_line(&ready, modes).await? };
 
+        // At our key bash wipes the cursor's row, and draws only its prompt there again.
+        if traits.has_key
+            && let Some(process) = self.0.control.process()
+            && self.is_output_beside_prompt()
+        {
+            Tty::start_new_line(&process.tty);
+        }
+
         self.note_on_timeline(InputSummary::Text { chars: Some(chars) });
         let seen = (process.is_none() && !traits.is_far).then(|| self.probe());
         {
@@ -99,6 +108,21 @@ impl Session {
             result
         };
         if needs_us { joined(tokio::spawn(run).await) } else { run.await }
+    }
+
+    /// Whether the last command's output ended in mid-line, and shows before the prompt.
+    fn is_output_beside_prompt(&self) -> bool {
+        /// This many of its last bytes are enough to recognise it by.
+        const ENDING: u64 = 256;
+        let mut state = self.state();
+        let end = state.shells().last_run().and_then(|run| run.ended_at).unwrap_or_default();
+        let start = state.printing().last_line_start().max(end.saturating_sub(ENDING));
+        if start >= end {
+            return false;
+        }
+        let ending = clean(&state.transcript().read(start..end).1);
+        let last_word = ending.split_whitespace().next_back();
+        last_word.is_some_and(|word| state.cursor_line().before.contains(word))
     }
 
     /// Presses the key with nothing on offer, at which a shell that has lost its marks mends them.

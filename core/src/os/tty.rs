@@ -52,6 +52,14 @@ impl Tty {
         })
     }
 
+    /// Has the terminal at `path` go to a new line, as if its program had printed that.
+    pub fn start_new_line(path: &Path) {
+        let flags = OFlags::WRONLY | OFlags::NOCTTY | OFlags::NONBLOCK | OFlags::CLOEXEC;
+        // A terminal that takes no output has hung up, or is stopped.
+        _ = rustix::fs::open(path, flags, Mode::empty())
+            .and_then(|tty| rustix::io::write(tty, b"\n"));
+    }
+
     /// Throws away the input that nobody has read.
     pub fn drop_input(&self) {
         // A terminal that refuses has hung up, and its input is gone with it.

@@ -35,7 +35,7 @@ pub enum Update {
         id: u64,
         /// The operation's name.
         operation: &'static str,
-        /// The start of what it acts on, without the secrets that are known by their names.
+        /// The file that it names, if any. A text or a command is never here.
         subject: String,
     },
     /// An operation ended.
