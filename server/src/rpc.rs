@@ -1,9 +1,9 @@
 //! JSON-RPC 2.0, one message a line: what the daemon and the stdio server have in common.
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::{Map, Value, json};
 use ttydrive::operation::{Call, CallSite, SessionUse};
-use ttydrive::{Driver, Error, ErrorKind, Hint, HintPart, limits, operations};
+use ttydrive::{Driver, Error, ErrorKind, Hint, HintPart, Step, hint, limits, operations};
 
 use crate::introduction::Introduction;
 use crate::memory;
@@ -23,9 +23,10 @@ pub const CANCELLED: i32 = -32800;
 /// A request, or without an `id` a notification. The last three fields are for the daemon.
 #[derive(Deserialize)]
 pub struct Message {
+    #[serde(default, deserialize_with = "present")]
     pub id: Option<Value>,
     pub method: String,
-    #[serde(default)]
+    #[serde(default, deserialize_with = "null_as_empty")]
     pub params: Map<String, Value>,
     /// The client's version, which our own clients send.
     pub version: Option<String>,
@@ -35,17 +36,38 @@ pub struct Message {
     pub leases: bool,
 }
 
+/// A null id is an id all the same.
+fn present<'de, D: Deserializer<'de>>(from: D) -> Result<Option<Value>, D::Error> {
+    Value::deserialize(from).map(Some)
+}
+
+fn null_as_empty<'de, D: Deserializer<'de>>(from: D) -> Result<Map<String, Value>, D::Error> {
+    Option::deserialize(from).map(Option::unwrap_or_default)
+}
+
 impl Message {
-    /// Reads a `line` of at most [`MAX_LINE`] bytes. One of just that length was cut short.
-    pub fn parse(line: &[u8]) -> Result<Self, Box<Fault>> {
-        if line.len() == MAX_LINE {
-            limits::check_input("the request", line.len())
-                .map_err(|it| Fault::new(INVALID_REQUEST, it))?;
+    /// Reads a `line` of at most [`MAX_LINE`] bytes. One of just that length was cut short. A failure
+    /// comes with the id to answer it under, which is null if none can be read.
+    pub fn parse(line: &[u8]) -> Result<Self, (Value, Box<Fault>)> {
+        #[derive(Deserialize)]
+        struct OnlyId {
+            id: Value,
+        }
+        let refusal = |code, cause: &dyn std::fmt::Display| {
+            let hint = r#"send one line like {"jsonrpc":"2.0","id":1,"method":"ls","params":{}}"#;
+            Fault::new(code, Error::usage(format!("malformed request: {cause}"), hint))
+        };
+        if line.len() == MAX_LINE
+            && let Err(error) = limits::check_input("the request", line.len())
+        {
+            return Err((Value::Null, Fault::new(INVALID_REQUEST, error)));
+        } else if line.trim_ascii_start().starts_with(b"[") {
+            return Err((Value::Null, refusal(INVALID_REQUEST, &"batches are not supported")));
         }
         serde_json::from_slice(line).map_err(|cause| {
             let code = if cause.is_data() { INVALID_REQUEST } else { PARSE_ERROR };
-            let hint = r#"send one line like {"jsonrpc":"2.0","id":1,"method":"ls","params":{}}"#;
-            Fault::new(code, Error::usage(format!("malformed request: {cause}"), hint))
+            let id = serde_json::from_slice(line).map_or(Value::Null, |OnlyId { id }| id);
+            (id, refusal(code, &cause))
         })
     }
 
@@ -59,7 +81,7 @@ impl Message {
             }
         };
         let entry = operations::named(&self.method).ok_or_else(|| {
-            let hint = "the methods are the verbs of `ttydrive --help`";
+            let hint = hint![Step::command("schema").in_full(), " lists the methods"];
             Fault::new(NO_METHOD, Error::usage(format!("unknown method {:?}", self.method), hint))
         })?;
         let request = (entry.from_params)(self.params.into(), site)?;

@@ -83,7 +83,7 @@ impl Server {
                 _ if line.trim_ascii().is_empty() => {}
                 Ok(message) if message.method == CANCEL => self.cancel(message),
                 Ok(message) => self.start(message),
-                Err(fault) => self.respond(Some(Value::Null), Err(fault)),
+                Err((id, fault)) => self.respond(Some(id), Err(fault)),
             }
         }
     }

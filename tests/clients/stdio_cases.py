@@ -168,6 +168,11 @@ def nonsense_is_answered_and_harms_nothing() -> None:
         assert client.response(None)["error"]["code"] == code
     client.write(b'{"id": -1, "method": "press", "params": {"keys": ["Up", 3]}}\r\n')
     assert "keys[1]" in client.response(-1)["error"]["message"]
+    for params, answer in [(b"null", "result"), (b"[]", "error"), (rb'{"filter":"\ud800"}', "error")]:
+        client.write(b'{"id": -1, "method": "ls", "params": ' + params + b"}")
+        response = json.loads(client.responses.readline())
+        assert response["id"] == -1 and answer in response, response
+    assert "bad parameters" not in client.error("ls", socket="nothing.sock")["message"]
     client.write(b"x" * (100 << 20))
     assert client.response(None)["error"]["data"]["kind"] == "limit"
     assert client.error("nothing")["code"] == -32601

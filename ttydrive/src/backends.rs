@@ -23,6 +23,7 @@ use crate::{Error, Result};
     schemars::JsonSchema,
 )]
 #[serde(into = "String", try_from = "String")]
+#[schemars(extend("enum" = Self::ALL))]
 pub enum Backend {
     /// A pseudo-terminal in this process. It needs nothing installed.
     #[default]

@@ -1,7 +1,7 @@
 //! A session as users hold it: the terminal, and what operations remember between calls.
 
 use std::ops::Deref;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use parking_lot::Mutex;
 use tokio::sync::Notify;
@@ -23,12 +23,16 @@ pub struct Session {
     pub(crate) kept: Arc<Kept>,
 }
 
+type FreeName = dyn Fn(&Session) + Send + Sync;
+
 #[derive(Default)]
 pub(crate) struct Kept {
     /// The output stands apart from the rest, where it counts against the memory budget.
     last_outcome: Mutex<Option<(Outcome, Spool)>>,
     pub mismatch: Mutex<Option<Pictures>>,
     pub recordings: Recordings,
+    /// Frees its name, if a driver has it under one, once it has been closed.
+    pub free_name: OnceLock<Box<FreeName>>,
     /// Told whenever a person attaches.
     pub attached: Notify,
 }
@@ -67,8 +71,15 @@ impl Session {
 
     /// Closes the terminal and completes its recordings. Returns the services that live on.
     pub(crate) async fn end(&self, services: Services) -> Result<Vec<Survivor>> {
-        let spared = self.core.close_with(services).await;
-        self.kept.recordings.finish_all().await.and(spared)
+        let session = self.clone();
+        // A task of its own sees it through, should the caller go away.
+        let ending = tokio::spawn(async move {
+            let spared = session.core.close_with(services).await;
+            let finished = session.kept.recordings.finish_all().await;
+            session.kept.free_name.get().inspect(|free_name| free_name(&session));
+            finished.and(spared)
+        });
+        ttydrive_core::joined(ending.await)
     }
 }
 

@@ -77,7 +77,7 @@ impl Connection {
         let parsed = Message::parse(&line);
         drop(line);
         let (id, answer) = match parsed {
-            Err(fault) => (Some(Value::Null), Err(fault)),
+            Err((id, fault)) => (Some(id), Err(fault)),
             Ok(request) => (request.id.clone(), self.attend_to(request).await?),
         };
         drop(call);
@@ -279,7 +279,7 @@ mod tests {
                 Ok(request) if request.version.is_none() => runtime.block_on(async {
                     tokio::time::timeout(Duration::from_millis(2), answer(request, &daemon)).await
                 }),
-                parsed => Ok(parsed.map(|_| Value::Null)),
+                parsed => Ok(parsed.map(|_| Value::Null).map_err(|(_, fault)| fault)),
             };
             let Ok(answered) = answered else { return };
             let expected = answered

@@ -12,6 +12,8 @@ use crate::{Result, Services};
 /// driver.perform(Some("build"), Open { hermetic: true, ..Open::default() })?;
 /// assert_eq!(driver.session("build")?.exec("echo hi")?.output, "hi\n");
 /// assert!(matches!(driver.perform(None, Ls::default())?, Listing::Sessions(all) if all.len() == 1));
+/// driver.session("build")?.close()?;
+/// assert!(driver.session("build").is_err());
 /// # Ok::<(), ttydrive::Error>(())
 /// ```
 #[derive(Default)]

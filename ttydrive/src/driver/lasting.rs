@@ -181,6 +181,7 @@ impl Driver {
     /// Returns whether its name was free.
     fn list(&self, session: ttydrive_core::Session) -> bool {
         let session = Session::new(session);
+        self.roster.frees_name_of(&session, SessionNotes::forgetter(self.state_folder.as_deref()));
         let is_listed = self.roster.take_up(session.clone());
         is_listed.then(|| SessionNotes::note(self.state_folder.as_deref(), &session)).is_some()
     }

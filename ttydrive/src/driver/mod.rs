@@ -234,6 +234,7 @@ impl Driver {
                 return session.core.close().await.map(|()| session);
             }
             SessionNotes::note(folder, &session);
+            opening.roster.frees_name_of(&session, SessionNotes::forgetter(folder));
             opening.finish(session.clone());
             Ok(session)
         });
@@ -246,14 +247,7 @@ impl Driver {
     /// this call.
     async fn end(&self, sessions: Vec<Session>, services: Services) -> Result<Closed> {
         let closed = sessions.iter().map(|session| session.name().to_owned()).collect();
-        let close = |session: Session| {
-            let (roster, folder) = (self.roster.clone(), self.state_folder.clone());
-            tokio::spawn(async move {
-                let spared = session.end(services).await;
-                roster.end_closing(&session, || SessionNotes::forget(folder.as_deref(), &session));
-                spared
-            })
-        };
+        let close = |session: Session| tokio::spawn(async move { session.end(services).await });
         let mut results = Vec::new();
         for task in Vec::from_iter(sessions.into_iter().map(close)) {
             results.push(joined(task.await));
@@ -268,11 +262,11 @@ impl Driver {
             _ => {
                 let names = names.join(", ");
                 hint![
-                    "choose one with ",
+                    "name one with ",
                     SessionOption,
-                    ", or ",
+                    ", or start it with ",
                     Open,
-                    format!(" it; the sessions are: {names}")
+                    format!("; the sessions are: {names}")
                 ]
             }
         };

@@ -38,6 +38,12 @@ impl SessionNotes {
         }
     }
 
+    /// What calls [`forget`](Self::forget) later.
+    pub fn forgetter(state_folder: Option<&Path>) -> impl Fn(&Session) + use<> {
+        let state_folder = state_folder.map(Path::to_owned);
+        move |session| Self::forget(state_folder.as_deref(), session)
+    }
+
     pub fn forget(state_folder: Option<&Path>, session: &Session) {
         Self::of(state_folder, session)
             .map(|it| std::fs::remove_file(it.folder.join(session.name())));

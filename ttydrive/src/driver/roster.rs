@@ -47,7 +47,7 @@ pub struct Roster(Arc<watch::Sender<State>>);
 
 /// Holds a name in the state `Opening`. Dropping it frees the name.
 pub struct Opening {
-    roster: Roster,
+    pub roster: Roster,
     pub name: String,
     /// The session that had the name, which is now the holder's to close.
     pub replaced: Option<Session>,
@@ -169,14 +169,26 @@ impl Roster {
         self.once_opened(&meant, mark).await
     }
 
-    /// Frees the name of a `session` that has been closed. If this is the first to, it has `tidy` up
-    /// before anyone else can take the name.
-    pub fn end_closing(&self, session: &Session, tidy: impl FnOnce()) {
-        self.0.send_if_modified(|state| {
-            let is_listed =
-                state.lives.get(session.name()).and_then(Life::session) == Some(session);
-            is_listed.then(tidy).and_then(|()| state.lives.remove(session.name())).is_some()
-        });
+    /// Has the name of `session` freed once that has been closed, by whichever way. The first to
+    /// free it has `tidy` up before anyone else can take the name.
+    pub fn frees_name_of(
+        &self,
+        session: &Session,
+        tidy: impl Fn(&ttydrive_core::Session) + Send + Sync + 'static,
+    ) {
+        // The roster holds the session, so the session must not hold the roster.
+        let roster = Arc::downgrade(&self.0);
+        _ = session.kept.free_name.set(Box::new(move |session| {
+            let Some(roster) = roster.upgrade() else { return };
+            roster.send_if_modified(|state| {
+                let is_listed =
+                    state.lives.get(session.name()).and_then(Life::session) == Some(session);
+                is_listed
+                    .then(|| tidy(session))
+                    .and_then(|()| state.lives.remove(session.name()))
+                    .is_some()
+            });
+        }));
     }
 
     /// Refuses every later opening, unless some open sessions `object`. Returns their names.

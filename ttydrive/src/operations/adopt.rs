@@ -15,7 +15,7 @@ use crate::{Error, Result, Status, Step, hint};
 pub struct Adopt {
     #[allow(missing_docs)]
     #[command(flatten)]
-    #[serde(default)]
+    #[serde(flatten)]
     pub server: TmuxServer,
     /// The pane, such as work:1.0 or %3; `ls` with the same socket lists them
     pub target: String,
@@ -29,7 +29,7 @@ pub struct Adopt {
 #[cfg_attr(doc, doc = "A tmux server that the caller names.")]
 #[allow(missing_docs)]
 #[derive(Clone, Default, clap::Args, Serialize, Deserialize, JsonSchema)]
-#[serde(default, deny_unknown_fields)]
+#[serde(default)]
 pub struct TmuxServer {
     /// The path of a tmux server's socket, as for `tmux -S`
     #[arg(long, value_name = "PATH")]

@@ -13,6 +13,7 @@ pub struct Ls {
     pub filter: Option<String>,
     #[allow(missing_docs)]
     #[command(flatten)]
+    #[serde(flatten)]
     pub server: TmuxServer,
 }
 

@@ -27,7 +27,7 @@ pub struct Open {
     /// The working folder
     #[arg(long, value_name = "FOLDER")]
     pub cwd: Option<PathBuf>,
-    /// Set an environment variable
+    /// Set an environment variable, written NAME=VALUE
     #[arg(long, value_name = "NAME=VALUE", value_parser = clap::value_parser!(OsText))]
     pub env: Vec<OsText>,
     /// The shell, such as zsh [default: $SHELL, or bash when hermetic]
@@ -50,16 +50,14 @@ pub struct Open {
     pub font_size: Option<f32>,
     /// Also open a desktop terminal that is attached to it, as `window` does
     #[arg(long)]
-    #[serde(skip)]
     pub window: bool,
     /// With --window: the terminal application
     #[arg(long, value_name = "COMMAND", requires = "window")]
-    #[serde(skip)]
     pub terminal_app: Option<String>,
-    /// What those two ask for.
+    /// The request for that window, as the caller has prepared it.
     #[arg(skip)]
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub then: Option<Window>,
+    pub prepared_window: Option<Window>,
     /// A program and its arguments, run with no shell between
     #[arg(value_name = "PROGRAM", value_parser = clap::value_parser!(OsText))]
     pub command: Vec<OsText>,
@@ -97,6 +95,11 @@ fn is_open_but(error: Error) -> Error {
 }
 
 impl Open {
+    fn window_request(&self) -> Option<Window> {
+        let asked = || Window { terminal_app: self.terminal_app.clone(), ..Window::default() };
+        self.prepared_window.clone().or_else(|| self.window.then(asked))
+    }
+
     fn variables(&self) -> Result<Vec<(OsString, OsString)>> {
         let split = |OsText(setting): &OsText| {
             let mut parts =
@@ -123,14 +126,13 @@ impl Operation for Open {
         self.backend = Some(self.backend.map_or_else(|| site.default_backend(), Ok)?);
         self.hermetic |= site.hermetic;
         self.inherited.get_or_insert_with(|| site.environment());
-        if self.window {
-            let window = Window { terminal_app: self.terminal_app.take(), ..Window::default() };
-            self.then.insert(window).prepare(site)?;
-        }
+        self.prepared_window = self.window_request();
+        self.prepared_window.as_mut().map(|window| window.prepare(site)).transpose()?;
         Ok(())
     }
 
     async fn run(self, call: Call<'_>) -> Result<Opened> {
+        let window = self.window_request();
         let options = OpenOptions {
             env: self.variables()?.into_iter().collect(),
             command: self.command.into_iter().map(|word| word.0).collect(),
@@ -155,7 +157,7 @@ impl Operation for Open {
             opened.clone().and(finished.map_err(is_open_but))?;
         }
         let status = opened?.glance().await;
-        let window = match self.then {
+        let window = match window {
             Some(window) => Some(window.run(call).await.map_err(is_open_but)?),
             None => None,
         };

@@ -22,7 +22,7 @@ pub struct ReadOutput {
     /// Cover at most this many of the program's bytes, and say where the next page starts
     #[arg(long, value_name = "BYTES")]
     pub limit: Option<usize>,
-    /// Keep printing until the program ends
+    /// Wait for output if there is none yet. The command line goes on until the program ends
     #[arg(long, short)]
     pub follow: bool,
     /// Keep escape sequences and carriage returns

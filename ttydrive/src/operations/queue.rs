@@ -32,6 +32,7 @@ pub enum QueueAction {
     Cancel,
     /// Be the person whom actions ask, until this call is cancelled
     #[value(hide = true)]
+    #[schemars(skip)]
     Attend,
 }
 

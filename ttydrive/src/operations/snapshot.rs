@@ -16,6 +16,7 @@ use crate::{Result, snapshot};
 /// holds xterm's pixels, and its baseline is NAME.xvfb.png.
 #[derive(Clone, Default, clap::Args, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
+#[schemars(extend("required" = ["file"]))]
 pub struct Snapshot {
     /// A name that ends in .txt, for text and style, or in .png, for pixels
     pub file: PathBuf,

@@ -12,6 +12,7 @@ use crate::operation::{Call, CallSite, Effects, Inherited, Operation, Printout};
 /// Commands that read panes, or that could harm the server, are refused with the verb to use.
 #[derive(Clone, Default, clap::Args, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
+#[schemars(extend("required" = ["args"]))]
 pub struct Tmux {
     /// The tmux command
     #[arg(required = true, trailing_var_arg = true, allow_hyphen_values = true)]

@@ -117,7 +117,7 @@ impl Wait {
         let wants_text = matches!(self.until, Until::Text | Until::Gone | Until::Output);
         match (self.text.as_deref(), wants_text) {
             (None | Some(""), true) => {
-                Err(Error::usage("there is no text to wait for", hint!["see ", Step::help("wait")]))
+                Err(Error::usage("there is no text to wait for", "give one besides the condition"))
             }
             (Some(_), false) => Err(Error::usage(
                 "only text, gone and output take a text",

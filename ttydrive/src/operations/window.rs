@@ -75,7 +75,7 @@ impl Operation for Window {
     fn prepare(&mut self, site: &CallSite) -> Result<()> {
         if site.has_own_sessions {
             return Err(Error::usage(
-                "no window can attach to a script's sessions, or to any outside the daemon",
+                "no window can attach to sessions outside the daemon, such as a script's sessions",
                 hint!["keep them with ", Step::command("record start"), " or `screenshot`"],
             ));
         }
