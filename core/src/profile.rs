@@ -30,6 +30,13 @@ const RELAYS: &[&str] = &[
 const PAINTERS: &[&str] = &["tmux", "tmux: client", "screen", "zellij", "mosh-client", "ttydrive"];
 /// Programs whose first argument is the program that they run. `less python` is no Python.
 const INTERPRETERS: &[&str] = &["python", "ruby", "node", "perl"];
+/// Shells that would not understand the POSIX lines that we type at an unmarked one.
+const OTHER_SHELLS: &[&str] =
+    &["csh", "tcsh", "bsd-csh", "rc", "es", "elvish", "nu", "xonsh", "pwsh", "ion", "ysh", "murex"];
+
+pub fn is_other_shell(name: &str) -> bool {
+    OTHER_SHELLS.contains(&unversioned(name))
+}
 
 pub fn is_relay(name: &str) -> bool {
     RELAYS.contains(&name) || is_painter(name)
@@ -93,7 +100,10 @@ pub static OTHER: Profile =
 
 pub static SHELL: Profile = Profile {
     name: "shell",
-    processes: &["bash", "zsh", "fish", "dash", "sh", "ash", "ksh", "mksh", "busybox"],
+    processes: &[
+        "bash", "zsh", "fish", "dash", "sh", "ash", "ksh", "mksh", "lksh", "oksh", "pdksh", "posh",
+        "yash", "osh", "rbash", "busybox",
+    ],
     ready: r".*[$#❯λ»] |(.*[^0-9 .][0-9]*|.* )?% |➜ .* |.*[@~/].*> ",
     continuation: r"[a-z ]*> ",
     distinctive: r".*\w@[\w.-]+[: ].*[$#%>] |[a-z]*sh(-[0-9.]+)?[$#] |[~/]\S* [$#] ",

@@ -17,6 +17,8 @@ conformance!(
     a_reader_outside_the_foreground_is_found,
     a_pin_is_a_secret,
     a_word_is_never_taken_for_another_items_key,
+    a_label_from_a_programs_help_becomes_its_key,
+    no_shell_runs_a_reply,
     a_reply_is_all_that_the_line_holds,
     an_item_out_of_sight_beats_a_look_alike,
     an_unmarked_prompt_after_a_menu_is_no_question,
@@ -272,5 +274,27 @@ async fn no_part_of_a_default_joins_the_answer(lab: Lab) -> Result<()> {
     shell.reply("80", PATIENCE).await?;
     shell.reply("3000", PATIENCE).await?;
     assert_eq!(lab.read("got"), "80\n3000\n");
+    Ok(())
+}
+
+async fn a_label_from_a_programs_help_becomes_its_key(lab: Lab) -> Result<()> {
+    let shell = lab.shell().await?;
+    shell.exec("truncate -s 8M disk; /sbin/fdisk disk", PATIENCE).await?;
+    shell.reply("m", PATIENCE).await?;
+    let added = shell.reply("add a new partition", PATIENCE).await?;
+    assert!(
+        added.output.contains("Partition type") && added.sent_key.as_deref() == Some("n"),
+        "{added:?}"
+    );
+    Ok(())
+}
+
+async fn no_shell_runs_a_reply(lab: Lab) -> Result<()> {
+    for start in ["tcsh -f", "yash --norcfile"] {
+        let shell = lab.shell().await?;
+        shell.exec(start, PATIENCE).await?;
+        let refusal = shell.reply("touch ran", PATIENCE).await.unwrap_err();
+        assert!(refusal.message.contains("would run the reply"), "{start}: {refusal:?}");
+    }
     Ok(())
 }

@@ -14,7 +14,7 @@ const TEST_PACKAGES: &str = "\
     bash zsh fish dash vim htop less dialog whiptail fzf mc procps bsdutils util-linux \
     python3 python3-venv ipython3 gdb lldb sqlite3 nodejs ruby \
     openssh-server openssh-client screen gnupg pinentry-curses neovim git binutils busybox \
-    zsh-autosuggestions zsh-syntax-highlighting \
+    zsh-autosuggestions zsh-syntax-highlighting tcsh yash fdisk \
     librsvg2-bin asciinema perl shellcheck";
 const BENCHMARK_PACKAGES: &str = "xdotool imagemagick";
 const HOMEBREW_PACKAGES: &str =

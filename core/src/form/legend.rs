@@ -1,5 +1,6 @@
 //! Lists whose items are picked by a key or number that stands before them.
 
+use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 use regex::Regex;
@@ -37,6 +38,23 @@ impl Legend {
         rows.reverse();
         let (keys, labels): (Vec<_>, Vec<_>) = rows.into_iter().flatten().unzip();
         (keys.len() > 1).then_some(Self { keys, labels })
+    }
+
+    /// The keys that a program's help has listed somewhere in `printed`, if that help includes the
+    /// `help_key` itself. Such a list is in groups, and may be taller than the screen.
+    pub fn in_help(printed: &str, help_key: &str) -> Option<Self> {
+        static ENTRY: LazyLock<Regex> = LazyLock::new(|| {
+            Regex::new(r"(?m)^[ \t]*([a-zA-Z?])(?:\t| [ =-]|[):])[ \t]*([^ \t\n].*)$")
+                .expect("it is valid")
+        });
+        // Where the help was printed more than once, the newest counts.
+        let newest: BTreeMap<_, _> = ENTRY
+            .captures_iter(printed)
+            .map(|it| (it[1].to_owned(), it[2].trim_end().to_owned()))
+            .collect();
+        let is_whole = newest.contains_key(help_key);
+        let (keys, labels) = newest.into_iter().unzip();
+        is_whole.then_some(Self { keys, labels })
     }
 
     /// The choices that `question` itself names, as in `(d)elete, d(i)ff or [q] quit?`.

@@ -12,7 +12,7 @@ pub use field::Field;
 pub use labels::best_fit;
 pub use legend::Legend;
 pub use menu::{Menu, Tick};
-pub use words::{asks, asks_for_a_key, lists_single_keys, offers_keys, yes_or_no};
+pub use words::{asks, asks_for_a_key, help_key, lists_single_keys, offers_keys, yes_or_no};
 
 use crate::{Cell, Color, Screen, Style};
 

@@ -38,10 +38,11 @@ pub fn lists_single_keys(question: &str) -> bool {
 
 fn listed_keys(question: &str) -> Option<impl Iterator<Item = &str>> {
     static KEYS: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"(?i)[(\[](\w(?: ?[/,|] ?[\w?])+)[)\]](\W|\b\w\b|true|false|default)*$")
-            .expect("it is valid")
+        let in_brackets = r"[(\[](\w(?: ?[/,|] ?[\w?])+)[)\]](?:\W|\b\w\b|true|false|default)*$";
+        Regex::new(&format!(r"(?i){in_brackets}|^(\w(?:/\w)+)> *$")).expect("it is valid")
     });
-    Some(KEYS.captures(question)?.get(1)?.as_str().split(['/', ',', '|']).map(str::trim))
+    let found = KEYS.captures(question)?;
+    Some(found.get(1).or(found.get(2))?.as_str().split(['/', ',', '|']).map(str::trim))
 }
 
 /// Whether `question`, which stands under a list, wants one of that list's `keys` in place of the
@@ -70,6 +71,12 @@ pub fn asks_for_a_key(question: &str, keys: &[String], text: &str) -> bool {
         || SIGNS
             .captures_iter(question)
             .any(|sign| sign.get(1).is_none_or(|end| is_key(end.as_str())))
+}
+
+/// The key that `question` names for its help, as `Command (m for help):` does.
+pub fn help_key(question: &str) -> Option<&str> {
+    let before = question.split_once(" for help")?.0;
+    before.rsplit([' ', '(', '[']).next().filter(|key| key.chars().count() == 1)
 }
 
 /// Whether `line` is a question with at most masks for an answer, and no shell's prompt.

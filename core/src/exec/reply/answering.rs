@@ -2,7 +2,7 @@
 
 use super::dialogue::{Dialogue, Effect, Ending};
 use super::typing::SINGLE_KEYS;
-use crate::form::{Form, Legend, asks, asks_for_a_key, lists_single_keys, yes_or_no};
+use crate::form::{Form, Legend, asks, asks_for_a_key, help_key, lists_single_keys, yes_or_no};
 use crate::limits::LONG_OUTPUT;
 use crate::{Format, Result, Row, Screen, hint};
 
@@ -10,12 +10,13 @@ impl Dialogue<'_> {
     pub async fn answer(&mut self, text: &str) -> Result<Ending> {
         let screen = self.session.screen();
         let question = Form::read_field(&screen).question;
-        let within = Legend::within(&question);
-        let is_within = within.is_some();
+        let help = help_key(&question).and_then(|key| Legend::in_help(&self.printed_since(0), key));
+        let within = help.or_else(|| Legend::within(&question));
+        let is_its_own = within.is_some();
         let legend = within.or_else(|| Legend::above_cursor(&screen));
         let legend = legend.filter(|_| self.asked.form.real_menu().is_none());
         let wanted = legend.as_ref().filter(|it| {
-            is_within
+            is_its_own
                 || asks_for_a_key(&question, &it.keys, text)
                     && self.is_unanswered(it, &question, &screen)
         });
@@ -63,12 +64,17 @@ impl Dialogue<'_> {
         }
     }
 
+    /// The newest output, from `offset` at the earliest.
+    fn printed_since(&self, offset: u64) -> String {
+        let since = offset.max(self.session.offset().saturating_sub(LONG_OUTPUT as u64));
+        self.session.output(since, None, Format::Clean).output
+    }
+
     /// Whether the list above `question` was printed for it. One that was there before the last
     /// input belongs to an earlier question, unless that same question is now asked again.
     fn is_unanswered(&self, list: &Legend, question: &str, screen: &Screen) -> bool {
         let last_input = self.session.state().typing().offset;
-        let since = last_input.max(self.session.offset().saturating_sub(LONG_OUTPUT as u64));
-        let printed = self.session.output(since, None, Format::Clean).output;
+        let printed = self.printed_since(last_input);
         let mut above = screen.rows[..screen.cursor.position.row.into()].iter().map(Row::text);
         let is_asked_again = above
             .rfind(|row| !row.trim().is_empty())

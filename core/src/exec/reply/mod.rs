@@ -17,6 +17,7 @@ use super::{Exchange, ExchangeKind, Outcome};
 use crate::form::{Form, asks};
 use crate::os::mailbox::ReplyGuard;
 use crate::os::probe::Activity;
+use crate::profile::is_other_shell;
 use crate::ready::timing::{AFTER_INPUT, FRAME, LONG_REST, ONE_KEY, OVERDUE, PROBE_INTERVAL};
 use crate::ready::{Evidence, Readiness};
 use crate::session::deadline;
@@ -129,6 +130,10 @@ impl Session {
                 "nothing is asking for input: the shell is at its prompt, and would run the reply"
                     .to_owned(),
                 hint!["use ", Exec, " to run a command"],
+            ),
+            (State::Ready | State::NeedsInput, _) if is_at_other_shells_prompt(&evidence) => (
+                format!("{subject} is a shell at its prompt, and would run the reply"),
+                hint!["to run commands in it with ", Exec, ", teach its prompt with ", LearnPrompt],
             ),
             (State::NeedsInput, _) if wants_a_command(&readiness, &evidence) => (
                 "the shell wants a command or the rest of one, and would run the reply".to_owned(),
@@ -252,6 +257,13 @@ fn wants_a_command(readiness: &Readiness, evidence: &Evidence) -> bool {
         && kernel.wait().is_some_and(|wait| wait.read_size > Some(1));
     readiness.decided_by == DecidedBy::Shell
         || !kernel.relayed && (is_at_second_prompt || reads_a_line)
+}
+
+/// Whether a shell that we know only by name is reading after what looks like its prompt.
+fn is_at_other_shells_prompt(Evidence { kernel, line, .. }: &Evidence) -> bool {
+    let mut names = kernel.program.iter().flat_map(|it| &it.names);
+    names.any(|name| is_other_shell(name))
+        && line.before.trim_end().ends_with(['#', '%', '>', '$', '@', ';', '❯', '〉'])
 }
 
 /// Whether the screen of a program whose state is unknown looks like a question.
