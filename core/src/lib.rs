@@ -27,9 +27,9 @@ pub use session::{
 pub use timeline::{InputSummary, Update};
 pub use ttydrive_term::{
     Cell, Cleaner, Color, Colors, Cursor, CursorShape, Error, ErrorKind, Gesture, Hint, HintPart,
-    Key, KeyCode, Match, Modes, Modifiers, MouseAction, MouseButton, MouseEncoding, MouseEvent,
-    MouseMode, Needle, Palette, Position, Replay, Result, Row, Screen, Size, Span, Spool, Step,
-    Style, Underline, hint, limits, markup, text_form,
+    Key, KeyCode, Link, Match, Modes, Modifiers, MouseAction, MouseButton, MouseEncoding,
+    MouseEvent, MouseMode, Needle, Palette, Position, Replay, Result, Row, Screen, Size, Span,
+    Spool, Step, Style, Underline, Widths, hint, limits, markup, text_form,
 };
 
 /// The result of a task that nobody aborts. Its panic becomes the caller's.

@@ -20,10 +20,11 @@ mod screen;
 pub mod spool;
 pub mod stream;
 mod text_form;
+mod widths;
 
 pub use emulator::Replay;
 pub use error::{Error, ErrorKind, Result};
-pub use geometry::{Position, Size};
+pub use geometry::{CELL_PIXELS, Position, Size};
 pub use hint::{Hint, HintPart, Step};
 pub use input::{
     Gesture, Key, KeyCode, Modes, Modifiers, MouseAction, MouseButton, MouseEncoding, MouseEvent,
@@ -31,8 +32,9 @@ pub use input::{
 };
 pub use pixels::{Area, CellGrid, Pixels};
 pub use screen::{
-    Cell, Color, Colors, Cursor, CursorShape, Match, Needle, Palette, Row, Screen, Span, Style,
-    Underline, compile_regex,
+    Cell, Color, Colors, Cursor, CursorShape, Link, Match, Needle, Palette, Row, Screen, Span,
+    Style, Underline, compile_regex,
 };
 pub use spool::Spool;
 pub use stream::Cleaner;
+pub use widths::Widths;

@@ -28,6 +28,18 @@ pub const TIMELINE_RESOLUTION: Duration = Duration::from_millis(2);
 /// How many characters of an operation's subject it keeps.
 pub const TIMELINE_SUBJECT: usize = 200;
 
+/// How long a program may take to finish a synchronized frame before it is shown anyway.
+pub const FRAME_TIMEOUT: Duration = Duration::from_secs(1);
+/// A synchronized frame of more bytes is shown unfinished.
+pub const FRAME_BYTES: usize = 2 << 20;
+/// So is one whose sequences may write more cells.
+pub const FRAME_CELLS: usize = 32 << 20;
+/// The most bytes in a link's target. The text of a longer link is shown without it.
+pub const MAX_LINK: usize = 8 << 10;
+/// How much memory a session's links may take. Past that, the oldest lose their targets.
+pub const LINK_BYTES: usize = 4 << 20;
+/// Between side margins that enclose more cells, reverse wrap does nothing.
+pub const REVERSE_WRAP_CELLS: usize = 16 << 10;
 /// The most combining marks that one cell keeps.
 pub const MAX_MARKS: usize = 32;
 /// The most bytes that repeats and cursor moves may add to one piece of text.

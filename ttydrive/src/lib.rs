@@ -56,10 +56,10 @@ pub use ttydrive_backend_xvfb as xvfb;
 pub use ttydrive_core::os::process::{Services, Signal, Survivor};
 pub use ttydrive_core::{
     Cell, Color, Colors, Cursor, CursorShape, DecidedBy, Error, ErrorKind, Format, Gesture, Hint,
-    HintPart, InputSummary, Key, KeyCode, Match, Modes, Modifiers, MouseAction, MouseButton,
+    HintPart, InputSummary, Key, KeyCode, Link, Match, Modes, Modifiers, MouseAction, MouseButton,
     MouseEncoding, MouseEvent, MouseMode, Needle, OpenOptions, Outcome, Page, Palette, Position,
     Printed, Replay, Result, Row, Screen, Sent, Size, Span, State, Status, Step, Style,
-    Subscription, Underline, Update, backend, check_name, hint, limits, patterns, queue,
+    Subscription, Underline, Update, Widths, backend, check_name, hint, limits, patterns, queue,
 };
 /// Screens as PNG, SVG and GIF.
 pub use ttydrive_render as render;

@@ -29,6 +29,8 @@ struct Label {
     /// Its shell takes commands at a key. One that 0.1.0 started does not.
     #[serde(default)]
     takes_commands: bool,
+    #[serde(default)]
+    widths: crate::Widths,
     /// The file of its opener's patterns.
     #[serde(default)]
     patterns: Option<PathBuf>,
@@ -36,8 +38,8 @@ struct Label {
 
 impl Default for Label {
     fn default() -> Self {
-        let (shell, home, patterns) = Default::default();
-        Self { nonce: random_hex::<6>(), shell, home, takes_commands: true, patterns }
+        let (shell, home, widths, patterns) = Default::default();
+        Self { nonce: random_hex::<6>(), shell, home, takes_commands: true, widths, patterns }
     }
 }
 
@@ -79,9 +81,11 @@ impl Session {
                 "use the xvfb backend, or choose the font size when you take a screenshot",
             ));
         }
+        let widths = options.widths;
         let mut spec = resolve(name, options)?;
         let patterns = context.patterns.path().filter(|path| path.to_str().is_some());
-        let mut label = Label { patterns: patterns.map(Path::to_owned), ..Label::default() };
+        let mut label =
+            Label { widths, patterns: patterns.map(Path::to_owned), ..Label::default() };
         let kind = if is_shell { ShellKind::of } else { ShellKind::by_name }(&spec.program);
         // The folder is removed again if anything fails before the session owns it.
         let folder = match &context.lasting_folder {
@@ -159,6 +163,7 @@ impl Session {
         static NEXT_ID: AtomicU64 = AtomicU64::new(0);
         let size = connection.size.checked().unwrap_or_default();
         let mut state = SessionState::new(size, backend.capabilities(), label.nonce);
+        state.set_widths(label.widths);
         if let Some(kind) = label.shell {
             state.resume_shell(kind, label.takes_commands);
         }

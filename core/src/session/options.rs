@@ -17,6 +17,8 @@ pub struct OpenOptions {
     pub shell: Option<OsString>,
     /// The terminal's size.
     pub size: Size,
+    /// How many cells an emoji or another cluster of characters takes.
+    pub widths: crate::Widths,
     /// The working folder. By default this process's.
     pub cwd: Option<PathBuf>,
     /// The environment to start from. By default this process's.

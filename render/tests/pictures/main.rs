@@ -36,7 +36,7 @@ fn styled(text: &str, style: &str) -> Screen {
                 continue;
             }
             row.cells[col..col + width(ch)].fill(Cell { width: 0, style, ..Cell::default() });
-            row.cells[col] = Cell { ch, marks: None, width: width(ch) as u8, style };
+            row.cells[col] = Cell { ch, width: width(ch) as u8, style, ..Cell::default() };
             (latest, col) = (col, col + width(ch));
         }
     }

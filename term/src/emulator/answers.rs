@@ -5,7 +5,7 @@ use std::sync::mpsc::Sender;
 use alacritty_terminal::event::{Event, EventListener, WindowSize};
 
 use super::Emulator;
-use crate::Size;
+use crate::{CELL_PIXELS, Size};
 
 /// How many bytes of answers may wait for a program that does not read them.
 const MAX_ANSWERS: usize = 64 << 10;
@@ -26,12 +26,11 @@ impl Emulator {
             let Size { cols, rows } = self.size();
             let answer = match notice {
                 Event::PtyWrite(answer) => answer,
-                Event::ColorRequest(index, format) => format(self.color(index)),
                 Event::TextAreaSizeRequest(format) => format(WindowSize {
                     num_cols: cols,
                     num_lines: rows,
-                    cell_width: 8,
-                    cell_height: 16,
+                    cell_width: CELL_PIXELS.0,
+                    cell_height: CELL_PIXELS.1,
                 }),
                 Event::Title(title) => {
                     self.title = title.chars().filter(|ch| !ch.is_control()).collect();
@@ -42,9 +41,17 @@ impl Emulator {
                     continue;
                 }
             };
-            if let Some(answers) = self.answers.as_mut().filter(|all| all.len() < MAX_ANSWERS) {
-                answers.extend(answer.as_bytes());
-            }
+            self.answer(&answer);
+        }
+    }
+
+    pub(super) fn has_room_for_answers(&self) -> bool {
+        self.answers.as_ref().is_some_and(|all| all.len() < MAX_ANSWERS)
+    }
+
+    pub(super) fn answer(&mut self, answer: &str) {
+        if let Some(answers) = self.answers.as_mut().filter(|all| all.len() < MAX_ANSWERS) {
+            answers.extend(answer.as_bytes());
         }
     }
 }
@@ -53,10 +60,8 @@ pub struct Listener(pub Sender<Event>);
 
 impl EventListener for Listener {
     fn send_event(&self, event: Event) {
-        use Event::{ColorRequest, PtyWrite, ResetTitle, TextAreaSizeRequest, Title};
-        if let PtyWrite(_) | ColorRequest(..) | TextAreaSizeRequest(_) | Title(_) | ResetTitle =
-            event
-        {
+        use Event::{PtyWrite, ResetTitle, TextAreaSizeRequest, Title};
+        if let PtyWrite(_) | TextAreaSizeRequest(_) | Title(_) | ResetTitle = event {
             _ = self.0.send(event);
         }
     }

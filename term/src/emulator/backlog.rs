@@ -11,6 +11,8 @@ pub struct Shortcut<'a> {
     pub head: &'a [u8],
     /// The colour changes among the skipped lines that still hold after them.
     pub styles: Vec<u8>,
+    /// How often the skipped lines ring the bell.
+    pub bells: u64,
     /// Enough lines to fill the scrollback and the screen.
     pub tail: &'a [u8],
 }
@@ -40,6 +42,7 @@ pub fn shortcut(plain: &[u8], rows: usize) -> Option<Shortcut<'_>> {
     Some(Shortcut {
         head: &plain[..head],
         styles: styles.flatten().copied().collect(),
+        bells: memchr::memchr_iter(0x07, skipped).count() as u64,
         tail: &plain[tail..],
     })
 }

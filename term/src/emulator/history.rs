@@ -7,15 +7,17 @@ use alacritty_terminal::index::Line;
 use alacritty_terminal::term::cell::{Cell, Flags};
 use alacritty_terminal::vte::ansi::{Color, NamedColor, Rgb};
 
-use crate::limits::{MAX_MARKS, SCROLLBACK_LINES};
+use super::links;
+use crate::limits::SCROLLBACK_LINES;
 use crate::spool::{OpenStorage, Spool};
 
 pub type Grid = alacritty_terminal::Grid<Cell>;
 
-/// A packed row is the UTF-8 of its cells up to the last that is not blank, with these two bytes,
-/// which UTF-8 never has. The first comes before a [`Look`], and the second before a combining mark.
+/// A packed row is the UTF-8 of its cells up to the last that is not blank, with these bytes, which
+/// UTF-8 never has. They come before a [`Look`], a combining mark, and the number of a look's link.
 const NEW_LOOK: u8 = 0xff;
 const MARK: u8 = 0xfe;
+const LINK: u8 = 0xfd;
 
 /// A cell's three colours and its flags.
 type Look = [[u8; 4]; 4];
@@ -96,9 +98,13 @@ fn pack(cells: &[Cell], packed: &mut Vec<u8>) {
         if !is_alike || cell.extra != before.extra {
             packed.push(NEW_LOOK);
             packed.extend(look_of(cell).as_flattened());
+            if let Some(number) = links::number_in(cell) {
+                packed.push(LINK);
+                packed.extend(number.to_le_bytes());
+            }
         }
         push_char(cell.c, packed);
-        for mark in cell.zerowidth().unwrap_or_default().iter().take(MAX_MARKS) {
+        for mark in cell.zerowidth().unwrap_or_default() {
             packed.push(MARK);
             push_char(*mark, packed);
         }
@@ -117,7 +123,7 @@ fn unpack(mut packed: &[u8], columns: usize) -> Vec<Cell> {
     let (mut cells, mut template) = (Vec::<Cell>::with_capacity(columns), Cell::default());
     let mut starts_with_mark = false;
     loop {
-        let end = memchr::memchr2(NEW_LOOK, MARK, packed).unwrap_or(packed.len());
+        let end = memchr::memchr3(NEW_LOOK, MARK, LINK, packed).unwrap_or(packed.len());
         let mut chars = std::str::from_utf8(&packed[..end]).unwrap_or_default().chars();
         if let Some(cell) = cells.last_mut().filter(|_| starts_with_mark) {
             chars.next().into_iter().for_each(|mark| cell.push_zerowidth(mark));
@@ -127,6 +133,9 @@ fn unpack(mut packed: &[u8], columns: usize) -> Vec<Cell> {
         (starts_with_mark, packed) = (*tag == MARK, rest);
         if let (NEW_LOOK, Some((look, rest))) = (*tag, rest.split_first_chunk()) {
             (template, packed) = (cell_with(look), rest);
+        } else if let (LINK, Some((number, rest))) = (*tag, rest.split_first_chunk()) {
+            template.set_hyperlink(Some(links::numbered(u64::from_le_bytes(*number))));
+            packed = rest;
         }
     }
     cells.resize(columns, Cell::default());
@@ -157,7 +166,7 @@ fn cell_with(look: &[u8; size_of::<Look>()]) -> Cell {
     };
     let (usual, flags) = (Cell::default(), u16::from_le_bytes([look[12], look[13]]));
     let (fg, bg) = (color(0).unwrap_or(usual.fg), color(1).unwrap_or(usual.bg));
-    let mut cell = Cell { fg, bg, flags: Flags::from_bits_truncate(flags), ..usual };
+    let mut cell = Cell { fg, bg, flags: Flags::from_bits_retain(flags), ..usual };
     cell.set_underline_color(color(2));
     cell
 }

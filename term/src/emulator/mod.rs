@@ -2,32 +2,41 @@
 
 mod answers;
 mod backlog;
-mod bounds;
+mod clipboard;
 mod colors;
+mod control;
+mod frame;
 mod history;
+mod links;
+mod queries;
 mod read;
 mod replay;
+mod terminal;
+#[cfg(test)]
+mod tests;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
 use std::sync::mpsc::{Receiver, channel};
-use std::time::{Duration, Instant};
 
 use alacritty_terminal::event::Event;
 use alacritty_terminal::grid::Dimensions;
 use alacritty_terminal::term::{Config, Osc52, Term, TermMode};
-use alacritty_terminal::vte::ansi::{Processor, Timeout};
+use alacritty_terminal::vte::ansi::{Handler, Processor};
 pub use read::CursorLine;
 pub use replay::Replay;
 
 use self::answers::Listener;
-use self::bounds::Costs;
+use self::frame::{Frame, NoFrames};
 use self::history::History;
+use self::links::Links;
+use self::terminal::Terminal;
 use crate::budget::Share;
 use crate::input::{Modes, MouseEncoding, MouseMode};
 use crate::limits::SCROLLBACK_LINES;
 use crate::spool::OpenStorage;
-use crate::stream::{Token, parameters};
-use crate::{Palette, Size};
+use crate::stream::Token;
+use crate::{Colors, Palette, Size, Widths};
 
 /// How much plain output may wait to be drawn, on a screen with no side past `USUAL_SIDE`. On a
 /// larger one, where a byte can cost more, less may.
@@ -41,16 +50,15 @@ const HEAVY_BACKLOG: usize = 64 << 10;
 /// `SLICE` of output, so the grid never outgrows the thousand spare rows that it allocates anyway.
 const UNPACKED_ROWS: usize = 480;
 const SLICE: usize = 1 << 10;
-/// How long a program may take to finish a synchronized frame before it is shown anyway.
-const FRAME_TIMEOUT: Duration = Duration::from_secs(1);
 
 /// A terminal's screen, scrollback and modes. No output can make it panic, or cost it unbounded time
 /// or memory.
 ///
 /// Reading it takes `&mut self`, because plain output is drawn only when someone looks.
 pub struct Emulator {
-    term: Term<Listener>,
-    parser: Processor<FrameTimer>,
+    term: Terminal,
+    parser: Processor<NoFrames>,
+    frame: Option<Frame>,
     notices: Receiver<Event>,
     /// Plain output is drawn only when someone looks, which lets most of a flood be skipped.
     backlog: Vec<u8>,
@@ -61,8 +69,10 @@ pub struct Emulator {
     title: String,
     /// `None` when another terminal answers the program's queries.
     answers: Option<Vec<u8>>,
-    costs: Costs,
     palette: Palette,
+    colors: Colors,
+    links: Links,
+    clipboard: Option<Arc<str>>,
 }
 
 impl Emulator {
@@ -77,8 +87,9 @@ impl Emulator {
         };
         let (sender, notices) = channel();
         Self {
-            term: Term::new(config, &Grid(size), Listener(sender)),
+            term: Terminal::new(Term::new(config, &Grid(size), Listener(sender))),
             parser: Processor::new(),
+            frame: None,
             notices,
             backlog: Vec::new(),
             backlog_share: None,
@@ -86,8 +97,10 @@ impl Emulator {
             has_failed: false,
             title: String::new(),
             answers: answers_queries.then(Vec::new),
-            costs: Costs::default(),
             palette: Palette::default(),
+            colors: Colors::default(),
+            links: Links::default(),
+            clipboard: None,
         }
     }
 
@@ -96,9 +109,21 @@ impl Emulator {
         Size::new(self.term.columns() as u16, self.term.screen_lines() as u16)
     }
 
+    /// Sets how text is measured, until the program says otherwise and after each full reset.
+    pub fn set_widths(&mut self, widths: Widths) {
+        self.catch_up();
+        self.term.set_first_widths(widths);
+    }
+
     /// Takes the next piece of output.
     pub fn apply(&mut self, token: &Token<'_>) {
+        self.perform_in_turn(token);
+    }
+
+    fn perform(&mut self, token: &Token<'_>) {
         match token {
+            // Between side margins lines cost more and none can be skipped, so none are saved up.
+            Token::Plain(bytes) if self.term.is_narrowed() => self.draw(bytes),
             Token::Plain(bytes) => {
                 let side = self.term.columns().max(self.term.screen_lines());
                 if self.backlog_share.is_none() && self.backlog.len() > SMALL_BACKLOG / 8 {
@@ -116,12 +141,7 @@ impl Emulator {
             }
             Token::Control { interpreted, .. } if !interpreted.is_empty() => {
                 self.catch_up();
-                if self.is_emptying_scrollback(interpreted) {
-                    self.history.clear();
-                }
-                self.draw(interpreted);
-                self.bound_sequence(interpreted);
-                self.take_notices();
+                self.guarded(|emulator| emulator.control(interpreted));
             }
             // A NUL draws nothing, and keeps the bytes on either side from forming a character.
             _ if !self.backlog.is_empty() => self.backlog.push(0),
@@ -157,16 +177,6 @@ impl Emulator {
         *self.term.grid_mut() = alternate;
     }
 
-    fn is_emptying_scrollback(&self, sequence: &[u8]) -> bool {
-        match sequence[1..] {
-            [b'c'] => true,
-            [b'[', b'0'..=b'9', .., b'J'] => {
-                parameters(sequence).next() == Some(3) && !self.is_full_screen()
-            }
-            _ => false,
-        }
-    }
-
     /// Whether it has panicked and lost its screen since this was last asked.
     pub fn take_failure(&mut self) -> bool {
         std::mem::take(&mut self.has_failed)
@@ -177,10 +187,11 @@ impl Emulator {
         self.backlog.len() > HEAVY_BACKLOG
     }
 
-    /// Blanks the screen and resets the modes.
+    /// Blanks the screen and resets the modes, so that it can be painted anew. What no painting
+    /// would bring back stays: the widths, the program's colours, the bells and the clipboard.
     pub fn reset(&mut self, keep_scrollback: bool) {
-        self.catch_up();
         self.show_frame();
+        self.catch_up();
         let is_primary = !self.term.mode().contains(TermMode::ALT_SCREEN);
         if keep_scrollback && !is_primary {
             self.term.swap_alt();
@@ -190,27 +201,15 @@ impl Emulator {
                 alacritty_terminal::Grid::new(self.term.screen_lines(), self.term.columns(), 0);
             std::mem::replace(self.term.grid_mut(), empty)
         });
-        self.draw(b"\x1bc");
+        let has_graphemes = self.term.has_graphemes();
+        self.term.reset_state();
+        self.term.set_graphemes(has_graphemes);
         if let Some(mut grid) = kept {
             grid.cursor = Default::default();
             grid.reset_region(..);
             *self.term.grid_mut() = grid;
         } else {
             self.history.clear();
-        }
-    }
-
-    /// When a half-painted synchronized frame is due to be shown as it is.
-    pub fn frame_deadline(&self) -> Option<Instant> {
-        self.parser.sync_timeout().0
-    }
-
-    /// Stops waiting for the end of a synchronized frame.
-    pub fn show_frame(&mut self) {
-        if self.frame_deadline().is_some() {
-            self.catch_up();
-            self.guarded(Processor::stop_sync);
-            self.take_notices();
         }
     }
 
@@ -265,7 +264,8 @@ impl Emulator {
             // one row, where any of them may leave characters, so the cursor's row must be blank.
             let grid = self.term.grid();
             let scrolls = grid[grid.cursor.point.line][..].iter().all(|cell| cell.c == ' ');
-            if scrolls && self.frame_deadline().is_none() {
+            if scrolls {
+                self.term.bells += shortcut.bells;
                 self.draw(&shortcut.styles);
                 done = backlog.len() - shortcut.tail.len();
             }
@@ -281,10 +281,10 @@ impl Emulator {
         let mut rest = &*text;
         while !rest.is_empty() {
             let (slice, later) = rest.split_at(rest.floor_char_boundary(SLICE));
-            self.guarded(|parser, term| parser.advance(term, slice.as_bytes()));
-            if !slice.is_ascii() {
-                self.bound_marks(slice.len());
-            }
+            self.guarded(|Self { parser, term, .. }| {
+                parser.advance(term, slice.as_bytes());
+                term.settle();
+            });
             if self.term.history_size() > UNPACKED_ROWS {
                 self.history.take_from(self.term.grid_mut());
             }
@@ -293,28 +293,12 @@ impl Emulator {
     }
 
     /// One session's strange output must not take down the process that hosts them all.
-    fn guarded(&mut self, draw: impl FnOnce(&mut Processor<FrameTimer>, &mut Term<Listener>)) {
-        if catch_unwind(AssertUnwindSafe(|| draw(&mut self.parser, &mut self.term))).is_err() {
-            let fresh = Self::new(self.size(), self.answers.is_some(), self.history.storage());
+    fn guarded(&mut self, draw: impl FnOnce(&mut Self)) {
+        if catch_unwind(AssertUnwindSafe(|| draw(self))).is_err() {
+            let mut fresh = Self::new(self.size(), self.answers.is_some(), self.history.storage());
+            fresh.set_widths(self.term.first_widths());
             *self = Self { has_failed: true, palette: self.palette, ..fresh };
         }
-    }
-}
-
-#[derive(Default)]
-struct FrameTimer(Option<Instant>);
-
-impl Timeout for FrameTimer {
-    fn set_timeout(&mut self, _: Duration) {
-        self.0 = Some(Instant::now() + FRAME_TIMEOUT);
-    }
-
-    fn clear_timeout(&mut self) {
-        self.0 = None;
-    }
-
-    fn pending_timeout(&self) -> bool {
-        self.0.is_some()
     }
 }
 

@@ -8,7 +8,9 @@ use alacritty_terminal::vte::ansi::{Color as GridColor, CursorShape as GridShape
 use serde::{Deserialize, Serialize};
 
 use super::Emulator;
-use crate::limits::{MAX_CELLS_PER_SIDE, MAX_MARKS};
+use super::links::Links;
+use super::terminal::{BLINK, marks_of};
+use crate::limits::MAX_CELLS_PER_SIDE;
 use crate::{Cell, Color, Cursor, CursorShape, Position, Row, Screen, Size, Style, Underline};
 
 const SPACER: Flags = Flags::WIDE_CHAR_SPACER.union(Flags::LEADING_WIDE_CHAR_SPACER);
@@ -59,7 +61,9 @@ impl Emulator {
             },
             title: self.title.clone(),
             alternate: self.is_full_screen(),
-            colors: self.changed_colors(),
+            colors: self.colors.clone(),
+            bells: self.term.bells,
+            clipboard: self.clipboard.clone(),
         }
     }
 
@@ -68,7 +72,7 @@ impl Emulator {
         self.catch_up();
         let older = (!self.is_full_screen()).then(|| self.history.rows_above(self.term.grid()));
         let newer = (-(self.term.history_size() as i32)..0).map(|line| self.row(line));
-        older.into_iter().flatten().map(|cells| row(&cells)).chain(newer).collect()
+        older.into_iter().flatten().map(|cells| row(&cells, &self.links)).chain(newer).collect()
     }
 
     /// The text around the cursor, which costs less than a whole screen.
@@ -102,7 +106,7 @@ impl Emulator {
     }
 
     fn row(&self, line: i32) -> Row {
-        row(&self.term.grid()[Line(line)][..])
+        row(&self.term.grid()[Line(line)][..], &self.links)
     }
 }
 
@@ -110,8 +114,8 @@ fn is_wrapped(cells: &[GridCell]) -> bool {
     cells.last().is_some_and(|cell| cell.flags.contains(Flags::WRAPLINE))
 }
 
-fn row(grid_cells: &[GridCell]) -> Row {
-    let mut cells: Vec<_> = grid_cells.iter().map(cell).collect();
+fn row(grid_cells: &[GridCell], links: &Links) -> Row {
+    let mut cells: Vec<_> = grid_cells.iter().map(|it| cell(it, links)).collect();
     // Erasing half of a wide character, or pushing it off the edge, leaves the other half.
     for index in 0..cells.len() {
         let next = cells.get(index + 1).map(|next| next.width);
@@ -128,12 +132,25 @@ fn row(grid_cells: &[GridCell]) -> Row {
     Row { cells, wrapped: is_wrapped(grid_cells) }
 }
 
-fn cell(cell: &GridCell) -> Cell {
+fn cell(cell: &GridCell, links: &Links) -> Cell {
     let is_blank = matches!(cell.c, ' ' | '\t');
     if is_blank && cell.flags.is_empty() && cell.extra.is_none() {
         let style = Style { bg: color(cell.bg), ..Style::default() };
         return Cell { style, ..Cell::default() };
     }
+    let has = |flag| cell.flags.contains(flag);
+    let (style, marks) = (style(cell), marks_of(cell));
+    let is_space = is_blank && marks.is_empty() && !has(Flags::WIDE_CHAR_SPACER);
+    Cell {
+        ch: if is_blank { ' ' } else { cell.c },
+        marks: (!marks.is_empty()).then(|| marks.iter().collect()),
+        width: if cell.flags.intersects(SPACER) { 0 } else { 1 + u8::from(has(Flags::WIDE_CHAR)) },
+        style: if is_space { style.on_blank() } else { style },
+        link: links.target_of(cell),
+    }
+}
+
+pub fn style(cell: &GridCell) -> Style {
     let has = |flag| cell.flags.contains(flag);
     let underlines = [
         (Flags::UNDERLINE, Underline::Single),
@@ -143,25 +160,18 @@ fn cell(cell: &GridCell) -> Cell {
         (Flags::DASHED_UNDERLINE, Underline::Dashed),
     ];
     let underline = underlines.iter().find(|(flag, _)| has(*flag)).map(|(_, kind)| *kind);
-    let style = Style {
+    Style {
         fg: color(cell.fg),
         bg: color(cell.bg),
         bold: has(Flags::BOLD),
         dim: has(Flags::DIM),
         italic: has(Flags::ITALIC),
+        blink: has(BLINK),
         inverse: has(Flags::INVERSE),
         hidden: has(Flags::HIDDEN),
         strike: has(Flags::STRIKEOUT),
         underline: underline.unwrap_or_default(),
         underline_color: underline.and(cell.underline_color()).map(color).unwrap_or_default(),
-    };
-    let marks = cell.zerowidth().filter(|marks| !marks.is_empty());
-    let is_space = is_blank && marks.is_none() && !has(Flags::WIDE_CHAR_SPACER);
-    Cell {
-        ch: if is_blank { ' ' } else { cell.c },
-        marks: marks.map(|marks| marks.iter().take(MAX_MARKS).collect()),
-        width: if cell.flags.intersects(SPACER) { 0 } else { 1 + u8::from(has(Flags::WIDE_CHAR)) },
-        style: if is_space { style.on_blank() } else { style },
     }
 }
 

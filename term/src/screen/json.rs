@@ -2,10 +2,12 @@
 
 use std::borrow::Cow;
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+use super::style::is_default;
 use super::{Cell, Colors, Cursor, Row, Screen, Style};
 use crate::Size;
 use crate::limits::MAX_MARKS;
@@ -21,6 +23,12 @@ struct ScreenJson {
     alternate: bool,
     #[serde(default, skip_serializing_if = "Colors::is_empty")]
     colors: Colors,
+    /// How often the bell has rung.
+    #[serde(default, skip_serializing_if = "is_default")]
+    bells: u64,
+    /// The targets that the rows' links refer to by index.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    targets: Vec<String>,
     /// The styles that the rows refer to by index.
     styles: Vec<Style>,
     /// One for each row, top first.
@@ -39,6 +47,9 @@ struct RowJson {
     /// The runs of cells that are not plain: first column, number of cells, index into `styles`.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     runs: Vec<(usize, usize, usize)>,
+    /// The links: first column, number of cells, index into `targets`.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    links: Vec<(usize, usize, usize)>,
     /// The columns at which a character takes two cells.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     wide: Vec<usize>,
@@ -65,14 +76,25 @@ impl ScreenJson {
                 styles.len() - 1
             })
         };
-        let rows = screen.rows.iter().map(|row| RowJson::new(row, &mut index_of)).collect();
-        let &Screen { size, cursor, alternate, .. } = screen;
+        let mut rows: Vec<_> =
+            screen.rows.iter().map(|row| RowJson::new(row, &mut index_of)).collect();
+        let (mut targets, mut listed) = (Vec::new(), HashMap::new());
+        for (row, json) in screen.rows.iter().zip(&mut rows) {
+            for (cols, url) in row.links() {
+                let index = *listed.entry(url).or_insert_with(|| {
+                    targets.push(url.to_owned());
+                    targets.len() - 1
+                });
+                json.links.push((cols.start, cols.len(), index));
+            }
+        }
+        let &Screen { size, cursor, alternate, bells, .. } = screen;
         let (title, colors) = (screen.title.clone(), screen.colors.clone());
-        Self { size, cursor, title, alternate, colors, styles, rows }
+        Self { size, cursor, title, alternate, colors, bells, targets, styles, rows }
     }
 
     fn into_screen(self) -> Result<Screen, Fault> {
-        let Self { size, cursor, title, alternate, colors, styles, rows } = self;
+        let Self { size, cursor, title, alternate, colors, bells, targets, styles, rows } = self;
         if size.checked().is_err() {
             return Err("no terminal has its size");
         } else if rows.len() != usize::from(size.rows) {
@@ -81,9 +103,21 @@ impl ScreenJson {
             return Err("its cursor is outside it");
         } else if title.contains(char::is_control) {
             return Err("its title holds a control character");
+        } else if targets.iter().any(|url| url.contains(char::is_control)) {
+            return Err("a link holds a control character");
         }
-        let rows = rows.into_iter().map(|row| row.into_row(size.cols.into(), &styles));
-        Ok(Screen { size, rows: rows.collect::<Result<_, _>>()?, cursor, title, alternate, colors })
+        let targets: Vec<Arc<str>> = targets.into_iter().map(Arc::from).collect();
+        let rows = rows.into_iter().map(|row| row.into_row(size.cols.into(), &styles, &targets));
+        Ok(Screen {
+            size,
+            rows: rows.collect::<Result<_, _>>()?,
+            cursor,
+            title,
+            alternate,
+            colors,
+            bells,
+            clipboard: None,
+        })
     }
 }
 
@@ -109,16 +143,10 @@ impl RowJson {
         json
     }
 
-    fn into_row(self, cols: usize, styles: &[Style]) -> Result<Row, Fault> {
+    fn into_row(self, cols: usize, styles: &[Style], targets: &[Arc<str>]) -> Result<Row, Fault> {
         let mut cells = self.plain_cells(cols)?;
-        let mut end = 0;
-        for (col, length, index) in self.runs {
-            let style = *styles.get(index).ok_or("a run has a style that is not listed")?;
-            let run = cells.get_mut(col..col.saturating_add(length)).filter(|_| col >= end);
-            let run = run.ok_or("a run overlaps another, or leaves its row")?;
-            run.iter_mut().for_each(|cell| cell.style = style);
-            end = col + length;
-        }
+        paint(&mut cells, &self.runs, styles, |cell, style| cell.style = *style)?;
+        paint(&mut cells, &self.links, targets, |cell, url| cell.link = Some(url.clone()))?;
         Ok(Row { cells, wrapped: self.wrapped })
     }
 
@@ -154,6 +182,24 @@ impl RowJson {
         cells.resize(cols, unused);
         Ok(cells)
     }
+}
+
+/// Gives each of `runs` its entry of `listed`.
+fn paint<T>(
+    cells: &mut [Cell],
+    runs: &[(usize, usize, usize)],
+    listed: &[T],
+    give: impl Fn(&mut Cell, &T),
+) -> Result<(), Fault> {
+    let mut end = 0;
+    for &(col, length, index) in runs {
+        let entry = listed.get(index).ok_or("a run has a style or link that is not listed")?;
+        let run = cells.get_mut(col..col.saturating_add(length)).filter(|_| col >= end);
+        let run = run.ok_or("a run overlaps another, or leaves its row")?;
+        run.iter_mut().for_each(|cell| give(cell, entry));
+        end = col + length;
+    }
+    Ok(())
 }
 
 impl Serialize for Screen {

@@ -1,12 +1,16 @@
 //! A screen as a value.
 
 mod json;
+mod links;
 mod palette;
 mod search;
 mod style;
 mod styled;
 
 pub use palette::{Colors, Palette};
+use std::sync::Arc;
+
+pub use links::Link;
 use schemars::JsonSchema;
 pub use search::{Match, Needle, compile_regex};
 use serde::{Deserialize, Serialize};
@@ -17,9 +21,10 @@ use crate::{Position, Size};
 
 /// What a terminal shows at one moment.
 ///
-/// Two screens that look the same are equal, whatever escape sequences painted them. As JSON, each
-/// row is its text and its runs of styles, and reads back as the same cells.
-#[derive(Clone, PartialEq, Eq)]
+/// Two screens that look the same are equal, whatever escape sequences painted them and whatever
+/// their bells and clipboards. As JSON, each row is its text and its runs of styles, and reads back
+/// as the same cells.
+#[derive(Clone)]
 pub struct Screen {
     /// The size in cells.
     pub size: Size,
@@ -33,7 +38,22 @@ pub struct Screen {
     pub alternate: bool,
     /// The colours that the program has changed.
     pub colors: Colors,
+    /// How often the bell has rung.
+    pub bells: u64,
+    /// What a program last copied to the session's clipboard. It may be a password, so it is left
+    /// out when a screen is printed or serialised.
+    pub clipboard: Option<Arc<str>>,
 }
+
+impl PartialEq for Screen {
+    fn eq(&self, other: &Self) -> bool {
+        let Self { size, rows, cursor, title, alternate, colors, bells: _, clipboard: _ } = self;
+        (size, cursor, alternate) == (&other.size, &other.cursor, &other.alternate)
+            && (title, colors, rows) == (&other.title, &other.colors, &other.rows)
+    }
+}
+
+impl Eq for Screen {}
 
 /// One row of a [`Screen`].
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -49,17 +69,20 @@ pub struct Row {
 pub struct Cell {
     /// The character, which is a space in an empty cell.
     pub ch: char,
-    /// The combining marks, joiners and variation selectors that follow it.
+    /// The combining marks, joiners and variation selectors that follow it. With grapheme widths,
+    /// all the rest of its cluster.
     pub marks: Option<Box<str>>,
     /// 1, or 2 for a wide character, or 0 for a cell that holds no text because of a wide one.
     pub width: u8,
     /// Colours and attributes.
     pub style: Style,
+    /// The target of the link that it is part of.
+    pub link: Option<Arc<str>>,
 }
 
 impl Default for Cell {
     fn default() -> Self {
-        Self { ch: ' ', marks: None, width: 1, style: Style::default() }
+        Self { ch: ' ', marks: None, width: 1, style: Style::default(), link: None }
     }
 }
 
@@ -142,6 +165,8 @@ impl Screen {
             title: String::new(),
             alternate: false,
             colors: Colors::default(),
+            bells: 0,
+            clipboard: None,
         }
     }
 

@@ -124,6 +124,8 @@ pub struct Style {
     #[serde(skip_serializing_if = "is_default")]
     pub italic: bool,
     #[serde(skip_serializing_if = "is_default")]
+    pub blink: bool,
+    #[serde(skip_serializing_if = "is_default")]
     pub inverse: bool,
     #[serde(skip_serializing_if = "is_default")]
     pub hidden: bool,
@@ -136,7 +138,7 @@ pub struct Style {
     pub underline_color: Color,
 }
 
-fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+pub(super) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
 }
 
@@ -148,6 +150,7 @@ impl Style {
             ("bold", self.bold),
             ("dim", self.dim),
             ("italic", self.italic),
+            ("blink", self.blink),
             ("inverse", self.inverse),
             ("hidden", self.hidden),
             ("strike", self.strike),
@@ -197,6 +200,7 @@ impl FromStr for Style {
                 ("bold", "") => style.bold = true,
                 ("dim", "") => style.dim = true,
                 ("italic", "") => style.italic = true,
+                ("blink", "") => style.blink = true,
                 ("inverse", "") => style.inverse = true,
                 ("hidden", "") => style.hidden = true,
                 ("strike", "") => style.strike = true,
@@ -208,8 +212,8 @@ impl FromStr for Style {
                 _ => {
                     return Err(Error::usage(
                         format!("{word:?} is not a style"),
-                        "use fg=COLOUR, bg=COLOUR, bold, dim, italic, inverse, hidden, strike, \
-                         underline or plain",
+                        "use fg=COLOUR, bg=COLOUR, bold, dim, italic, blink, inverse, hidden, \
+                         strike, underline or plain",
                     ));
                 }
             }

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Color, Row, Screen, Style, Underline};
+use super::{Color, Link, Row, Screen, Style, Underline};
 
 /// A run of cells in one row that share a style other than plain.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -51,7 +51,8 @@ impl Screen {
         spans
     }
 
-    /// The text, then a line for each of the [`spans`](Self::spans), then the cursor.
+    /// The text and the cursor, then a line for each of the [`spans`](Self::spans),
+    /// [`links`](Self::links) and changed colours, and one for the bell if it has rung.
     ///
     /// ```text
     /// ok ERR
@@ -67,16 +68,17 @@ impl Screen {
         let mut styled = format!("{}\n--- {}, cursor {cursor} ---\n", self.text(), self.size);
         for Span { row, col, width, text, style } in self.spans() {
             _ = write!(styled, "{col},{row}+{width} {style}");
-            let mut excerpt = text.trim().chars();
-            let start: String = excerpt.by_ref().take(24).collect();
-            if !start.is_empty() {
-                _ = write!(
-                    styled,
-                    " \"{start}{}\"",
-                    if excerpt.next().is_some() { "…" } else { "" }
-                );
-            }
-            styled.push('\n');
+            push_excerpt(&text, &mut styled);
+        }
+        for Link { row, col, width, text, url } in self.links() {
+            _ = write!(styled, "{col},{row}+{width} link={url}");
+            push_excerpt(&text, &mut styled);
+        }
+        for (name, value) in self.colors.named() {
+            _ = writeln!(styled, "color {name}={value}");
+        }
+        if self.bells > 0 {
+            _ = writeln!(styled, "bells {}", self.bells);
         }
         styled
     }
@@ -98,7 +100,7 @@ impl Row {
         for cell in self.cells[..length].iter().filter(|cell| cell.width > 0) {
             if cell.style != style {
                 style = cell.style;
-                push_sgr(style, &mut text);
+                _ = write!(text, "\x1b[{}m", style.sgr_numbers(';'));
             }
             cell.push_text(&mut text);
         }
@@ -109,32 +111,51 @@ impl Row {
     }
 }
 
-fn push_sgr(style: Style, text: &mut String) {
-    *text += "\x1b[0";
-    let attributes = [
-        (style.bold, ";1"),
-        (style.dim, ";2"),
-        (style.italic, ";3"),
-        (style.inverse, ";7"),
-        (style.hidden, ";8"),
-        (style.strike, ";9"),
-    ];
-    text.extend(attributes.iter().filter(|(on, _)| *on).map(|(_, code)| *code));
-    match style.underline {
-        Underline::None => {}
-        Underline::Single => *text += ";4",
-        other => _ = write!(text, ";4:{}", other as u8),
+/// Ends a line of `styled` with the start of `text`, in quotes.
+fn push_excerpt(text: &str, styled: &mut String) {
+    let mut excerpt = text.trim().chars();
+    let start: String = excerpt.by_ref().take(24).collect();
+    if !start.is_empty() {
+        _ = write!(styled, " \"{start}{}\"", if excerpt.next().is_some() { "…" } else { "" });
     }
-    for (base, color) in [(30, style.fg), (40, style.bg), (50, style.underline_color)] {
-        _ = match color {
-            Color::Default => Ok(()),
-            Color::Indexed(index @ ..8) if base < 50 => write!(text, ";{}", base + index),
-            Color::Indexed(index @ ..16) if base < 50 => write!(text, ";{}", base + 52 + index),
-            Color::Indexed(index) => write!(text, ";{};5;{index}", base + 8),
-            Color::Rgb(red, green, blue) => write!(text, ";{};2;{red};{green};{blue}", base + 8),
-        };
+    styled.push('\n');
+}
+
+impl Style {
+    /// The numbers of the SGR sequence that sets it. `separator` stands within an extended colour:
+    /// every terminal reads `;`, and xterm answers with `:`.
+    pub(crate) fn sgr_numbers(self, separator: char) -> String {
+        let attributes = [
+            (self.bold, ";1"),
+            (self.dim, ";2"),
+            (self.italic, ";3"),
+            (self.blink, ";5"),
+            (self.inverse, ";7"),
+            (self.hidden, ";8"),
+            (self.strike, ";9"),
+        ];
+        let mut text = String::from("0");
+        text.extend(attributes.iter().filter(|(on, _)| *on).map(|(_, code)| *code));
+        match self.underline {
+            Underline::None => {}
+            Underline::Single => text += ";4",
+            other => _ = write!(text, ";4:{}", other as u8),
+        }
+        // The form with colons has a field for a colour space, which stays empty.
+        let (s, space) = (separator, if separator == ':' { ":" } else { "" });
+        for (base, color) in [(30, self.fg), (40, self.bg), (50, self.underline_color)] {
+            _ = match color {
+                Color::Default => Ok(()),
+                Color::Indexed(index @ ..8) if base < 50 => write!(text, ";{}", base + index),
+                Color::Indexed(index @ ..16) if base < 50 => write!(text, ";{}", base + 52 + index),
+                Color::Indexed(index) => write!(text, ";{}{s}5{s}{index}", base + 8),
+                Color::Rgb(red, green, blue) => {
+                    write!(text, ";{}{s}2{s}{space}{red}{s}{green}{s}{blue}", base + 8)
+                }
+            };
+        }
+        text
     }
-    text.push('m');
 }
 
 #[cfg(test)]

@@ -2,14 +2,20 @@
 
 use std::borrow::Cow;
 
-use super::sequence::{ALTERNATE_SCREEN, ESC, Extent, parameters, swallows_text, switches_screen};
-use super::{Mark, Piece, Splitter};
+use super::sequence::{ESC, Extent, parameters, swallows_text};
+use super::{Mark, Piece, Splitter, string_parts};
 use crate::limits::{MAX_CELLS_PER_SIDE, MAX_SEQUENCE};
 
 /// The emulator stacks up thousands of titles, so each must be short.
 const MAX_INTERPRETED: usize = 4096;
 /// The emulator panics when its stack of keyboard modes reaches twice this.
 const KEYBOARD_PUSHES: u32 = 2048;
+
+/// What stands for a write to the clipboard in the output that is kept, published and recorded. A
+/// terminal does nothing with it.
+const COPIED: &[u8] = b"\x1b]52;\x07";
+/// The same for one that was abandoned.
+const HALF_COPIED: &[u8] = b"\x1b]52;\x18";
 
 /// A piece of output. However the output was cut, the pieces join to the same whole.
 #[derive(Debug, PartialEq, Eq)]
@@ -18,7 +24,7 @@ pub enum Token<'a> {
     Plain(&'a [u8]),
     /// Any other sequence.
     Control {
-        /// What was written.
+        /// What was written, but without any text for the clipboard.
         raw: &'a [u8],
         /// What the emulator should get in its place.
         interpreted: Cow<'a, [u8]>,
@@ -64,6 +70,7 @@ impl Filter {
             emit(match piece {
                 Piece::Text(text) => Token::Plain(text),
                 Piece::Sequence(raw) => self.sorter.sort(raw),
+                Piece::Broken(raw) if is_copy(raw) => withheld(HALF_COPIED),
                 Piece::Broken(raw) => withheld(raw),
                 Piece::Overlong => Token::Dropped,
             });
@@ -103,20 +110,16 @@ impl Sorter {
                 if let Some((level, mark)) = Mark::parse(payload, &self.nonce) {
                     return Token::Mark(level, mark);
                 }
-                // Links cost memory in every cell, and nothing here shows them.
-                if payload.starts_with(b"8;") || raw.len() > MAX_INTERPRETED {
+                if is_copy(raw) {
+                    return Token::Control { raw: COPIED, interpreted: raw.into() };
+                }
+                let may_be_long = payload.starts_with(b"4;") || payload.starts_with(b"8;");
+                if raw.len() > MAX_INTERPRETED && !may_be_long {
                     return withheld(raw);
                 }
             }
+            [ESC, b'P', b'$' | b'+', b'q', ..] if raw.len() <= MAX_INTERPRETED => {}
             [ESC, b'k' | b'P' | b'X' | b'^' | b'_', ..] => return withheld(raw),
-            // The emulator knows only the newest of the alternate screen's modes.
-            [.., last] if switches_screen(raw) => {
-                let known = |mode| {
-                    if ALTERNATE_SCREEN.contains(&mode) { ALTERNATE_SCREEN[0] } else { mode }
-                };
-                let modes: Vec<_> = parameters(raw).map(|mode| known(mode).to_string()).collect();
-                return replaced(format!("\x1b[?{}{}", modes.join(";"), char::from(*last)));
-            }
             [ESC, b'[', .., b'b']
                 if parameters(raw).any(|n| n > usize::from(MAX_CELLS_PER_SIDE)) =>
             {
@@ -132,6 +135,10 @@ impl Sorter {
         }
         Token::Control { raw, interpreted: raw.into() }
     }
+}
+
+fn is_copy(sequence: &[u8]) -> bool {
+    sequence.starts_with(b"\x1b]52;") && !string_parts(sequence).0.ends_with(b";?")
 }
 
 fn withheld(raw: &[u8]) -> Token<'_> {
@@ -191,9 +198,6 @@ mod tests {
 
     #[test]
     fn what_the_emulator_lacks_is_rewritten() {
-        assert_eq!(
-            run(&[b"\x1bktitle\x1b\\\x1b[?1;47hx\x1b[60000b"]).0,
-            "\x1b[?1;1049hx\x1b[1000b"
-        );
+        assert_eq!(run(&[b"\x1bktitle\x1b\\x\x1b[60000b"]).0, "x\x1b[1000b");
     }
 }

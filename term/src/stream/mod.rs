@@ -1,6 +1,7 @@
 //! A program's output as a stream of bytes: splitting it, keeping it, and turning it into text.
 
 mod clean;
+mod csi;
 mod filter;
 mod mark;
 mod sequence;
@@ -9,6 +10,7 @@ mod tidy;
 mod transcript;
 
 pub use clean::{Cleaner, clean, clean_after};
+pub(crate) use csi::{Csi, string_parts};
 pub use filter::{Filter, Token};
 pub use mark::{Mark, Receipt, ShellTraits};
 pub use sequence::{

@@ -10,7 +10,9 @@ use crate::backend::DisplaySpec;
 use crate::operation::{
     Call, CallSite, Effects, Inherited, Operation, OsText, Printout, environment,
 };
-use crate::{Backend, Error, OpenOptions, Result, Services, Size, State, Status, Survivor, hint};
+use crate::{
+    Backend, Error, OpenOptions, Result, Services, Size, State, Status, Survivor, Widths, hint,
+};
 
 /// Start a shell, or a program, in a new session
 ///
@@ -24,6 +26,9 @@ pub struct Open {
     /// Columns by rows [default: 80x24]
     #[arg(long)]
     pub size: Option<Size>,
+    /// How text is measured: codepoint, or grapheme as if the program had set mode 2027 [default: codepoint]
+    #[arg(long)]
+    pub widths: Option<Widths>,
     /// The working folder
     #[arg(long, value_name = "FOLDER")]
     pub cwd: Option<PathBuf>,
@@ -138,6 +143,7 @@ impl Operation for Open {
             command: self.command.into_iter().map(|word| word.0).collect(),
             shell: self.shell.map(Into::into),
             size: self.size.unwrap_or_default(),
+            widths: self.widths.unwrap_or_default(),
             cwd: self.cwd,
             inherited: self.inherited.map(environment),
             hermetic: self.hermetic,

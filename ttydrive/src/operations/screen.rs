@@ -2,7 +2,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::operation::{Call, Effects, Operation, Printout};
-use crate::{Cursor, Result, Row, Screen, Size, Span};
+use crate::{Colors, Cursor, Link, Result, Row, Screen, Size, Span};
 
 /// Print the screen
 #[derive(Clone, Default, clap::Args, Serialize, Deserialize, JsonSchema)]
@@ -24,11 +24,12 @@ pub struct ReadScreen {
 pub enum ScreenFormat {
     /// Plain text
     Text,
-    /// The text, then the cursor and a line for each styled span: COLUMN,ROW+WIDTH STYLE "TEXT"
+    /// The text, then the cursor, a line for each styled span or link (COLUMN,ROW+WIDTH STYLE "TEXT"),
+    /// and any changed colours, bells and clipboard
     Styled,
     /// The text with colours, for a terminal
     Ansi,
-    /// The text, spans, cursor, size and title as JSON
+    /// The text, spans, links, cursor, size, title, changed colours, bells and clipboard as JSON
     Json,
 }
 
@@ -49,6 +50,21 @@ pub struct Shown {
     /// For `json`: the runs of cells that have a style.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub spans: Option<Vec<Span>>,
+    /// For `json`: the links.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub links: Vec<Link>,
+    /// For `json` with `scrollback`: the links in the lines before the screen, whose first is row 0.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub scrollback_links: Vec<Link>,
+    /// The colours that the program has changed.
+    #[serde(default, skip_serializing_if = "Colors::is_empty")]
+    pub colors: Colors,
+    /// How often the bell has rung.
+    #[serde(default)]
+    pub bells: u64,
+    /// For `json`: what a program last copied to the session's clipboard.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub clipboard: Option<String>,
 }
 
 impl Operation for ReadScreen {
@@ -72,9 +88,28 @@ impl Operation for ReadScreen {
             ScreenFormat::Styled => screen.styled(),
             ScreenFormat::Ansi => screen.ansi(),
         };
-        let spans = (format == ScreenFormat::Json).then(|| screen.spans());
-        let Screen { size, cursor, title, alternate, .. } = screen;
-        Ok(Shown { text, size, cursor, title, alternate, spans })
+        if let (ScreenFormat::Styled, Some(copied)) = (format, &screen.clipboard) {
+            text += &format!("clipboard {copied:?}\n");
+        }
+        let is_json = format == ScreenFormat::Json;
+        let spans = is_json.then(|| screen.spans());
+        let links_in = |rows| if is_json { Link::all_in(rows) } else { Vec::new() };
+        let (links, scrollback_links) = (links_in(&screen.rows), links_in(&above));
+        let clipboard = screen.clipboard.as_deref().filter(|_| is_json).map(str::to_owned);
+        let Screen { size, cursor, title, alternate, colors, bells, .. } = screen;
+        Ok(Shown {
+            text,
+            size,
+            cursor,
+            title,
+            alternate,
+            spans,
+            links,
+            scrollback_links,
+            colors,
+            bells,
+            clipboard,
+        })
     }
 
     fn print(&self, shown: &Shown) -> Printout {

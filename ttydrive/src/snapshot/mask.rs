@@ -112,6 +112,10 @@ pub fn covered(screen: &Screen, masks: &[Mask]) -> Vec<(Region, Style)> {
 
 /// `screen` with its masked cells blank, and with nothing that a baseline does not hold.
 pub fn view(mut screen: Screen, masks: &[Mask], text_only: bool) -> Screen {
+    for cell in screen.rows.iter_mut().flat_map(|row| &mut row.cells) {
+        (cell.link, cell.style.blink) = (None, false);
+    }
+    (screen.bells, screen.clipboard) = (0, None);
     for (run, style) in covered(&screen, masks) {
         screen.rows[usize::from(run.row)].cells[run.columns()]
             .fill(Cell { style, ..Cell::default() });

@@ -2,9 +2,13 @@
 //!
 //! Later releases must keep reading what this one writes.
 
+use std::collections::BTreeMap;
+use std::fmt::Write;
+
 use unicode_width::UnicodeWidthChar;
 
 use super::Region;
+use crate::limits::MAX_MARKS;
 use crate::{Cell, Cursor, CursorShape, Position, Screen, Size, Style};
 
 const TEXT_ONLY: &str = "text only";
@@ -13,10 +17,35 @@ const TEXT_ONLY: &str = "text only";
 type Parsed<T> = Result<T, String>;
 
 pub fn write(screen: &Screen, text_only: bool) -> String {
-    if text_only {
-        return format!("{}\n--- {}, {TEXT_ONLY} ---\n", screen.text(), screen.size);
+    let mut stored = if text_only {
+        format!("{}\n--- {}, {TEXT_ONLY} ---\n", screen.text(), screen.size)
+    } else {
+        screen.styled()
+    };
+    for (row, cells) in screen.rows.iter().map(|row| &row.cells).enumerate() {
+        for (col, cell) in cells.iter().enumerate().filter(|(_, cell)| is_cluster(cell)) {
+            let count = 1 + cell.marks.as_deref().unwrap_or_default().chars().count();
+            _ = writeln!(stored, "{col},{row}+{} cluster={count}", cell.width);
+        }
     }
-    screen.styled()
+    stored
+}
+
+/// Whether `cell` was measured as a grapheme, so that its text alone would be laid out otherwise.
+fn is_cluster(cell: &Cell) -> bool {
+    let Some(marks) = &cell.marks else { return false };
+    (cell.width == 2 && cell.ch.width() == Some(1)) || marks.chars().any(|ch| ch.width() != Some(0))
+}
+
+/// The cells and the characters that each cluster takes, by its row and column.
+type Clusters = BTreeMap<(usize, usize), (usize, usize)>;
+
+/// Reads a line such as `3,0+2 cluster=3` as an entry of [`Clusters`].
+fn read_cluster(line: &str) -> Option<((usize, usize), (usize, usize))> {
+    let (run, count) = line.trim().split_once(" cluster=")?;
+    let (run, count) = (run.parse::<Region>().ok()?, count.parse().ok()?);
+    (run.rows == 1 && (1..=2).contains(&run.cols) && (2..=MAX_MARKS + 1).contains(&count))
+        .then_some(((run.row.into(), run.col.into()), (run.cols.into(), count)))
 }
 
 /// The screen, and whether the baseline holds only its text.
@@ -30,9 +59,13 @@ pub fn read(baseline: &str) -> Parsed<(Screen, bool)> {
     let (size, cursor) = read_rule(lines[rule])
         .ok_or_else(|| at(rule)("it should read like `--- 80x24, cursor 0,0 ---`"))?;
     let mut screen = Screen { cursor: cursor.unwrap_or_default(), ..Screen::blank(size) };
+    let clusters: Clusters = lines[rule..].iter().filter_map(|line| read_cluster(line)).collect();
     for (index, line) in lines[..rule].iter().map(|line| line.trim_end_matches(' ')).enumerate() {
         match screen.rows.get_mut(index) {
-            Some(row) => lay_out(line, &mut row.cells).map_err(at(index))?,
+            Some(row) => {
+                let cluster_at = |col| clusters.get(&(index, col)).copied();
+                lay_out(line, cluster_at, &mut row.cells).map_err(at(index))?;
+            }
             None if line.is_empty() => {}
             None => return Err(at(index)("there are more rows than the screen has")),
         }
@@ -41,6 +74,7 @@ pub fn read(baseline: &str) -> Parsed<(Screen, bool)> {
     for (index, line) in lines.iter().enumerate().skip(rule + 1) {
         match line.trim() {
             "" => {}
+            line if read_cluster(line).is_some() => {}
             _ if cursor.is_none() => return Err(at(index)("a text-only baseline has no styles")),
             line => paint(line, &mut screen, &mut unstyled).map_err(at(index))?,
         }
@@ -70,12 +104,16 @@ fn read_rule(line: &str) -> Option<(Size, Option<Cursor>)> {
     (position.col < size.cols && position.row < size.rows).then_some((size, Some(cursor)))
 }
 
-fn lay_out(line: &str, cells: &mut [Cell]) -> Result<(), &'static str> {
+fn lay_out(
+    line: &str,
+    cluster_at: impl Fn(usize) -> Option<(usize, usize)>,
+    cells: &mut [Cell],
+) -> Result<(), &'static str> {
     let (mut last, mut next) = (0, 0);
     let mut marks = String::new();
     let mut chars = line.chars().peekable();
     while let Some(ch) = chars.next() {
-        let width = ch.width().ok_or("it holds a control character")?.min(2);
+        let mut width = ch.width().ok_or("it holds a control character")?.min(2);
         if width == 0 {
             marks.push(ch);
             if chars.peek().is_none_or(|ch| ch.width() != Some(0)) {
@@ -84,6 +122,13 @@ fn lay_out(line: &str, cells: &mut [Cell]) -> Result<(), &'static str> {
             continue;
         }
         let cell = cells.get_mut(next).ok_or("it is wider than the screen")?;
+        if let Some((cells, count)) = cluster_at(next) {
+            let rest: String = chars.by_ref().take(count - 1).collect();
+            if rest.chars().count() < count - 1 || rest.contains(char::is_control) {
+                return Err("it lacks the characters of a cluster that is listed below");
+            }
+            (width, cell.marks) = (cells, Some(rest.into()));
+        }
         (cell.ch, cell.width) = (ch, width as u8);
         if let Some(right_half) = cells.get_mut(next + 1).filter(|_| width == 2) {
             right_half.width = 0;
@@ -131,6 +176,8 @@ mod tests {
         "--- 2x1, cursor 0,0 ---", "0,0+1 bold", "\x1b[0m", "\x1b[1m", "\x1b[7m", "\x1b[4:3m",
         "\x1b[31m", "\x1b[44m", "\x1b[38;2;1;2;3m", "\x1b[58;5;9m", "\x1b[2;8m", "\x1b[K", "\x1b[H",
         "\x1b[P", "\x1b[@", "\x1b[X", "\x1b[24G", "\x1b[?25l", "\x1b[5 q", "\x1b[3 q",
+        "\x1b[?2027h", "\x1b[?2027l", "⚠\u{fe0f}", "👍🏽", "👩\u{200d}💻", "🇩🇪", "\x1b[5m", "\x07",
+        "\x1b]8;;a:b\x07",
     ];
 
     fn screens() -> impl Strategy<Value = (Screen, bool)> {
@@ -171,6 +218,7 @@ mod tests {
             "\n--- 4x2, text only ---\n",
             "\n--- 9x3, cursor 8,1 bar ---\n",
             "0,0+2 bold\n",
+            "0,0+2 cluster=2\n",
             "3,1+6 fg=#0a0b0c bg=208 underline=curly \"x\"\n",
         ];
         ttydrive_fuzz::check(&words, |stored| {

@@ -71,6 +71,10 @@ impl SessionState {
         }
     }
 
+    pub fn set_widths(&mut self, widths: crate::Widths) {
+        self.emulator.set_widths(widths);
+    }
+
     /// Takes over a shell that an earlier owner marked, and whatever command it is running.
     pub fn resume_shell(&mut self, kind: ShellKind, has_current_marks: bool) {
         self.shells = Shells::starting_with(kind, has_current_marks);

@@ -46,6 +46,7 @@ fn style(style: ttydrive::Style) -> Style {
         (style.bold, Modifier::BOLD),
         (style.dim, Modifier::DIM),
         (style.italic, Modifier::ITALIC),
+        (style.blink, Modifier::SLOW_BLINK),
         (style.inverse, Modifier::REVERSED),
         (style.hidden, Modifier::HIDDEN),
         (style.strike, Modifier::CROSSED_OUT),
