@@ -38,6 +38,8 @@ pub const FRAME_CELLS: usize = 32 << 20;
 pub const MAX_LINK: usize = 8 << 10;
 /// How much memory a session's links may take. Past that, the oldest lose their targets.
 pub const LINK_BYTES: usize = 4 << 20;
+/// The most bytes of targets in one screen or scrollback, where each run of linked cells counts.
+pub const LISTED_LINK_BYTES: usize = 16 << 20;
 /// Between side margins that enclose more cells, reverse wrap does nothing.
 pub const REVERSE_WRAP_CELLS: usize = 16 << 10;
 /// The most combining marks that one cell keeps.

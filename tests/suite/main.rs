@@ -42,6 +42,7 @@ mod scripts;
 mod snapshots;
 mod ssh;
 mod stdio;
+mod terminal;
 mod timeline;
 #[cfg(feature = "tmux")]
 mod tmux;

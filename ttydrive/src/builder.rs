@@ -64,6 +64,12 @@ impl Builder {
         self
     }
 
+    /// Sets how many cells an emoji or another cluster of characters takes.
+    pub fn widths(mut self, widths: crate::Widths) -> Self {
+        self.options.widths = widths;
+        self
+    }
+
     /// Sets the working folder.
     pub fn cwd(mut self, folder: impl Into<PathBuf>) -> Self {
         self.options.cwd = Some(folder.into());

@@ -8,7 +8,8 @@ use alacritty_terminal::index::Line;
 use alacritty_terminal::term::cell::{Cell, Hyperlink};
 
 use super::Emulator;
-use crate::limits::{LINK_BYTES, MAX_LINK};
+use crate::Row;
+use crate::limits::{LINK_BYTES, LISTED_LINK_BYTES, MAX_LINK};
 
 /// The id of each [`Hyperlink`] whose "URI" is a link's number. Those with another id are no links.
 const ID: &str = "link";
@@ -43,6 +44,25 @@ impl Links {
     /// Where `cell` leads, unless that has been forgotten.
     pub fn target_of(&self, cell: &Cell) -> Option<Arc<str>> {
         Some(self.targets.get(&number_in(cell)?)?.url.clone())
+    }
+
+    /// Takes the links off the cells of `rows` that come after too many others. A few bytes can
+    /// copy a long link all over the screen, and whoever lists them pays for each copy.
+    pub fn bound(&self, mut rows: Vec<Row>) -> Vec<Row> {
+        if self.targets.is_empty() {
+            return rows;
+        }
+        let mut listed = 0;
+        let address = |cell: &crate::Cell| cell.link.as_ref().map(|url| url.as_ptr());
+        for row in &mut rows {
+            for run in row.cells.chunk_by_mut(|left, right| address(left) == address(right)) {
+                listed += run[0].link.as_ref().map_or(0, |url| url.len());
+                if listed > LISTED_LINK_BYTES {
+                    run.iter_mut().for_each(|cell| cell.link = None);
+                }
+            }
+        }
+        rows
     }
 
     fn number_for(&mut self, url: &str) -> u64 {

@@ -264,7 +264,7 @@ impl Emulator {
             // one row, where any of them may leave characters, so the cursor's row must be blank.
             let grid = self.term.grid();
             let scrolls = grid[grid.cursor.point.line][..].iter().all(|cell| cell.c == ' ');
-            if scrolls {
+            if scrolls && !self.term.can_back_up_anywhere() {
                 self.term.bells += shortcut.bells;
                 self.draw(&shortcut.styles);
                 done = backlog.len() - shortcut.tail.len();

@@ -49,7 +49,7 @@ impl Emulator {
         let rows = row.saturating_sub(reach)..size.rows.min(row + reach + 1);
         Screen {
             size: Size::new(size.cols, rows.end - rows.start),
-            rows: rows.clone().map(|line| self.row(line.into())).collect(),
+            rows: self.links.bound(rows.clone().map(|line| self.row(line.into())).collect()),
             cursor: Cursor {
                 position: Position::new(point.column.0 as u16, row - rows.start),
                 visible: self.term.mode().contains(TermMode::SHOW_CURSOR),
@@ -72,7 +72,8 @@ impl Emulator {
         self.catch_up();
         let older = (!self.is_full_screen()).then(|| self.history.rows_above(self.term.grid()));
         let newer = (-(self.term.history_size() as i32)..0).map(|line| self.row(line));
-        older.into_iter().flatten().map(|cells| row(&cells, &self.links)).chain(newer).collect()
+        let older = older.into_iter().flatten().map(|cells| row(&cells, &self.links));
+        self.links.bound(older.chain(newer).collect())
     }
 
     /// The text around the cursor, which costs less than a whole screen.

@@ -3,7 +3,7 @@
 use ttydrive_fuzz::output::assert_printable;
 
 use super::Emulator;
-use crate::limits::{LINK_BYTES, MAX_LINK};
+use crate::limits::{LINK_BYTES, LISTED_LINK_BYTES, MAX_LINK};
 use crate::spool::NO_STORAGE;
 use crate::stream::{Filter, Token};
 use crate::{Link, Screen, Size, Widths};
@@ -157,6 +157,14 @@ fn old_links_are_forgotten_unless_they_are_on_the_screen() {
     let screen = probe.show(&link(&"x".repeat(MAX_LINK + 1), "long"));
     assert_eq!(screen.links().iter().map(|it| &it.text).collect::<Vec<_>>(), ["kept", "new"]);
     assert_eq!(Link::all_in(&probe.emulator.scrollback()), []);
+}
+
+#[test]
+fn a_link_that_is_copied_all_over_is_listed_within_a_limit() {
+    let copies: String = (1..100).map(|row| format!("^1;1;1;100;1;{};1$v", row + 1)).collect();
+    let row = (link(&"x".repeat(MAX_LINK), "a") + " ").repeat(50);
+    let links = Probe::new(100, 100).show(&(row + &copies)).links();
+    assert_eq!(links.len(), LISTED_LINK_BYTES / MAX_LINK);
 }
 
 #[test]

@@ -36,6 +36,11 @@ impl Terminal {
         self.modes.graphemes = is_on;
     }
 
+    /// Whether backspaces can undo line feeds, so that counting those says nothing of scrolling.
+    pub fn can_back_up_anywhere(&self) -> bool {
+        self.modes.reverse_wrap_anywhere
+    }
+
     pub fn allows_side_margins(&self) -> bool {
         self.modes.allows_side_margins
     }

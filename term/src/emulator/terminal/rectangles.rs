@@ -21,7 +21,7 @@ impl Terminal {
         let Rectangle { rows, cols } = self.addressable();
         let side = |within: std::ops::Range<usize>, index| {
             let (start, end) = (csi.number_or(index, 1), csi.number_or(index + 2, within.len()));
-            (within.start + start - 1).min(within.end)..(within.start + end).min(within.end)
+            (within.start + start - 1).min(within.end - 1)..(within.start + end).min(within.end)
         };
         Rectangle { rows: side(rows, first), cols: side(cols, first + 1) }
     }
@@ -46,7 +46,7 @@ impl Terminal {
 
     /// DECFRA.
     pub fn fill_rectangle(&mut self, csi: Csi<'_>) {
-        if let Ok(code @ (32..=126 | 160..=172 | 174..)) = u8::try_from(csi.number_or(0, 0)) {
+        if let Ok(code @ (32..=126 | 160..=172 | 174..)) = u8::try_from(csi.number_or(0, 32)) {
             let cell = Cell { c: code.into(), ..self.grid().cursor.template.clone() };
             self.fill(self.rectangle(csi, 1), &cell);
         }
