@@ -26,8 +26,10 @@ pub fn shortcut(plain: &[u8], rows: usize) -> Option<Shortcut<'_>> {
     let head = memchr::memchr_iter(b'\n', plain).skip(2 * rows).find_map(line_start)?;
     let tail = memchr::memrchr_iter(b'\n', plain).skip(kept_lines).find_map(line_start)?;
     let skipped = plain.get(head..tail)?;
-    if memchr::memchr2(0x0e, 0x0f, skipped).is_some() {
-        return None;
+    let mut bells = 0;
+    for at in memchr::memchr3_iter(0x07, 0x0e, 0x0f, skipped) {
+        // The other two switch the character set, which would hold after them.
+        bells += (skipped[at] == 0x07).then_some(1)?;
     }
     let reset = memchr::memrchr_iter(0x1b, skipped).find(|at| {
         ["\x1b[0m", "\x1b[m", "\x1b[00m"]
@@ -42,7 +44,7 @@ pub fn shortcut(plain: &[u8], rows: usize) -> Option<Shortcut<'_>> {
     Some(Shortcut {
         head: &plain[..head],
         styles: styles.flatten().copied().collect(),
-        bells: memchr::memchr_iter(0x07, skipped).count() as u64,
+        bells,
         tail: &plain[tail..],
     })
 }

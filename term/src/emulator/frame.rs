@@ -59,8 +59,7 @@ impl Emulator {
         }
         if starts_frame == Some(true) {
             let deadline = Instant::now() + FRAME_TIMEOUT;
-            let empty = Frame { deadline, bytes: Vec::new(), tokens: Vec::new(), cells: 0 };
-            self.frame.get_or_insert(empty).deadline = deadline;
+            self.frame.get_or_insert_with(|| Frame::new(deadline)).deadline = deadline;
         }
         if starts_frame == Some(false) || self.frame.as_ref().is_some_and(Frame::is_full) {
             self.show_frame();
@@ -69,6 +68,10 @@ impl Emulator {
 }
 
 impl Frame {
+    fn new(deadline: Instant) -> Self {
+        Self { deadline, bytes: Vec::with_capacity(1024), tokens: Vec::with_capacity(32), cells: 0 }
+    }
+
     fn hold(&mut self, token: &Token<'_>, size: Size) {
         let mut keep = |bytes: &[u8]| {
             self.bytes.extend_from_slice(bytes);

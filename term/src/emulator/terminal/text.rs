@@ -5,6 +5,7 @@ use alacritty_terminal::term::cell::{Cell, Flags};
 use alacritty_terminal::vte::ansi::{Handler, NamedMode};
 use unicode_width::UnicodeWidthChar;
 
+use super::protection::with_marks;
 use super::{Terminal, marks_of};
 use crate::limits::MAX_MARKS;
 use crate::widths::{cluster_width, continues_cluster};
@@ -15,10 +16,27 @@ const WIDE: char = '\u{3000}';
 impl Terminal {
     #[inline]
     pub(super) fn write(&mut self, ch: char) {
-        if ch.is_ascii() && !self.is_narrowed {
+        if self.is_narrowed || (self.modes.graphemes && !ch.is_ascii()) {
+            self.write_any(ch);
+        } else if ch.is_ascii() {
             self.term.input(ch);
         } else {
-            self.write_any(ch);
+            // Looking up the width twice would slow a flood. A mark shows by leaving the cursor.
+            let col = self.col();
+            self.term.input(ch);
+            if self.col() == col {
+                self.trim_marks();
+            }
+        }
+    }
+
+    /// alacritty_terminal puts any number of marks on the character before the cursor.
+    fn trim_marks(&mut self) {
+        let (row, col) = (self.row(), self.col());
+        for cell in &mut self.cells(row)[col.saturating_sub(2)..=col] {
+            if let (Some(all), true) = (cell.zerowidth(), marks_of(cell).len() > MAX_MARKS) {
+                *cell = with_marks(cell, &all[..all.len() - 1]);
+            }
         }
     }
 
@@ -73,7 +91,7 @@ impl Terminal {
         // A wide stand-in finds the place, and both halves get the look of the narrow cell.
         let look = Cell { flags: narrow.flags.difference(Flags::WRAPLINE), ..narrow.clone() };
         let template = &mut self.term.grid_mut().cursor.template;
-        let pen = std::mem::replace(template, super::protection::with_marks(&look, &[]));
+        let pen = std::mem::replace(template, with_marks(&look, &[]));
         self.put(WIDE, 2);
         self.term.grid_mut().cursor.template = pen;
         let end = self.col() + usize::from(self.grid().cursor.input_needs_wrap);
