@@ -1,5 +1,6 @@
 //! Writing characters: combining marks, grapheme clusters, and wrapping at a right margin.
 
+use alacritty_terminal::grid::Dimensions;
 use alacritty_terminal::term::TermMode;
 use alacritty_terminal::term::cell::{Cell, Flags};
 use alacritty_terminal::vte::ansi::{Handler, NamedMode};
@@ -19,7 +20,9 @@ impl Terminal {
         if self.is_narrowed || (self.modes.graphemes && !ch.is_ascii()) {
             self.write_any(ch);
         } else if ch.is_ascii() {
-            self.term.input(ch);
+            if !self.write_simply(ch) {
+                self.term.input(ch);
+            }
         } else {
             // Looking up the width twice would slow a flood. A mark shows by leaving the cursor.
             let col = self.col();
@@ -28,6 +31,27 @@ impl Terminal {
                 self.trim_marks();
             }
         }
+    }
+
+    /// Writes an ASCII character if nothing has to wrap, move or be split for it. That is most of
+    /// any output, and doing it here pays for the time that this layer adds.
+    #[inline]
+    fn write_simply(&mut self, ch: char) -> bool {
+        let (is_inserting, charset) = (self.mode().contains(TermMode::INSERT), self.charset);
+        let grid = self.term.grid_mut();
+        let (cursor, next) = (&grid.cursor, grid.cursor.point.column + 1);
+        let Cell { fg, bg, flags, extra: None, .. } = cursor.template else { return false };
+        if is_inserting || cursor.input_needs_wrap || next > grid.last_column() || ch.is_control() {
+            return false;
+        }
+        let c = cursor.charsets[charset].map(ch);
+        let cell = grid.cursor_cell();
+        if cell.flags.intersects(Flags::WIDE_CHAR | Flags::WIDE_CHAR_SPACER) {
+            return false;
+        }
+        *cell = Cell { c, fg, bg, flags, extra: None };
+        grid.cursor.point.column = next;
+        true
     }
 
     /// alacritty_terminal puts any number of marks on the character before the cursor.
