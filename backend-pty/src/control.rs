@@ -61,6 +61,10 @@ impl TerminalControl for PtyControl {
         Ok(())
     }
 
+    fn delivers_at_once(&self) -> bool {
+        true
+    }
+
     async fn resize(&self, size: Size) -> Result<()> {
         self.requests.ask(Some(size)).await
     }

@@ -142,6 +142,10 @@ impl TerminalControl for XtermControl {
         }
     }
 
+    fn delivers_at_once(&self) -> bool {
+        true
+    }
+
     async fn resize(&self, size: Size) -> Result<()> {
         self.layout.window_for(size)?;
         self.program.control.resize(size).await?;

@@ -42,6 +42,10 @@ impl Keymap {
 
     /// The chord for `key`, if the keyboard has it.
     pub fn chord(&self, key: Key) -> Option<Chord> {
+        // xterm pays no heed to Super.
+        if key.super_key {
+            return None;
+        }
         // The X server keeps these for itself, to switch consoles.
         if matches!(key.code, KeyCode::Function(_)) && key.modifiers.ctrl && key.modifiers.alt {
             return None;
@@ -62,7 +66,10 @@ impl Keymap {
 fn symbol(code: KeyCode) -> Option<Keysym> {
     Some(match code {
         KeyCode::Char(ch @ ' '..='~') => ch.into(),
-        KeyCode::Char(_) => return None,
+        // The keyboard has no F13, and what its keypad sends depends on Num Lock.
+        KeyCode::Char(_) | KeyCode::Function(13..) | KeyCode::Keypad(_) | KeyCode::Begin => {
+            return None;
+        }
         KeyCode::Backspace => 0xff08,
         KeyCode::Tab => 0xff09,
         KeyCode::Enter => 0xff0d,

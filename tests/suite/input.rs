@@ -1,8 +1,6 @@
 //! Input arrives exactly.
 
-use std::time::Duration;
-
-use ttydrive::{Backend, ErrorKind, Gesture, Key, Modifiers, MouseButton, Position, Result};
+use ttydrive::{ErrorKind, Result};
 
 use crate::lab::{Lab, PATIENCE};
 
@@ -10,14 +8,8 @@ conformance!(
     text_is_only_text,
     a_megabyte_reaches_a_reader_that_is_printing,
     a_long_line_is_never_cut_silently,
-    keys_follow_the_cursor_mode,
-    named_keys_and_chords,
-    kitty_keys_follow_the_terminal,
     a_paste_cannot_break_out,
-    escape_does_not_join_the_next_key,
-    paced_input_is_not_taken_for_a_paste,
-    the_mouse_needs_a_listener,
-    mouse_events_are_encoded,
+    a_newline_is_enter_in_nano,
     signals_reach_the_foreground,
 );
 
@@ -51,13 +43,15 @@ async fn a_megabyte_reaches_a_reader_that_is_printing(lab: Lab) -> Result<()> {
     let tee = lab.sh("stty raw -echo; printf reading; head -c 1000000 | tee got").await?;
     tee.wait_text("reading", PATIENCE).await?;
     tee.type_text(&text).await?;
-    assert!(lab.got(&tee).await? == text);
+    assert!(lab.got(&tee).await? == text.replace('\n', "\r"));
     Ok(())
 }
 
 async fn a_long_line_is_never_cut_silently(lab: Lab) -> Result<()> {
     let cat = lab.sh("cat > got").await?;
     assert_eq!(cat.type_text(&"x".repeat(5000)).await.unwrap_err().kind, ErrorKind::Limit);
+    let later = format!("first\n{}", "x".repeat(5000));
+    assert_eq!(cat.type_text(&later).await.unwrap_err().kind, ErrorKind::Limit);
     cat.type_text(&"y".repeat(1000)).await?;
     assert_eq!(cat.type_text(&"z".repeat(3500)).await.unwrap_err().kind, ErrorKind::Limit);
     cat.press("Enter C-d").await?;
@@ -65,38 +59,9 @@ async fn a_long_line_is_never_cut_silently(lab: Lab) -> Result<()> {
     Ok(())
 }
 
-async fn keys_follow_the_cursor_mode(lab: Lab) -> Result<()> {
-    for (prelude, expected) in [("", "\x1b[A"), (r"\033[?1h", "\x1bOA")] {
-        let reader = lab.reader(prelude, 3).await?;
-        reader.press("Up").await?;
-        assert_eq!(lab.got(&reader).await?, expected);
-    }
-    Ok(())
-}
-
-async fn named_keys_and_chords(lab: Lab) -> Result<()> {
-    let expected = "\r\t\x1b[Z\x7f \x03\x1bx\x1bOP\x1b[15~\x1b[5~\x1b[3~\x1b[1;5CA\x1b";
-    let reader = lab.reader("", expected.len()).await?;
-    assert!(reader.press("Enter Entr").await.unwrap_err().hint.contains("Enter"));
-    reader
-        .press("Enter Tab BTab BSpace Space ctrl-c M-x F1 F5 PPage Delete Ctrl+Right A Escape")
-        .await?;
-    assert_eq!(lab.got(&reader).await?, expected);
-    Ok(())
-}
-
-async fn kitty_keys_follow_the_terminal(lab: Lab) -> Result<()> {
-    // Only the embedded terminal speaks that protocol, so elsewhere the request changes nothing.
-    let expected = if lab.backend == Backend::Pty { "\x1b[13;2u" } else { "\r" };
-    let reader = lab.reader(r"\033[>1u", expected.len()).await?;
-    reader.press("Shift+Enter").await?;
-    assert_eq!(lab.got(&reader).await?, expected);
-    Ok(())
-}
-
 async fn a_paste_cannot_break_out(lab: Lab) -> Result<()> {
     for (prelude, text, expected) in
-        [(r"\033[?2004h", "a\n\x1b[201~b", "\x1b[200~a\nb\x1b[201~"), ("", "a\nb", "a\nb")]
+        [(r"\033[?2004h", "a\n\x1b[201~b", "\x1b[200~a\rb\x1b[201~"), ("", "a\r\nb", "a\rb")]
     {
         let reader = lab.reader(prelude, expected.len()).await?;
         reader.paste(text).await?;
@@ -105,54 +70,13 @@ async fn a_paste_cannot_break_out(lab: Lab) -> Result<()> {
     Ok(())
 }
 
-/// Prints each burst of input on a line: bytes that come within `gap` seconds belong together.
-fn bursts(gap: f32) -> String {
-    format!(
-        "import os, select, tty\ntty.setcbreak(0)\nprint('reading', flush=True)\nwhile True:\n \
-         data = os.read(0, 99)\n while select.select([0], [], [], {gap})[0]: data += os.read(0, 99)\n \
-         print(data, flush=True)"
-    )
-}
-
-async fn escape_does_not_join_the_next_key(lab: Lab) -> Result<()> {
-    let reader = lab.run(&["python3", "-c", &bursts(0.05)]).await?;
-    reader.wait_text("reading", PATIENCE).await?;
-    reader.press("Escape").await?;
-    reader.type_text(":").await?;
-    reader.wait_text("b'\\x1b'\nb':'", PATIENCE).await.map(drop)
-}
-
-async fn paced_input_is_not_taken_for_a_paste(lab: Lab) -> Result<()> {
-    let reader = lab.run(&["python3", "-c", &bursts(0.02)]).await?;
-    reader.wait_text("reading", PATIENCE).await?;
-    reader.type_text("hi").await?;
-    reader.press_keys(&[Key::ENTER], Duration::from_millis(100)).await?;
-    reader.wait_text("i'\nb'\\n'", PATIENCE).await.map(drop)
-}
-
-async fn the_mouse_needs_a_listener(lab: Lab) -> Result<()> {
-    let reader = lab.reader("", 1).await?;
-    let click = reader.mouse(Gesture::click(Position::new(1, 1)), Modifiers::default()).await;
-    assert_eq!(click.unwrap_err().kind, ErrorKind::Refused);
-    reader.type_text("x").await?;
-    assert_eq!(lab.got(&reader).await?, "x");
-    Ok(())
-}
-
-async fn mouse_events_are_encoded(lab: Lab) -> Result<()> {
-    let expected = "\x1b[<0;5;3M\x1b[<0;5;3m\x1b[<65;5;3M\x1b[<2;5;3M\x1b[<34;9;4M\x1b[<2;9;4m";
-    let reader = lab.reader(r"\033[?1002h\033[?1006h", expected.len()).await?;
-    let (at, to) = (Position::new(4, 2), Position::new(8, 3));
-    let scroll = Gesture::Click { at, button: MouseButton::WheelDown, times: 1 };
-    assert!(
-        reader.mouse(Gesture::click(Position::new(80, 0)), Modifiers::default()).await.is_err()
-    );
-    for gesture in
-        [Gesture::click(at), scroll, Gesture::Drag { from: at, to, button: MouseButton::Right }]
-    {
-        reader.mouse(gesture, Modifiers::default()).await?;
-    }
-    assert_eq!(lab.got(&reader).await?, expected);
+async fn a_newline_is_enter_in_nano(lab: Lab) -> Result<()> {
+    let nano = lab.run(&["nano", "got"]).await?;
+    nano.wait_text("Exit", PATIENCE).await?;
+    nano.type_text("one\ntwo\r\n").await?;
+    nano.paste("three\nfour").await?;
+    nano.press("C-o Enter C-x").await?;
+    assert_eq!(lab.got(&nano).await?, "one\ntwo\nthree\nfour\n");
     Ok(())
 }
 

@@ -23,13 +23,16 @@ mod hostile;
 #[cfg(target_os = "linux")]
 mod hosts;
 mod input;
+mod keys;
 mod leaks;
 mod leftovers;
 #[cfg(target_os = "linux")]
 mod lifecycle;
 mod losses;
 mod marks;
+mod mouse;
 mod operations;
+mod pacing;
 mod people;
 mod programs;
 mod prompts;

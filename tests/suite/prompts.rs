@@ -58,7 +58,7 @@ pub fn asking(runner: &str, library: &str, questions: &str) -> String {
     format!("{words} {library} {questions}")
 }
 
-fn own_program(name: &str) -> std::path::PathBuf {
+pub fn own_program(name: &str) -> std::path::PathBuf {
     let path = std::env::var_os("PATH");
     ttydrive_core::os::process::find_program(name.as_ref(), path.as_deref(), repository()).unwrap()
 }

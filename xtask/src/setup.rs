@@ -11,11 +11,11 @@ pub const PEERS: &str = "target/peers";
 const TEST_PACKAGES: &str = "\
     tmux xvfb xterm x11-xserver-utils fontconfig fonts-dejavu-core fonts-unifont \
     pkg-config libxcb1-dev libxcb-xtest0-dev libxkbcommon-dev \
-    bash zsh fish dash vim htop less dialog whiptail fzf mc procps bsdutils util-linux \
+    bash zsh fish dash vim nano htop less dialog whiptail fzf mc procps bsdutils util-linux \
     python3 python3-venv ipython3 gdb lldb sqlite3 nodejs ruby \
     openssh-server openssh-client screen gnupg pinentry-curses neovim git binutils busybox \
     zsh-autosuggestions zsh-syntax-highlighting tcsh yash fdisk \
-    librsvg2-bin asciinema perl shellcheck";
+    librsvg2-bin asciinema perl shellcheck ncurses-bin";
 const BENCHMARK_PACKAGES: &str = "xdotool imagemagick";
 const HOMEBREW_PACKAGES: &str =
     "tmux bash zsh fish dash vim htop dialog librsvg asciinema shellcheck node";

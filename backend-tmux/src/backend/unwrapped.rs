@@ -216,6 +216,10 @@ impl TerminalControl for UnwrappedControl {
         if self.is_approximate() { self.sync().await } else { Ok(()) }
     }
 
+    fn term(&self) -> &str {
+        *super::launch::TERM
+    }
+
     async fn resize(&self, size: Size) -> Result<()> {
         let UnwrappedPane { client, info, tty, .. } = &*self.pane;
         if self.ownership.is_none() {

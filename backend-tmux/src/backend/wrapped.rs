@@ -281,6 +281,10 @@ impl TerminalControl for WrappedControl {
         self.feeder.send(server.client(), info.id, Some(tty), input.bytes, has_ended).await
     }
 
+    fn term(&self) -> &str {
+        *super::launch::TERM
+    }
+
     async fn resize(&self, size: Size) -> Result<()> {
         self.requests.ask(Some(size)).await
     }

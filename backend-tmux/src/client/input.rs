@@ -55,7 +55,8 @@ impl TmuxClient {
     /// The pane leaves copy mode first. One under `synchronize-panes` is refused.
     pub async fn send_keys(&self, pane: PaneId, keys: &[Key]) -> TmuxResult<()> {
         let _turn = self.turns.take(pane).await;
-        let press = pane.command("send-keys").arg("--").args(keys.iter().copied().map(key_name));
+        let names = keys.iter().copied().map(key_name).collect::<TmuxResult<Vec<_>>>()?;
+        let press = pane.command("send-keys").arg("--").args(names);
         let press = to_line(&[pane.command("copy-mode").arg("-q"), press]);
         let obstacle = "#{?pane_dead,dead,#{?pane_synchronized,shared,}}";
         let report = to_line(&[pane.command("display-message").args(["-p", obstacle])]);

@@ -14,7 +14,8 @@ pub const PASTE_END: &[u8] = b"\x1b[201~";
 /// Saves the title, takes the alternate screen and stops long rows from wrapping.
 const ENTER: &str = "\x1b[22;0t\x1b[?1049h\x1b[?7l";
 /// Turns off every mode that is mirrored from a session, and blanks the screen.
-pub const RESET: &str = "\x1b[?1;1000;1002;1003;1005;1006;2004;2026l\x1b[0m\x1b[0 q\x1b[2J";
+pub const RESET: &str =
+    "\x1b[?1;9;1000;1002;1003;1005;1006;1015;1016;2004;2026l\x1b[0m\x1b[0 q\x1b[2J";
 const LEAVE: &str = "\x1b[?7h\x1b[?25h\x1b[?1049l\x1b[23;0t";
 
 pub enum Event {

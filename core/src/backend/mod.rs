@@ -150,6 +150,16 @@ pub trait TerminalControl: Send + Sync {
     /// Delivers input, in the order of the calls. Fails if the program stops taking it.
     async fn send(&self, input: Input<'_>) -> Result<()>;
 
+    /// Whether input is in the program's tty when [`send`](Self::send) returns, with no `sync`.
+    fn delivers_at_once(&self) -> bool {
+        false
+    }
+
+    /// The `TERM` that programs get by default. Keys follow it where a program's own cannot be seen.
+    fn term(&self) -> &str {
+        "xterm-256color"
+    }
+
     /// Changes the size, and returns once the program can see it. [`Event::Resized`] is sent
     /// before any output drawn for the new size.
     async fn resize(&self, size: Size) -> Result<()>;

@@ -12,7 +12,7 @@ use crate::os::tty::LineModes;
 use crate::ready::timing::OVERDUE;
 use crate::ready::{Readiness, is_terminals_answer};
 use crate::session::deadline;
-use crate::{Error, Format, Key, Result, Session, State, hint};
+use crate::{Error, Format, Result, Session, State, hint};
 
 /// Drops the line so far, in every line editor and in the kernel.
 pub const KILL_LINE: &str = "\x15";
@@ -101,10 +101,7 @@ impl Session {
     /// Presses Ctrl+C at a prompt, and waits for the next. The caller keeps other input away.
     pub(super) async fn cancel_line(&self) -> Result<()> {
         for _ in 0..INTERRUPTS {
-            if self
-                .await_next_prompt(&ttydrive_term::input::encode_key(Key::INTERRUPT, self.modes()))
-                .await?
-            {
+            if self.await_next_prompt(&self.interrupt_key()).await? {
                 break;
             }
         }

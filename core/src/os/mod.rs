@@ -6,4 +6,5 @@ pub(crate) mod mailbox;
 pub(crate) mod probe;
 pub mod process;
 pub mod spill;
+pub(crate) mod terminfo;
 pub(crate) mod tty;

@@ -60,6 +60,13 @@ impl Tty {
             .and_then(|tty| rustix::io::write(tty, b"\n"));
     }
 
+    /// The width and height of a cell in pixels, if the terminal has told the kernel.
+    pub fn cell_size(&self) -> Option<(u16, u16)> {
+        let size = rustix::termios::tcgetwinsize(&self.0).ok()?;
+        let side = |pixels: u16, cells| pixels.checked_div(cells).filter(|side| *side > 0);
+        side(size.ws_xpixel, size.ws_col).zip(side(size.ws_ypixel, size.ws_row))
+    }
+
     /// Throws away the input that nobody has read.
     pub fn drop_input(&self) {
         // A terminal that refuses has hung up, and its input is gone with it.

@@ -33,11 +33,14 @@ pub const OVERDUE: Duration = milliseconds(1000);
 /// How long `status` looks for a settled answer before it says that the program is running. It is
 /// a little over [`LONG_REST`], so that a question which needs that rest is still found.
 pub const STATUS_WAIT: Duration = milliseconds(350);
-/// The pause after Escape. It is longer than programs wait to tell that key from the start of a chord.
+/// The pause after a program has taken Escape. Most wait less to tell that key from a chord's start.
 pub const ESCAPE_GAP: Duration = milliseconds(120);
-/// How long paced input waits for a busy program to take the input before it. Past that it goes out
-/// anyway, since some programs never rest.
-pub const TAKING_INPUT: Duration = milliseconds(2000);
+/// The same, while it has shown no reaction and may have a timer running. Node, readline and tmux
+/// wait half a second.
+pub const LONG_ESCAPE_GAP: Duration = milliseconds(600);
+/// How long input looks for its turn without sleeping. Most programs deal with a key in less time
+/// than the shortest sleep takes.
+pub const SPIN: Duration = Duration::from_micros(500);
 /// How long a prompt or question is waited for after a key, which may be the one that brings it.
 pub const AFTER_INPUT: Duration = milliseconds(500);
 /// How long a program that was just started may take to show its first prompt, if its prompts are
@@ -45,3 +48,20 @@ pub const AFTER_INPUT: Duration = milliseconds(500);
 pub const STARTING: Duration = milliseconds(3000);
 /// How long a program that is at work, or short of processor time, gets to deal with one key.
 pub const ONE_KEY: Duration = milliseconds(5000);
+
+/// How long input waits for a program that does not listen, before it is typed ahead.
+pub struct Allowance {
+    /// In processor time that the program uses.
+    pub work: Duration,
+    /// In time for which it is blocked on something other than the terminal.
+    pub sleep: Duration,
+}
+
+impl Allowance {
+    /// Enough to handle a key and redraw.
+    pub const USUAL: Self = Self { work: milliseconds(250), sleep: milliseconds(200) };
+    /// For a program younger than [`STARTING`]: enough for Node or Python to load an interface.
+    pub const STARTING: Self = Self { work: milliseconds(1000), sleep: milliseconds(500) };
+    /// For a key such as Ctrl+C, whose purpose is to reach a program that does not listen.
+    pub const URGENT: Self = Self { work: milliseconds(50), sleep: Duration::ZERO };
+}

@@ -177,6 +177,7 @@ impl Session {
             shared: shared.clone(),
             context,
             keyboard: <_>::default(),
+            hands: <_>::default(),
             wire: <_>::default(),
             handover: <_>::default(),
             interrupts: <_>::default(),

@@ -17,7 +17,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
 
 pub use context::Context;
-pub use input::Sent;
+pub use input::{Pointer, Sent};
 pub use options::{OpenOptions, check_name};
 pub use output::{Format, Page};
 use parking_lot::MutexGuard;
@@ -53,6 +53,7 @@ pub(crate) struct Inner {
     pub context: Context,
     /// Held through all the steps of one caller's input, so that two inputs never mix.
     pub keyboard: Arc<Mutex<()>>,
+    hands: parking_lot::Mutex<input::Hands>,
     /// Held while bytes are written. Answers to the program's queries wait only for this.
     pub wire: Arc<Mutex<()>>,
     /// Held while a command is on its way into a shell, where an interrupt could tear it.

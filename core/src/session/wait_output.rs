@@ -40,8 +40,13 @@ impl Session {
             let offset = if echo.is_some() { typing.echo_offset } else { typing.offset };
             (offset, Search::new(echo.unwrap_or_default()), typing.offset)
         };
-        let mut may_be_echo =
-            !search.echo.is_empty() || self.state().typing().submitted_at.is_some();
+        let mut may_be_echo = {
+            let (state, has_echo) = (self.state(), !search.echo.is_empty());
+            // Typed lines may be several commands, and the marks below tell only of the last.
+            let are_several = state.undisturbed_exchange().is_none()
+                && state.typing().echo.trim_end().contains('\n');
+            !are_several && (has_echo || state.typing().submitted_at.is_some())
+        };
         let check = || {
             let (start, raw) = {
                 let state = self.state();

@@ -51,10 +51,12 @@ pub enum Update {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum InputSummary {
-    /// A named key, or a chord with Ctrl or Alt.
+    /// A named key, or a chord with Ctrl, Alt or Super.
     Key(Key),
     /// A mouse event.
     Mouse(MouseEvent),
+    /// The window gained the focus, or lost it.
+    Focus(bool),
     /// A signal.
     Signal(Signal),
     /// Typed or pasted text, a command, a reply, or the key of a plain character.
@@ -67,7 +69,7 @@ pub enum InputSummary {
 impl InputSummary {
     /// `None` for the key of a plain character, which counts as text.
     pub(crate) fn of_key(key: Key) -> Option<Self> {
-        let is_chord = key.modifiers.ctrl || key.modifiers.alt;
-        (is_chord || !matches!(key.code, KeyCode::Char(_))).then_some(Self::Key(key))
+        let is_text = matches!(key.code, KeyCode::Char(_) | KeyCode::Keypad('*'..));
+        (key.is_chord() || !is_text).then_some(Self::Key(key))
     }
 }

@@ -7,6 +7,7 @@ mod colors;
 mod control;
 mod frame;
 mod history;
+mod input_modes;
 mod links;
 mod queries;
 mod read;
@@ -29,10 +30,10 @@ pub use replay::Replay;
 use self::answers::Listener;
 use self::frame::{Frame, NoFrames};
 use self::history::History;
+use self::input_modes::InputModes;
 use self::links::Links;
 use self::terminal::Terminal;
 use crate::budget::Share;
-use crate::input::{Modes, MouseEncoding, MouseMode};
 use crate::limits::SCROLLBACK_LINES;
 use crate::spool::OpenStorage;
 use crate::stream::Token;
@@ -64,6 +65,7 @@ pub struct Emulator {
     backlog: Vec<u8>,
     backlog_share: Option<Share>,
     history: History,
+    input_modes: InputModes,
     /// It has panicked and started afresh, and nobody has been told.
     has_failed: bool,
     title: String,
@@ -94,6 +96,7 @@ impl Emulator {
             backlog: Vec::new(),
             backlog_share: None,
             history: History::new(storage),
+            input_modes: InputModes::default(),
             has_failed: false,
             title: String::new(),
             answers: answers_queries.then(Vec::new),
@@ -121,7 +124,8 @@ impl Emulator {
     }
 
     fn perform(&mut self, token: &Token<'_>) {
-        match token {
+        let is_done = matches!(token, Token::Control { raw, .. } if self.follow_input_modes(raw));
+        match if is_done { &Token::Dropped } else { token } {
             // Between side margins lines cost more and none can be skipped, so none are saved up.
             Token::Plain(bytes) if self.term.is_narrowed() => self.draw(bytes),
             Token::Plain(bytes) => {
@@ -204,6 +208,7 @@ impl Emulator {
         let has_graphemes = self.term.has_graphemes();
         self.term.reset_state();
         self.term.set_graphemes(has_graphemes);
+        self.input_modes = InputModes::default();
         if let Some(mut grid) = kept {
             grid.cursor = Default::default();
             grid.reset_region(..);
@@ -216,30 +221,6 @@ impl Emulator {
     /// Whether the alternate screen is on.
     pub fn is_full_screen(&self) -> bool {
         self.term.mode().contains(TermMode::ALT_SCREEN)
-    }
-
-    /// The input modes that the program has set.
-    pub fn modes(&self) -> Modes {
-        let on = |mode| self.term.mode().contains(mode);
-        let mouse = [
-            (TermMode::MOUSE_MOTION, MouseMode::Motion),
-            (TermMode::MOUSE_DRAG, MouseMode::Drags),
-            (TermMode::MOUSE_REPORT_CLICK, MouseMode::Clicks),
-        ];
-        let encodings = [
-            (TermMode::SGR_MOUSE, MouseEncoding::Sgr),
-            (TermMode::UTF8_MOUSE, MouseEncoding::Utf8),
-        ];
-        let kitty = *self.term.mode() & TermMode::KITTY_KEYBOARD_PROTOCOL;
-        Modes {
-            application_cursor: on(TermMode::APP_CURSOR),
-            bracketed_paste: on(TermMode::BRACKETED_PASTE),
-            newline: on(TermMode::LINE_FEED_NEW_LINE),
-            kitty_flags: (kitty.bits() / TermMode::DISAMBIGUATE_ESC_CODES.bits()) as u8,
-            mouse: mouse.iter().find(|(mode, _)| on(*mode)).map_or_else(<_>::default, |it| it.1),
-            mouse_encoding: (encodings.iter().find(|(mode, _)| on(*mode)))
-                .map_or_else(<_>::default, |it| it.1),
-        }
     }
 
     /// Draws the output that is waiting.

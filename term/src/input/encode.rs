@@ -1,90 +1,20 @@
-//! The bytes that a program reads for a key or a paste.
+//! The bytes that a program reads for a key.
 
-use super::{Key, KeyCode, Modes, Modifiers};
+use super::{Key, KeyCode, Modes, kitty, xterm};
 
-const KITTY_DISAMBIGUATE: u8 = 1;
-const KITTY_ALL_KEYS: u8 = 8;
-const PASTE_START: &str = "\x1b[200~";
-const PASTE_END: &str = "\x1b[201~";
-
-/// What a program reads when `key` is pressed, following xterm or the kitty keyboard protocol.
+/// What a program reads when `key` is pressed and let go, following xterm or the kitty keyboard
+/// protocol.
 pub fn encode_key(key: Key, modes: Modes) -> String {
-    let Modifiers { shift, alt, ctrl } = key.modifiers;
-    let held = 1 + u8::from(shift) + 2 * u8::from(alt) + 4 * u8::from(ctrl);
-    let kitty = modes.kitty_flags & (KITTY_DISAMBIGUATE | KITTY_ALL_KEYS) != 0;
-    let lettered = |letter: char, application: bool| match held {
-        1 if application && !kitty => format!("\x1bO{letter}"),
-        1 => format!("\x1b[{letter}"),
-        _ => format!("\x1b[1;{held}{letter}"),
-    };
-    let numbered = |number: u32, held: u8, last: char| match held {
-        1 => format!("\x1b[{number}{last}"),
-        _ => format!("\x1b[{number};{held}{last}"),
-    };
-    let ch = match key.code {
-        KeyCode::Up => return lettered('A', modes.application_cursor),
-        KeyCode::Down => return lettered('B', modes.application_cursor),
-        KeyCode::Right => return lettered('C', modes.application_cursor),
-        KeyCode::Left => return lettered('D', modes.application_cursor),
-        KeyCode::End => return lettered('F', modes.application_cursor),
-        KeyCode::Home => return lettered('H', modes.application_cursor),
-        KeyCode::Insert => return numbered(2, held, '~'),
-        KeyCode::Delete => return numbered(3, held, '~'),
-        KeyCode::PageUp => return numbered(5, held, '~'),
-        KeyCode::PageDown => return numbered(6, held, '~'),
-        // `CSI R` would read as a cursor position report.
-        KeyCode::Function(3) if kitty => return numbered(13, held, '~'),
-        KeyCode::Function(number @ ..=4) => return lettered(char::from(b'O' + number), true),
-        KeyCode::Function(5) => return numbered(15, held, '~'),
-        KeyCode::Function(number @ 6..=10) => return numbered(u32::from(number) + 11, held, '~'),
-        KeyCode::Function(number) => return numbered(u32::from(number) + 12, held, '~'),
-        KeyCode::Enter => '\r',
-        KeyCode::Tab => '\t',
-        KeyCode::Backspace => '\x7f',
-        KeyCode::Escape => '\x1b',
-        KeyCode::Char(ch) => ch,
-    };
-    let ambiguous = ctrl || alt || ch == '\x1b' || (shift && ch.is_control());
-    if modes.kitty_flags & KITTY_ALL_KEYS != 0 || (kitty && ambiguous) {
-        let held = held + u8::from(ch.is_ascii_uppercase() && !shift);
-        return numbered(ch.to_ascii_lowercase().into(), held, 'u');
-    }
-    let text = match ch {
-        '\t' if shift => "\x1b[Z".to_owned(),
-        '\r' if modes.newline => "\r\n".to_owned(),
-        _ if ctrl => control_character(ch).to_string(),
-        _ => ch.to_string(),
-    };
-    if alt { format!("\x1b{text}") } else { text }
+    if kitty::is_on(modes) { kitty::encode(key, modes) } else { xterm::encode(key, modes) }
 }
 
-fn control_character(ch: char) -> char {
-    match ch {
-        ' ' | '2' => '\0',
-        '3'..='7' => char::from(ch as u8 - b'3' + 0x1b),
-        '8' | '?' => '\x7f',
-        '/' | '-' => '\x1f',
-        '\x7f' => '\x08',
-        '@'..='~' => char::from(ch as u8 & 0x1f),
-        _ => ch,
+/// Whether a program in `modes` could tell that Super is held with `key`, if it is.
+pub fn can_express(key: Key, modes: Modes) -> bool {
+    match key.code {
+        _ if !key.super_key || kitty::is_on(modes) => true,
+        KeyCode::Keypad(_) => modes.application_keypad,
+        code => code.character().is_none() || modes.modify_other_keys > 0,
     }
-}
-
-/// What a program reads when `text` is pasted. End markers inside it are removed, so that it
-/// cannot break out of its brackets.
-pub fn encode_paste(text: &str, bracketed: bool) -> String {
-    if !bracketed {
-        return text.to_owned();
-    }
-    let mut paste = String::with_capacity(text.len() + 12) + PASTE_START;
-    // Removing one marker can join its neighbours into another, so look again at each `~`.
-    for piece in text.split_inclusive('~') {
-        paste += piece;
-        if paste.ends_with(PASTE_END) {
-            paste.truncate(paste.len() - PASTE_END.len());
-        }
-    }
-    paste + PASTE_END
 }
 
 #[cfg(test)]
@@ -140,7 +70,31 @@ mod tests {
     }
 
     #[test]
-    fn a_paste_cannot_end_itself() {
-        assert_eq!(encode_paste("a\x1b[20\x1b[201~1~b~", true), "\x1b[200~ab~\x1b[201~");
+    fn kitty_reports_releases_shifted_keys_and_text() {
+        let flags = |kitty_flags| Modes { kitty_flags, ..Modes::default() };
+        let all = [
+            ("a", "\x1b[97;;97u\x1b[97;1:3u"),
+            ("É", "\x1b[233:201;2;201u\x1b[233:201;2:3u"),
+            ("!", "\x1b[49:33;2;33u\x1b[49:33;2:3u"),
+            ("Ctrl+Shift+a", "\x1b[97:65;6u\x1b[97:65;6:3u"),
+            ("Super+S", "\x1b[115;9u\x1b[115;9:3u"),
+            ("Enter", "\x1b[13u\x1b[13;1:3u"),
+            ("Up", "\x1b[A\x1b[1;1:3A"),
+            ("F3", "\x1b[13~\x1b[13;1:3~"),
+            ("F24", "\x1b[57387u\x1b[57387;1:3u"),
+            ("KP7", "\x1b[57406;;55u\x1b[57406;1:3u"),
+        ];
+        check(flags(31), &all);
+        check(flags(3), &[("a", "a\x1b[97;1:3u"), ("Tab", "\t"), ("Esc", "\x1b[27u\x1b[27;1:3u")]);
+        check(flags(2), &[("C-a", "\x01\x1b[97;5:3u")]);
+        check(flags(5), &[("!", "!"), ("M-!", "\x1b[49:33;4u"), ("KPEnter", "\x1b[57414u")]);
+        check(flags(20), &[("A", "A"), ("C-a", "\x01")]);
+    }
+
+    #[test]
+    fn the_keypad_follows_its_mode() {
+        check(Modes::default(), &[("KP1", "1"), ("KP-", "-"), ("Numpad+", "+"), ("KPEnter", "\r")]);
+        let application = Modes { application_keypad: true, ..Modes::default() };
+        check(application, &[("KP1", "\x1bOq"), ("KP_Add", "\x1bOk"), ("KPEnter", "\x1bOM")]);
     }
 }

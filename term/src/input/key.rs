@@ -23,6 +23,9 @@ pub struct Key {
     pub code: KeyCode,
     /// What is held with it. A capital letter without Ctrl is its own character, with no Shift.
     pub modifiers: Modifiers,
+    /// Super (Command, or the Windows key) is held too. It is not among the [`Modifiers`], since no
+    /// mouse report can carry it.
+    pub super_key: bool,
 }
 
 /// A key on the keyboard.
@@ -44,8 +47,26 @@ pub enum KeyCode {
     PageDown,
     Insert,
     Delete,
-    /// F1 to F12.
+    /// The middle of the keypad, with Num Lock off.
+    Begin,
+    /// F1 to F24.
     Function(u8),
+    /// The keypad's key for a digit or one of `+-*/.,=`, or its Enter for `'\r'`.
+    Keypad(char),
+}
+
+impl KeyCode {
+    /// The character that the key sends by itself, if it sends one.
+    pub fn character(self) -> Option<char> {
+        match self {
+            Self::Char(ch) | Self::Keypad(ch) => Some(ch),
+            Self::Enter => Some('\r'),
+            Self::Tab => Some('\t'),
+            Self::Backspace => Some('\x7f'),
+            Self::Escape => Some('\x1b'),
+            _ => None,
+        }
+    }
 }
 
 /// The modifier keys that are held.
@@ -88,6 +109,16 @@ const NAMES: &[(&str, KeyCode)] = &[
     ("Delete", KeyCode::Delete),
     ("Del", KeyCode::Delete),
     ("DC", KeyCode::Delete),
+    ("Begin", KeyCode::Begin),
+    ("KPBegin", KeyCode::Begin),
+    ("KPEnter", KeyCode::Keypad('\r')),
+    ("KPAdd", KeyCode::Keypad('+')),
+    ("KPSubtract", KeyCode::Keypad('-')),
+    ("KPMultiply", KeyCode::Keypad('*')),
+    ("KPDivide", KeyCode::Keypad('/')),
+    ("KPDecimal", KeyCode::Keypad('.')),
+    ("KPSeparator", KeyCode::Keypad(',')),
+    ("KPEqual", KeyCode::Keypad('=')),
 ];
 
 impl Key {
@@ -96,14 +127,34 @@ impl Key {
     /// The Escape key.
     pub const ESCAPE: Self = Self::plain(KeyCode::Escape);
     /// Ctrl+C.
-    pub const INTERRUPT: Self = Self {
-        code: KeyCode::Char('c'),
-        modifiers: Modifiers { shift: false, alt: false, ctrl: true },
-    };
+    pub const INTERRUPT: Self =
+        Self::new(KeyCode::Char('c'), Modifiers { shift: false, alt: false, ctrl: true });
 
     /// A key with no modifier.
     pub const fn plain(code: KeyCode) -> Self {
-        Self { code, modifiers: Modifiers { shift: false, alt: false, ctrl: false } }
+        Self::new(code, Modifiers { shift: false, alt: false, ctrl: false })
+    }
+
+    /// A key with `modifiers`, and without Super.
+    pub const fn new(code: KeyCode, modifiers: Modifiers) -> Self {
+        Self { code, modifiers, super_key: false }
+    }
+
+    /// Whether Ctrl, Alt or Super is held, so that it types no text.
+    pub fn is_chord(self) -> bool {
+        self.modifiers.ctrl || self.modifiers.alt || self.super_key
+    }
+
+    /// The character that it adds to a text, if any.
+    pub fn text(self) -> Option<char> {
+        let ch = self.code.character().filter(|ch| !ch.is_control());
+        ch.filter(|_| self == Self::plain(self.code))
+    }
+
+    /// The number by which escape sequences say what is held.
+    pub(super) fn held_number(self) -> u8 {
+        let Modifiers { shift, alt, ctrl } = self.modifiers;
+        1 + u8::from(shift) + 2 * u8::from(alt) + 4 * u8::from(ctrl) + 8 * u8::from(self.super_key)
     }
 }
 
@@ -111,7 +162,7 @@ impl FromStr for Key {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let mut modifiers = Modifiers::default();
+        let (mut modifiers, mut super_key) = (Modifiers::default(), false);
         let mut name = text;
         if let Some(rest) = name.strip_prefix('^').filter(|rest| rest.len() == 1) {
             (modifiers.ctrl, name) = (true, rest);
@@ -121,13 +172,16 @@ impl FromStr for Key {
                 "c" | "ctrl" | "control" => modifiers.ctrl = true,
                 "m" | "a" | "alt" | "meta" | "option" => modifiers.alt = true,
                 "s" | "shift" => modifiers.shift = true,
+                "super" | "cmd" | "command" | "win" => super_key = true,
                 _ => break,
             }
             name = rest;
         }
         let code = match code_named(name) {
             // Ctrl+C is written with a capital, yet nobody means Shift by it.
-            Some(KeyCode::Char(ch)) if modifiers.ctrl => KeyCode::Char(ch.to_ascii_lowercase()),
+            Some(KeyCode::Char(ch)) if modifiers.ctrl || super_key => {
+                KeyCode::Char(ch.to_ascii_lowercase())
+            }
             Some(KeyCode::Char(ch)) if modifiers.shift && ch.is_ascii_alphabetic() => {
                 modifiers.shift = false;
                 KeyCode::Char(ch.to_ascii_uppercase())
@@ -139,7 +193,7 @@ impl FromStr for Key {
             }
             None => return Err(unknown_key(text, name)),
         };
-        Ok(Self { code, modifiers })
+        Ok(Self { code, modifiers, super_key })
     }
 }
 
@@ -147,8 +201,13 @@ fn code_named(name: &str) -> Option<KeyCode> {
     if let Ok(ch) = name.parse::<char>() {
         return (!ch.is_control()).then_some(KeyCode::Char(ch));
     }
-    if let Some(Ok(number @ 1..=12)) = name.strip_prefix(['F', 'f']).map(str::parse) {
+    if let Some(Ok(number @ 1..=24)) = name.strip_prefix(['F', 'f']).map(str::parse) {
         return Some(KeyCode::Function(number));
+    }
+    let name = name.to_ascii_lowercase().replace("numpad", "kp").replace("keypad", "kp");
+    let on_keypad = name.strip_prefix("kp").map(|rest| rest.trim_start_matches('_').parse());
+    if let Some(Ok(ch @ ('*'..='9' | '='))) = on_keypad {
+        return Some(KeyCode::Keypad(ch));
     }
     let name = name.replace(['_', '-'], "");
     NAMES.iter().find(|(known, _)| known.eq_ignore_ascii_case(&name)).map(|(_, code)| *code)
@@ -173,13 +232,16 @@ fn unknown_key(text: &str, name: &str) -> Error {
 impl fmt::Display for Key {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Modifiers { shift, alt, ctrl } = self.modifiers;
-        for (held, name) in [(ctrl, "Ctrl+"), (alt, "Alt+"), (shift, "Shift+")] {
+        for (held, name) in
+            [(ctrl, "Ctrl+"), (alt, "Alt+"), (shift, "Shift+"), (self.super_key, "Super+")]
+        {
             f.write_str(if held { name } else { "" })?;
         }
         match (self.code, NAMES.iter().find(|(_, code)| *code == self.code)) {
             (_, Some((name, _))) => f.write_str(name),
             (KeyCode::Char(ch), _) => write!(f, "{ch}"),
             (KeyCode::Function(number), _) => write!(f, "F{number}"),
+            (KeyCode::Keypad(digit), _) => write!(f, "KP{digit}"),
             (code, _) => write!(f, "{code:?}"),
         }
     }
@@ -196,12 +258,12 @@ mod tests {
     fn fuzz_any_key_name_is_refused_or_reads_back() {
         let words = [
             "^", "c-", "M-", "S+", "Ctrl+", "alt-", "SHIFT+", "F", "12", "-", "+", "btab", "Up",
-            "a", "é", "Entr", " ",
+            "a", "é", "Entr", " ", "super+", "KP", "2", "ß", "!",
         ];
         ttydrive_fuzz::check(&words, |name| match String::from_utf8_lossy(name).parse::<Key>() {
             Ok(key) => {
                 assert_eq!(key.to_string().parse(), Ok(key));
-                for kitty_flags in [0, 1, 8] {
+                for kitty_flags in [0, 1, 2, 8, 31] {
                     assert_ne!(encode_key(key, Modes { kitty_flags, ..Modes::default() }), "");
                 }
             }

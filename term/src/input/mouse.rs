@@ -17,6 +17,13 @@ pub enum MouseButton {
     WheelRight,
 }
 
+impl MouseButton {
+    /// Whether it is a direction of the wheel, which cannot be held.
+    pub fn is_wheel(self) -> bool {
+        !matches!(self, Self::Left | Self::Middle | Self::Right)
+    }
+}
+
 /// What the mouse does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum MouseAction {
@@ -28,6 +35,18 @@ pub enum MouseAction {
     Drag(MouseButton),
     /// The pointer moves with no button held.
     Move,
+}
+
+impl MouseAction {
+    /// The least mode in which a program is told of it.
+    pub fn needs(self) -> MouseMode {
+        match self {
+            Self::Press(_) => MouseMode::Presses,
+            Self::Release(_) => MouseMode::Clicks,
+            Self::Drag(_) => MouseMode::Drags,
+            Self::Move => MouseMode::Motion,
+        }
+    }
 }
 
 /// One thing that the mouse does, at a cell.
@@ -47,10 +66,14 @@ pub struct MouseEvent {
 pub enum Gesture {
     /// Clicks a button, or turns the wheel, `times` times.
     Click { at: Position, button: MouseButton, times: u8 },
-    /// Moves the pointer.
+    /// Moves the pointer, which is a drag while a button is down.
     Move { to: Position },
     /// Holds a button from one cell to another.
     Drag { from: Position, to: Position, button: MouseButton },
+    /// Puts a button down, and leaves it there.
+    Down { at: Position, button: MouseButton },
+    /// Lets a button up.
+    Up { at: Position, button: MouseButton },
 }
 
 impl Gesture {
@@ -65,9 +88,10 @@ impl Gesture {
         match self {
             Self::Click { at, button, times } => {
                 let click = [(Press(button), at), (Release(button), at)];
-                let is_wheel = button as u8 >= MouseButton::WheelUp as u8;
-                click[..if is_wheel { 1 } else { 2 }].repeat(times.into())
+                click[..if button.is_wheel() { 1 } else { 2 }].repeat(times.into())
             }
+            Self::Down { at, button } => vec![(Press(button), at)],
+            Self::Up { at, button } => vec![(Release(button), at)],
             Self::Move { to } => vec![(Move, to)],
             Self::Drag { from, to, button } => {
                 vec![(Press(button), from), (Drag(button), to), (Release(button), to)]
@@ -76,32 +100,35 @@ impl Gesture {
     }
 }
 
-/// What a program reads for `event`: nothing, if its mode leaves such events out.
-pub fn encode_mouse(event: MouseEvent, modes: Modes) -> Result<Vec<u8>> {
+/// What a program reads for `event`: nothing, if its mode leaves such events out. `cell` is the
+/// width and height of a cell in pixels.
+pub fn encode_mouse(event: MouseEvent, modes: Modes, cell: (u16, u16)) -> Result<Vec<u8>> {
     const NO_BUTTON: u32 = 3;
     const MOTION: u32 = 32;
     let number = |button| [0, 1, 2, 64, 65, 66, 67][button as usize];
-    let sgr = modes.mouse_encoding == MouseEncoding::Sgr;
-    let (needs, code) = match event.action {
-        MouseAction::Release(_) if !sgr => (MouseMode::Clicks, NO_BUTTON),
-        MouseAction::Press(button) | MouseAction::Release(button) => {
-            (MouseMode::Clicks, number(button))
-        }
-        MouseAction::Drag(button) => (MouseMode::Drags, MOTION + number(button)),
-        MouseAction::Move => (MouseMode::Motion, MOTION + NO_BUTTON),
+    let sgr = matches!(modes.mouse_encoding, MouseEncoding::Sgr | MouseEncoding::SgrPixels);
+    let code = match event.action {
+        _ if modes.mouse < event.action.needs() => return Ok(Vec::new()),
+        MouseAction::Release(_) if !sgr => NO_BUTTON,
+        MouseAction::Press(button) | MouseAction::Release(button) => number(button),
+        MouseAction::Drag(button) => MOTION + number(button),
+        MouseAction::Move => MOTION + NO_BUTTON,
     };
-    if modes.mouse < needs {
-        return Ok(Vec::new());
-    }
     let Modifiers { shift, alt, ctrl } = event.modifiers;
-    let code = code + 4 * u32::from(shift) + 8 * u32::from(alt) + 16 * u32::from(ctrl);
-    let (col, row) = (u32::from(event.position.col) + 1, u32::from(event.position.row) + 1);
-    let numbers = [code, col, row].map(|number| number + 32);
+    let held = 4 * u32::from(shift) + 8 * u32::from(alt) + 16 * u32::from(ctrl);
+    let code = if modes.mouse == MouseMode::Presses { code } else { code + held };
+    let (width, height) =
+        if modes.mouse_encoding == MouseEncoding::SgrPixels { cell } else { (1, 1) };
+    let middle =
+        |index: u16, side: u16| u32::from(index) * u32::from(side) + u32::from(side / 2) + 1;
+    let (x, y) = (middle(event.position.col, width), middle(event.position.row, height));
+    let numbers = [code, x, y].map(|number| number + 32);
     Ok(match modes.mouse_encoding {
-        MouseEncoding::Sgr => {
+        MouseEncoding::Sgr | MouseEncoding::SgrPixels => {
             let last = if matches!(event.action, MouseAction::Release(_)) { 'm' } else { 'M' };
-            format!("\x1b[<{code};{col};{row}{last}").into()
+            format!("\x1b[<{code};{x};{y}{last}").into()
         }
+        MouseEncoding::Urxvt => format!("\x1b[{};{x};{y}M", numbers[0]).into(),
         MouseEncoding::Utf8 => {
             let numbers = numbers.into_iter().filter_map(char::from_u32);
             "\x1b[M".chars().chain(numbers).collect::<String>().into()

@@ -89,7 +89,7 @@ impl Session {
         self.run(self.inner.reply(text, self.command_time()))?
     }
 
-    /// Types `text`. Nothing in it names a key.
+    /// Types `text`. A newline in it is Enter, and nothing else in it names a key.
     pub fn type_text(&self, text: &str) -> Result<Sent> {
         self.run(self.inner.type_text(text))?
     }

@@ -37,6 +37,7 @@ operations! {
     paste::Paste,
     press::Press,
     mouse::Mouse,
+    focus::Focus,
     wait::Wait,
     screen::ReadScreen,
     output::ReadOutput,

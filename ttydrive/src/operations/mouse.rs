@@ -2,6 +2,7 @@ use std::time::Duration;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use ttydrive_core::Pointer;
 
 use crate::limits::WAIT_TIMEOUT;
 use crate::operation::{Call, CallSite, Effects, Input, Operation, Period};
@@ -11,7 +12,8 @@ use crate::{Error, Gesture, Key, Modifiers, MouseButton, Position, Result, Sent,
 /// Click, move, drag or scroll, at a cell or on a label
 ///
 /// A cell is its column and row, from 0: `10 4` or `10,4`. `drag` takes two cells, or a label and
-/// a cell. `scroll` takes up, down, left or right, then a cell or the screen's middle.
+/// a cell. `scroll` takes up, down, left or right, then a cell or the screen's middle. `down`
+/// leaves a button down, so that `move` drags, until `up`; without a cell, they act where the mouse is.
 #[derive(Clone, Default, clap::Args, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Mouse {
@@ -25,7 +27,7 @@ pub struct Mouse {
     /// Aim at the middle of the first place where this text is, waiting for it if need be
     #[arg(long, value_name = "LABEL")]
     pub text: Option<String>,
-    /// [default: left]
+    /// [default: left, or for `up` the one that is down]
     #[arg(long, ignore_case = true)]
     pub button: Option<Button>,
     /// How many clicks, or steps of the wheel [default: 1]
@@ -51,6 +53,8 @@ pub enum GestureKind {
     Move,
     Drag,
     Scroll,
+    Down,
+    Up,
 }
 
 /// A mouse button.
@@ -90,6 +94,8 @@ impl Mouse {
                 (GestureKind::Click, vec![at], Some(button), Some(times))
             }
             Gesture::Move { to } => (GestureKind::Move, vec![to], None, None),
+            Gesture::Down { at, button } => (GestureKind::Down, vec![at], Some(button), None),
+            Gesture::Up { at, button } => (GestureKind::Up, vec![at], Some(button), None),
             Gesture::Drag { from, to, button } => {
                 (GestureKind::Drag, vec![from, to], Some(button), None)
             }
@@ -112,8 +118,13 @@ impl Mouse {
         }
     }
 
-    /// The gesture, given the label's cell and the screen's middle.
-    fn gesture(&self, label: Option<Position>, middle: Position) -> Result<Gesture> {
+    /// The gesture, given the label's cell, the screen's middle and the mouse as it is.
+    fn gesture(
+        &self,
+        label: Option<Position>,
+        middle: Position,
+        pointer: &Pointer,
+    ) -> Result<Gesture> {
         let wrong = |what: &str| {
             Error::usage(format!("mouse needs {what}"), hint!["see ", Step::help("mouse")])
         };
@@ -135,10 +146,19 @@ impl Mouse {
             .collect();
         let (button, times) =
             (BUTTONS[self.button.unwrap_or(Button::Left) as usize].1, self.times.unwrap_or(1));
+        let here = || {
+            let at = cells.first().copied().or(pointer.at);
+            at.ok_or_else(|| wrong("a cell or a text to aim at, as it has not been anywhere yet"))
+        };
         match (self.action, wheel, &cells[..]) {
             (GestureKind::Click, None, &[at]) => Ok(Gesture::Click { at, button, times }),
             (GestureKind::Move, None, &[to]) => Ok(Gesture::Move { to }),
             (GestureKind::Drag, None, &[from, to]) => Ok(Gesture::Drag { from, to, button }),
+            (GestureKind::Down, None, [] | [_]) => Ok(Gesture::Down { at: here()?, button }),
+            (GestureKind::Up, None, [] | [_]) => {
+                let held = pointer.held.last().filter(|_| self.button.is_none());
+                Ok(Gesture::Up { at: here()?, button: held.copied().unwrap_or(button) })
+            }
             (GestureKind::Scroll, Some(&(_, button)), [] | [_]) => {
                 Ok(Gesture::Click { at: cells.first().copied().unwrap_or(middle), button, times })
             }
@@ -154,8 +174,10 @@ impl Mouse {
         let Some(held) = &self.hold else { return Ok(Modifiers::default()) };
         let chord = format!("{held}+Up").parse::<Key>();
         chord
+            .ok()
+            .filter(|key| !key.super_key)
             .map(|key| key.modifiers)
-            .map_err(|_| Error::usage(format!("cannot hold {held:?}"), "use ctrl, alt or shift"))
+            .ok_or_else(|| Error::usage(format!("cannot hold {held:?}"), "use ctrl, alt or shift"))
     }
 }
 
@@ -168,7 +190,10 @@ impl Operation for Mouse {
 
     fn prepare(&mut self, _: &CallSite) -> Result<()> {
         self.modifiers()?;
-        self.gesture(self.text.as_ref().map(|_| Position::default()), Position::default()).map(drop)
+        // Any cell stands in for those that only the session knows.
+        let (cell, mut pointer) = (Position::default(), Pointer::default());
+        pointer.at = Some(cell);
+        self.gesture(self.text.as_ref().map(|_| cell), cell, &pointer).map(drop)
     }
 
     async fn run(self, call: Call<'_>) -> Result<Sent> {
@@ -183,7 +208,11 @@ impl Operation for Mouse {
         let size = session.screen().size;
         session
             .mouse(
-                self.gesture(label, Position::new(size.cols / 2, size.rows / 2))?,
+                self.gesture(
+                    label,
+                    Position::new(size.cols / 2, size.rows / 2),
+                    &session.pointer(),
+                )?,
                 self.modifiers()?,
             )
             .await

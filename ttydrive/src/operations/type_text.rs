@@ -9,7 +9,7 @@ use crate::{Key, Result, Sent};
 
 /// Type literal text
 ///
-/// Nothing in it names a key. Put `--` before text that starts with a hyphen.
+/// A newline is Enter, and nothing else in it names a key. Put `--` before text that starts with a hyphen.
 #[derive(Clone, Default, clap::Args, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Type {
@@ -38,11 +38,7 @@ impl Operation for Type {
 
     async fn run(self, call: Call<'_>) -> Result<Sent> {
         let (session, pace) = (call.session()?.core, Period::or(self.pace, <_>::default()));
-        let sent = session.type_paced(&self.text, pace).await?;
-        if self.enter {
-            session.press_keys(&[Key::ENTER], pace).await?;
-        }
-        Ok(sent)
+        session.type_then_press(&self.text, self.enter.then_some(Key::ENTER), pace).await
     }
 
     fn text_mut(&mut self) -> Option<&mut String> {
@@ -55,7 +51,7 @@ impl Operation for Type {
 }
 
 impl Session {
-    /// Types `text`. The program reads exactly its bytes; nothing in it names a key.
+    /// Types `text`. A newline in it is Enter, and nothing else in it names a key.
     pub async fn type_text(&self, text: &str) -> Result<Sent> {
         self.type_paced(text, Duration::ZERO).await
     }

@@ -10,7 +10,7 @@ use ttydrive::{
 use crate::people::terminal;
 use crate::people::viewport::Viewport;
 
-const MOUSE_MODES: std::ops::RangeInclusive<u16> = 1000..=1003;
+const MOUSE_MODES: [u16; 4] = [9, 1000, 1002, 1003];
 const SGR_MOUSE: u16 = 1006;
 
 pub struct Display {
@@ -124,11 +124,14 @@ impl Display {
 fn private_modes(modes: Modes) -> Vec<u16> {
     let all = [
         (1, modes.application_cursor),
+        (9, modes.mouse == MouseMode::Presses),
         (1000, modes.mouse == MouseMode::Clicks),
         (1002, modes.mouse == MouseMode::Drags),
         (1003, modes.mouse == MouseMode::Motion),
         (1005, modes.mouse_encoding == MouseEncoding::Utf8),
         (SGR_MOUSE, modes.mouse_encoding == MouseEncoding::Sgr),
+        (1015, modes.mouse_encoding == MouseEncoding::Urxvt),
+        (1016, modes.mouse_encoding == MouseEncoding::SgrPixels),
         (2004, modes.bracketed_paste),
     ];
     all.into_iter().filter_map(|(mode, on)| on.then_some(mode)).collect()

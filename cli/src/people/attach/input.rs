@@ -24,11 +24,11 @@ impl FromStr for DetachKey {
     fn from_str(text: &str) -> Result<Self> {
         let ctrl = Modifiers { ctrl: true, ..Modifiers::default() };
         match text.parse()? {
-            Key { code: KeyCode::Char(ch @ ('a'..='z' | '\\'..='_')), modifiers }
-                if modifiers == ctrl =>
-            {
-                Ok(Self(ch as u8 & 0x1f))
-            }
+            Key {
+                code: KeyCode::Char(ch @ ('a'..='z' | '\\'..='_')),
+                modifiers,
+                super_key: false,
+            } if modifiers == ctrl => Ok(Self(ch as u8 & 0x1f)),
             _ => Err(Error::usage(
                 format!("{text} cannot be the detach key"),
                 r"choose Ctrl with a letter or one of \ ] ^ _, such as Ctrl+Q",

@@ -9,7 +9,6 @@ use super::typing::Typed;
 use crate::form::{Form, Menu, Tick, best_fit};
 use crate::ready::timing::FRAME;
 use crate::{Error, Key, KeyCode, Result, hint};
-use ttydrive_term::input::encode_key;
 
 /// How many items a refusal names.
 const ITEMS_NAMED: usize = 12;
@@ -198,7 +197,7 @@ impl Dialogue<'_> {
 
     /// Presses an arrow key at `menu`, and returns whether that has changed it.
     async fn move_on(&mut self, layout: Layout, menu: &Menu, is_forward: bool) -> Result<bool> {
-        let key = encode_key(layout.key(is_forward), self.session.modes());
+        let key = self.session.key_for(layout.key(is_forward), &self.asked.kernel);
         let has_moved = |form: &Form| layout.of(form).is_some_and(|now| now != menu);
         self.step(&key, Effect::Visible, has_moved).await
     }

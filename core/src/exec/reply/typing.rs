@@ -214,7 +214,7 @@ impl<'a> Dialogue<'a> {
     /// nothing could be erased.
     async fn erase(&mut self, most: usize) -> Result<Option<Field>> {
         let field = |form: &Option<Form>| form.as_ref().and_then(|form| form.field.clone());
-        let key = |code| encode_key(Key::plain(code), self.session.modes());
+        let key = |code| self.session.key_for(Key::plain(code), &self.asked.kernel);
         let (backspace, end) = (key(KeyCode::Backspace), key(KeyCode::End));
         if let Some(before) = field(&self.form).filter(|field| field.has_text_after) {
             // The bound was counted from the caret, so it does not hold from the line's end.

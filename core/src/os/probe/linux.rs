@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use parking_lot::Mutex;
 
 use super::syscall::{Blocked, blocked_on, is_native};
-use super::{Activity, KernelView, Program, Wait};
+use super::{Activity, Effort, KernelView, Program, Wait};
 use crate::backend::Process;
 use crate::os::process::table::{self, Stat};
 use crate::os::tty::Tty;
@@ -86,6 +86,13 @@ fn look(root: u32, device: &Path, full_screen: bool, depth: usize) -> Option<Ker
         modes,
         relayed: is_named_relay && !reads_itself,
         wakeups: waiter.map_or(0, |(stat, thread, _)| wakeups(stat.pid, thread)),
+        effort: Effort {
+            has_input,
+            is_running: !running.is_empty(),
+            processor_time: foreground.iter().map(|stat| stat.processor_time()).sum(),
+            started: stat.and_then(Stat::start_time),
+            threads: stat.map_or(0, |stat| stat.threads),
+        },
     };
     if kernel.activity == Activity::Elsewhere
         && kernel.relayed

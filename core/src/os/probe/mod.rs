@@ -11,6 +11,8 @@ mod other;
 #[cfg(target_os = "linux")]
 mod syscall;
 
+use std::time::{Duration, Instant};
+
 use serde::{Deserialize, Serialize};
 
 use super::tty::LineModes;
@@ -51,6 +53,22 @@ pub struct KernelView {
     /// The waiting thread's count of context switches. If two looks find the same, it slept between
     /// them.
     pub wakeups: u64,
+    #[serde(skip)]
+    pub effort: Effort,
+}
+
+/// How far the foreground has come with its work, which decides how long input waits for it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Effort {
+    /// The terminal holds input that could be read now.
+    pub has_input: bool,
+    /// A thread is on a processor, or waits for one.
+    pub is_running: bool,
+    /// What its processes, and the children that they have reaped, have used so far.
+    pub processor_time: Duration,
+    /// When the [`Program`] was started, and how many threads it has.
+    pub started: Option<Instant>,
+    pub threads: u32,
 }
 
 /// One process in the foreground.
@@ -110,10 +128,6 @@ impl Activity {
 
     pub fn wait(self) -> Option<Wait> {
         if let Self::Waiting(wait) = self { Some(wait) } else { None }
-    }
-
-    pub fn waits_without_timeout(self) -> bool {
-        matches!(self, Self::Waiting(Wait { timed: false, .. }))
     }
 }
 

@@ -1,6 +1,6 @@
 //! Outside Linux, the kernel tells only who is in the foreground and how the terminal is set.
 
-use super::{KernelView, Program};
+use super::{Effort, KernelView, Program};
 use crate::backend::Process;
 use crate::os::tty::Tty;
 use crate::profile::is_relay;
@@ -8,9 +8,11 @@ use crate::profile::is_relay;
 pub fn probe(process: &Process, _full_screen: bool) -> KernelView {
     let program = foreground(process.pid);
     let relayed = program.as_ref().is_some_and(|program| is_relay(&program.names[0]));
+    let tty = Tty::open(&process.tty);
     KernelView {
         program,
-        modes: Tty::open(&process.tty).and_then(|tty| tty.modes()),
+        modes: tty.as_ref().and_then(Tty::modes),
+        effort: Effort { has_input: tty.is_some_and(|tty| tty.has_input()), ..Effort::default() },
         relayed,
         ..KernelView::default()
     }

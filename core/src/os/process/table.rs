@@ -15,6 +15,8 @@ pub struct Stat {
     pub tty: u32,
     pub foreground_group: Option<u32>,
     pub threads: u32,
+    /// The clock ticks for which it, and the children that it has reaped, have run.
+    pub ticks: u64,
     pub started: u64,
     /// Where its stack starts, which `exec` changes. Zero if we may not know.
     pub stack: u64,
@@ -44,6 +46,7 @@ impl Stat {
             tty: number(4)?,
             foreground_group: number(5),
             threads: number(17)?,
+            ticks: (11..15).filter_map(number).map(u64::from).sum(),
             started: fields.get(19)?.parse().ok()?,
             stack: fields.get(25).and_then(|field| field.parse().ok()).unwrap_or(0),
         })
@@ -58,6 +61,13 @@ impl Stat {
         let tick = Duration::from_secs(1) / rustix::param::clock_ticks_per_second() as u32;
         let started = tick.mul_f64(self.started as f64 + 1.0);
         Instant::now().checked_sub(Duration::try_from(now).ok()?.saturating_sub(started))
+    }
+
+    #[cfg(target_os = "linux")]
+    pub fn processor_time(&self) -> std::time::Duration {
+        std::time::Duration::from_millis(
+            self.ticks * 1000 / rustix::param::clock_ticks_per_second(),
+        )
     }
 
     pub fn is_dead(&self) -> bool {

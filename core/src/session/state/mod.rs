@@ -20,6 +20,7 @@ pub use life::End;
 pub use shared::SharedState;
 use ttydrive_term::emulator::{CursorLine, Emulator};
 use ttydrive_term::stream::{Filter, Transcript};
+pub use typing::Part;
 
 use self::exchanges::Exchanges;
 use self::idle::IdleTimes;

@@ -1,6 +1,6 @@
 //! How what we send changes a session's state. Each is noted just before it is sent.
 
-use super::SessionState;
+use super::{Part, SessionState};
 use crate::exec::Exchange;
 use crate::os::tty::LineModes;
 use crate::{Result, Sent};
@@ -8,8 +8,14 @@ use crate::{Result, Sent};
 impl SessionState {
     /// Notes `bytes` as input, unless the kernel would cut a line of them. `echoed` is the text that
     /// the terminal may show for them.
-    pub fn note_input(&mut self, bytes: &[u8], echoed: &str, is_line_mode: bool) -> Result<()> {
-        self.typing.note(bytes, echoed, is_line_mode, self.offset())?;
+    pub fn note_input(
+        &mut self,
+        bytes: &[u8],
+        echoed: &str,
+        is_line_mode: bool,
+        part: Part,
+    ) -> Result<()> {
+        self.typing.note(bytes, echoed, is_line_mode, self.offset(), part)?;
         self.note_busy();
         if self.typing.submitted_at.is_some() {
             self.shells.line_entered();
@@ -64,7 +70,13 @@ impl SessionState {
         let typed = self.outbox.take(self.emulator.has_answers());
         if !typed.is_empty() {
             // Without line mode, nothing is refused.
-            _ = self.typing.note(&typed, &String::from_utf8_lossy(&typed), false, self.offset());
+            _ = self.typing.note(
+                &typed,
+                &String::from_utf8_lossy(&typed),
+                false,
+                self.offset(),
+                Part::First,
+            );
         }
         [typed, self.emulator.take_answers()].concat()
     }

@@ -9,10 +9,18 @@ const MAX_LINE: usize = if cfg!(target_os = "linux") { 4095 } else { 1023 };
 /// How much typed text is remembered in order to recognise its echo.
 const MAX_ECHO: usize = 1 << 20;
 
+/// An input's place among those of one call.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Part {
+    First,
+    /// What the program has printed since the first is a reaction to the call too.
+    Later,
+}
+
 /// Other modules get only a shared reference to it, so its fields change only as below.
 #[derive(Debug, Default)]
 pub struct Typing {
-    /// The output offset at the last input.
+    /// The output offset at which the last call began its input.
     pub offset: u64,
     /// The time of the last input.
     pub at: Option<Instant>,
@@ -65,6 +73,11 @@ impl Typing {
         self.echo.rsplit('\n').next().unwrap_or_default()
     }
 
+    /// Refuses `bytes` if the kernel, in line mode, would cut a line of them.
+    pub fn check_lines(&self, bytes: &[u8]) -> Result<()> {
+        held_after(self.held_by_kernel, bytes).map(drop)
+    }
+
     /// Notes `bytes` as sent, unless the kernel would cut a line of them. `echoed` is the text that
     /// the terminal may show for them.
     pub(super) fn note(
@@ -73,16 +86,18 @@ impl Typing {
         echoed: &str,
         line_mode: bool,
         offset: u64,
+        part: Part,
     ) -> Result<()> {
         self.held_by_kernel = if line_mode { held_after(self.held_by_kernel, bytes)? } else { 0 };
-        if self.echo.is_empty() || self.echo.ends_with('\n') || echoed.is_empty() {
+        let is_new_line = part == Part::First && self.echo.ends_with('\n');
+        if self.echo.is_empty() || is_new_line || echoed.is_empty() {
             self.echo.clear();
             self.echo_offset = offset;
         }
         if self.echo.len() < MAX_ECHO {
             self.echo += &echoed.replace("\r\n", "\n").replace('\r', "\n");
         }
-        self.note_stimulus(offset);
+        self.note_stimulus(if part == Part::First { offset } else { self.offset });
         self.submitted_at = matches!(bytes.last(), Some(b'\r' | b'\n')).then_some(offset);
         self.after_query &= self.submitted_at.is_none();
         self.after_escape = bytes.last() == Some(&0x1b);

@@ -24,11 +24,13 @@ pub struct Input {
     /// Pressed after text: Enter, Escape, Tab, Up, PageDown, F3, Alt+x, q. Ctrl+C interrupts
     #[serde(deserialize_with = "one_or_many")]
     keys: Vec<String>,
-    /// Paste text instead of typing it
+    /// Paste the text
     paste: bool,
     /// Pause between keys, such as 20ms
     pace: Option<Word<Period>>,
     mouse: Option<Mouse>,
+    #[schemars(with = "Option<String>", extend("enum" = ["in", "out"]))]
+    focus: Option<ops::FocusChange>,
     /// Resize, such as 120x40
     size: Option<Word<Size>>,
     /// Such as TERM
@@ -40,7 +42,6 @@ pub struct Input {
     /// Then wait for this, as in terminal_wait
     #[schemars(with = "String", extend("enum" = CONDITIONS))]
     until: Option<Until>,
-    /// The text to wait for
     wait_text: Option<String>,
     regex: bool,
     timeout: Option<Word<Period>>,
@@ -49,7 +50,7 @@ pub struct Input {
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 struct Mouse {
-    #[schemars(with = "String", extend("enum" = ["click", "move", "drag", "scroll"]))]
+    #[schemars(with = "String", extend("enum" = ["click", "move", "drag", "scroll", "down", "up"]))]
     action: ops::GestureKind,
     /// A label to aim at
     text: Option<String>,
@@ -117,7 +118,7 @@ impl Input {
         let keys = match keys[..] {
             [] => None,
             [Key::INTERRUPT] => Some(prepared(ops::Interrupt {})),
-            _ => Some(prepared(ops::Press { keys, pace })),
+            _ => Some(prepared(ops::Press { keys, pace, times: None })),
         };
         let text = self.text.take().map(|text| match self.paste {
             true => prepared(ops::Paste { text }),
@@ -138,6 +139,7 @@ impl Input {
             ("size", self.size.map(|Word(size)| prepared(ops::Resize { size }))),
             ("learn_prompt", self.learn_prompt.then(|| prepared(learn))),
             ("integrate", self.integrate.then(|| prepared(ops::Integrate { timeout }))),
+            ("focus", self.focus.map(|change| prepared(ops::Focus { change }))),
             ("text", text),
             ("keys", keys),
             ("mouse", mouse),

@@ -1,0 +1,122 @@
+//! Typing, pasting, keys and the mouse. Each input waits until the program has taken the one before.
+
+mod burst;
+mod keys;
+mod patience;
+mod pointer;
+mod text;
+mod turn;
+
+use std::time::Duration;
+
+pub use pointer::Pointer;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use self::burst::Burst;
+use self::patience::Overrun;
+use super::Session;
+use super::state::Part;
+use crate::backend::{Input, Origin};
+use crate::form::Form;
+use crate::os::tty::{LineModes, Tty};
+use crate::ready::looks_secret;
+use crate::{InputSummary, Result, limits};
+
+/// The label of a password's field is at most this many rows from the cursor.
+const LABEL_REACH: u16 = 4;
+/// More than a terminal takes in one write.
+const LONG_INPUT: usize = 1024;
+
+/// The receipt for an input.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Sent {
+    /// The output offset at which it was sent: the program's reaction lies after this.
+    pub offset: u64,
+    /// It went to a password prompt, so it must not be stored or shown anywhere.
+    pub secret: bool,
+}
+
+/// What one call's input leaves for the next to go by.
+#[derive(Default)]
+pub struct Hands {
+    overrun: Option<Overrun>,
+    pointer: Pointer,
+}
+
+impl Session {
+    /// Sends bytes as they are and at once, such as those of a person's own terminal.
+    pub async fn send_bytes(&self, bytes: &[u8]) -> Result<Sent> {
+        limits::check_input("the input", bytes.len())?;
+        let mut burst = Burst::start(self, Duration::ZERO).await;
+        let text = std::str::from_utf8(bytes).unwrap_or_default();
+        burst.send(Input { bytes, origin: Origin::Raw }, text, None).await?;
+        burst.receipt()
+    }
+
+    async fn deliver(
+        &self,
+        input: Input<'_>,
+        echoed: &str,
+        named: Option<InputSummary>,
+        part: Part,
+    ) -> Result<Sent> {
+        let (sent, _) = self.note_part(input.bytes, echoed, part)?;
+        let chars = (!sent.secret && !echoed.is_empty()).then(|| echoed.chars().count());
+        self.note_on_timeline(named.unwrap_or(InputSummary::Text { chars }));
+        self.0.control.send(input).await.map(|()| sent)
+    }
+
+    pub(crate) fn note_on_timeline(&self, input: InputSummary) {
+        self.0.shared.note_action(|timeline| timeline.note_input(input));
+    }
+
+    /// Sends `keys` without noting them as input. The caller holds the keyboard, and notes what it
+    /// needs. They are all sent even if the caller goes away meanwhile.
+    pub(crate) async fn send_whole(&self, keys: String) -> Result<()> {
+        let (wire, session) = (self.0.wire.clone().lock_owned().await, self.clone());
+        self.state().note_busy();
+        let is_long = keys.len() > LONG_INPUT;
+        let send = async move {
+            let _wire = wire;
+            session.0.control.send(Input { bytes: keys.as_bytes(), origin: Origin::Raw }).await
+        };
+        if is_long { crate::joined(tokio::spawn(send).await) } else { send.await }
+    }
+
+    /// Checks and records input that the caller, who holds the keyboard, is about to send.
+    pub(crate) fn note_input(
+        &self,
+        bytes: &[u8],
+        echoed: &str,
+    ) -> Result<(Sent, Option<LineModes>)> {
+        self.note_part(bytes, echoed, Part::First)
+    }
+
+    fn note_part(
+        &self,
+        bytes: &[u8],
+        echoed: &str,
+        part: Part,
+    ) -> Result<(Sent, Option<LineModes>)> {
+        let modes = self.line_modes();
+        let mut state = self.state();
+        state.life().check_alive()?;
+        let offset = state.offset();
+        let asks_password = || Form::read_field(&state.screen_within(LABEL_REACH)).asks_password;
+        let secret = !echoed.is_empty() && looks_secret(modes, asks_password);
+        let line_mode = modes.is_some_and(|modes| modes.canonical);
+        let echoed = if secret { "" } else { echoed };
+        state.note_input(bytes, echoed, line_mode, part)?;
+        Ok((Sent { offset, secret }, modes))
+    }
+
+    pub(crate) fn line_modes(&self) -> Option<LineModes> {
+        self.tty()?.modes()
+    }
+
+    pub(crate) fn tty(&self) -> Option<Tty> {
+        Tty::open(&self.0.control.process()?.tty)
+    }
+}

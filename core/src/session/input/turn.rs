@@ -1,0 +1,145 @@
+//! Waits until the program is ready for the next input.
+
+use std::time::{Duration, Instant};
+
+use super::patience::{Look, Patience};
+use crate::os::probe::{Activity, KernelView, Wait};
+use crate::ready::timing::{
+    Allowance, ESCAPE_GAP, LONG_ESCAPE_GAP, OVERDUE, PROBE_INTERVAL, SLOWEST_PROBE, SPIN, STARTING,
+};
+use crate::{Modes, Result, Session};
+
+/// The input that waits.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Next {
+    /// Text or Enter, which every program understands in whatever modes it has just set.
+    Plain,
+    /// Something that must be encoded for the newest modes.
+    Encoded,
+    /// A key such as Ctrl+C, which is meant for a busy program too.
+    Urgent,
+}
+
+impl Session {
+    /// Waits until the program has taken all input and waits for more, and then for `pace`. Gives
+    /// the last look at the kernel.
+    pub(super) async fn await_turn(&self, next: Next, pace: Duration) -> Result<KernelView> {
+        if !self.0.control.delivers_at_once() && self.state().typing().at.is_some() {
+            // Input that is still on its way would leave the program in its old wait.
+            self.sync().await?;
+        }
+        let (mut kernel, mut has_waited) = self.await_listening(next).await;
+        if self.await_escape(&kernel, has_waited).await {
+            (kernel, has_waited) = (self.await_listening(next).await.0, true);
+        }
+        if !pace.is_zero() {
+            tokio::time::sleep(pace).await;
+        }
+        if has_waited || next != Next::Plain {
+            let seen = self.offset();
+            self.sync().await?;
+            // That output may hold a query, and the wait may have been for its answer.
+            if self.offset() != seen {
+                kernel = self.await_listening(next).await.0;
+                self.sync().await?;
+            }
+        }
+        Ok(kernel)
+    }
+
+    /// For input that checks by its own means whether the program is ready: waits out `pace`, and
+    /// keeps that input from joining an Escape that was just sent.
+    pub(crate) async fn pause(&self, pace: Duration) -> Result<()> {
+        if !pace.is_zero() || self.state().typing().after_escape {
+            self.await_turn(Next::Encoded, pace).await?;
+        }
+        Ok(())
+    }
+
+    /// Waits like [`await_turn`](Self::await_turn) for input that the program must have asked for.
+    /// One that is starting gets a moment to ask: neovim turns on focus reports from a timer.
+    pub(super) async fn await_turn_in(
+        &self,
+        is_asked_for: impl Fn(Modes) -> bool,
+    ) -> Result<KernelView> {
+        let kernel = self.await_turn(Next::Encoded, Duration::ZERO).await?;
+        let is_starting = kernel.effort.started.is_some_and(|at| at.elapsed() < STARTING);
+        let has_timer = kernel.wait().is_some_and(|wait| wait.timed || !wait.sole);
+        if is_asked_for(self.modes()) || !(is_starting || has_timer) {
+            return Ok(kernel);
+        }
+        let asks = || is_asked_for(self.modes()).then_some(());
+        // If it does not ask, the caller refuses the input and says why.
+        _ = self.wait_for(Allowance::STARTING.sleep, String::new, asks).await;
+        self.await_turn(Next::Encoded, Duration::ZERO).await
+    }
+
+    /// Also says whether it took more than one look.
+    async fn await_listening(&self, next: Next) -> (KernelView, bool) {
+        let (started, mut patience) = (Instant::now(), Patience::new(next == Next::Urgent));
+        let mut has_waited = false;
+        loop {
+            let at = Instant::now();
+            let kernel = self.probe();
+            let cost = at.elapsed();
+            let is_over = {
+                let state = self.state();
+                let look = Look {
+                    at,
+                    kernel: &kernel,
+                    is_answering: state.is_answering(),
+                    since_input: state.typing().at.map_or(Duration::MAX, |at| at.elapsed()),
+                    since_output: state.printing().at().elapsed(),
+                };
+                state.life().has_ended()
+                    || patience.is_over(&look, &mut self.0.hands.lock().overrun)
+            };
+            if is_over {
+                return (kernel, has_waited);
+            }
+            has_waited = true;
+            if started.elapsed() < SPIN {
+                // The program may only need the processor that we are on.
+                std::thread::yield_now();
+                tokio::task::yield_now().await;
+            } else {
+                let pace = (started.elapsed() / 4).clamp(PROBE_INTERVAL, SLOWEST_PROBE);
+                tokio::time::sleep(pace.max((cost * 4).min(started.elapsed() / 4))).await;
+            }
+        }
+    }
+
+    /// If the last input was Escape, gives the program the time to find that no chord follows. That
+    /// time starts now, when `kernel` shows the Escape taken. Returns whether it waited.
+    async fn await_escape(&self, kernel: &KernelView, was_busy: bool) -> bool {
+        let sent = {
+            let state = self.state();
+            state.typing().at.filter(|_| state.typing().after_escape)
+        };
+        let Some(sent) = sent.filter(|sent| was_busy || sent.elapsed() < OVERDUE) else {
+            return false;
+        };
+        // While the Escape lies unread, no gap can part it from what follows.
+        if kernel.effort.has_input || kernel.modes.is_some_and(|modes| modes.canonical) {
+            return false;
+        }
+        let (taken, mut kernel) = (Instant::now(), kernel.clone());
+        loop {
+            // With a second thread or process, the timer may be in one that does not read.
+            let has_decided =
+                kernel.effort.threads == 1 && kernel.wait().is_some_and(Wait::is_idle);
+            let may_be_timing = kernel.relayed
+                || matches!(
+                    kernel.activity,
+                    Activity::Working | Activity::Waiting(Wait { timed: true, .. })
+                );
+            let has_reacted = self.state().printing().at() > sent;
+            let gap = if may_be_timing && !has_reacted { LONG_ESCAPE_GAP } else { ESCAPE_GAP };
+            if has_decided || taken.elapsed() >= gap || self.has_ended() {
+                return true;
+            }
+            tokio::time::sleep(SLOWEST_PROBE).await;
+            kernel = self.probe();
+        }
+    }
+}
