@@ -22,10 +22,12 @@ struct PtyControl {
     closed: OnceCell<Result<()>>,
 }
 
-pub fn connect(spec: &SpawnSpec, capacity: usize) -> Result<Connection> {
+pub fn connect(spec: &SpawnSpec, capacity: usize, cell: (u16, u16)) -> Result<Connection> {
     let mut family = Family::watched_with(spec.services)?;
-    let pty =
-        Arc::new(Pty::open(spec.size).map_err(|cause| Error::shortage("open a terminal", cause))?);
+    let pty = Arc::new(
+        Pty::with_cells(spec.size, cell)
+            .map_err(|cause| Error::shortage("open a terminal", cause))?,
+    );
     let (child, withheld) =
         launch(spec, &pty, &family).map_err(|cause| Error::cannot_start(&spec.program, cause))?;
     let pid = child.id().expect("a child has an id until it is awaited");

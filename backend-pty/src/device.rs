@@ -15,7 +15,7 @@ use rustix::pty::{OpenptFlags, grantpt, openpt, ptsname, unlockpt};
 use rustix::termios::{self, InputModes, OptionalActions, Winsize};
 use tokio::io::Interest;
 use tokio::io::unix::AsyncFd;
-use ttydrive_core::Size;
+use ttydrive_core::{CELL_PIXELS, Size};
 
 /// Both ends of a pseudo-terminal, read and written at the master's.
 ///
@@ -30,11 +30,18 @@ pub struct Pty {
     source_watch: Mutex<Option<Arc<AsyncFd<Arc<OwnedFd>>>>>,
     slave: OwnedFd,
     path: PathBuf,
+    /// The width and height of a cell in pixels, by which programs size their images.
+    cell: (u16, u16),
 }
 
 impl Pty {
     /// Opens a pseudo-terminal of `size`, in the usual line mode, for UTF-8.
     pub fn open(size: Size) -> io::Result<Self> {
+        Self::with_cells(size, CELL_PIXELS)
+    }
+
+    /// The same for a terminal whose cells have another width and height in pixels.
+    pub fn with_cells(size: Size, cell: (u16, u16)) -> io::Result<Self> {
         let flags = OpenptFlags::RDWR | OpenptFlags::NOCTTY;
         // Set in the same call where possible: another thread may start a process at any moment.
         #[cfg(target_os = "linux")]
@@ -56,7 +63,7 @@ impl Pty {
         let source = Arc::new(master.try_clone()?);
         // SAFETY: the descriptor is owned by the `AsyncFd`, and nothing replaces or closes it.
         let master = unsafe { AsyncFd::register_with_interest(master, Interest::WRITABLE) }?;
-        let pty = Self { master, source, source_watch: Mutex::default(), slave, path };
+        let pty = Self { master, source, source_watch: Mutex::default(), slave, path, cell };
         pty.resize(size)?;
         Ok(pty)
     }
@@ -73,7 +80,9 @@ impl Pty {
 
     /// Sets the size, which signals the foreground processes.
     pub fn resize(&self, size: Size) -> io::Result<()> {
-        let size = Winsize { ws_col: size.cols, ws_row: size.rows, ws_xpixel: 0, ws_ypixel: 0 };
+        let (ws_xpixel, ws_ypixel) =
+            (size.cols.saturating_mul(self.cell.0), size.rows.saturating_mul(self.cell.1));
+        let size = Winsize { ws_col: size.cols, ws_row: size.rows, ws_xpixel, ws_ypixel };
         Ok(termios::tcsetwinsize(&self.master, size)?)
     }
 

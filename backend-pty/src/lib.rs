@@ -7,19 +7,25 @@ mod reader;
 
 use async_trait::async_trait;
 pub use device::Pty;
-use ttydrive_core::Result;
 use ttydrive_core::backend::{
     Capabilities, Connection, EVENT_CAPACITY, SpawnSpec, TerminalBackend,
 };
+use ttydrive_core::{CELL_PIXELS, Result};
 
 /// Runs each program on a pseudo-terminal that this process holds. Its sessions end with it.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct PtyBackend;
 
 impl PtyBackend {
-    /// Starts a program that is made to wait once `capacity` events are unread.
-    pub fn spawn_paced(&self, spec: &SpawnSpec, capacity: usize) -> Result<Connection> {
-        control::connect(spec, capacity)
+    /// Starts a program that is made to wait once `capacity` events are unread. It is told that a
+    /// `cell` has this width and height in pixels.
+    pub fn spawn_paced(
+        &self,
+        spec: &SpawnSpec,
+        capacity: usize,
+        cell: (u16, u16),
+    ) -> Result<Connection> {
+        control::connect(spec, capacity, cell)
     }
 }
 
@@ -34,6 +40,6 @@ impl TerminalBackend for PtyBackend {
     }
 
     async fn spawn(&self, spec: SpawnSpec) -> Result<Connection> {
-        self.spawn_paced(&spec, EVENT_CAPACITY)
+        self.spawn_paced(&spec, EVENT_CAPACITY, CELL_PIXELS)
     }
 }

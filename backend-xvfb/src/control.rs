@@ -9,6 +9,7 @@ use ttydrive_backend_pty::PtyBackend;
 use ttydrive_core::backend::{
     Area, Connection, EVENT_CAPACITY, Input, Origin, Pixels, Process, SpawnSpec, TerminalControl,
 };
+use ttydrive_core::images::Protocol;
 use ttydrive_core::os::process::{Family, Withheld};
 use ttydrive_core::{Result, Size};
 
@@ -62,7 +63,7 @@ async fn connect_on(
     xterm.set_extent(extent).await?;
 
     // Keys wait for the output before them, so little of it may queue up ahead of xterm.
-    let inner = PtyBackend.spawn_paced(&SpawnSpec { size, ..spec }, 1)?;
+    let inner = PtyBackend.spawn_paced(&SpawnSpec { size, ..spec }, 1, layout.cell_pixels())?;
     let program = Arc::new(Program::new(inner.control));
     let (sender, events) = mpsc::channel(EVENT_CAPACITY);
     let (requests, receiver) = mpsc::unbounded_channel();
@@ -169,6 +170,14 @@ impl TerminalControl for XtermControl {
 
     fn withheld(&self) -> Withheld {
         self.program.control.withheld()
+    }
+
+    fn image_protocols(&self) -> &'static [Protocol] {
+        &[Protocol::Sixel]
+    }
+
+    fn cell_pixels(&self) -> (u16, u16) {
+        self.layout.cell_pixels()
     }
 
     async fn screenshot(&self, area: Area) -> Result<Option<Pixels>> {

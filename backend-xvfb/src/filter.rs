@@ -63,7 +63,7 @@ impl Writer {
                 sequence => output.extend_from_slice(sequence),
             },
             Piece::Broken(raw) if !is_string(raw) => drop(without_controls(raw, output)),
-            Piece::Broken(_) | Piece::Overlong => {}
+            Piece::Broken(_) | Piece::Overlong(_) => {}
         }
         self.last_printed = None;
     }

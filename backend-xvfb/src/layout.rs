@@ -90,6 +90,10 @@ impl Layout {
         (along(position.col, self.cell.width), along(position.row, self.cell.height))
     }
 
+    pub fn cell_pixels(self) -> (u16, u16) {
+        (self.cell.width, self.cell.height)
+    }
+
     pub fn grid(self) -> CellGrid {
         CellGrid {
             left: BORDER.into(),

@@ -10,6 +10,7 @@ use ttydrive_term::{Error, ErrorKind, Result, Screen, Size};
 
 use crate::color::Rgb;
 use crate::glyph::Atlas;
+use crate::images::Pieces;
 use crate::layout::{RowLayout, cursor_in, rows};
 use crate::metrics::Metrics;
 use crate::palette::Indexed;
@@ -71,7 +72,9 @@ impl<W: Write> GifWriter<W> {
     /// Adds `screen`, to be shown for `shown_for`.
     pub fn frame(&mut self, screen: &Screen, shown_for: Duration) -> Result<()> {
         screen.size.checked()?;
-        if !(screen.rows == self.pending.rows && screen.cursor == self.pending.cursor) {
+        if !(screen.rows == self.pending.rows && screen.cursor == self.pending.cursor)
+            || screen.images != self.pending.images
+        {
             if self.owed >= TICK * FEWEST_TICKS.into() {
                 self.write_pending()?;
             }
@@ -169,14 +172,17 @@ impl Canvas {
         Atlas::with(metrics, |atlas| {
             for (row, cells) in rows(screen).enumerate() {
                 let cursor = cursor_in(screen, row);
+                let images = Pieces::in_row(screen, row);
                 if before.as_ref().is_some_and(|old| {
-                    old.rows.get(row) == screen.rows.get(row) && cursor_in(old, row) == cursor
+                    old.rows.get(row) == screen.rows.get(row)
+                        && cursor_in(old, row) == cursor
+                        && Pieces::in_row(old, row) == images
                 }) {
                     continue;
                 }
                 band.fill(background);
                 let layout = RowLayout::new(cells, cursor, &self.theme);
-                paint_row(&mut band, &layout, atlas, &mut BTreeSet::new());
+                paint_row(&mut band, &layout, &images, atlas, &mut BTreeSet::new());
                 let top = grid.top as usize + row * grid.cell_height as usize;
                 for (y, line) in (top..canvas_height).zip(band.chunks(stride)) {
                     self.update_line(y, &line[..stride.min(canvas_width)], &mut area);

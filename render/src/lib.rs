@@ -18,6 +18,7 @@ mod color;
 mod compare;
 mod gif;
 mod glyph;
+mod images;
 mod layout;
 mod metrics;
 mod palette;

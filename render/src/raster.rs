@@ -8,6 +8,7 @@ use ttydrive_term::{Result, Screen};
 use crate::RenderOptions;
 use crate::color::{Rgb, blend};
 use crate::glyph::Atlas;
+use crate::images::{Depth, Pieces};
 use crate::layout::{RowLayout, cursor_in, rows};
 use crate::metrics::Metrics;
 
@@ -39,7 +40,13 @@ pub fn render(screen: &Screen, options: &RenderOptions) -> Result<Rendered> {
             let start = data.len();
             data.resize(start + stride * grid.cell_height as usize, background);
             let layout = RowLayout::new(cells, cursor_in(screen, row), &options.theme);
-            paint_row(&mut data[start..], &layout, atlas, &mut missing);
+            paint_row(
+                &mut data[start..],
+                &layout,
+                &Pieces::in_row(screen, row),
+                atlas,
+                &mut missing,
+            );
         }
     });
     data.resize(stride * height as usize, background);
@@ -53,17 +60,20 @@ pub fn render(screen: &Screen, options: &RenderOptions) -> Result<Rendered> {
 pub fn paint_row(
     band: &mut [Rgb],
     layout: &RowLayout,
+    images: &Pieces<'_>,
     atlas: &mut Atlas,
     missing: &mut BTreeSet<char>,
 ) {
     let grid = atlas.metrics().grid();
     let stride = band.len() / grid.cell_height as usize;
     let (margin, cell_width) = (grid.left as usize, grid.cell_width as usize);
+    images.paint(Depth::UnderBackgrounds, band, grid);
     for line in band.chunks_exact_mut(stride) {
         for (cols, color) in &layout.backgrounds {
             line[margin..][cols.start * cell_width..cols.end * cell_width].fill(*color);
         }
     }
+    images.paint(Depth::UnderText, band, grid);
     for stamp in &layout.stamps {
         let bitmap = atlas.bitmap(&stamp.glyph);
         missing.extend(&bitmap.missing);
@@ -76,4 +86,5 @@ pub fn paint_row(
             }
         }
     }
+    images.paint(Depth::OverText, band, grid);
 }

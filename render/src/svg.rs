@@ -9,6 +9,7 @@ use zeno::{Command, Point};
 use crate::RenderOptions;
 use crate::color::OPAQUE;
 use crate::glyph::{Atlas, Layer};
+use crate::images::{Depth, Pieces};
 use crate::layout::{RowLayout, cursor_in, rows};
 use crate::metrics::Metrics;
 
@@ -63,6 +64,9 @@ fn write_svg(
 
     let x = |col: usize| col as u32 * grid.cell_width;
     let top = |row: usize| grid.top + row as u32 * grid.cell_height;
+    let images = Pieces::in_rows(screen, 0..screen.size.rows);
+    let origin = (grid.left.into(), grid.top.into());
+    images.write_svg(Depth::UnderBackgrounds, file, grid, origin)?;
     for (row, layout) in layouts().enumerate() {
         write!(file, r#"<g transform="translate({} {})">"#, grid.left, top(row))?;
         for (cols, color) in &layout.backgrounds {
@@ -72,6 +76,8 @@ fn write_svg(
                 r##"<rect x="{left}" width="{width}" height="{height}" fill="#{color:06x}"{CRISP}/>"##
             )?;
         }
+        let above = i64::from(top(row) - grid.top);
+        Pieces::in_row(screen, row).write_svg(Depth::UnderText, file, grid, (0, -above))?;
         for run in layout.stamps.chunk_by(|left, right| left.color == right.color) {
             write!(file, r##"<g fill="#{:06x}">"##, run[0].color)?;
             for stamp in run {
@@ -82,6 +88,7 @@ fn write_svg(
         }
         file.push_str("</g>\n");
     }
+    images.write_svg(Depth::OverText, file, grid, origin)?;
 
     let size = metrics.font_size;
     writeln!(file, r#"<g font-family="monospace" font-size="{size}" fill-opacity="0">"#)?;

@@ -9,8 +9,9 @@ use serde::{Deserialize, Serialize};
 use crate::limits::MAX_CELLS_PER_SIDE;
 use crate::{Error, ErrorKind, Result};
 
-/// The width and height of a cell in pixels, as a program is told when it asks.
-pub const CELL_PIXELS: (u16, u16) = (8, 16);
+/// The width and height of a cell in pixels, as a program is told when it asks. They are those of a
+/// screenshot in the default font size, where an image then keeps each of its pixels.
+pub const CELL_PIXELS: (u16, u16) = (9, 20);
 
 /// A terminal's size in cells, written `80x24`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]

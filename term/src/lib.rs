@@ -12,6 +12,7 @@ pub mod emulator;
 mod error;
 mod geometry;
 mod hint;
+pub mod images;
 pub mod input;
 pub mod limits;
 pub mod markup;

@@ -17,6 +17,21 @@ pub const SCROLLBACK_LINES: usize = 10_000;
 /// The longest escape sequence that is interpreted; a longer one is dropped.
 pub const MAX_SEQUENCE: usize = 1 << 20;
 
+/// The longest escape sequence that holds an image, or a part of one.
+pub const MAX_IMAGE_SEQUENCE: usize = 16 << 20;
+/// The most base64 for an image that comes in parts.
+pub const MAX_IMAGE_TRANSFER: usize = 64 << 20;
+/// The most pixels in an image, as it is sent and as it is shown.
+pub const MAX_IMAGE_PIXELS: u64 = 4096 * 4096;
+/// The most pixels on one of its sides.
+pub const MAX_IMAGE_SIDE: u32 = 16_384;
+/// How much memory a session's decoded images may take, at four bytes a pixel.
+pub const IMAGE_MEMORY: usize = 128 << 20;
+/// How many images a session keeps, and how many placements of them.
+pub const MAX_IMAGES: usize = 4096;
+/// How many images may lie on top of each other.
+pub const MAX_IMAGE_LAYERS: usize = 8;
+
 /// How many changes of state or size a session's timeline keeps for readers that lag.
 pub const TIMELINE_CHANGES: usize = 1024;
 /// How many inputs, and starts and ends of operations, it keeps beside those.

@@ -22,6 +22,7 @@ mod faults;
 mod hostile;
 #[cfg(target_os = "linux")]
 mod hosts;
+mod images;
 mod input;
 mod keys;
 mod leaks;

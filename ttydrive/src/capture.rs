@@ -3,6 +3,7 @@ use std::path::Path;
 use ttydrive_core::os::files;
 
 use crate::backend::Area;
+use crate::images::DroppedImage;
 use crate::render::{self, RenderOptions, Rendered};
 use crate::session::Session;
 use crate::{Error, Result, hint};
@@ -24,6 +25,8 @@ pub struct Picture {
     pub bytes: Vec<u8>,
     /// The characters that no bundled font has, and that were drawn as placeholders.
     pub missing: Vec<char>,
+    /// Why images that the program sent are not in it.
+    pub dropped_images: Vec<DroppedImage>,
 }
 
 /// Pictures of a [`Session`].
@@ -61,7 +64,8 @@ impl Capture for Session {
 
     async fn png(&self, options: &CaptureOptions) -> Result<Picture> {
         let Rendered { pixels, missing } = self.pixels(options).await?;
-        Ok(Picture { bytes: render::encode_png(&pixels), missing })
+        let dropped_images = self.screen().images.dropped.into_iter().collect();
+        Ok(Picture { bytes: render::encode_png(&pixels), missing, dropped_images })
     }
 
     async fn screenshot(
@@ -75,7 +79,12 @@ impl Capture for Session {
             Some("svg") => {
                 let screen = self.screen();
                 let bytes = render::svg(&screen, &options.render)?.into_bytes();
-                Picture { bytes, missing: render::render(&screen, &options.render)?.missing }
+                let missing = render::render(&screen, &options.render)?.missing;
+                Picture {
+                    bytes,
+                    missing,
+                    dropped_images: screen.images.dropped.into_iter().collect(),
+                }
             }
             _ => {
                 let message = format!("cannot tell the format of {}", path.display());

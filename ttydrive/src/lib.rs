@@ -59,7 +59,8 @@ pub use ttydrive_core::{
     HintPart, InputSummary, Key, KeyCode, Link, Match, Modes, Modifiers, MouseAction, MouseButton,
     MouseEncoding, MouseEvent, MouseMode, Needle, OpenOptions, Outcome, Page, Palette, Position,
     Printed, Replay, Result, Row, Screen, Sent, Size, Span, State, Status, Step, Style,
-    Subscription, Underline, Update, Widths, backend, check_name, hint, limits, patterns, queue,
+    Subscription, Underline, Update, Widths, backend, check_name, hint, images, limits, patterns,
+    queue,
 };
 /// Screens as PNG, SVG and GIF.
 pub use ttydrive_render as render;

@@ -15,10 +15,10 @@ const TEST_PACKAGES: &str = "\
     python3 python3-venv ipython3 gdb lldb sqlite3 nodejs ruby \
     openssh-server openssh-client screen gnupg pinentry-curses neovim git binutils busybox \
     zsh-autosuggestions zsh-syntax-highlighting tcsh yash fdisk \
-    librsvg2-bin asciinema perl shellcheck ncurses-bin";
+    librsvg2-bin chafa libsixel-bin timg asciinema perl shellcheck ncurses-bin";
 const BENCHMARK_PACKAGES: &str = "xdotool imagemagick";
 const HOMEBREW_PACKAGES: &str =
-    "tmux bash zsh fish dash vim htop dialog librsvg asciinema shellcheck node";
+    "tmux bash zsh fish dash vim htop dialog librsvg chafa libsixel timg asciinema shellcheck node";
 
 pub fn for_tests(shell: &Shell) -> Result<()> {
     if cfg!(target_os = "macos") {

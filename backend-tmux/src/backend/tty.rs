@@ -11,6 +11,9 @@ use tokio::io::Interest;
 use tokio::io::unix::AsyncFd;
 use ttydrive_core::Size;
 
+/// The size that tmux gives a cell while no real terminal is attached.
+pub const CELL_PIXELS: (u16, u16) = (16, 32);
+
 pub struct Tty(OwnedFd);
 
 impl Tty {
@@ -27,7 +30,7 @@ impl Tty {
     /// Sets the size at once, where tmux may wait a quarter of a second.
     pub fn resize(&self, size: Size) -> io::Result<()> {
         // With the pixel sizes that tmux will set, the program is not signalled a second time.
-        let (ws_xpixel, ws_ypixel) = (size.cols * 16, size.rows * 32);
+        let (ws_xpixel, ws_ypixel) = (size.cols * CELL_PIXELS.0, size.rows * CELL_PIXELS.1);
         let size = Winsize { ws_col: size.cols, ws_row: size.rows, ws_xpixel, ws_ypixel };
         Ok(termios::tcsetwinsize(&self.0, size)?)
     }

@@ -14,6 +14,7 @@ use tokio::task::AbortHandle;
 use ttydrive_core::backend::{
     Connection, EVENT_CAPACITY, Event, Exit, Input, Process, Request, Requests, TerminalControl,
 };
+use ttydrive_core::images::Protocol;
 use ttydrive_core::os::process::{Family, scratch_folder};
 use ttydrive_core::{Error, Result, Size};
 
@@ -243,6 +244,14 @@ impl TerminalControl for UnwrappedControl {
 
     fn is_approximate(&self) -> bool {
         self.pane.polling.load(Ordering::Relaxed)
+    }
+
+    fn image_protocols(&self) -> &'static [Protocol] {
+        &[Protocol::Sixel]
+    }
+
+    fn cell_pixels(&self) -> (u16, u16) {
+        super::tty::CELL_PIXELS
     }
 
     fn outlives_owner(&self) -> bool {

@@ -9,6 +9,7 @@ use tokio::sync::mpsc;
 use ttydrive_core::backend::{
     Connection, EVENT_CAPACITY, Event, Exit, Input, Process, Request, Requests, TerminalControl,
 };
+use ttydrive_core::images::Protocol;
 use ttydrive_core::os::files;
 use ttydrive_core::os::process::{
     Family, Signal, Withheld, foreground_group, is_stopped, signal_foreground,
@@ -328,6 +329,14 @@ impl TerminalControl for WrappedControl {
 
     fn withheld(&self) -> Withheld {
         self.withheld
+    }
+
+    fn image_protocols(&self) -> &'static [Protocol] {
+        &[Protocol::Sixel]
+    }
+
+    fn cell_pixels(&self) -> (u16, u16) {
+        super::tty::CELL_PIXELS
     }
 
     fn outlives_owner(&self) -> bool {

@@ -17,6 +17,7 @@ use serde::{Deserialize, Serialize};
 use tokio::sync::mpsc;
 
 pub use self::requests::{Request, Requests};
+use crate::images::Protocol;
 use crate::os::process::{Family, Services, Signal, Withheld};
 use crate::{Error, Key, MouseEvent, Result, Size, hint};
 pub use ttydrive_term::{Area, CellGrid, Pixels};
@@ -195,6 +196,17 @@ pub trait TerminalControl: Send + Sync {
     /// What the real terminal shows once it has drawn all output so far, if there is one.
     async fn screenshot(&self, _area: Area) -> Result<Option<Pixels>> {
         Ok(None)
+    }
+
+    /// The ways in which the terminal takes images. One that is sent in another way is reported as
+    /// not shown.
+    fn image_protocols(&self) -> &'static [Protocol] {
+        Protocol::ALL
+    }
+
+    /// The width and height of a cell in pixels, as the program is told them.
+    fn cell_pixels(&self) -> (u16, u16) {
+        ttydrive_term::CELL_PIXELS
     }
 
     /// Whether output is inferred from pictures of the screen, not read byte for byte.

@@ -164,6 +164,7 @@ impl Session {
         let size = connection.size.checked().unwrap_or_default();
         let mut state = SessionState::new(size, backend.capabilities(), label.nonce);
         state.set_widths(label.widths);
+        state.set_graphics(connection.control.image_protocols(), connection.control.cell_pixels());
         if let Some(kind) = label.shell {
             state.resume_shell(kind, label.takes_commands);
         }

@@ -136,6 +136,16 @@ impl Session {
         (state.scrollback(), state.screen())
     }
 
+    /// Whether the program has sent an image at any time, or asked about one.
+    pub fn has_sent_images(&self) -> bool {
+        self.state().printing().has_sent_images()
+    }
+
+    /// The size that it was opened with.
+    pub fn first_size(&self) -> Size {
+        self.state().first_size()
+    }
+
     /// The input modes that the program has set.
     pub fn modes(&self) -> Modes {
         self.state().emulator().modes()

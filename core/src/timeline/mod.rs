@@ -52,6 +52,11 @@ impl Timeline {
         self.transcript.push(bytes);
     }
 
+    /// Like [`push_output`](Self::push_output), for one sequence that holds an image.
+    pub fn push_image(&mut self, sequence: &[u8]) {
+        self.transcript.push_image(sequence);
+    }
+
     /// Notes that the output since the last stamp came at `time`.
     pub fn stamp(&mut self, time: Instant) {
         if self.stamped < self.transcript.end() {

@@ -7,7 +7,7 @@ use super::{Timeline, Update};
 use crate::limits::MAX_SEQUENCE;
 use ttydrive_term::stream::whole_prefix;
 
-/// The most output in one update. Any sequence that is kept fits.
+/// The most output in one update. Any sequence that is kept fits, but for an image, which goes whole.
 const MAX_OUTPUT: u64 = 2 * MAX_SEQUENCE as u64;
 
 /// A place in a timeline. It holds no updates, so a reader that lags costs nothing.
@@ -85,7 +85,7 @@ impl Reader {
         let (time, later) = stamps.at(self.offset);
         let is_kept = self.offset >= transcript.start();
         let until = later.filter(|_| is_kept).map_or(until, |later| later.min(until));
-        let most = self.offset.max(transcript.start()) + MAX_OUTPUT;
+        let most = transcript.past_image(self.offset.max(transcript.start()) + MAX_OUTPUT);
         let (start, mut bytes) = transcript.read(self.offset..until.min(most));
         if start > self.offset {
             self.offset = start;

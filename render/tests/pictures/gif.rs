@@ -44,6 +44,22 @@ fn times(frames: &[(&str, u64)]) -> Vec<u32> {
 }
 
 #[test]
+fn images_come_change_and_go() {
+    let frames = [
+        "",
+        "\x1b_Ga=T,s=1,v=1,c=2,r=2,C=1;/wAA/w==\x1b\\",
+        "\x1b_Ga=T,s=1,v=1,c=2,r=2,C=1;AP8A/w==\x1b\\",
+        "",
+    ]
+    .map(|output| (super::images::after(output), 100));
+    let played = play(&frames);
+    assert_eq!(played.len(), frames.len());
+    for (shown, (screen, _)) in played.iter().zip(&frames) {
+        assert_eq!(shown.pixels, draw(screen));
+    }
+}
+
+#[test]
 fn frames_are_exact_and_hold_only_what_changed() {
     let mut screens = [plain("one\ntwo"), plain("one\nt█o"), plain("one\nt█o"), plain("one\nt█o")];
     for (screen, row) in screens[2..].iter_mut().zip(0..) {

@@ -2,6 +2,7 @@
 
 mod compare;
 mod gif;
+mod images;
 mod limits;
 mod png;
 mod seams;

@@ -18,6 +18,17 @@ fn lines(screen: &Screen) -> Vec<String> {
     values(screen, |node| node.has_tag_name("text").then(|| node.text().unwrap().to_owned()))
 }
 
+/// What a real viewer makes of the SVG of `screen`.
+pub fn viewed(screen: &Screen) -> Pixels {
+    let mut viewer = Command::new("rsvg-convert")
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .spawn()
+        .expect("rsvg-convert, from Debian's librsvg2-bin");
+    viewer.stdin.take().unwrap().write_all(file(screen).as_bytes()).unwrap();
+    decode_png(&viewer.wait_with_output().unwrap().stdout).unwrap()
+}
+
 #[test]
 fn screen_text_stays_text() {
     let text = "</text><script>alert(\"&amp;\")</script> ]]>\n  日本  e\u{301}";
@@ -49,13 +60,6 @@ fn a_viewer_shows_what_the_png_does() {
         "Ag 日本 😀 \u{f07b} \u{20000}\n╭─╬░█⣿\u{e0b0}",
         "fg=green bg=17 bold underline=curly",
     );
-    let mut viewer = Command::new("rsvg-convert")
-        .stdin(Stdio::piped())
-        .stdout(Stdio::piped())
-        .spawn()
-        .expect("rsvg-convert, from Debian's librsvg2-bin");
-    viewer.stdin.take().unwrap().write_all(file(&screen).as_bytes()).unwrap();
-    let shown = decode_png(&viewer.wait_with_output().unwrap().stdout).unwrap();
     // The two smooth their edges differently.
-    assert_eq!(compare(&draw(&screen), &shown, 64, &[]), None);
+    assert_eq!(compare(&draw(&screen), &viewed(&screen), 64, &[]), None);
 }

@@ -8,6 +8,9 @@ use crate::stream::{Csi, string_parts};
 impl Emulator {
     /// Carries out one whole `sequence`.
     pub(super) fn control(&mut self, sequence: &[u8]) {
+        if let Some(answer) = self.graphics.follow(sequence, &self.term) {
+            return self.answer(&answer);
+        }
         let is_done = match Csi::parse(sequence) {
             Some(csi) => self.answer_csi(csi) || self.control_csi(csi),
             None => self.control_other(sequence),
@@ -61,6 +64,8 @@ impl Emulator {
             [b'P', ..] => self.answer_dcs(string_parts(sequence).0),
             // The parser takes this for a line feed, which in newline mode does more.
             [b'D'] => self.term.index(),
+            // An old way to ask for the device attributes.
+            [b'Z'] => self.control(b"\x1b[c"),
             [b'6'] => self.term.back_index(),
             [b'9'] => self.term.forward_index(),
             [b'c'] => {

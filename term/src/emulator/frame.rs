@@ -10,10 +10,13 @@ use alacritty_terminal::vte::ansi::Timeout;
 
 use super::Emulator;
 use crate::Size;
+use crate::images::Protocol;
 use crate::limits::{FRAME_BYTES, FRAME_CELLS, FRAME_TIMEOUT, MAX_CELLS_PER_SIDE};
 use crate::stream::{Csi, Token};
 
 const SYNCHRONIZED: usize = 2026;
+/// What decoding one image counts as, in cells. A few bytes can make millions of pixels.
+const IMAGE_CELLS: usize = FRAME_CELLS / 32;
 
 pub struct Frame {
     deadline: Instant,
@@ -27,6 +30,8 @@ pub struct Frame {
 enum Held {
     Plain(Range<usize>),
     Control { raw: Range<usize>, interpreted: Range<usize> },
+    Image(Protocol, Range<usize>),
+    DroppedImage(Protocol),
     Other,
 }
 
@@ -45,6 +50,8 @@ impl Emulator {
                 Held::Control { raw, interpreted } => {
                     Token::Control { raw: &bytes[raw], interpreted: bytes[interpreted].into() }
                 }
+                Held::Image(protocol, raw) => Token::Image(protocol, &bytes[raw]),
+                Held::DroppedImage(protocol) => Token::DroppedImage(protocol),
                 Held::Other => Token::Dropped,
             });
         }
@@ -87,6 +94,11 @@ impl Frame {
                 self.tokens.push(Held::Control { raw: kept, interpreted: held });
                 self.cells += cells_touched(interpreted, size);
             }
+            (Token::Image(protocol, raw), _) => {
+                self.tokens.push(Held::Image(*protocol, keep(raw)));
+                self.cells += if protocol.is_part(raw) { 0 } else { IMAGE_CELLS };
+            }
+            (Token::DroppedImage(protocol), _) => self.tokens.push(Held::DroppedImage(*protocol)),
             _ => self.tokens.push(Held::Other),
         }
     }

@@ -9,9 +9,11 @@ use alacritty_terminal::term::cell::{Cell, Hyperlink};
 
 use super::Emulator;
 use crate::Row;
+use crate::images::is_mark;
 use crate::limits::{LINK_BYTES, LISTED_LINK_BYTES, MAX_LINK};
 
-/// The id of each [`Hyperlink`] whose "URI" is a link's number. Those with another id are no links.
+/// The id of each [`Hyperlink`] whose "URI" is a link's number. An image's mark has another id, and
+/// keeps the number of the link that it lies on.
 const ID: &str = "link";
 /// About what the tables cost for each target, beyond its text.
 const OVERHEAD: usize = 96;
@@ -32,7 +34,7 @@ struct Target {
 
 /// The number of the link in `cell`.
 pub fn number_in(cell: &Cell) -> Option<u64> {
-    cell.hyperlink().filter(|link| link.id() == ID)?.uri().parse().ok()
+    cell.hyperlink().filter(|link| link.id() == ID || is_mark(link))?.uri().parse().ok()
 }
 
 /// What a cell holds for the link that has `number`.

@@ -7,6 +7,7 @@ mod colors;
 mod control;
 mod frame;
 mod history;
+mod images;
 mod input_modes;
 mod links;
 mod queries;
@@ -34,10 +35,11 @@ use self::input_modes::InputModes;
 use self::links::Links;
 use self::terminal::Terminal;
 use crate::budget::Share;
+use crate::images::{Graphics, Protocol};
 use crate::limits::SCROLLBACK_LINES;
 use crate::spool::OpenStorage;
 use crate::stream::Token;
-use crate::{Colors, Palette, Size, Widths};
+use crate::{CELL_PIXELS, Colors, Palette, Size, Widths};
 
 /// How much plain output may wait to be drawn, on a screen with no side past `USUAL_SIDE`. On a
 /// larger one, where a byte can cost more, less may.
@@ -74,6 +76,7 @@ pub struct Emulator {
     palette: Palette,
     colors: Colors,
     links: Links,
+    graphics: Graphics,
     clipboard: Option<Arc<str>>,
 }
 
@@ -103,6 +106,7 @@ impl Emulator {
             palette: Palette::default(),
             colors: Colors::default(),
             links: Links::default(),
+            graphics: Graphics::new(Protocol::ALL, CELL_PIXELS),
             clipboard: None,
         }
     }
@@ -147,6 +151,8 @@ impl Emulator {
                 self.catch_up();
                 self.guarded(|emulator| emulator.control(interpreted));
             }
+            Token::Image(protocol, sequence) => self.take_image(*protocol, sequence),
+            Token::DroppedImage(protocol) => self.lose_image(*protocol),
             // A NUL draws nothing, and keeps the bytes on either side from forming a character.
             _ if !self.backlog.is_empty() => self.backlog.push(0),
             _ => {}
@@ -206,6 +212,7 @@ impl Emulator {
             std::mem::replace(self.term.grid_mut(), empty)
         });
         let has_graphemes = self.term.has_graphemes();
+        self.graphics.reset();
         self.term.reset_state();
         self.term.set_graphemes(has_graphemes);
         self.input_modes = InputModes::default();
@@ -278,6 +285,7 @@ impl Emulator {
         if catch_unwind(AssertUnwindSafe(|| draw(self))).is_err() {
             let mut fresh = Self::new(self.size(), self.answers.is_some(), self.history.storage());
             fresh.set_widths(self.term.first_widths());
+            fresh.graphics = self.graphics.blank();
             *self = Self { has_failed: true, palette: self.palette, ..fresh };
         }
     }

@@ -9,6 +9,9 @@ use super::{Emulator, read};
 use crate::CELL_PIXELS;
 use crate::stream::Csi;
 
+/// The primary device attributes: a VT220 with sixel (4) and colour (22).
+const ATTRIBUTES: &str = "\x1b[?62;4;22c";
+
 /// What XTGETTCAP tells, in terminfo's terms. A flag has no value.
 const CAPABILITIES: &[(&str, &str)] = &[
     ("TN", "xterm-256color"),
@@ -33,11 +36,12 @@ const CAPABILITIES: &[(&str, &str)] = &[
 impl Emulator {
     /// Answers `csi`, and returns whether it was such a question.
     pub(super) fn answer_csi(&mut self, csi: Csi<'_>) -> bool {
-        if !matches!(csi.function, b"n" | b"q" | b"t" | b"$p") {
+        if !matches!(csi.function, b"c" | b"n" | b"q" | b"t" | b"$p") {
             return false;
         }
         let (row, col) = self.term.reported_position();
         let answer = match (csi.marker, csi.function, csi.number_or(0, 0)) {
+            (None, b"c", 0) => ATTRIBUTES.into(),
             (None, b"n", 6) => format!("\x1b[{row};{col}R"),
             (Some(b'?'), b"n", 6) => format!("\x1b[?{row};{col}R"),
             (Some(b'>'), b"q", 0) => {

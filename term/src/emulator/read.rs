@@ -38,10 +38,13 @@ impl CursorLine {
 impl Emulator {
     /// What it shows.
     pub fn screen(&mut self) -> Screen {
-        self.screen_within(MAX_CELLS_PER_SIDE)
+        let mut screen = self.screen_within(MAX_CELLS_PER_SIDE);
+        screen.images = self.graphics.read(&self.term, &mut screen.rows);
+        screen
     }
 
     /// The part of the screen that is at most `reach` rows from the cursor, as a screen of its own.
+    /// It has no images.
     pub fn screen_within(&mut self, reach: u16) -> Screen {
         self.catch_up();
         let (point, size) = (self.term.grid().cursor.point, self.size());
@@ -62,6 +65,7 @@ impl Emulator {
             title: self.title.clone(),
             alternate: self.is_full_screen(),
             colors: self.colors.clone(),
+            images: <_>::default(),
             bells: self.term.bells,
             clipboard: self.clipboard.clone(),
         }

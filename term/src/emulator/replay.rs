@@ -28,6 +28,13 @@ impl Replay {
         })
     }
 
+    /// Makes it a terminal that passes over images. Call it before any output.
+    #[must_use]
+    pub fn without_images(mut self) -> Self {
+        self.emulator.set_graphics(&[], crate::CELL_PIXELS);
+        self
+    }
+
     /// Takes output, cut at any byte.
     pub fn feed(&mut self, bytes: &[u8]) {
         self.filter.feed(bytes, &mut |token| self.emulator.apply(&token));

@@ -10,6 +10,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use super::style::is_default;
 use super::{Cell, Colors, Cursor, Row, Screen, Style};
 use crate::Size;
+use crate::images::Images;
 use crate::limits::MAX_MARKS;
 
 /// What a terminal shows at one moment.
@@ -23,6 +24,8 @@ struct ScreenJson {
     alternate: bool,
     #[serde(default, skip_serializing_if = "Colors::is_empty")]
     colors: Colors,
+    #[serde(default, skip_serializing_if = "Images::is_empty")]
+    images: Images,
     /// How often the bell has rung.
     #[serde(default, skip_serializing_if = "is_default")]
     bells: u64,
@@ -90,11 +93,13 @@ impl ScreenJson {
         }
         let &Screen { size, cursor, alternate, bells, .. } = screen;
         let (title, colors) = (screen.title.clone(), screen.colors.clone());
-        Self { size, cursor, title, alternate, colors, bells, targets, styles, rows }
+        let images = screen.images.clone();
+        Self { size, cursor, title, alternate, colors, images, bells, targets, styles, rows }
     }
 
     fn into_screen(self) -> Result<Screen, Fault> {
-        let Self { size, cursor, title, alternate, colors, bells, targets, styles, rows } = self;
+        let Self { size, cursor, title, alternate, colors, images, bells, targets, styles, rows } =
+            self;
         if size.checked().is_err() {
             return Err("no terminal has its size");
         } else if rows.len() != usize::from(size.rows) {
@@ -117,6 +122,7 @@ impl ScreenJson {
             colors,
             bells,
             clipboard: None,
+            images,
         })
     }
 }

@@ -17,6 +17,7 @@ use serde::{Deserialize, Serialize};
 pub use style::{Color, Style, Underline};
 pub use styled::Span;
 
+use crate::images::Images;
 use crate::{Position, Size};
 
 /// What a terminal shows at one moment.
@@ -38,6 +39,8 @@ pub struct Screen {
     pub alternate: bool,
     /// The colours that the program has changed.
     pub colors: Colors,
+    /// The images that lie on its cells.
+    pub images: Images,
     /// How often the bell has rung.
     pub bells: u64,
     /// What a program last copied to the session's clipboard. It may be a password, so it is left
@@ -47,9 +50,11 @@ pub struct Screen {
 
 impl PartialEq for Screen {
     fn eq(&self, other: &Self) -> bool {
-        let Self { size, rows, cursor, title, alternate, colors, bells: _, clipboard: _ } = self;
+        let Self { size, rows, cursor, title, alternate, colors, images, bells: _, clipboard: _ } =
+            self;
         (size, cursor, alternate) == (&other.size, &other.cursor, &other.alternate)
             && (title, colors, rows) == (&other.title, &other.colors, &other.rows)
+            && *images == other.images
     }
 }
 
@@ -165,6 +170,7 @@ impl Screen {
             title: String::new(),
             alternate: false,
             colors: Colors::default(),
+            images: Images::default(),
             bells: 0,
             clipboard: None,
         }

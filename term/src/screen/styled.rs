@@ -77,6 +77,7 @@ impl Screen {
         for (name, value) in self.colors.named() {
             _ = writeln!(styled, "color {name}={value}");
         }
+        _ = write!(styled, "{}", self.images);
         if self.bells > 0 {
             _ = writeln!(styled, "bells {}", self.bells);
         }

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use super::sequence::{ESC, Extent, parameters, swallows_text};
 use super::{Mark, Piece, Splitter, string_parts};
+use crate::images::Protocol;
 use crate::limits::{MAX_CELLS_PER_SIDE, MAX_SEQUENCE};
 
 /// The emulator stacks up thousands of titles, so each must be short.
@@ -33,6 +34,10 @@ pub enum Token<'a> {
     Mark(u32, Mark),
     /// A sequence that was dropped, being too long or never ended.
     Dropped,
+    /// A sequence about images. It may have been abandoned before its end.
+    Image(Protocol, &'a [u8]),
+    /// One that was dropped for being too long.
+    DroppedImage(Protocol),
 }
 
 /// Turns output, cut at any byte, into [`Token`]s. The default one believes no marks.
@@ -69,10 +74,15 @@ impl Filter {
         self.splitter.feed(bytes, most, is_plain, |piece| {
             emit(match piece {
                 Piece::Text(text) => Token::Plain(text),
+                Piece::Sequence(raw) | Piece::Broken(raw)
+                    if let Some(protocol) = Protocol::of(raw) =>
+                {
+                    Token::Image(protocol, raw)
+                }
                 Piece::Sequence(raw) => self.sorter.sort(raw),
                 Piece::Broken(raw) if is_copy(raw) => withheld(HALF_COPIED),
                 Piece::Broken(raw) => withheld(raw),
-                Piece::Overlong => Token::Dropped,
+                Piece::Overlong(image) => image.map_or(Token::Dropped, Token::DroppedImage),
             });
         })
     }
@@ -162,7 +172,7 @@ mod tests {
                 Token::Plain(bytes) => shown.extend(bytes),
                 Token::Control { interpreted, .. } => shown.extend(interpreted.iter()),
                 Token::Mark(_, mark) => marks.push(mark),
-                Token::Dropped => {}
+                Token::Dropped | Token::Image(..) | Token::DroppedImage(_) => {}
             });
         }
         (String::from_utf8(shown).unwrap(), marks)

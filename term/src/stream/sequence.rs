@@ -123,7 +123,7 @@ pub fn moves_up(raw: &[u8]) -> bool {
 /// answer more than our emulator does, and it errs towards yes.
 pub fn may_be_query(sequence: &[u8]) -> bool {
     match sequence {
-        [ESC, b'Z'] | [ESC, b'P', ..] => true,
+        [ESC, b'Z'] | [ESC, b'P', ..] | [ESC, b'_', b'G', ..] => true,
         [ESC, b']', payload @ ..] => payload.contains(&b'?'),
         [ESC, b'[', .., b'h' | b'l'] => false,
         [ESC, b'[', .., b'c' | b'n' | b't' | b'x'] => true,

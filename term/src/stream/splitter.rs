@@ -1,6 +1,8 @@
 //! Cuts output into whole characters and whole escape sequences, wherever it was cut before.
 
 use super::sequence::{ESC, Extent, measure, whole_characters};
+use crate::images::Protocol;
+use crate::limits::MAX_IMAGE_SEQUENCE;
 
 /// A piece of output.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -11,8 +13,8 @@ pub enum Piece<'a> {
     Sequence(&'a [u8]),
     /// A sequence that was abandoned, and does nothing.
     Broken(&'a [u8]),
-    /// A sequence that was too long to keep.
-    Overlong,
+    /// A sequence that was too long to keep, and its protocol if it held an image.
+    Overlong(Option<Protocol>),
 }
 
 /// Holds back the start of a character or sequence until its end arrives.
@@ -23,12 +25,20 @@ pub struct Splitter {
     held: Vec<u8>,
     /// The held sequence passed the limit, so only its first and last bytes are here.
     is_overlong: bool,
+    /// The protocol of that sequence, if it holds an image.
+    overlong_image: Option<Protocol>,
 }
 
 impl Splitter {
-    /// A splitter that keeps sequences of at most `max_sequence` bytes.
+    /// A splitter that keeps sequences of at most `max_sequence` bytes. Images have their own limit.
     pub fn new(max_sequence: usize) -> Self {
-        Self { max_sequence, knows_titles: true, held: Vec::new(), is_overlong: false }
+        Self {
+            max_sequence,
+            knows_titles: true,
+            held: Vec::new(),
+            is_overlong: false,
+            overlong_image: None,
+        }
     }
 
     /// Takes `ESC k` for a whole sequence, as xterm does. In tmux it starts a window's title.
@@ -75,12 +85,19 @@ impl Splitter {
         } else if used > 0 {
             held = held[used..known + taken].to_vec();
         }
-        if held.len() > self.max_sequence {
-            self.is_overlong = true;
+        if self.is_too_long(&held) {
+            if !std::mem::replace(&mut self.is_overlong, true) {
+                self.overlong_image = Protocol::of(&held);
+            }
             held = vec![held[0], held[1], held[held.len() - 1]];
         }
         self.held = held;
         taken
+    }
+
+    fn is_too_long(&self, sequence: &[u8]) -> bool {
+        sequence.len() > self.max_sequence
+            && (sequence.len() > MAX_IMAGE_SEQUENCE || Protocol::of(sequence).is_none())
     }
 
     /// Emits what is whole in `bytes`, of which the first `known` were held. Returns its length, and
@@ -113,8 +130,10 @@ impl Splitter {
                 emit(Piece::Text(&bytes[text_start..start]));
             }
             text_start = at;
-            if std::mem::take(&mut self.is_overlong) || length > self.max_sequence {
-                emit(Piece::Overlong);
+            if std::mem::take(&mut self.is_overlong) {
+                emit(Piece::Overlong(self.overlong_image));
+            } else if self.is_too_long(raw) {
+                emit(Piece::Overlong(Protocol::of(raw)));
             } else {
                 emit(if is_whole { Piece::Sequence(raw) } else { Piece::Broken(raw) });
             }

@@ -1,44 +1,70 @@
 //! The output of a session, as it was written.
 
+use std::collections::VecDeque;
 use std::ops::Range;
 
 use crate::limits::TRANSCRIPT_BYTES;
 use crate::spool::{OpenStorage, Spool};
 
+/// Shorter images are not remembered, or a flood of them would cost more memory than its bytes.
+const SHORTEST_IMAGE: usize = 64;
+
 /// The newest output of a session, addressed by offsets that count from its first byte.
 #[derive(Debug)]
-pub struct Transcript(Spool);
+pub struct Transcript {
+    bytes: Spool,
+    /// Where the sequences that hold images are, oldest first. From its middle on, one would read
+    /// as text.
+    images: VecDeque<Range<u64>>,
+}
 
 impl Transcript {
     /// An empty transcript, which turns to `storage` once the memory budget is spent.
     pub fn new(storage: OpenStorage) -> Self {
-        Self(Spool::new(storage))
+        Self { bytes: Spool::new(storage), images: VecDeque::new() }
     }
 
     /// The offset of the oldest byte that is kept.
     pub fn start(&self) -> u64 {
-        self.0.start()
+        self.bytes.start()
     }
 
     /// The offset that the next byte will have.
     pub fn end(&self) -> u64 {
-        self.0.end()
+        self.bytes.end()
     }
 
     /// Appends `bytes`, and lets go of what is then too old.
     pub fn push(&mut self, bytes: &[u8]) {
-        self.0.push(bytes);
-        self.0.drop_before(self.end().saturating_sub(TRANSCRIPT_BYTES as u64));
+        self.bytes.push(bytes);
+        self.bytes.drop_before(self.end().saturating_sub(TRANSCRIPT_BYTES as u64));
     }
 
-    /// The part of `range` that is kept, and the offset at which that part starts.
+    /// Appends a sequence that holds an image.
+    pub fn push_image(&mut self, sequence: &[u8]) {
+        let start = self.end();
+        self.push(sequence);
+        self.images.drain(..self.images.partition_point(|image| image.end <= self.bytes.start()));
+        if sequence.len() >= SHORTEST_IMAGE {
+            self.images.push_back(start..self.end());
+        }
+    }
+
+    /// `offset`, or the end of the image that it lies within.
+    pub fn past_image(&self, offset: u64) -> u64 {
+        let next = self.images.get(self.images.partition_point(|image| image.end <= offset));
+        next.filter(|image| image.start < offset).map_or(offset, |image| image.end)
+    }
+
+    /// The part of `range` that is kept, and the offset at which that part starts. It never starts
+    /// within an image.
     pub fn read(&self, mut range: Range<u64>) -> (u64, Vec<u8>) {
         if range.start < self.start() {
             // The oldest byte may be in mid-sequence, so start at a line if one is near.
-            let (start, head) = self.0.read(0..range.end.min(self.start() + 4096));
+            let (start, head) = self.bytes.read(0..range.end.min(self.start() + 4096));
             range.start = start + memchr::memchr(b'\n', &head).map_or(0, |at| at as u64 + 1);
         }
-        self.0.read(range)
+        self.bytes.read(self.past_image(range.start)..range.end)
     }
 }
 

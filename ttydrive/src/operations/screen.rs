@@ -1,6 +1,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::images::Images;
 use crate::operation::{Call, Effects, Operation, Printout};
 use crate::{Colors, Cursor, Link, Result, Row, Screen, Size, Span};
 
@@ -29,7 +30,7 @@ pub enum ScreenFormat {
     Styled,
     /// The text with colours, for a terminal
     Ansi,
-    /// The text, spans, links, cursor, size, title, changed colours, bells and clipboard as JSON
+    /// The text, spans, links, images, cursor, size, title, changed colours, bells and clipboard as JSON
     Json,
 }
 
@@ -65,6 +66,9 @@ pub struct Shown {
     /// For `json`: what a program last copied to the session's clipboard.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub clipboard: Option<String>,
+    /// Where images are, and why any are not shown.
+    #[serde(default, skip_serializing_if = "Images::is_empty")]
+    pub images: Images,
 }
 
 impl Operation for ReadScreen {
@@ -96,7 +100,7 @@ impl Operation for ReadScreen {
         let links_in = |rows| if is_json { Link::all_in(rows) } else { Vec::new() };
         let (links, scrollback_links) = (links_in(&screen.rows), links_in(&above));
         let clipboard = screen.clipboard.as_deref().filter(|_| is_json).map(str::to_owned);
-        let Screen { size, cursor, title, alternate, colors, bells, .. } = screen;
+        let Screen { size, cursor, title, alternate, colors, bells, images, .. } = screen;
         Ok(Shown {
             text,
             size,
@@ -109,6 +113,7 @@ impl Operation for ReadScreen {
             colors,
             bells,
             clipboard,
+            images,
         })
     }
 

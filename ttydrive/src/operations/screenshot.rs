@@ -6,10 +6,11 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::backend::Area;
+use crate::images::DroppedImage;
 use crate::operation::values::render_options;
 use crate::operation::{Call, CallSite, Effects, Operation, Printout};
 use crate::render::Theme;
-use crate::{Capture, CaptureOptions, Result};
+use crate::{Capture, CaptureOptions, Picture, Result};
 
 /// Save the screen as a PNG or SVG
 ///
@@ -42,6 +43,9 @@ pub struct Saved {
     pub bytes: usize,
     /// The characters that were drawn as placeholders.
     pub missing: Vec<char>,
+    /// Why images that the program sent are not in it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub dropped_images: Vec<DroppedImage>,
     /// The picture in base64, for a caller that named no file.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub png: Option<String>,
@@ -69,12 +73,14 @@ impl Operation for Screenshot {
             None => session.png(&options).await?,
         };
         let png = self.file.is_none().then(|| BASE64_STANDARD.encode(&picture.bytes));
-        Ok(Saved { path: self.file, bytes: picture.bytes.len(), missing: picture.missing, png })
+        let Picture { bytes, missing, dropped_images } = picture;
+        Ok(Saved { path: self.file, bytes: bytes.len(), missing, dropped_images, png })
     }
 
     fn print(&self, saved: &Saved) -> Printout {
-        Printout::lines(saved.path.clone().unwrap_or_default().display().to_string())
-            .undrawn(&saved.missing)
+        let path = Printout::lines(saved.path.clone().unwrap_or_default().display().to_string());
+        let remarks = saved.dropped_images.iter().map(DroppedImage::to_string);
+        remarks.fold(path.undrawn(&saved.missing), Printout::note)
     }
 
     fn file(&self) -> Option<&Path> {

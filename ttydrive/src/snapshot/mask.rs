@@ -5,6 +5,7 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
+use crate::images::Images;
 use crate::{Cell, Colors, Cursor, Error, Needle, Position, Result, Screen, Style};
 
 /// Cells to leave out. They count as blank, and so does a cursor among them.
@@ -142,7 +143,13 @@ pub fn view(mut screen: Screen, masks: &[Mask], text_only: bool) -> Screen {
     if text_only || !screen.cursor.visible {
         screen.cursor = Cursor::default();
     }
-    Screen { title: String::new(), alternate: false, colors: Colors::default(), ..screen }
+    Screen {
+        title: String::new(),
+        alternate: false,
+        colors: Colors::default(),
+        images: Images::default(),
+        ..screen
+    }
 }
 
 #[cfg(test)]

@@ -21,6 +21,7 @@
 
 mod explain;
 mod file;
+mod imageless;
 #[cfg(feature = "insta")]
 mod macros;
 mod mask;

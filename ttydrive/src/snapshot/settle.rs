@@ -6,7 +6,7 @@ use parking_lot::Mutex;
 use ttydrive_core::Session;
 
 use super::shot::{Baseline, Shot};
-use super::{Form, Options, explain, mask};
+use super::{Form, Options, explain, imageless, mask};
 use crate::{Error, ErrorKind, Result, Screen, State, Step, hint};
 
 /// When updating, how long a program that waits for input has to come back to the baseline.
@@ -31,6 +31,15 @@ pub async fn until_matched(
         };
         let shot = Shot::take(session, screen, form, options).await?;
         let lines = baseline.map(|it| shot.differences(it, options.tolerance)).unwrap_or_default();
+        if let Some(baseline) = baseline.filter(|_| !lines.is_empty())
+            && let Some(screen) = imageless::screen(session).await?
+        {
+            let view = mask::view(screen, &options.masks, options.text_only);
+            let old = Shot::take(session, view, form, options).await?;
+            if old.differences(baseline, options.tolerance).is_empty() {
+                return Ok((old, Vec::new()));
+            }
+        }
         if lines.is_empty() || had_ended {
             return Ok((shot, lines));
         }

@@ -81,8 +81,15 @@ impl SessionState {
                     self.typing.note_query();
                 }
             }
+            Token::Image(_, raw) => {
+                self.printing.note_image(self.emulator.has_images());
+                self.timeline.push_image(raw);
+                if may_be_query(raw) {
+                    self.typing.note_query();
+                }
+            }
             Token::Mark(level, mark) => self.take_mark(level, mark),
-            Token::Dropped => {
+            Token::Dropped | Token::DroppedImage(_) => {
                 // A sequence that does nothing stands in for it, so that the gap lies within output.
                 self.timeline.push_output(b"\x1b\\");
                 self.note_gap();

@@ -19,6 +19,7 @@ use std::time::Instant;
 pub use life::End;
 pub use shared::SharedState;
 use ttydrive_term::emulator::{CursorLine, Emulator};
+use ttydrive_term::images::Protocol;
 use ttydrive_term::stream::{Filter, Transcript};
 pub use typing::Part;
 
@@ -48,6 +49,7 @@ pub struct SessionState {
     exchanges: Exchanges,
     outbox: Outbox,
     idle: IdleTimes,
+    first_size: Size,
     /// The last state on the timeline.
     announced: State,
 }
@@ -68,12 +70,23 @@ impl SessionState {
             exchanges: Exchanges::default(),
             outbox: Outbox::default(),
             idle: IdleTimes::default(),
+            first_size: size,
             announced: State::Running,
         }
     }
 
     pub fn set_widths(&mut self, widths: crate::Widths) {
         self.emulator.set_widths(widths);
+    }
+
+    /// Has the emulator show only the images that the backend's own terminal does, so that the two
+    /// agree on where the cursor is.
+    pub fn set_graphics(&mut self, protocols: &'static [Protocol], cell: (u16, u16)) {
+        self.emulator.set_graphics(protocols, cell);
+    }
+
+    pub fn first_size(&self) -> Size {
+        self.first_size
     }
 
     /// Takes over a shell that an earlier owner marked, and whatever command it is running.

@@ -8,14 +8,23 @@ pub struct Printing {
     at: Instant,
     last_line_start: u64,
     has_drawn: bool,
+    has_sent_images: bool,
     is_alternate_left_on: bool,
     gaps: Vec<u64>,
 }
 
 impl Printing {
     pub(super) fn new() -> Self {
-        let (last_line_start, has_drawn, is_alternate_left_on, gaps) = Default::default();
-        Self { at: Instant::now(), last_line_start, has_drawn, is_alternate_left_on, gaps }
+        let (last_line_start, has_drawn, has_sent_images, is_alternate_left_on, gaps) =
+            Default::default();
+        Self {
+            at: Instant::now(),
+            last_line_start,
+            has_drawn,
+            has_sent_images,
+            is_alternate_left_on,
+            gaps,
+        }
     }
 
     /// When the newest output came.
@@ -31,6 +40,11 @@ impl Printing {
     /// Whether any text has been printed.
     pub fn has_drawn(&self) -> bool {
         self.has_drawn
+    }
+
+    /// Whether any sequence about images has been printed.
+    pub fn has_sent_images(&self) -> bool {
+        self.has_sent_images
     }
 
     /// Whether a prompt has been used since the alternate screen came on. Then that screen was left
@@ -62,6 +76,11 @@ impl Printing {
         if is_cursor_down(sequence) {
             self.last_line_start = offset + sequence.len() as u64;
         }
+    }
+
+    pub(super) fn note_image(&mut self, shows: bool) {
+        self.has_sent_images = true;
+        self.has_drawn |= shows;
     }
 
     pub(super) fn note_repaint(&mut self) {
