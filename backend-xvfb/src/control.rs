@@ -52,7 +52,7 @@ async fn connect_on(
     backend: &XvfbBackend,
     spec: SpawnSpec,
 ) -> Result<Connection> {
-    let (parts, processes) = start::start(backend, host, &spec.display).await?;
+    let (parts, processes) = start::start(backend, host, &spec.display, &spec.palette).await?;
     let layout = parts.layout;
     let (size, extent) = match spec.display.pixels {
         Some(_) => (layout.size_in(parts.display)?, parts.display),

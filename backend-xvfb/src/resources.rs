@@ -1,6 +1,6 @@
 //! xterm's settings. It reads no others.
 
-use ttydrive_core::Color;
+use ttydrive_core::{Color, Palette};
 
 use crate::display::PING;
 use crate::layout::{BORDER, DEFAULT_DISPLAY, Extent};
@@ -59,7 +59,7 @@ const FIXED: &[&str] = &[
 ];
 
 /// The arguments that give xterm its settings, for a font of `points` on `display`.
-pub fn arguments(points: f32, display: Extent) -> impl Iterator<Item = String> {
+pub fn arguments(points: f32, display: Extent, palette: &Palette) -> impl Iterator<Item = String> {
     let color = |name: &str, [red, green, blue]: [u8; 3]| {
         format!("{name}: {}", Color::Rgb(red, green, blue))
     };
@@ -73,10 +73,14 @@ pub fn arguments(points: f32, display: Extent) -> impl Iterator<Item = String> {
         // A ping is answered with a fixed string. If it made xterm interpret a fence instead, xterm
         // could go to sleep during a resize with that fence unread.
         format!("VT100.translations: #override <Message>{PING}: string(\"{ANSWER}\")"),
-        color("foreground", Color::FOREGROUND),
-        color("background", Color::BACKGROUND),
+        color("foreground", palette.foreground),
+        color("background", palette.background),
     ];
-    let palette = (0..16).map(move |index| color(&format!("color{index}"), Color::palette(index)));
-    let settings = FIXED.iter().map(ToString::to_string).chain(chosen).chain(palette);
+    // Without a colour of its own, the cursor has that of the text under it.
+    let cursor =
+        (palette.cursor != palette.foreground).then(|| color("cursorColor", palette.cursor));
+    let ansi =
+        (0..).zip(palette.ansi).map(move |(index, rgb)| color(&format!("color{index}"), rgb));
+    let settings = FIXED.iter().map(ToString::to_string).chain(chosen).chain(cursor).chain(ansi);
     settings.flat_map(|setting| ["-xrm".to_owned(), format!("*{setting}")])
 }

@@ -49,6 +49,7 @@ pub async fn start(
     backend: &XvfbBackend,
     host: &Host,
     spec: &DisplaySpec,
+    palette: &ttydrive_core::Palette,
 ) -> Result<(Parts, Processes)> {
     let points = fonts::points(spec)?;
     let display = spec.pixels.map_or(Ok(DEFAULT_DISPLAY), |(width, height)| {
@@ -68,7 +69,7 @@ pub async fn start(
     let xterm = host.start(&xterm, |command| {
         command
             .args(["-Sttydrive/0", "-geometry", &format!("{}+0+0", Size::default())])
-            .args(resources::arguments(points, display))
+            .args(resources::arguments(points, display, palette))
             .env("DISPLAY", format!("unix/:{}", address.number))
             .env("XAUTHORITY", &address.authority)
             .env("FONTCONFIG_FILE", &fonts.config)

@@ -29,7 +29,8 @@ pub use ttydrive_term::{
     CELL_PIXELS, Cell, Cleaner, Color, Colors, Cursor, CursorShape, Error, ErrorKind, Gesture,
     Hint, HintPart, Key, KeyCode, Link, Match, Modes, Modifiers, MouseAction, MouseButton,
     MouseEncoding, MouseEvent, MouseMode, Needle, Palette, Position, Replay, Result, Row, Screen,
-    Size, Span, Spool, Step, Style, Underline, Widths, hint, images, limits, markup, text_form,
+    Size, Span, Spool, Step, Style, Theme, Underline, Widths, hint, images, limits, markup,
+    text_form,
 };
 
 /// The result of a task that nobody aborts. Its panic becomes the caller's.

@@ -11,6 +11,7 @@ use ttydrive_term::{Error, ErrorKind, Result, Screen, Size};
 use crate::color::Rgb;
 use crate::glyph::Atlas;
 use crate::images::Pieces;
+use crate::inks::Inks;
 use crate::layout::{RowLayout, cursor_in, rows};
 use crate::metrics::Metrics;
 use crate::palette::Indexed;
@@ -160,8 +161,12 @@ impl Canvas {
         let metrics = self.metrics.shrunk_until(screen.size, |width, height| {
             width as usize <= canvas_width && height as usize <= canvas_height
         });
-        let (grid, background) = (metrics.grid(), self.theme.background());
-        let before = self.shown.replace(screen.clone()).filter(|old| old.size == screen.size);
+        let inks = Inks::new(&self.theme, screen);
+        let (grid, background) = (metrics.grid(), inks.background);
+        let before = self
+            .shown
+            .replace(screen.clone())
+            .filter(|old| old.size == screen.size && old.colors == screen.colors);
         let mut area = None;
         if before.is_none() {
             self.pixels.fill(background);
@@ -181,7 +186,7 @@ impl Canvas {
                     continue;
                 }
                 band.fill(background);
-                let layout = RowLayout::new(cells, cursor, &self.theme);
+                let layout = RowLayout::new(cells, cursor, &inks);
                 paint_row(&mut band, &layout, &images, atlas, &mut BTreeSet::new());
                 let top = grid.top as usize + row * grid.cell_height as usize;
                 for (y, line) in (top..canvas_height).zip(band.chunks(stride)) {

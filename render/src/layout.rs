@@ -2,18 +2,16 @@
 
 use std::ops::Range;
 
-use ttydrive_term::{Cell, CursorShape, Screen, Style, Underline};
+use ttydrive_term::{Cell, CursorShape, Screen, Underline};
 
-use crate::Theme;
-use crate::color::{OPAQUE, Rgb, blend};
-use crate::glyph::{Cluster, Glyph, emoji};
-
-const DIM: u8 = OPAQUE * 5 / 8;
+use crate::color::Rgb;
+use crate::glyph::{Cluster, Glyph, emoji, fills_area};
+use crate::inks::Inks;
 
 /// What to paint for one row: first the backgrounds, then the stamps in order.
 #[derive(Default)]
 pub struct RowLayout {
-    /// The runs of columns whose background is not the theme's.
+    /// The runs of columns whose background is not the screen's own.
     pub backgrounds: Vec<(Range<usize>, Rgb)>,
     pub stamps: Vec<Stamp>,
 }
@@ -39,27 +37,32 @@ pub fn cursor_in(screen: &Screen, row: usize) -> Option<(usize, CursorShape)> {
 }
 
 impl RowLayout {
-    pub fn new(cells: &[Cell], cursor: Option<(usize, CursorShape)>, theme: &Theme) -> Self {
+    pub fn new(cells: &[Cell], cursor: Option<(usize, CursorShape)>, inks: &Inks) -> Self {
         let mut layout = Self { stamps: Vec::with_capacity(cells.len()), ..Self::default() };
         let (mut col, mut text_drawn_to) = (0, 0);
-        while let Some(Cell { style, width, .. }) = cells.get(col) {
+        let mut last_colors = None;
+        while let Some(Cell { ch, style, width, .. }) = cells.get(col) {
             let span = col..(col + usize::from(*width).clamp(1, 2)).min(cells.len());
             let cursor = cursor.filter(|(at, _)| span.contains(at)).map(|(_, shape)| shape);
-            let (mut ink, mut paper) = colors(style, theme);
-            let cursor_color = if ink == paper { paper ^ 0xffffff } else { ink };
+            let look = (*style, fills_area(*ch));
+            let known = last_colors.filter(|(last, _)| *last == look);
+            let (_, (mut ink, mut paper)) =
+                *last_colors.insert(known.unwrap_or_else(|| (look, inks.of_cell(style, look.1))));
+            let cursor_color =
+                inks.cursor.unwrap_or(if ink == paper { paper ^ 0xffffff } else { ink });
             if cursor == Some(CursorShape::Block) {
                 (ink, paper) = (paper, cursor_color);
             }
-            if paper != theme.background() {
+            if paper != inks.background {
                 layout.fill(span.clone(), paper);
             }
             if !style.hidden {
                 if style.underline != Underline::None {
-                    let color = theme.resolve(style.underline_color, ink);
+                    let color = inks.resolve(style.underline_color, ink);
                     layout.rule(span.clone(), Glyph::Underline(style.underline), color);
                 }
                 if col >= text_drawn_to && !is_blank(&cells[col]) {
-                    let (cluster, length) = cluster(&cells[col..], span.len());
+                    let (cluster, length) = cluster(&cells[col..], span.len(), inks);
                     layout.stamps.push(Stamp { col, glyph: Glyph::Text(cluster), color: ink });
                     text_drawn_to = col + length;
                 }
@@ -91,27 +94,20 @@ impl RowLayout {
     }
 }
 
-/// The colours of a cell's text and of what lies behind it.
-fn colors(style: &Style, theme: &Theme) -> (Rgb, Rgb) {
-    let fg = theme.resolve(style.fg, theme.foreground());
-    let bg = theme.resolve(style.bg, theme.background());
-    let (ink, paper) = if style.inverse { (bg, fg) } else { (fg, bg) };
-    (if style.dim { blend(paper, ink, DIM) } else { ink }, paper)
-}
-
 fn is_blank(cell: &Cell) -> bool {
     cell.width == 0 || cell.is_space()
 }
 
 /// The cluster that starts at the first of `cells`, which is `width` wide, and how many cells hold
 /// its text.
-fn cluster(cells: &[Cell], width: usize) -> (Cluster, usize) {
+fn cluster(cells: &[Cell], width: usize, inks: &Inks) -> (Cluster, usize) {
     let Cell { ch, marks, style, .. } = &cells[0];
     let mut cluster = Cluster {
         ch: *ch,
         rest: marks.clone(),
         wide: width == 2,
         may_spill: false,
+        takes_text_color: inks.adjusts_contrast && emoji::is_black_sign(*ch),
         bold: style.bold,
         italic: style.italic,
     };

@@ -19,13 +19,13 @@ mod compare;
 mod gif;
 mod glyph;
 mod images;
+mod inks;
 mod layout;
 mod metrics;
 mod palette;
 mod png;
 mod raster;
 mod svg;
-mod theme;
 
 pub use self::compare::{Difference, PixelRect, compare};
 pub use self::gif::GifWriter;
@@ -33,7 +33,7 @@ pub use self::metrics::{FONT_SIZES, MAX_PIXELS};
 pub use self::png::{decode_png, encode_png};
 pub use self::raster::{Rendered, render};
 pub use self::svg::svg;
-pub use self::theme::Theme;
+pub use ttydrive_term::Theme;
 
 /// How a screen is drawn.
 #[derive(Clone, Debug, PartialEq)]

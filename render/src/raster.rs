@@ -9,6 +9,7 @@ use crate::RenderOptions;
 use crate::color::{Rgb, blend};
 use crate::glyph::Atlas;
 use crate::images::{Depth, Pieces};
+use crate::inks::Inks;
 use crate::layout::{RowLayout, cursor_in, rows};
 use crate::metrics::Metrics;
 
@@ -30,7 +31,8 @@ pub fn render(screen: &Screen, options: &RenderOptions) -> Result<Rendered> {
     let metrics = Metrics::for_pixels(options.font_size, screen.size)?;
     let (width, height) = metrics.picture(screen.size);
     let (grid, stride) = (metrics.grid(), width as usize);
-    let background = options.theme.background();
+    let inks = Inks::new(&options.theme, screen);
+    let background = inks.background;
     let mut data = Vec::with_capacity(stride * height as usize);
     let mut missing = BTreeSet::new();
     data.resize(stride * grid.top as usize, background);
@@ -39,7 +41,7 @@ pub fn render(screen: &Screen, options: &RenderOptions) -> Result<Rendered> {
             // Clearing one band at a time keeps it in the processor's cache while it is painted.
             let start = data.len();
             data.resize(start + stride * grid.cell_height as usize, background);
-            let layout = RowLayout::new(cells, cursor_in(screen, row), &options.theme);
+            let layout = RowLayout::new(cells, cursor_in(screen, row), &inks);
             paint_row(
                 &mut data[start..],
                 &layout,

@@ -10,6 +10,7 @@ use crate::RenderOptions;
 use crate::color::OPAQUE;
 use crate::glyph::{Atlas, Layer};
 use crate::images::{Depth, Pieces};
+use crate::inks::Inks;
 use crate::layout::{RowLayout, cursor_in, rows};
 use crate::metrics::Metrics;
 
@@ -33,15 +34,16 @@ fn write_svg(
 ) -> fmt::Result {
     let metrics = atlas.metrics();
     let ((width, height), grid) = (metrics.picture(screen.size), metrics.grid());
+    let inks = Inks::new(&options.theme, screen);
     let layouts = || {
         let rows = rows(screen).enumerate();
-        rows.map(|(row, cells)| RowLayout::new(cells, cursor_in(screen, row), &options.theme))
+        rows.map(|(row, cells)| RowLayout::new(cells, cursor_in(screen, row), &inks))
     };
     writeln!(
         file,
         r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}">"#
     )?;
-    let background = options.theme.background();
+    let background = inks.background;
     writeln!(file, r##"<rect width="{width}" height="{height}" fill="#{background:06x}"/>"##)?;
 
     let (mut numbers, mut outlines) = (HashMap::new(), Vec::new());

@@ -21,6 +21,7 @@ mod screen;
 pub mod spool;
 pub mod stream;
 mod text_form;
+mod theme;
 mod widths;
 
 pub use emulator::Replay;
@@ -38,4 +39,5 @@ pub use screen::{
 };
 pub use spool::Spool;
 pub use stream::Cleaner;
+pub use theme::Theme;
 pub use widths::Widths;

@@ -47,6 +47,7 @@ mod snapshots;
 mod ssh;
 mod stdio;
 mod terminal;
+mod themes;
 mod timeline;
 #[cfg(feature = "tmux")]
 mod tmux;

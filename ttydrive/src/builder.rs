@@ -89,6 +89,12 @@ impl Builder {
         self
     }
 
+    /// Sets the colours that the program is told of, and that its pictures have.
+    pub fn theme(mut self, theme: crate::Theme) -> Self {
+        self.options.theme = theme;
+        self
+    }
+
     /// Sets the display size and font of [`Backend::Xvfb`].
     pub fn display(mut self, display: DisplaySpec) -> Self {
         self.options.display = display;

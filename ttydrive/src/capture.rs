@@ -11,7 +11,8 @@ use crate::{Error, Result, hint};
 /// How to picture a session.
 #[derive(Clone, Debug, Default)]
 pub struct CaptureOptions {
-    /// The theme and font size, where ttydrive draws the picture.
+    /// The theme and font size, where ttydrive draws the picture. The default theme stands for the
+    /// session's own.
     pub render: RenderOptions,
     /// The part of the display, where a real terminal draws it.
     pub area: Area,
@@ -47,25 +48,11 @@ pub trait Capture {
 
 impl Capture for Session {
     async fn pixels(&self, options: &CaptureOptions) -> Result<Rendered> {
-        self.refresh().await?;
-        match self.real_pixels(options.area).await? {
-            Some(_) if options.render != RenderOptions::default() => Err(Error::usage(
-                "xterm draws this PNG, so a theme or font size cannot be chosen now",
-                hint!["give the font size to ", Open, ", or save an SVG"],
-            )),
-            Some(pixels) => Ok(Rendered { pixels, missing: Vec::new() }),
-            None if options.area == Area::Display => Err(Error::usage(
-                format!("the {} backend has no display", self.backend()),
-                "use the xvfb backend, or capture only the terminal",
-            )),
-            None => render::render(&self.screen(), &options.render),
-        }
+        pixels(self, &with_own_theme(self, options)).await
     }
 
     async fn png(&self, options: &CaptureOptions) -> Result<Picture> {
-        let Rendered { pixels, missing } = self.pixels(options).await?;
-        let dropped_images = self.screen().images.dropped.into_iter().collect();
-        Ok(Picture { bytes: render::encode_png(&pixels), missing, dropped_images })
+        png(self, &with_own_theme(self, options)).await
     }
 
     async fn screenshot(
@@ -73,25 +60,64 @@ impl Capture for Session {
         path: impl AsRef<Path> + Send,
         options: &CaptureOptions,
     ) -> Result<Picture> {
-        let path = path.as_ref();
-        let picture = match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
-            Some("png") => self.png(options).await?,
-            Some("svg") => {
-                let screen = self.screen();
-                let bytes = render::svg(&screen, &options.render)?.into_bytes();
-                let missing = render::render(&screen, &options.render)?.missing;
-                Picture {
-                    bytes,
-                    missing,
-                    dropped_images: screen.images.dropped.into_iter().collect(),
-                }
-            }
-            _ => {
-                let message = format!("cannot tell the format of {}", path.display());
-                return Err(Error::usage(message, "end the name in .png or .svg"));
-            }
-        };
-        files::write_atomically(path, &picture.bytes)?;
-        Ok(picture)
+        screenshot(self, path.as_ref(), &with_own_theme(self, options)).await
     }
+}
+
+fn with_own_theme(session: &Session, options: &CaptureOptions) -> CaptureOptions {
+    let mut options = options.clone();
+    if options.render.theme == <_>::default() {
+        options.render.theme = session.theme().clone();
+    }
+    options
+}
+
+async fn pixels(session: &Session, options: &CaptureOptions) -> Result<Rendered> {
+    session.refresh().await?;
+    match session.real_pixels(options.area).await? {
+        Some(_)
+            if options.render
+                != (RenderOptions { theme: session.theme().clone(), ..<_>::default() }) =>
+        {
+            Err(Error::usage(
+                "xterm draws this PNG, so a theme or font size cannot be chosen now",
+                hint!["give them to ", Open, ", or save an SVG"],
+            ))
+        }
+        Some(pixels) => Ok(Rendered { pixels, missing: Vec::new() }),
+        None if options.area == Area::Display => Err(Error::usage(
+            format!("the {} backend has no display", session.backend()),
+            "use the xvfb backend, or capture only the terminal",
+        )),
+        None => render::render(&session.screen(), &options.render),
+    }
+}
+
+pub async fn png(session: &Session, options: &CaptureOptions) -> Result<Picture> {
+    let Rendered { pixels, missing } = pixels(session, options).await?;
+    let dropped_images = session.screen().images.dropped.into_iter().collect();
+    Ok(Picture { bytes: render::encode_png(&pixels), missing, dropped_images })
+}
+
+pub async fn screenshot(
+    session: &Session,
+    path: &Path,
+    options: &CaptureOptions,
+) -> Result<Picture> {
+    let picture = match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+        Some("png") => png(session, options).await?,
+        Some("svg") => {
+            session.refresh().await?;
+            let screen = session.screen();
+            let bytes = render::svg(&screen, &options.render)?.into_bytes();
+            let missing = render::render(&screen, &options.render)?.missing;
+            Picture { bytes, missing, dropped_images: screen.images.dropped.into_iter().collect() }
+        }
+        _ => {
+            let message = format!("cannot tell the format of {}", path.display());
+            return Err(Error::usage(message, "end the name in .png or .svg"));
+        }
+    };
+    files::write_atomically(path, &picture.bytes)?;
+    Ok(picture)
 }

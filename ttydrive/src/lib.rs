@@ -39,6 +39,7 @@ mod schema;
 mod secrets;
 mod session;
 pub mod snapshot;
+mod theme_file;
 
 pub use backends::Backend;
 pub use builder::{Builder, command, shell};
@@ -59,8 +60,8 @@ pub use ttydrive_core::{
     HintPart, InputSummary, Key, KeyCode, Link, Match, Modes, Modifiers, MouseAction, MouseButton,
     MouseEncoding, MouseEvent, MouseMode, Needle, OpenOptions, Outcome, Page, Palette, Position,
     Printed, Replay, Result, Row, Screen, Sent, Size, Span, State, Status, Step, Style,
-    Subscription, Underline, Update, Widths, backend, check_name, hint, images, limits, patterns,
-    queue,
+    Subscription, Theme, Underline, Update, Widths, backend, check_name, hint, images, limits,
+    patterns, queue,
 };
 /// Screens as PNG, SVG and GIF.
 pub use ttydrive_render as render;

@@ -35,7 +35,7 @@ use ttydrive_core::backend::{
 };
 use ttydrive_core::os::caller;
 use ttydrive_core::os::process::random_hex;
-use ttydrive_core::{Error, ErrorKind, Result, hint};
+use ttydrive_core::{Error, ErrorKind, Palette, Result, hint};
 use wrapped::WrappedPane;
 
 use crate::client::{
@@ -184,8 +184,16 @@ async fn start(server: Arc<Server>, spec: SpawnSpec) -> Result<Connection> {
     let undo = Command::new(["kill-session", "-t", &info.session_id]);
     let facts =
         PaneFacts { marker: family.marker().to_owned(), label: spec.label, ..<_>::default() };
+    let window = info.session_id.clone();
     let pane = WrappedPane::new(server.clone(), info, pane_folder, facts, family);
-    let connected = async { pane?.connect(false).await }.await;
+    // The program starts only once its pane is connected, so it cannot ask before this is set.
+    let connected = async {
+        if spec.palette != Palette::default() {
+            server.set_palette(&window, &spec.palette).await?;
+        }
+        pane?.connect(false).await
+    }
+    .await;
     if connected.is_err() {
         _ = server.client().await?.run(&[undo]).await;
     }

@@ -8,7 +8,7 @@ use ttydrive_core::backend::Socket;
 use ttydrive_core::limits::SCROLLBACK_LINES;
 use ttydrive_core::os::files;
 use ttydrive_core::os::process::{Family, Settings, random_hex};
-use ttydrive_core::{Color, Error, Result};
+use ttydrive_core::{Color, Error, Palette, Result};
 
 use super::home::{ServerHome, comes_to_listen, has_server, remove_socket, socket_in};
 use super::launch::TERM;
@@ -89,6 +89,19 @@ impl Server {
         Ok(client.clone())
     }
 
+    /// Sets the colours that the programs in `window` are told when they ask.
+    pub async fn set_palette(&self, window: &str, palette: &Palette) -> Result<(), TmuxError> {
+        let set = Command::new([
+            "set-option",
+            "-w",
+            "-t",
+            window,
+            "window-style",
+            &window_style(palette),
+        ]);
+        self.client().await?.run(&[set]).await.map(drop)
+    }
+
     /// Ends the server, and removes its socket, which tmux leaves behind.
     pub async fn stop(&self) -> Result<()> {
         present(self.plain.run(&[Command::new(["kill-server"])]).await)?;
@@ -135,17 +148,13 @@ impl Server {
                 Command::new(["set-option", "-t", &name, "status", "off"]),
             ];
         let (client, _) = self.plain.connect(&attach, Some(self.home.environment(true))).await?;
-        let hex = |[red, green, blue]: [u8; 3]| Color::Rgb(red, green, blue);
         let options = [
             ("exit-empty", "on"),
             ("default-terminal", *TERM),
             // A full history loses a tenth of its lines at once.
             ("history-limit", &(SCROLLBACK_LINES * 10 / 9 + 1).to_string()),
             // These are the colours that a program is told when it asks.
-            (
-                "window-style",
-                &format!("fg={},bg={}", hex(Color::FOREGROUND), hex(Color::BACKGROUND)),
-            ),
+            ("window-style", &window_style(&Palette::default())),
             // The log of commands would keep what is typed, passwords included.
             ("message-limit", "0"),
             ("automatic-rename", "off"),
@@ -164,6 +173,11 @@ impl Server {
         let pid = client.run(&commands).await?;
         Ok((client, pid))
     }
+}
+
+fn window_style(palette: &Palette) -> String {
+    let hex = |[red, green, blue]: [u8; 3]| Color::Rgb(red, green, blue);
+    format!("fg={},bg={}", hex(palette.foreground), hex(palette.background))
 }
 
 /// The hook that closes a pane whose process has ended.

@@ -11,6 +11,7 @@ pub const TEST_TIMEOUT: Duration = Duration::from_secs(20);
 
 pub fn spec(script: &str) -> SpawnSpec {
     SpawnSpec {
+        palette: <_>::default(),
         name: "test".into(),
         program: "/bin/sh".into(),
         args: vec!["-c".into(), script.into()],

@@ -26,8 +26,8 @@ pub use ttydrive_term::{Area, CellGrid, Pixels};
 pub const EVENT_CAPACITY: usize = 32;
 
 /// The variables that describe the caller's own terminal, and would mislead a program in ours.
-pub const NOT_INHERITED: [&str; 6] =
-    ["TMUX", "TMUX_PANE", "COLUMNS", "LINES", "TERM", Family::VARIABLE];
+pub const NOT_INHERITED: [&str; 7] =
+    ["TMUX", "TMUX_PANE", "COLUMNS", "LINES", "TERM", "COLORFGBG", Family::VARIABLE];
 
 /// A process's variables.
 pub type Environment = BTreeMap<OsString, OsString>;
@@ -86,6 +86,8 @@ pub struct SpawnSpec {
     pub env: Environment,
     /// The terminal's size.
     pub size: Size,
+    /// The colours to answer with and to draw in, for a backend that does either itself.
+    pub palette: crate::Palette,
     /// How a real terminal should look.
     pub display: DisplaySpec,
     /// What its end means for the shared services that the program starts.

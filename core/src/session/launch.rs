@@ -18,7 +18,7 @@ use crate::os::process::{random_hex, scratch_folder};
 use crate::patterns::Patterns;
 use crate::ready::timing::FIRST_LOOK;
 use crate::shell::{self, ShellKind};
-use crate::{Error, Result, State, limits};
+use crate::{Error, Result, State, Theme, limits};
 
 /// What is stored with a lasting terminal, so that another process can take the session over.
 #[derive(Serialize, Deserialize)]
@@ -34,12 +34,22 @@ struct Label {
     /// The file of its opener's patterns.
     #[serde(default)]
     patterns: Option<PathBuf>,
+    #[serde(default)]
+    theme: Theme,
 }
 
 impl Default for Label {
     fn default() -> Self {
-        let (shell, home, widths, patterns) = Default::default();
-        Self { nonce: random_hex::<6>(), shell, home, takes_commands: true, widths, patterns }
+        let (shell, home, widths, patterns, theme) = Default::default();
+        Self {
+            nonce: random_hex::<6>(),
+            shell,
+            home,
+            takes_commands: true,
+            widths,
+            patterns,
+            theme,
+        }
     }
 }
 
@@ -81,11 +91,11 @@ impl Session {
                 "use the xvfb backend, or choose the font size when you take a screenshot",
             ));
         }
-        let widths = options.widths;
+        let (widths, theme) = (options.widths, options.theme.clone());
         let mut spec = resolve(name, options)?;
         let patterns = context.patterns.path().filter(|path| path.to_str().is_some());
         let mut label =
-            Label { widths, patterns: patterns.map(Path::to_owned), ..Label::default() };
+            Label { widths, theme, patterns: patterns.map(Path::to_owned), ..Label::default() };
         let kind = if is_shell { ShellKind::of } else { ShellKind::by_name }(&spec.program);
         // The folder is removed again if anything fails before the session owns it.
         let folder = match &context.lasting_folder {
@@ -165,6 +175,7 @@ impl Session {
         let mut state = SessionState::new(size, backend.capabilities(), label.nonce);
         state.set_widths(label.widths);
         state.set_graphics(connection.control.image_protocols(), connection.control.cell_pixels());
+        state.set_palette(*label.theme.palette());
         if let Some(kind) = label.shell {
             state.resume_shell(kind, label.takes_commands);
         }
@@ -184,6 +195,7 @@ impl Session {
             interrupts: <_>::default(),
             turn: <_>::default(),
             barriers: asker,
+            theme: label.theme,
             home: label.home,
             closed: <_>::default(),
         });

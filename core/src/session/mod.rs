@@ -64,6 +64,7 @@ pub(crate) struct Inner {
     pub turn: Mutex<()>,
     /// Asks the pump to take in every event that is waiting.
     barriers: mpsc::UnboundedSender<oneshot::Sender<()>>,
+    theme: crate::Theme,
     home: SessionFolder,
     /// The result of closing it. A second caller who closes it waits for the same result.
     closed: OnceCell<Result<()>>,
@@ -93,6 +94,11 @@ impl Session {
     /// The prompt patterns that it goes by.
     pub fn patterns(&self) -> &Arc<Patterns> {
         &self.0.context.patterns
+    }
+
+    /// The theme that it was opened with.
+    pub fn theme(&self) -> &crate::Theme {
+        &self.0.theme
     }
 
     /// Where its `exec` calls are listed.

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use crate::backend::{DisplaySpec, Environment, NOT_INHERITED, SpawnSpec};
 use crate::os::process::{Services, find_program};
 use crate::os::{caller, files};
-use crate::{Error, Result, Size, Step, hint};
+use crate::{Error, Result, Size, Step, Theme, hint};
 
 /// What to open.
 #[derive(Clone, Debug, Default)]
@@ -28,6 +28,8 @@ pub struct OpenOptions {
     /// No rc files, the prompt `$ `, an empty home folder, a fixed locale and time zone, and of
     /// the inherited environment only `PATH`. Closing it spares no shared service.
     pub hermetic: bool,
+    /// The colours that the program is told of, and that its pictures have.
+    pub theme: Theme,
     /// How a real terminal should look.
     pub display: DisplaySpec,
 }
@@ -72,6 +74,7 @@ pub fn resolve(name: &str, options: OpenOptions) -> Result<SpawnSpec> {
             [("LANG", locale), ("TZ", "UTC")].map(|(key, value)| (key.into(), value.into())),
         );
     }
+    env.insert("COLORTERM".into(), "truecolor".into());
     env.insert("PWD".into(), cwd.components().collect::<PathBuf>().into());
     env.extend(options.env);
     let has = |text: &OsString, byte| text.as_encoded_bytes().contains(&byte);
@@ -111,6 +114,7 @@ pub fn resolve(name: &str, options: OpenOptions) -> Result<SpawnSpec> {
         cwd,
         env,
         size,
+        palette: *options.theme.palette(),
         display: options.display,
         services: if options.hermetic { Services::End } else { Services::Spare },
         label: String::new(),

@@ -142,7 +142,15 @@ mod tests {
         let mut drawn = 0;
         for ch in ('一'..).take(400) {
             let (bold, italic, may_spill) = Default::default();
-            let cluster = Cluster { ch, rest: None, wide: true, may_spill, bold, italic };
+            let cluster = Cluster {
+                ch,
+                rest: None,
+                wide: true,
+                may_spill,
+                takes_text_color: false,
+                bold,
+                italic,
+            };
             drawn += atlas.bitmap(&Glyph::Text(cluster)).bytes();
         }
         let kept: usize = atlas.others.values().map(Bitmap::bytes).sum();

@@ -36,6 +36,11 @@ pub fn sequence(cells: &[Cell]) -> Option<(String, usize)> {
     longest
 }
 
+/// Whether the emoji font draws `ch` in black alone, though that is no part of its meaning.
+pub fn is_black_sign(ch: char) -> bool {
+    !ch.is_ascii() && "✔✖➕➖➗➰〰©®™💱💲🔙🔚🔛🔜🔝🟰".contains(ch)
+}
+
 /// The one glyph that stands for all of `text`.
 pub fn find(text: &str) -> Option<GlyphId> {
     let chars = text.trim_end_matches(JOINER).chars().filter(|ch| *ch != EMOJI_SELECTOR);

@@ -8,6 +8,7 @@ mod shape;
 mod text;
 
 pub use atlas::Atlas;
+pub use drawn::fills_area;
 pub use shape::{Layer, Shape};
 use ttydrive_term::Underline;
 
@@ -31,6 +32,8 @@ pub struct Cluster {
     pub wide: bool,
     /// Whether it has one cell, but a symbol too large for that may use the blank one after it.
     pub may_spill: bool,
+    /// Whether it has the text's colour even as an emoji.
+    pub takes_text_color: bool,
     pub bold: bool,
     pub italic: bool,
 }

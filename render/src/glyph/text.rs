@@ -21,8 +21,11 @@ pub fn shape(cluster: &Cluster, metrics: &Metrics, outliner: &mut Outliner) -> S
     let is_emoji = rest.contains(EMOJI_SELECTOR) || (cluster.wide && !rest.contains(TEXT_SELECTOR));
     if is_emoji
         && let Some(id) = emoji::find(&format!("{}{rest}", cluster.ch))
-        && let Some(shape) = setter.picture(Font::Emoji, id)
+        && let Some(mut shape) = setter.picture(Font::Emoji, id)
     {
+        if cluster.takes_text_color {
+            shape.layers.iter_mut().for_each(|layer| layer.color = None);
+        }
         return shape;
     }
     // A font's own accented letter looks better than one that is put together here.

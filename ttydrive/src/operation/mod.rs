@@ -13,6 +13,7 @@ mod printout;
 pub(crate) mod remarks;
 mod request;
 pub(crate) mod stamp;
+mod theme_choice;
 pub(crate) mod values;
 
 pub use call::{Call, DEFAULT_SESSION, session_option};
@@ -23,4 +24,5 @@ pub use entry::Entry;
 pub use printout::{Printout, printable, table};
 pub use remarks::remarks_on;
 pub use request::{Request, Response, read_result};
+pub use theme_choice::ThemeChoice;
 pub use values::{Inherited, OsText, Period, environment, inherited, one_or_many};

@@ -9,6 +9,7 @@ use std::time::Duration;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::theme_choice::ThemeChoice;
 use crate::backend::Environment;
 use crate::render::{RenderOptions, Theme};
 use crate::{Error, Result};
@@ -99,13 +100,14 @@ pub fn font_size(text: &str) -> Result<f32> {
     size.ok_or_else(|| Error::usage(format!("{text:?} is not a font size"), "give a number"))
 }
 
-/// The options that draw a picture, from those that were given.
-pub fn render_options(theme: Option<Theme>, font_size: Option<f32>) -> RenderOptions {
-    let usual = RenderOptions::default();
-    RenderOptions {
-        theme: theme.unwrap_or(usual.theme),
-        font_size: font_size.unwrap_or(usual.font_size),
-    }
+/// The options that draw a picture of a session with the theme `own`, from those that were given.
+pub fn render_options(
+    theme: Option<&ThemeChoice>,
+    own: &Theme,
+    font_size: Option<f32>,
+) -> Result<RenderOptions> {
+    let font_size = font_size.unwrap_or(RenderOptions::default().font_size);
+    Ok(RenderOptions { theme: ThemeChoice::or(theme, own)?, font_size })
 }
 
 /// A caller's environment. It is shared, since each line of a script may hold it.

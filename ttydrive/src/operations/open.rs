@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::window::{Window, Windowed};
 use crate::backend::DisplaySpec;
 use crate::operation::{
-    Call, CallSite, Effects, Inherited, Operation, OsText, Printout, environment,
+    Call, CallSite, Effects, Inherited, Operation, OsText, Printout, ThemeChoice, environment,
 };
 use crate::{
     Backend, Error, OpenOptions, Result, Services, Size, State, Status, Survivor, Widths, hint,
@@ -44,6 +44,9 @@ pub struct Open {
     /// Close a session of the same name first
     #[arg(long)]
     pub replace: bool,
+    /// dark, light, classic, dracula, gruvbox, nord, xterm, or a .toml file [default: dark]
+    #[arg(long, value_name = "NAME|FILE")]
+    pub theme: Option<ThemeChoice>,
     /// xvfb: the display's size in pixels, which the terminal fills
     #[arg(long, alias = "display-size", value_name = "WIDTHxHEIGHT", value_parser = pixels, conflicts_with = "size")]
     pub display: Option<(u16, u16)>,
@@ -127,6 +130,7 @@ impl Operation for Open {
 
     fn prepare(&mut self, site: &CallSite) -> Result<()> {
         self.variables()?;
+        ThemeChoice::prepare(&mut self.theme, site)?;
         site.resolve(self.cwd.get_or_insert_default())?;
         self.backend = Some(self.backend.map_or_else(|| site.default_backend(), Ok)?);
         self.hermetic |= site.hermetic;
@@ -147,6 +151,7 @@ impl Operation for Open {
             cwd: self.cwd,
             inherited: self.inherited.map(environment),
             hermetic: self.hermetic,
+            theme: ThemeChoice::or(self.theme.as_ref(), &<_>::default())?,
             display: DisplaySpec {
                 pixels: self.display,
                 font: self.font,

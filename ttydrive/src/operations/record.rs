@@ -5,9 +5,8 @@ use serde::{Deserialize, Serialize};
 use ttydrive_core::os::caller;
 
 use crate::operation::values::render_options;
-use crate::operation::{Call, CallSite, Effects, Operation, Period, Printout};
+use crate::operation::{Call, CallSite, Effects, Operation, Period, Printout, ThemeChoice};
 use crate::recording::{Recorded, cast, gif};
-use crate::render::Theme;
 use crate::session::Session;
 use crate::{Error, Result, Step, hint};
 
@@ -26,9 +25,9 @@ pub struct Record {
     /// Cut longer pauses to this
     #[arg(long, value_name = "DURATION")]
     pub max_pause: Option<Period>,
-    /// GIF: dark, light, dracula, gruvbox, nord or xterm [default: dark]
-    #[arg(long)]
-    pub theme: Option<Theme>,
+    /// GIF: a theme as for `open` [default: the session's]
+    #[arg(long, value_name = "NAME|FILE")]
+    pub theme: Option<ThemeChoice>,
     /// GIF: in pixels [default: 15]
     #[arg(long, value_name = "SIZE", value_parser = crate::operation::values::font_size)]
     pub font_size: Option<f32>,
@@ -104,7 +103,7 @@ impl Record {
             true => gif::start(
                 session,
                 path,
-                &render_options(self.theme.clone(), self.font_size),
+                &render_options(self.theme.as_ref(), session.theme(), self.font_size)?,
                 max_pause,
             ),
             false => cast::start(session, path, cast::Options { max_pause, from_start: None }),
@@ -143,6 +142,7 @@ impl Operation for Record {
                 hint!["give them to ", Step::command("record start")],
             ));
         }
+        ThemeChoice::prepare(&mut self.theme, site)?;
         self.file.as_mut().map_or(Ok(()), |file| site.resolve(file))
     }
 

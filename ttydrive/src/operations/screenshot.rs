@@ -8,9 +8,8 @@ use serde::{Deserialize, Serialize};
 use crate::backend::Area;
 use crate::images::DroppedImage;
 use crate::operation::values::render_options;
-use crate::operation::{Call, CallSite, Effects, Operation, Printout};
-use crate::render::Theme;
-use crate::{Capture, CaptureOptions, Picture, Result};
+use crate::operation::{Call, CallSite, Effects, Operation, Printout, ThemeChoice};
+use crate::{CaptureOptions, Picture, Result, capture};
 
 /// Save the screen as a PNG or SVG
 ///
@@ -22,9 +21,9 @@ pub struct Screenshot {
     /// A name that ends in .png or .svg
     #[arg(required = true)]
     pub file: Option<PathBuf>,
-    /// dark, light, dracula, gruvbox, nord or xterm [default: dark]
-    #[arg(long)]
-    pub theme: Option<Theme>,
+    /// A theme as for `open` [default: the session's]
+    #[arg(long, value_name = "NAME|FILE")]
+    pub theme: Option<ThemeChoice>,
     /// In pixels [default: 15]
     #[arg(long, value_name = "SIZE", value_parser = crate::operation::values::font_size)]
     pub font_size: Option<f32>,
@@ -59,18 +58,19 @@ impl Operation for Screenshot {
     type Output = Saved;
 
     fn prepare(&mut self, site: &CallSite) -> Result<()> {
+        ThemeChoice::prepare(&mut self.theme, site)?;
         self.file.as_mut().map_or(Ok(()), |file| site.resolve(file))
     }
 
     async fn run(self, call: Call<'_>) -> Result<Saved> {
         let session = call.session()?;
         let options = CaptureOptions {
-            render: render_options(self.theme, self.font_size),
+            render: render_options(self.theme.as_ref(), session.theme(), self.font_size)?,
             area: if self.display { Area::Display } else { Area::Window },
         };
         let picture = match &self.file {
-            Some(file) => session.screenshot(file, &options).await?,
-            None => session.png(&options).await?,
+            Some(file) => capture::screenshot(&session, file, &options).await?,
+            None => capture::png(&session, &options).await?,
         };
         let png = self.file.is_none().then(|| BASE64_STANDARD.encode(&picture.bytes));
         let Picture { bytes, missing, dropped_images } = picture;

@@ -6,8 +6,8 @@ use ttydrive_core::Session;
 
 use super::{Options, Region, explain, mask, text};
 use crate::backend::{Area, CellGrid, Pixels};
-use crate::render::{self, PixelRect, RenderOptions};
-use crate::{Error, Result, Screen};
+use crate::render::{self, PixelRect, RenderOptions, Rendered};
+use crate::{Error, Result, Screen, Theme};
 
 /// What a baseline holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -65,6 +65,10 @@ pub struct Shot {
     pub screen: Screen,
     text_only: bool,
     pixels: Option<Pixels>,
+    /// That of the session.
+    theme: Theme,
+    /// A real terminal drew the pixels.
+    is_real: bool,
     /// The masks on a real terminal's pixels.
     ignored: Vec<PixelRect>,
     /// The characters that were drawn as placeholders.
@@ -103,6 +107,8 @@ impl Shot {
             screen,
             text_only: options.text_only,
             pixels: None,
+            theme: session.theme().clone(),
+            is_real: false,
             ignored: Vec::new(),
             missing: Vec::new(),
         };
@@ -117,9 +123,13 @@ impl Shot {
                 shot.ignored = covered.iter().map(|(run, _)| rectangle(*run, grid)).collect();
                 shot.ignored.iter().for_each(|rect| erase(&mut pixels, *rect));
             }
-            shot.pixels = Some(pixels);
+            if shot.theme != Theme::default() {
+                pixels.drawn_by += &format!(" with the theme {}", shot.theme);
+            }
+            (shot.pixels, shot.is_real) = (Some(pixels), true);
         } else {
-            let rendered = render::render(&shot.screen, &RenderOptions::default())?;
+            let mut rendered = draw(&shot.screen, &shot.theme)?;
+            rendered.pixels.drawn_by = format!("ttydrive with the theme {}", shot.theme);
             (shot.pixels, shot.missing) = (Some(rendered.pixels), rendered.missing);
         }
         Ok(shot)
@@ -143,6 +153,8 @@ impl Shot {
                 explain::screens(&mask::view(screen.clone(), &[], self.text_only), &self.screen)
             }
             (Baseline::Pixels(expected), Some(actual)) => {
+                let redrawn = self.drawn_for(expected);
+                let actual = redrawn.as_ref().unwrap_or(actual);
                 let explain = |found| {
                     explain::pictures((expected, actual), &found, &self.ignored, &self.screen)
                 };
@@ -153,14 +165,28 @@ impl Shot {
         }
     }
 
+    /// Its picture as it would have been drawn for `baseline`, if that records no theme. Such a one
+    /// is from 0.1.0, which drew every session as `classic` and ignored the program's own palette.
+    fn drawn_for(&self, baseline: &Pixels) -> Option<Pixels> {
+        if self.is_real || !baseline.drawn_by.is_empty() || self.theme != Theme::default() {
+            return None;
+        }
+        let screen = Screen { colors: <_>::default(), ..self.screen.clone() };
+        Some(draw(&screen, &Theme::classic()).ok()?.pixels)
+    }
+
     pub fn pictures(&self, baseline: Option<&Baseline>, tolerance: u8) -> Option<Pictures> {
-        let draw = |screen: &Screen| {
+        let picture = |screen: &Screen| {
             let screen = mask::view(screen.clone(), &[], self.text_only);
-            Some(render::render(&screen, &RenderOptions::default()).ok()?.pixels)
+            Some(draw(&screen, &self.theme).ok()?.pixels)
         };
-        let actual = self.pixels.clone().or_else(|| draw(&self.screen))?;
+        let redrawn = match baseline {
+            Some(Baseline::Pixels(expected)) => self.drawn_for(expected),
+            _ => None,
+        };
+        let actual = redrawn.or_else(|| self.pixels.clone()).or_else(|| picture(&self.screen))?;
         let expected = baseline.and_then(|baseline| match baseline {
-            Baseline::Text { screen, .. } => draw(screen),
+            Baseline::Text { screen, .. } => picture(screen),
             Baseline::Pixels(pixels) => Some(pixels.clone()),
         });
         let diff = (expected.as_ref())
@@ -171,6 +197,10 @@ impl Shot {
             diff: diff.map(|diff| render::encode_png(&diff.image)),
         })
     }
+}
+
+fn draw(screen: &Screen, theme: &Theme) -> Result<Rendered> {
+    render::render(screen, &RenderOptions { theme: theme.clone(), ..RenderOptions::default() })
 }
 
 fn rectangle(cells: Region, grid: CellGrid) -> PixelRect {

@@ -75,6 +75,11 @@ impl SessionState {
         }
     }
 
+    /// Sets the colours that the program is told of.
+    pub fn set_palette(&mut self, palette: crate::Palette) {
+        self.emulator.set_base_palette(palette);
+    }
+
     pub fn set_widths(&mut self, widths: crate::Widths) {
         self.emulator.set_widths(widths);
     }

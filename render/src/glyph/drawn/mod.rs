@@ -24,6 +24,11 @@ pub fn character(ch: char, metrics: &Metrics) -> Option<Layer> {
     })
 }
 
+/// Whether `ch` is a block or a separator, whose colour is meant to join a background's.
+pub fn fills_area(ch: char) -> bool {
+    matches!(ch, '▀'..='▟' | '\u{1fb00}'..='\u{1fb3b}' | '\u{e0b0}'..='\u{e0bf}')
+}
+
 /// The edges of part `index` of `count` nearly equal parts of `length`, on whole pixels.
 fn part(length: f32, index: usize, count: usize) -> [f32; 2] {
     [index, index + 1].map(|edge| (length * edge as f32 / count as f32).round())
