@@ -19,6 +19,7 @@ conformance!(
     a_word_is_never_taken_for_another_items_key,
     a_label_from_a_programs_help_becomes_its_key,
     no_shell_runs_a_reply,
+    an_editor_gets_no_word_as_commands,
     a_reply_is_all_that_the_line_holds,
     an_item_out_of_sight_beats_a_look_alike,
     an_unmarked_prompt_after_a_menu_is_no_question,
@@ -185,6 +186,8 @@ async fn a_word_is_never_taken_for_another_items_key(lab: Lab) -> Result<()> {
         (&*format!("{list}; read -n1 -p 'Choice: '"), "about", "Abort", "b"),
         (&format!("{list}; read -n1 -p 'Well? '"), "Abort", "b", "b"),
         ("read -n1 -p 'Overwrite? [y/n/a] '", "abort", "no", "n"),
+        ("read -n1 -p 'Fix<y>? '", "abort", "no", "n"),
+        ("read -n1 -p '(Y)es, Save (A)ll, (D)iscard it: '", "abort", "Discard it", "D"),
         ("read -n1 -p '[a]ll or [s]kip? '", "abort", "skip", "s"),
         ("read -n1 -p '(d)elete, d(i)ff, (v)iew data? '", "data", "diff", "i"),
         ("read -n1 -p '[a]bort, [n]ext, [A]ll? '", "no", "all", "A"),
@@ -296,5 +299,19 @@ async fn no_shell_runs_a_reply(lab: Lab) -> Result<()> {
         let refusal = shell.reply("touch ran", PATIENCE).await.unwrap_err();
         assert!(refusal.message.contains("would run the reply"), "{start}: {refusal:?}");
     }
+    Ok(())
+}
+
+async fn an_editor_gets_no_word_as_commands(lab: Lab) -> Result<()> {
+    lab.write("text", "one one\n");
+    let shell = lab.shell().await?;
+    shell.exec("vim -n -u NONE -N -c 's/one/1/gc' text", PATIENCE).await?;
+    shell.wait_text("replace with", PATIENCE).await?;
+    assert!(shell.reply("abort", PATIENCE).await.unwrap_err().message.contains("single key"));
+    shell.reply("l", PATIENCE).await?;
+    shell.wait_text("1 one", PATIENCE).await?;
+    assert!(shell.reply("Discard", PATIENCE).await.unwrap_err().message.contains("no question"));
+    shell.reply(":wq", PATIENCE).await?;
+    assert_eq!(lab.read("text"), "1 one\n");
     Ok(())
 }

@@ -73,8 +73,20 @@ impl Legend {
             };
             (!label.is_empty()).then(|| (key.to_owned(), label))
         });
-        let (keys, labels): (Vec<_>, Vec<_>) = choices.unzip();
-        (keys.len() > 1).then_some(Self { keys, labels })
+        let (mut keys, mut labels): (Vec<_>, Vec<_>) = choices.unzip();
+        let is_a_list = keys.len() > 1;
+        // A choice can also be named by all of its words, as `Save (A)ll` can.
+        for phrase in question.split([',', '/', ':', '?']).map(str::trim) {
+            let label = phrase.replace(['(', ')', '[', ']'], "");
+            if let [only] = &Vec::from_iter(CHOICE.captures_iter(phrase))[..]
+                && only.get(3).is_some()
+                && !labels.contains(&label)
+            {
+                keys.push(only[2].to_owned());
+                labels.push(label);
+            }
+        }
+        is_a_list.then_some(Self { keys, labels })
     }
 
     /// The key of the one item that `text` names, unless `text` is a key itself.

@@ -33,7 +33,12 @@ pub fn offers_keys(question: &str) -> bool {
 
 /// Whether `question` lists several keys of which one is the whole answer, as `[y/n/a]` does.
 pub fn lists_single_keys(question: &str) -> bool {
-    listed_keys(question).is_some()
+    static LOOSER: LazyLock<Regex> = LazyLock::new(|| {
+        // As in `(y/n/a/^E)`, `Fix<y>?` and `[Ynaq]`.
+        Regex::new(r"(?i-u)[(\[]\w/\w(/\^?[\w?])+[)\]]|<[yn]>|[(\[](yn|ny)[a-z?]*[)\]]")
+            .expect("it is valid")
+    });
+    listed_keys(question).is_some() || LOOSER.is_match(question)
 }
 
 fn listed_keys(question: &str) -> Option<impl Iterator<Item = &str>> {

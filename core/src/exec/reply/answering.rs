@@ -114,7 +114,16 @@ impl Dialogue<'_> {
             it.before.ends_with(['(', '['])
                 || !it.is_drawn && it.before.is_empty() && !asks(&it.label)
         });
-        if legend.is_some_and(|it| it.has_key(&first) && !it.has_key(text)) {
+        // An editor or pager that asks nothing takes each letter for a command.
+        let is_unasked = self.asked.full_screen
+            && !self.asked.form.is_drawn()
+            && !self.asked.form.asks_password
+            && !self.may_replace_line(text)
+            && !asks(question)
+            && field.as_ref().is_some_and(|it| !it.is_drawn && !asks(&it.before));
+        if is_unasked {
+            Some("the screen shows no question, and its program may take each letter for a command")
+        } else if legend.is_some_and(|it| it.has_key(&first) && !it.has_key(text)) {
             Some(
                 "its first character is the key of an item, and it is not clear that this one is meant",
             )

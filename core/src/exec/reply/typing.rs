@@ -153,7 +153,7 @@ impl<'a> Dialogue<'a> {
     }
 
     /// Editors and pagers open a line of their own for a command such as `:wq` or `/word`.
-    fn may_replace_line(&self, text: &str) -> bool {
+    pub fn may_replace_line(&self, text: &str) -> bool {
         text.starts_with([':', '/', '!'])
             && !self.asked.form.is_drawn()
             && !self.asked.form.asks_password
