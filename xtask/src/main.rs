@@ -149,14 +149,20 @@ fn snapshots(shell: &Shell, update: bool, mut backends: Vec<String>) -> Result<(
 }
 
 fn trials(shell: &Shell, name: &str, arguments: &[String]) -> Result<()> {
-    // The binary as users get it by default, and one with the xvfb backend, which links more.
-    cmd!(shell, "cargo build --release").run()?;
     let release = target_folder(shell).join("release");
-    let (usual, full) = (release.join("ttydrive-default"), release.join("ttydrive"));
-    shell.remove_path(&usual)?;
-    shell.copy_file(&full, &usual)?;
+    let (usual, built) = (release.join("ttydrive-default"), release.join("ttydrive"));
+    let keep_as_usual = || shell.remove_path(&usual).and_then(|()| shell.copy_file(&built, &usual));
+    // The xvfb backend links more, which slows the start. So times are taken of a binary without it.
+    let is_timed = name == "bench";
+    if is_timed {
+        cmd!(shell, "cargo build --release").run()?;
+        keep_as_usual()?;
+    }
     cmd!(shell, "cargo build --release -p ttydrive-cli -p trials --features ttydrive-cli/xvfb")
         .run()?;
+    if !is_timed {
+        keep_as_usual()?;
+    }
     shell.set_var("TRIALS_PEERS", shell.current_dir().join(setup::PEERS));
     Ok(shell.cmd(release.join("trials")).arg(name).args(arguments).quiet().run()?)
 }
