@@ -7,7 +7,7 @@ __ttydrive_file=@FILE@ __ttydrive_far=@FAR@ __ttydrive_helper=@HELPER@
 [[ -r $__ttydrive_file ]] || __ttydrive_file=
 __ttydrive_first='{ __ttydrive_done && \:; } 2>/dev/null'
 __ttydrive_last='{ __ttydrive_ready && \:; } 9>&2 2>/dev/null'
-__ttydrive_handed='' __ttydrive_maps='' __ttydrive_intact=''
+__ttydrive_handed='' __ttydrive_maps='' __ttydrive_intact='' __ttydrive_usual=none
 __ttydrive_mark() { builtin printf '\033]133;%s;ttydrive=@NONCE@;%s\007' "$1" "${2-}" >/dev/tty; }
 __ttydrive_help() { command sh -c "$__ttydrive_helper" sh "$1" "$__ttydrive_file"; }
 # Unlike an assignment, this survives a read-only variable.
@@ -33,16 +33,25 @@ __ttydrive_done() {
     local code=$?
     __ttydrive_report D $code
     __ttydrive_reported=1
-    __ttydrive_set HISTFILE "$__ttydrive_history"
+    [[ ${HISTFILE-} == "$__ttydrive_history" ]] || __ttydrive_set HISTFILE "$__ttydrive_history"
     return $code
 }
+# bash copies a function at each call, so those that run for every command are kept short.
 __ttydrive_ready() {
     local code=$?
-    [[ ${__ttydrive_reported-} ]] || __ttydrive_report D $code
+    if [[ -t 9 && -t 1 && $__ttydrive_handed${__ttydrive_reported-}$SHELLOPTS${HISTFILE-}${PS0-}${PS1-}${PS2-}${PROMPT_COMMAND[*]-} == "$__ttydrive_usual" ]]; then
+        __ttydrive_reported='' __ttydrive_handed=''
+        builtin bind '"\C-^": "\e[7701~\e[7702~\e[7703~"' '"\e[7703~": ""'
+    else
+        __ttydrive_prepare $code
+    fi
+    return $code
+}
+__ttydrive_prepare() {
+    [[ ${__ttydrive_reported-} ]] || __ttydrive_report D "$1"
     __ttydrive_reported=
     __ttydrive_repair
     [[ $__ttydrive_traits != *muted* && ${PS1-} == *'133;B;ttydrive='* ]] || __ttydrive_mark B "bash;$__ttydrive_traits"
-    return $code
 }
 # Runs at a prompt that may have come without the hooks, $1 calls deep, after the exit code $2.
 __ttydrive_check() {
@@ -83,6 +92,11 @@ __ttydrive_repair() {
     fi
     __ttydrive_handed=
     [[ $__ttydrive_traits${PS0-}${PS1-}${PS2-}${PROMPT_COMMAND[*]-} == "$__ttydrive_intact" ]] || __ttydrive_mend
+    # After a command of ours that leaves all of this as it is, there is nothing to repair.
+    __ttydrive_usual=none
+    if [[ $__ttydrive_traits == v2,file,key && ${PS1-} == *'133;B;ttydrive='* ]]; then
+        __ttydrive_usual=11$SHELLOPTS${HISTFILE-}${PS0-}${PS1-}${PS2-}${PROMPT_COMMAND[*]-}
+    fi
 }
 __ttydrive_mend() {
     local text hook hooks=() nonce='ttydrive=@NONCE@'
