@@ -128,7 +128,8 @@ impl Shot {
             }
             (shot.pixels, shot.is_real) = (Some(pixels), true);
         } else {
-            let mut rendered = draw(&shot.screen, &shot.theme)?;
+            let colored = Screen { colors: session.screen().colors, ..shot.screen.clone() };
+            let mut rendered = draw(&colored, &shot.theme)?;
             rendered.pixels.drawn_by = format!("ttydrive with the theme {}", shot.theme);
             (shot.pixels, shot.missing) = (Some(rendered.pixels), rendered.missing);
         }
@@ -171,8 +172,7 @@ impl Shot {
         if self.is_real || !baseline.drawn_by.is_empty() || self.theme != Theme::default() {
             return None;
         }
-        let screen = Screen { colors: <_>::default(), ..self.screen.clone() };
-        Some(draw(&screen, &Theme::classic()).ok()?.pixels)
+        Some(draw(&self.screen, &Theme::classic()).ok()?.pixels)
     }
 
     pub fn pictures(&self, baseline: Option<&Baseline>, tolerance: u8) -> Option<Pictures> {
