@@ -19,6 +19,10 @@ conformance!(
     a_word_is_never_taken_for_another_items_key,
     a_label_from_a_programs_help_becomes_its_key,
     no_shell_runs_a_reply,
+    a_question_may_change_its_delimiter,
+    a_key_left_in_a_field_is_reported,
+    a_question_of_several_rows_has_keys_of_several_letters,
+    a_list_above_a_bare_sign_takes_labels,
     an_editor_gets_no_word_as_commands,
     a_reply_is_all_that_the_line_holds,
     an_item_out_of_sight_beats_a_look_alike,
@@ -313,5 +317,72 @@ async fn an_editor_gets_no_word_as_commands(lab: Lab) -> Result<()> {
     assert!(shell.reply("Discard", PATIENCE).await.unwrap_err().message.contains("no question"));
     shell.reply(":wq", PATIENCE).await?;
     assert_eq!(lab.read("text"), "1 one\n");
+    Ok(())
+}
+
+async fn a_question_may_change_its_delimiter(lab: Lab) -> Result<()> {
+    for name in ["a", "b", "c"] {
+        lab.write(&format!("same/{name}"), "text");
+    }
+    let shell = lab.shell().await?;
+    shell.exec("fdupes -d -o name same", PATIENCE).await?;
+    for text in ["1", "1,3", "prune"] {
+        let answered = shell.reply(text, PATIENCE).await?;
+        assert_eq!((answered.enter_withheld, answered.unsent_chars), (false, 0), "{answered:?}");
+    }
+    assert_eq!(["a", "b", "c"].map(|it| lab.path("same").join(it).exists()), [true, false, true]);
+    Ok(())
+}
+
+async fn a_key_left_in_a_field_is_reported(lab: Lab) -> Result<()> {
+    let shell = lab.shell().await?;
+    let ask = r"import os, tty
+tty.setcbreak(0)
+os.write(1, b'Keep [y/n]: ')
+os.write(1, b'\r\033[KEnter confirms ' + os.read(0, 1))
+os.read(0, 1)";
+    lab.write("ask", ask);
+    for text in ["y", "7"] {
+        shell.exec("python3 ask; stty sane", PATIENCE).await?;
+        assert!(shell.reply(text, PATIENCE).await?.enter_withheld, "{text}");
+        shell.reply("", PATIENCE).await?;
+    }
+    Ok(())
+}
+
+async fn a_question_of_several_rows_has_keys_of_several_letters(lab: Lab) -> Result<()> {
+    let conflicts = "svnadmin create r; svn co -q file://$PWD/r a; echo base | tee a/f > a/g
+        svn add -q a/f a/g; svn ci -qm1 a; svn co -q file://$PWD/r b
+        echo theirs | tee a/f > a/g; echo mine | tee b/f > b/g; svn ci -qm2 a";
+    let shell = lab.shell().await?;
+    gives(&shell, conflicts, "", 0).await?;
+    shell.exec("svn up b", PATIENCE).await?;
+    for (text, key, printed) in [
+        ("Show diff", Some("df"), "+mine"),
+        ("df", None, "+mine"),
+        ("Show all options", Some("s"), "(tf)"),
+        ("tf", None, "b/g"),
+        ("Postpone", Some("p"), "Summary of conflicts"),
+    ] {
+        let answered = shell.reply(text, PATIENCE).await?;
+        assert_eq!(answered.sent_key.as_deref(), key, "{answered:?}");
+        assert!(answered.output.contains(printed), "{answered:?}");
+    }
+    assert!(lab.read("b/f") == "theirs\n" && lab.read("b/g").contains("<<<<"));
+    Ok(())
+}
+
+async fn a_list_above_a_bare_sign_takes_labels(lab: Lab) -> Result<()> {
+    lab.write("text", "helo the wrld, zzq and qqz\n");
+    let shell = lab.shell().await?;
+    shell.exec("aspell -l en check text", PATIENCE).await?;
+    assert!(shell.reply("Escape", PATIENCE).await.unwrap_err().message.contains("single key"));
+    for (label, key) in [("Ignore all", Some("I")), ("world", None), ("Replace", Some("r"))] {
+        let answered = shell.reply(label, PATIENCE).await?;
+        assert!(key.is_none() || answered.sent_key.as_deref() == key, "{answered:?}");
+    }
+    shell.reply("again", PATIENCE).await?;
+    assert_eq!(shell.reply("Exit", PATIENCE).await?.exit_code, Some(0));
+    assert_eq!(lab.read("text"), "helo the world, again and qqz\n");
     Ok(())
 }

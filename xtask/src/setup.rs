@@ -14,7 +14,7 @@ const TEST_PACKAGES: &str = "\
     bash zsh fish dash vim nano htop less dialog whiptail fzf mc procps bsdutils util-linux \
     python3 python3-venv ipython3 gdb lldb sqlite3 nodejs ruby \
     openssh-server openssh-client screen gnupg pinentry-curses neovim git binutils busybox \
-    zsh-autosuggestions zsh-syntax-highlighting tcsh yash fdisk \
+    zsh-autosuggestions zsh-syntax-highlighting tcsh yash fdisk fdupes subversion aspell aspell-en bc \
     librsvg2-bin chafa libsixel-bin timg asciinema perl shellcheck ncurses-bin";
 const BENCHMARK_PACKAGES: &str = "xdotool imagemagick";
 const HOMEBREW_PACKAGES: &str =

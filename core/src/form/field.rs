@@ -90,7 +90,11 @@ impl Field {
         static COUNTER: LazyLock<Regex> =
             LazyLock::new(|| Regex::new(r"[(\[][0-9/]+[)\]]").expect("it is valid"));
         // A default that stood after the question may go as a whole, but the question stays.
-        let plain = |text: &str| without_sign(&COUNTER.replace_all(text, "()")).to_owned();
+        let plain = |text: &str| {
+            let text = without_sign(&COUNTER.replace_all(text, "()")).to_owned();
+            // The delimiter that closes it may change once there is an answer.
+            text.strip_suffix(DELIMITERS).map(|words| format!("{words}:")).unwrap_or(text)
+        };
         let cuts = empty.before.match_indices([' ', '(', '[']).map(|(at, _)| &empty.before[..at]);
         let questions: Vec<_> =
             cuts.map(|it| plain(&squeezed(it))).filter(|it| !it.is_empty()).collect();
@@ -182,6 +186,15 @@ impl Field {
     pub fn has_grown_from(&self, earlier: &Self) -> bool {
         (self.caret.0, &self.label) == (earlier.caret.0, &earlier.label)
             && self.before.strip_prefix(&earlier.before).is_some_and(|it| !it.trim().is_empty())
+    }
+
+    /// Whether `typed` now stands before the caret in the place of `earlier`, whatever has become of
+    /// the question's words.
+    pub fn holds_pending(&self, earlier: &Self, typed: &str) -> bool {
+        let start = self.before.strip_suffix(typed);
+        (self.caret.0 == earlier.caret.0 || self.label == earlier.label)
+            && self.before != earlier.before
+            && start.is_some_and(|start| !start.ends_with(char::is_alphanumeric))
     }
 
     /// Whether this is `earlier`, a box that was full, moved along to make room for `key`.

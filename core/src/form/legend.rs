@@ -57,24 +57,44 @@ impl Legend {
         is_whole.then_some(Self { keys, labels })
     }
 
-    /// The choices that `question` itself names, as in `(d)elete, d(i)ff or [q] quit?`.
-    pub fn within(question: &str) -> Option<Self> {
+    /// The choices of a `question` that may have begun on the rows above the cursor, each of which
+    /// then ends in mid-list.
+    pub fn within_rows(question: &str, screen: &Screen) -> Option<Self> {
+        let above = screen.rows[..screen.cursor.position.row.into()].iter().rev();
+        let above = above.skip_while(|row| row.wrapped).map(Row::text);
+        let start = above.take_while(|row| row.ends_with([',', '/', '|']) || row.ends_with(" or"));
+        Self::within(&start.fold(question.to_owned(), |rest, row| format!("{row} {rest}")))
+    }
+
+    /// The choices that `question` itself names, as in `(d)elete, d(i)ff or [q] quit now?`.
+    fn within(question: &str) -> Option<Self> {
         static CHOICE: LazyLock<Regex> = LazyLock::new(|| {
-            Regex::new(r"(\w*)[(\[](\w)[)\]](?:(\w+)|\B (\w+))?").expect("it is valid")
+            Regex::new(r"(\w*)[(\[](\w|[a-z0-9]{2})[)\]](?:(\w+)|\B (\w+))?").expect("it is valid")
         });
-        let choices = CHOICE.captures_iter(question).filter_map(|found| {
-            let [before, key, after, next] =
-                [1, 2, 3, 4].map(|at| found.get(at).map_or("", |it| it.as_str()));
-            let label = match (before, after) {
-                ("", "") => next.to_owned(),
-                // A plural, as in `file(s)`.
-                (_, "") if key == "s" => String::new(),
-                _ => [before, key, after].concat(),
+        let found: Vec<_> = CHOICE.captures_iter(question).collect();
+        let ends = found.iter().skip(1).map(|next| next.get_match().start());
+        let (mut keys, mut labels, mut count) = (Vec::new(), Vec::new(), 0);
+        for (found, end) in found.iter().zip(ends.chain([question.len()])) {
+            let [before, key, after] =
+                [1, 2, 3].map(|at| found.get(at).map_or("", |it| it.as_str()));
+            let mut names = match (before, after, found.get(4)) {
+                ("", "", Some(word)) => {
+                    let phrase = question[word.start()..end].trim_end_matches(is_separator);
+                    let phrase = phrase.trim_end_matches(" or").trim_end_matches(is_separator);
+                    let clause = phrase.split([',', ':', '?']).next().unwrap_or(phrase);
+                    [word.as_str(), clause, phrase].map(str::to_owned).into()
+                }
+                ("", "", None) => Vec::new(),
+                // A plural, as in `file(s)` or `box(es)`.
+                (_, "", _) if key == "s" || key == "es" => Vec::new(),
+                _ => vec![[before, key, after].concat()],
             };
-            (!label.is_empty()).then(|| (key.to_owned(), label))
-        });
-        let (mut keys, mut labels): (Vec<_>, Vec<_>) = choices.unzip();
-        let is_a_list = keys.len() > 1;
+            names.dedup();
+            count += usize::from(!names.is_empty());
+            keys.extend(names.iter().map(|_| key.to_owned()));
+            labels.extend(names);
+        }
+        let is_a_list = count > 1 && keys.iter().any(|key| key.chars().count() == 1);
         // A choice can also be named by all of its words, as `Save (A)ll` can.
         for phrase in question.split([',', '/', ':', '?']).map(str::trim) {
             let label = phrase.replace(['(', ')', '[', ']'], "");
@@ -100,4 +120,16 @@ impl Legend {
     pub fn has_key(&self, text: &str) -> bool {
         self.keys.iter().any(|key| key.eq_ignore_ascii_case(text))
     }
+
+    /// Whether a key has several letters, so that the program cannot act on the first alone.
+    pub fn has_words_for_keys(&self) -> bool {
+        let is_word =
+            |key: &&String| key.len() > 1 && key.bytes().all(|it| it.is_ascii_lowercase());
+        // That one names an arrow key.
+        self.keys.iter().filter(is_word).any(|key| key != "up")
+    }
+}
+
+fn is_separator(ch: char) -> bool {
+    " ,/|:?>".contains(ch)
 }

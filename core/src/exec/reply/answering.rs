@@ -6,21 +6,22 @@ use crate::form::{Form, Legend, asks, asks_for_a_key, help_key, lists_single_key
 use crate::limits::LONG_OUTPUT;
 use crate::{Format, Result, Row, Screen, hint};
 
+/// The keys that a screen lists, and how they bear on its question.
+struct Keys {
+    legend: Legend,
+    /// The question itself names them.
+    are_its_own: bool,
+    /// The question is answered with one of them.
+    are_wanted: bool,
+    /// Nothing but a sign asks, on a screen where each key is a command.
+    are_commands: bool,
+}
+
 impl Dialogue<'_> {
     pub async fn answer(&mut self, text: &str) -> Result<Ending> {
         let screen = self.session.screen();
-        let question = Form::read_field(&screen).question;
-        let help = help_key(&question).and_then(|key| Legend::in_help(&self.printed_since(0), key));
-        let within = help.or_else(|| Legend::within(&question));
-        let is_its_own = within.is_some();
-        let legend = within.or_else(|| Legend::above_cursor(&screen));
-        let legend = legend.filter(|_| self.asked.form.real_menu().is_none());
-        let wanted = legend.as_ref().filter(|it| {
-            is_its_own
-                || asks_for_a_key(&question, &it.keys, text)
-                    && self.is_unanswered(it, &question, &screen)
-        });
-        let key = wanted.and_then(|it| it.key_for(text));
+        let keys = self.listed_keys(text, &screen);
+        let key = keys.as_ref().filter(|it| it.are_wanted).and_then(|it| it.legend.key_for(text));
         self.key = key.map(str::to_owned);
         let text = key.unwrap_or(text);
         (self.exchange.typed, self.exchange.length) = (text.to_owned(), text.chars().count());
@@ -54,7 +55,7 @@ impl Dialogue<'_> {
             _ if !has_place && (names_a_button || form.buttons.is_some() && !is_one_key) => {
                 self.pick_button(text).await
             }
-            _ => match self.objection(text, &screen, legend.as_ref()).filter(|_| !is_one_key) {
+            _ => match self.objection(text, &screen, keys.as_ref()).filter(|_| !is_one_key) {
                 Some(cause) => {
                     Err(self
                         .refusal(cause, hint!["give the key itself, or use ", Press, " or ", Type]))
@@ -62,6 +63,26 @@ impl Dialogue<'_> {
                 None => self.type_answer(text).await,
             },
         }
+    }
+
+    /// The keys that are listed for the question to which `text` is the answer.
+    fn listed_keys(&self, text: &str, screen: &Screen) -> Option<Keys> {
+        if self.asked.form.real_menu().is_some() {
+            return None;
+        }
+        let Form { question, field, .. } = Form::read_field(screen);
+        let help = help_key(&question).and_then(|key| Legend::in_help(&self.printed_since(0), key));
+        let are_its_own = help.is_none();
+        if let Some(legend) = help.or_else(|| Legend::within_rows(&question, screen)) {
+            return Some(Keys { legend, are_its_own, are_wanted: true, are_commands: false });
+        }
+        let legend = Legend::above_cursor(screen)?;
+        let is_bare = |sign: &str| asks(sign) && !sign.contains(char::is_alphanumeric);
+        let are_commands = self.asked.full_screen && field.is_some_and(|it| is_bare(&it.before));
+        let are_wanted = are_commands
+            || asks_for_a_key(&question, &legend.keys, text)
+                && self.is_unanswered(&legend, &question, screen);
+        Some(Keys { legend, are_its_own: false, are_wanted, are_commands })
     }
 
     /// The newest output, from `offset` at the earliest.
@@ -79,7 +100,10 @@ impl Dialogue<'_> {
         let is_asked_again = above
             .rfind(|row| !row.trim().is_empty())
             .is_some_and(|row| row.starts_with(question.trim_end()));
-        is_asked_again || list.labels.iter().all(|label| printed.contains(label))
+        // A full screen is not printed again, and loses what no longer applies.
+        self.asked.full_screen
+            || is_asked_again
+            || list.labels.iter().all(|label| printed.contains(label))
     }
 
     /// Waits for a field to show. A caret that the program draws by itself may be blinking, and off
@@ -97,12 +121,7 @@ impl Dialogue<'_> {
 
     /// Why the first letter of the word `text` must not be tried: it may be a command, or pick
     /// something that the word does not mean.
-    fn objection(
-        &self,
-        text: &str,
-        screen: &Screen,
-        legend: Option<&Legend>,
-    ) -> Option<&'static str> {
+    fn objection(&self, text: &str, screen: &Screen, keys: Option<&Keys>) -> Option<&'static str> {
         let Form { question, field, .. } = &self.asked.form;
         let first = String::from_iter(text.chars().next());
         let is_item = |row: &Row| {
@@ -123,13 +142,17 @@ impl Dialogue<'_> {
             && field.as_ref().is_some_and(|it| !it.is_drawn && !asks(&it.before));
         if is_unasked {
             Some("the screen shows no question, and its program may take each letter for a command")
-        } else if legend.is_some_and(|it| it.has_key(&first) && !it.has_key(text)) {
+        } else if keys.is_some_and(|it| it.are_its_own && it.legend.has_words_for_keys()) {
+            None
+        } else if keys.is_some_and(|it| it.legend.has_key(&first) && !it.legend.has_key(text)) {
             Some(
                 "its first character is the key of an item, and it is not clear that this one is meant",
             )
-        } else if yes_or_no(text).is_some() {
+        } else if yes_or_no(text).is_some() || keys.is_some_and(|it| it.legend.has_key(text)) {
             None
-        } else if lists_single_keys(question) || Legend::within(question).is_some() {
+        } else if lists_single_keys(question)
+            || keys.is_some_and(|it| it.are_its_own || it.are_commands)
+        {
             Some("the question takes a single key, and does not say which one stands for that")
         } else if field.is_none() && !asks(question)
             || is_in_a_list && screen.rows.iter().any(is_item)

@@ -98,7 +98,8 @@ impl<'a> Dialogue<'a> {
                 && !offers_keys(&asked.question)
                 && yes_or_no(text).is_none();
             let is_ignored = self.session.screen() == screen;
-            return Ok(self.stopped(&text[first..], is_ignored || is_cut_off));
+            let is_pending = !is_taken && field.is_some_and(|it| it.holds_pending(&empty, key));
+            return Ok(self.stopped(&text[first..], is_ignored || is_cut_off || is_pending));
         }
         let mut typed = first;
         if self.form.as_ref().and_then(|form| form.field.as_ref()).is_some_and(|it| it.masks() > 0)
@@ -132,9 +133,9 @@ impl<'a> Dialogue<'a> {
                 is_hidden && is_unchanged(form, &asked) || check.shows(form, &empty, so_far)
             };
             if !self.step(keys, Effect::Visible, is_right).await? {
-                let is_same = self.form.as_ref().is_some_and(|form| {
-                    form.field.as_ref().is_some_and(|it| it.label == empty.label)
-                });
+                let field = self.form.as_ref().and_then(|form| form.field.as_ref());
+                let is_same = field
+                    .is_some_and(|it| it.label == empty.label || it.holds_pending(&empty, so_far));
                 return Ok(self.stopped(&text[end..], is_same));
             }
         }
