@@ -21,8 +21,8 @@ mod timeline;
 pub use exec::Outcome;
 pub use ready::{DecidedBy, State};
 pub use session::{
-    Context, Format, OpenOptions, Page, Pointer, Printed, Sent, Session, Status, Subscription,
-    Underway, check_name,
+    Before, Context, Format, OpenOptions, Page, Pointer, Printed, Sent, Session, Status,
+    Subscription, Underway, check_name,
 };
 pub use timeline::{InputSummary, Update};
 pub use ttydrive_term::{

@@ -1,6 +1,6 @@
 //! Whether a request passed, as scripts and the REPL judge it.
 
-use ttydrive::operation::{Effects, Printout, Response};
+use ttydrive::operation::{Effects, Printout, Response, ended_first};
 use ttydrive::{Error, ErrorKind, Hint, Outcome, State, Step, hint};
 
 /// How a request ended.
@@ -38,6 +38,14 @@ impl Ending {
     ) -> Self {
         match response.get::<Outcome>().filter(|_| effects.passes_on_exit_code) {
             _ if printout.code == 0 => Self::Passed,
+            Some(
+                outcome @ Outcome {
+                    found: Some(false), state: State::Ready | State::Exited, ..
+                },
+            ) => Self::Unmet(unmet(
+                ended_first(outcome),
+                "if that is expected, start the line with `!`",
+            )),
             Some(Outcome { exit_code: Some(code), .. }) => Self::Exited(unmet(
                 format!("the command exited with code {code}"),
                 "if that is expected, start the line with `!`, or follow it with `expect code`",

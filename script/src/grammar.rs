@@ -2,7 +2,7 @@
 
 use std::ffi::OsString;
 
-use clap::error::ErrorKind as ClapError;
+use clap::error::{ContextKind, ErrorKind as ClapError};
 use clap::{Arg, ArgAction, ArgMatches, Command};
 use ttydrive::operation::{CallSite, Entry, Request};
 use ttydrive::{Error, Result, operations};
@@ -88,7 +88,7 @@ impl Grammar {
             {
                 return Ok((Globals::default(), Invocation::Help(shown.to_string())));
             }
-            Err(error) => return Err(usage(&error, verb)),
+            Err(error) => return Err(usage(&error, verb, words)),
         };
         let (name, arguments) = (matches.remove_subcommand())
             .ok_or_else(|| Error::usage("no verb was given", "see `ttydrive --help`"))?;
@@ -140,8 +140,21 @@ pub fn wants_json(words: &[OsString]) -> bool {
     words.iter().take_while(|word| *word != "--").any(|word| word == "--json")
 }
 
+/// Whether the option that `error` does not know would be taken as text to send, after `--`.
+fn would_be_text(error: &clap::Error, verb: Verb, words: &[OsString]) -> bool {
+    let unknown = error.get(ContextKind::InvalidArg).map(ToString::to_string).unwrap_or_default();
+    let Some(at) = words.iter().position(|it| it.to_string_lossy().starts_with(&unknown)) else {
+        return false;
+    };
+    let command = verb.command();
+    let takes_text =
+        command.get_positionals().any(|it| ["text", "command"].contains(&it.get_id().as_str()));
+    let mended = [&words[..at], &["--".into()], &words[at..]].concat();
+    takes_text && root().subcommand(command).try_get_matches_from(mended).is_ok()
+}
+
 /// Our own error for one of clap's.
-fn usage(error: &clap::Error, verb: Option<Verb>) -> Error {
+fn usage(error: &clap::Error, verb: Option<Verb>, words: &[OsString]) -> Error {
     if let Some(ours) = std::error::Error::source(error).and_then(|it| it.downcast_ref::<Error>()) {
         return ours.clone();
     }
@@ -151,6 +164,11 @@ fn usage(error: &clap::Error, verb: Option<Verb>) -> Error {
     }
     let cause = text.split("\n\n").next().unwrap_or_default().trim_start_matches("error: ");
     let tips = text.lines().filter_map(|line| line.trim().strip_prefix("tip: "));
+    let tips = tips.filter_map(|tip| match tip.starts_with("to pass ") {
+        true => would_be_text(error, verb?, words)
+            .then_some("if it is part of the text, put -- before it"),
+        false => Some(tip),
+    });
     let help = format!(
         "see `ttydrive {}--help`",
         verb.map(|it| format!("{} ", it.name)).unwrap_or_default()

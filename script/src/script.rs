@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use ttydrive::operation::{Call, CallSite, Printout, Response, SessionUse};
 use ttydrive::operations::{Expect, Subject};
-use ttydrive::{Driver, Error, Result, Secrets};
+use ttydrive::{Driver, Error, Result, Secrets, Step};
 use ttydrive_core::os::files;
 
 use crate::ending::{Ending, unmet};
@@ -89,7 +89,11 @@ impl Script {
             let mut cause = format!("{}\n{}", line.shown, error.message);
             screen.iter_mut().chain([&mut cause]).for_each(|text| secrets.hide(text));
             let message = format!("{}:{}: {cause}", self.path.display(), line.number);
-            return Err(Failure { line, error: Error { message, screen, ..error } });
+            // The script's sessions end with it, so nothing is left to read or to close.
+            let is_too_late = error.hint.parts().iter().any(|it| it.step == Some(Step::Close));
+            let hint =
+                if is_too_late { "the screen shows how it ended".into() } else { error.hint };
+            return Err(Failure { line, error: Error { message, screen, hint, kind: error.kind } });
         }
         Ok(())
     }

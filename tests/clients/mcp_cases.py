@@ -57,8 +57,8 @@ class Agent:
 
 
 @asynccontextmanager
-async def connect(mode: str = "auto") -> AsyncIterator[Agent]:
-    script = 'echo $$ > server.pid; exec "$0" mcp'
+async def connect(mode: str = "auto", options: str = "--structured") -> AsyncIterator[Agent]:
+    script = f'echo $$ > server.pid; exec "$0" mcp {options}'
     server = StdioServerParameters(
         command="sh", args=["-c", script, TTYDRIVE], env=dict(os.environ)
     )
@@ -79,9 +79,10 @@ def decoy(*words: str) -> bytes:
 async def tools_are_few_small_and_described(agent: Agent) -> None:
     listing = await agent.client.list_tools()
     assert len(listing.tools) == 8
-    assert len(json.dumps(listing.model_dump(by_alias=True, exclude_none=True))) < 10_000
+    assert len(json.dumps(listing.model_dump(by_alias=True, exclude_none=True))) < 12_000
     for tool in listing.tools:
-        assert tool.description and tool.output_schema and tool.annotations
+        assert tool.description and tool.annotations
+        assert tool.output_schema or tool.name == "terminal_capture"
         looks = tool.name in ("terminal_wait", "terminal_capture", "terminal_list")
         assert tool.annotations.read_only_hint == looks
     async with connect("legacy") as older:
@@ -137,7 +138,9 @@ async def captures_come_in_every_form(agent: Agent) -> None:
     await agent.exec(r"printf '\033[31mERR\033[0m\n'")
     assert "\nERR\n" in (await agent.call("terminal_capture"))["text"]
     assert 'fg=red "ERR"' in (await agent.call("terminal_capture", format="styled"))["shown"]
-    image = (await agent.client.call_tool("terminal_capture", {"format": "png"})).content[0]
+    picture = await agent.client.call_tool("terminal_capture", {"format": "png"})
+    image = picture.content[0]
+    assert picture.structured_content is None
     assert isinstance(image, ImageContent) and image.mime_type == "image/png"
     assert base64.b64decode(image.data).startswith(b"\x89PNG")
     resources = (await agent.client.list_resources()).resources
@@ -199,6 +202,66 @@ async def an_unknown_repl_is_taught(agent: Agent) -> None:
     assert (await agent.exec("abc"))["output"] == "ABC\n"
 
 
+async def a_model_is_handed_each_text_once(_: Agent) -> None:
+    async with connect(options="") as plain:
+        assert not any(tool.output_schema for tool in (await plain.client.list_tools()).tools)
+        arguments = {"hermetic": True, "run": "echo o''nly"}
+        result = await plain.client.call_tool("terminal_launch", arguments)
+        assert not result.is_error and result.model_dump_json().count("only") == 1, result
+
+
+async def an_input_waits_for_what_it_brings_about(agent: Agent) -> None:
+    await agent.shell()
+    for run in "12":
+        command = f"sleep 0.2; touch {run}; echo DONE"
+        await agent.input(text=command, keys=["Enter"], wait_text="DONE")
+        assert Path(run).exists()
+    await agent.fails(
+        "terminal_input", "code 3", text="(exit 3) # DONE\n", wait_text="DONE", timeout=LONG
+    )
+    await agent.exec("seq 100 | less")
+    assert (await agent.input(keys=["Down"], times=3))["screen"].startswith("4\n")
+
+
+async def a_server_is_started_and_its_log_followed(agent: Agent) -> None:
+    os.mkfifo("log")
+    started = await agent.call(
+        "terminal_launch", hermetic=True, run="echo up; cat log; false", until="up", timeout=LONG
+    )
+    assert (started["state"], started["output"]) == ("running", "up\n"), started
+    assert f"since: {started['offset']}" in started["shown"]
+    Path("log").write_text("a\nGET /x\nb\n")
+    found = await agent.call("terminal_wait", text="GET", since=started["offset"], timeout=LONG)
+    assert found["output"] == "a\nGET /x\n" and "screen" not in found, found
+    await agent.fails("terminal_wait", "code 1", text="GET", since=found["offset"], timeout=LONG)
+    direct = await agent.call(
+        "terminal_launch", command="echo a; echo up; sleep 600", until="up", timeout=LONG
+    )
+    assert direct["output"] == "a\nup\n", direct
+
+
+async def steps_follow_only_as_foreseen(agent: Agent) -> None:
+    ask = "read -p 'Name: ' a; read -p 'Delete all? ' b; echo $a/$b > got"
+    name, yes = {"when": "name", "reply": "Ada"}, {"when": "delete", "reply": "y"}
+    done = await agent.call(
+        "terminal_launch", hermetic=True, run=ask, then=[name, yes, {"command": "cat got"}]
+    )
+    assert done["output"].endswith("Ada/y\n") and done["exit_code"] == 0, done
+    # The first question is still on the screen, and no longer the one that is asked.
+    stopped = await agent.exec(ask, then=[name, name, yes])
+    assert stopped["state"] == "needs_input" and "before step 2" in stopped["shown"], stopped
+    stopped = await agent.input(reply="n", then=[yes])
+    assert stopped["state"] == "ready" and Path("got").read_text() == "Ada/n\n", stopped
+    stopped = await agent.exec("false", then=[{"command": "touch ran"}])
+    assert stopped["exit_code"] == 1 and "before step 1" in stopped["shown"], stopped
+    for slip in ({"reply": "y"}, {"when": "x", "keys": ["Entr"]}, {"command": "a", "then": []}):
+        await agent.fails("terminal_exec", command="touch ran", then=[slip])
+    assert not Path("ran").exists()
+    edit = {"when": "a.txt", "text": "ihi\x1b:wq\n", "until": "ready", "timeout": LONG}
+    edited = await agent.exec("vim -u NONE a.txt", then=[edit, {"command": "cat a.txt"}])
+    assert edited["output"].endswith("hi\n"), edited
+
+
 async def failures_say_what_to_do(agent: Agent) -> None:
     await agent.fails("terminal_exec", "terminal_launch", command="ls")
     await agent.fails("terminal_launch", "no-such-program", command="no-such-program -x")
@@ -236,7 +299,7 @@ async def a_pane_is_adopted_and_let_go(agent: Agent) -> None:
         (pane,) = (await agent.call("terminal_list", socket="decoy"))["panes"]
         await agent.fails("terminal_launch", "socket_name", target=pane["target"])
         await agent.call("terminal_launch", socket="decoy", target=pane["target"])
-        await agent.input(text="hello", wait_text="hello")
+        await agent.input(text="hello\n", wait_text="hello")
         await agent.call("terminal_close")
         assert b"hello" in decoy("capture-pane", "-p")
     finally:

@@ -20,6 +20,10 @@ mod mcp {
         a_launched_program_is_waited_for,
         an_unknown_repl_is_taught,
         failures_say_what_to_do,
+        a_model_is_handed_each_text_once,
+        an_input_waits_for_what_it_brings_about,
+        a_server_is_started_and_its_log_followed,
+        steps_follow_only_as_foreseen,
     );
     #[cfg(feature = "tmux")]
     cases!("mcp_cases.py" on Tmux: a_pane_is_adopted_and_let_go, tmux_commands_reach_our_own_server);

@@ -172,7 +172,7 @@ async fn overlapping_opens_and_stops_all_succeed(lab: Lab) -> Result<()> {
 
 /// An MCP server that has been asked to launch a shell with no name.
 fn launch_over_mcp(cli: &Cli) -> Child {
-    let server = cli.command("mcp").stdin(Stdio::piped()).spawn().unwrap();
+    let server = cli.command("mcp --structured").stdin(Stdio::piped()).spawn().unwrap();
     let client = json!({"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "test", "version": "1"}});
     for message in [
         json!({"jsonrpc": "2.0", "id": 1, "method": "initialize", "params": client}),

@@ -51,5 +51,6 @@ mod themes;
 mod timeline;
 #[cfg(feature = "tmux")]
 mod tmux;
+mod waits;
 #[cfg(feature = "xvfb")]
 mod xterm;

@@ -67,7 +67,11 @@ async fn screen_of(lab: &Lab, library: &str) -> Result<Session> {
 
 async fn a_click_in_blessed(lab: Lab) -> Result<()> {
     let list = screen_of(&lab, "blessed").await?;
-    list.perform(Mouse { timeout: Some(PATIENCE.into()), ..Mouse::click_text("cherry") }).await?;
+    list.perform(Mouse {
+        then: ttydrive::operation::Reaction::default().within(PATIENCE),
+        ..Mouse::click_text("cherry")
+    })
+    .await?;
     list.press("Enter").await?;
     assert_eq!(lab.got(&list).await?, "cherry");
     Ok(())

@@ -16,6 +16,7 @@ mod ready_check;
 mod repl;
 mod reply;
 mod unmarked;
+mod until;
 
 use std::time::Duration;
 
@@ -30,7 +31,7 @@ use crate::ready::timing::PROBE_INTERVAL;
 use crate::ready::{Prompt, Readiness};
 use crate::session::{SessionState, deadline};
 use crate::shell::Phase;
-use crate::{DecidedBy, Error, ErrorKind, Result, Sent, Session, State, hint, limits};
+use crate::{DecidedBy, Error, ErrorKind, Needle, Result, Sent, Session, State, hint, limits};
 
 /// The code that shells give to what Ctrl+C has ended.
 const INTERRUPTED: i32 = 130;
@@ -42,14 +43,16 @@ impl Session {
     /// Calls on one session take turns. An error means that the command was not typed, or that
     /// the shell could not take it; it never runs later.
     pub async fn exec(&self, command: &str, timeout: Duration) -> Result<Outcome> {
-        self.exec_action(self.0.context.queue.enter(command), command, timeout).await
+        self.exec_action(self.0.context.queue.enter(command), command, None, timeout).await
     }
 
-    /// Like [`exec`](Self::exec), for an action that is listed already.
+    /// Like [`exec`](Self::exec), for an action that is listed already. It also returns once the
+    /// command has printed `until`.
     pub async fn exec_action(
         &self,
         mut action: Action,
         command: &str,
+        until: Option<&Needle>,
         timeout: Duration,
     ) -> Result<Outcome> {
         action.advance(Stage::ReadyCheck, self.name());
@@ -62,10 +65,11 @@ impl Session {
         }
         action.advance(Stage::Watching, self.name());
         if ready.shell.is_none() {
-            return self.converse(ready, &command, &mut action, deadline).await;
+            let outcome = self.converse(ready, &command, until, &mut action, deadline).await?;
+            return Ok(self.with_found(until, outcome));
         }
         self.hand_over(ready, command, deadline).await?;
-        let mut readiness = self.watch(&mut action, deadline).await;
+        let mut readiness = self.unless_printed(until, self.watch(&mut action, deadline)).await;
         // An interrupt can cut short the hooks that mark the command's end.
         if readiness.may_be_unmarked_prompt && !self.state().typing().is_all_taken() {
             let keyboard = self.0.keyboard.lock().await;
@@ -79,7 +83,7 @@ impl Session {
             self.state().exchanges_mut().forget();
             return Err(not_run("it was interrupted before it started"));
         }
-        self.outcome(readiness).await
+        Ok(self.with_found(until, self.outcome(readiness).await?))
     }
 
     /// Waits until a prompt is back, and collects the result of the last `exec` or `reply`.
@@ -100,10 +104,12 @@ impl Session {
                 || Error { kind: ErrorKind::Unmet, ..ended }.with_screen(self.screen().text());
             return Err(self.failure_at_end().unwrap_or_else(unmet));
         }
-        Err(self.timed_out(
-            &format!("a prompt; {} is {}", readiness.subject(), readiness.state),
-            timeout,
-        ))
+        let (subject, doing) = (readiness.subject(), readiness.state.in_words());
+        let error = self.timed_out(&format!("a prompt; {subject} {doing}"), timeout);
+        Err(match readiness.state {
+            State::NeedsInput => Error { hint: hint!["use ", AnyAnswer], ..error },
+            _ => error,
+        })
     }
 
     /// Sends `keys`, and makes `exchange` the current one. If earlier keys have `begun` it, its

@@ -22,6 +22,9 @@ pub struct Outcome {
     pub exit_code: Option<i32>,
     /// What the command printed: no echo, prompt or escape sequence, and no wrapping.
     pub output: String,
+    /// For a call that was to return at a text: whether that was printed.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub found: Option<bool>,
     /// The name of the process in the foreground.
     pub foreground: Option<String>,
     /// The program is asking for a password.
@@ -140,6 +143,7 @@ impl Session {
             state: readiness.state,
             exit_code,
             output: String::new(),
+            found: None,
             secret: readiness.secret,
             decided_by: readiness.decided_by,
             truncated: kept_from > from || has_gap,

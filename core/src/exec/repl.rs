@@ -9,7 +9,7 @@ use super::{Exchange, ExchangeKind, Outcome};
 use crate::os::tty::LineModes;
 use crate::profile::{LineEntry, Profile};
 use crate::queue::Action;
-use crate::{Result, Session, State};
+use crate::{Needle, Result, Session, State};
 use ttydrive_term::input::encode_paste;
 
 impl Session {
@@ -18,6 +18,7 @@ impl Session {
         &self,
         mut ready: HeldPrompt,
         command: &str,
+        until: Option<&Needle>,
         action: &mut Action,
         deadline: Instant,
     ) -> Result<Outcome> {
@@ -34,7 +35,8 @@ impl Session {
         let mut earlier: Option<Outcome> = None;
         loop {
             self.enter_line(ready, &lines.pop_front().unwrap_or_default()).await?;
-            let readiness = self.watch(action, deadline).await;
+            let until = until.filter(|_| lines.is_empty());
+            let readiness = self.unless_printed(until, self.watch(action, deadline)).await;
             let (next, inputs) = (readiness.prompt.clone(), readiness.inputs);
             let mut outcome = self.outcome(readiness).await?;
             if let Some(earlier) = earlier {

@@ -3,6 +3,7 @@
 
 mod buttons;
 mod field;
+mod heading;
 mod labels;
 mod legend;
 mod menu;

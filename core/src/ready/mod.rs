@@ -49,6 +49,13 @@ pub enum DecidedBy {
     Unknown,
 }
 
+impl State {
+    /// What follows a program's name in a sentence.
+    pub fn in_words(self) -> &'static str {
+        ["is at a prompt", "is waiting for input", "is still running", "has exited"][self as usize]
+    }
+}
+
 impl std::fmt::Display for State {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.pad(["ready", "needs_input", "running", "exited"][*self as usize])

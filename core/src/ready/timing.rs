@@ -33,6 +33,10 @@ pub const OVERDUE: Duration = milliseconds(1000);
 /// How long `status` looks for a settled answer before it says that the program is running. It is
 /// a little over [`LONG_REST`], so that a question which needs that rest is still found.
 pub const STATUS_WAIT: Duration = milliseconds(350);
+/// How long a screen gets to come to rest after an input, while its program works.
+pub const REACTION: Duration = milliseconds(2000);
+/// The same once the program waits for input, when what still moves is an animation.
+pub const ANIMATION: Duration = milliseconds(400);
 /// The pause after a program has taken Escape. Most wait less to tell that key from a chord's start.
 pub const ESCAPE_GAP: Duration = milliseconds(120);
 /// The same, while it has shown no reaction and may have a timer running. Node, readline and tmux

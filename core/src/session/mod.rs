@@ -1,11 +1,13 @@
 //! A running terminal program, and the operations on it that need no notion of a prompt.
 
 mod context;
+mod in_vain;
 mod input;
 mod launch;
 mod options;
 mod output;
 mod pump;
+mod reaction;
 mod state;
 mod status;
 mod subscription;
@@ -21,12 +23,14 @@ pub use input::{Pointer, Sent};
 pub use options::{OpenOptions, check_name};
 pub use output::{Format, Page};
 use parking_lot::MutexGuard;
+pub use reaction::Before;
 pub(crate) use state::{End, SessionState};
 pub use status::Status;
 pub use subscription::Subscription;
 use tokio::sync::{Mutex, OnceCell, mpsc, oneshot};
 pub use underway::Underway;
 pub(crate) use wait::{deadline, look_by};
+pub(crate) use wait_output::OutputWatch;
 pub use wait_output::Printed;
 
 use self::context::SessionFolder;

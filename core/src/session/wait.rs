@@ -30,14 +30,15 @@ impl Session {
     pub async fn wait_text(&self, needle: impl Into<Needle>, timeout: Duration) -> Result<Match> {
         let needle = needle.into();
         let goal = || format!("{needle} to appear");
-        self.wait_for(timeout, goal, || self.screen().find(&needle)).await
+        self.wait_for_command(0, timeout, goal, || self.screen().find(&needle)).await
     }
 
     /// Waits until `needle` is not on the screen.
     pub async fn wait_gone(&self, needle: impl Into<Needle>, timeout: Duration) -> Result<()> {
         let needle = needle.into();
         let goal = || format!("{needle} to go");
-        self.wait_for(timeout, goal, || (!self.screen().contains(&needle)).then_some(())).await
+        self.wait_for_command(0, timeout, goal, || (!self.screen().contains(&needle)).then_some(()))
+            .await
     }
 
     /// Waits until `accept` likes the screen, and returns that screen. `goal` names what is waited
@@ -48,7 +49,14 @@ impl Session {
         timeout: Duration,
         mut accept: impl FnMut(&Screen) -> bool,
     ) -> Result<Screen> {
-        self.wait_for(timeout, || goal.to_owned(), || Some(self.screen()).filter(&mut accept)).await
+        let check = || Some(self.screen()).filter(&mut accept);
+        self.wait_for_command(0, timeout, || goal.to_owned(), check).await
+    }
+
+    /// For a viewer: like [`wait_screen`](Self::wait_screen), for as long as the session lives.
+    pub async fn watch_screen(&self, mut accept: impl FnMut(&Screen) -> bool) -> Result<Screen> {
+        let check = || Some(self.screen()).filter(&mut accept);
+        self.wait_for(Duration::MAX, || "a change".to_owned(), check).await
     }
 
     /// Waits until the program has ended and all its output is in.
@@ -133,23 +141,29 @@ impl Session {
         let mut changes = self.0.shared.changes();
         loop {
             changes.mark_unchanged();
-            let (looked, alive) = (Instant::now(), self.state().life().check_alive());
+            let (looked, has_ended) = (Instant::now(), self.has_ended());
             if let Some(value) = check() {
                 self.state().exchanges_mut().note_screen_seen();
                 return Ok(value);
             }
-            if let Err(ended) = alive {
-                return Err(self.failure_at_end().unwrap_or_else(|| {
-                    let message = format!("{} while waiting for {}", ended.message, goal());
-                    Error::new(ErrorKind::Unmet, message, ended.hint)
-                        .with_screen(self.screen().text())
-                }));
+            if has_ended {
+                return Err(self.exited_first(&goal()));
             }
             if looked >= deadline {
                 return Err(self.timed_out(&goal(), timeout));
             }
             next_change(&mut changes, looked.elapsed(), deadline).await;
         }
+    }
+
+    /// The error for a wait for `goal` in a session that has ended.
+    pub(crate) fn exited_first(&self, goal: &str) -> Error {
+        let ended = self.state().life().check_alive().expect_err("the caller has seen it end");
+        if ended.kind != ErrorKind::Exited {
+            return ended;
+        }
+        let message = format!("{} while waiting for {goal}", ended.message);
+        Error::new(ErrorKind::Unmet, message, ended.hint).with_screen(self.screen().text())
     }
 
     /// The error for a session that ended other than by its program's exit.

@@ -1,17 +1,20 @@
 //! Waiting for text to be printed, whether or not it stays on the screen.
 
 use std::collections::{HashSet, VecDeque};
+use std::ops::Range;
 use std::time::Duration;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::Session;
-use crate::{Needle, Result};
-use ttydrive_term::stream::Cleaner;
+use crate::{Error, Format, Needle, Result};
+use ttydrive_term::stream::{Cleaner, moves_up};
 
 /// How far back into output already searched a regular expression's match may reach.
 const LOOK_BACK: usize = 4096;
+/// How much output is searched at a time, which bounds the work of finding a match's offset.
+const PIECE: u64 = 64 << 10;
 
 /// Text that a wait found in the output.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -19,8 +22,14 @@ const LOOK_BACK: usize = 4096;
 pub struct Printed {
     /// The text that matched.
     pub text: String,
-    /// The output offset up to which the wait had read.
+    /// The output offset at the end of the match's line, from which a log can be followed.
     pub offset: u64,
+    /// The new lines up to there if the wait was given an offset, and otherwise the match's line.
+    #[serde(default)]
+    pub output: String,
+    /// Some of those lines are missing, as in a [`Page`](crate::Page).
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub truncated: bool,
 }
 
 impl Session {
@@ -31,41 +40,149 @@ impl Session {
         needle: impl Into<Needle>,
         timeout: Duration,
     ) -> Result<Printed> {
-        let needle = needle.into();
-        let (mut offset, mut search, typed_at) = {
-            let state = self.state();
-            let typing = state.typing();
-            let echo =
-                Some(typing.echo.as_str()).filter(|echo| needle.find_in(echo).next().is_some());
-            let offset = if echo.is_some() { typing.echo_offset } else { typing.offset };
-            (offset, Search::new(echo.unwrap_or_default()), typing.offset)
+        self.wait_printed(&needle.into(), None, timeout).await
+    }
+
+    /// Like [`wait_output`](Self::wait_output), from the offset `since` if there is one.
+    pub async fn wait_printed(
+        &self,
+        needle: &Needle,
+        since: Option<u64>,
+        timeout: Duration,
+    ) -> Result<Printed> {
+        let end = self.offset();
+        if let Some(since) = since.filter(|since| *since > end) {
+            return Err(Error::usage(
+                format!("the offset {since} is past the end of the output, which is at {end}"),
+                "take an offset from an earlier result of this session",
+            ));
+        }
+        let mut watch = OutputWatch::new(self, needle, since);
+        let goal = || format!("{needle} to be printed");
+        let check = || watch.look(u64::MAX);
+        let text = self.wait_for_command(since.unwrap_or(0), timeout, goal, check).await?;
+        let line = watch.line_of(&text);
+        let from = since.unwrap_or(line.start);
+        let length = line.end.saturating_sub(from) as usize;
+        let page = self.output(from, Some(length), Format::Clean);
+        Ok(Printed { text, offset: line.end, output: page.output, truncated: page.truncated })
+    }
+}
+
+/// Follows a session's output in search of a needle, and passes over the last input's echo.
+pub(crate) struct OutputWatch<'a> {
+    session: &'a Session,
+    needle: &'a Needle,
+    search: Search,
+    /// What `search` has taken, and where the last piece of that starts.
+    read: Range<u64>,
+    last_piece: u64,
+    /// The echo that `search` passes over.
+    echo: String,
+    /// Where the last input's echo starts, while the output before that is being searched.
+    next_echo: Option<(u64, String)>,
+    /// The offset of the last input, until it is known whether a shell marks the end of its echo.
+    typed_at: Option<u64>,
+}
+
+impl<'a> OutputWatch<'a> {
+    /// From the offset `since`, or else from the last input.
+    pub fn new(session: &'a Session, needle: &'a Needle, since: Option<u64>) -> Self {
+        let state = session.state();
+        let typing = state.typing();
+        let is_past_input = since > Some(typing.offset);
+        let (echo, echo_offset) = match state.undisturbed_exchange().filter(|it| !it.is_command()) {
+            // A reply takes more keys than its text, and a drawn field shows it anew for each.
+            Some(reply) => {
+                let (_, keys) = state.transcript().read(reply.sent.offset..typing.offset);
+                let start = if moves_up(&keys) { typing.offset } else { reply.sent.offset };
+                (format!("{}\n", reply.typed), start)
+            }
+            None => (typing.echo.clone(), typing.echo_offset),
         };
-        let mut may_be_echo = {
-            let (state, has_echo) = (self.state(), !search.echo.is_empty());
-            // Typed lines may be several commands, and the marks below tell only of the last.
-            let are_several = state.undisturbed_exchange().is_none()
-                && state.typing().echo.trim_end().contains('\n');
-            !are_several && (has_echo || state.typing().submitted_at.is_some())
-        };
-        let check = || {
-            let (start, raw) = {
-                let state = self.state();
-                if may_be_echo {
-                    // A shell's marks tell where the echo ends better than its text does.
-                    match state.shells().last_start().filter(|start| *start >= typed_at) {
-                        Some(start) => {
-                            (offset, search, may_be_echo) = (start, Search::new(""), false)
-                        }
-                        None if state.shells().is_reading_since(typed_at) => return None,
-                        None => {}
-                    }
+        let echo =
+            Some(echo).filter(|echo| !is_past_input && needle.find_in(echo).next().is_some());
+        // Typed lines may be several commands, and marks tell only of the last.
+        let are_several =
+            state.undisturbed_exchange().is_none() && typing.echo.trim_end().contains('\n');
+        let may_be_echo = echo.is_some() || since.is_none() && typing.submitted_at.is_some();
+        let start = if echo.is_some() { echo_offset } else { typing.offset };
+        let from =
+            since.map_or(start, |since| if echo.is_some() { since.min(start) } else { since });
+        Self {
+            session,
+            needle,
+            search: Search::new(""),
+            read: from..from,
+            last_piece: from,
+            echo: String::new(),
+            next_echo: echo.map(|echo| (start, echo)),
+            typed_at: (may_be_echo && !are_several).then_some(typing.offset),
+        }
+    }
+
+    /// Searches what has come since the last look, up to the offset `limit`.
+    pub fn look(&mut self, limit: u64) -> Option<String> {
+        if let Some((start, echo)) = self.next_echo.take() {
+            if let found @ Some(_) = self.search_up_to(start.min(limit)) {
+                return found;
+            }
+            self.restart(start, echo);
+        }
+        let state = self.session.state();
+        if let Some(typed_at) = self.typed_at {
+            // A shell's marks tell where the echo ends better than its text does.
+            match state.shells().last_start().filter(|start| *start >= typed_at) {
+                Some(start) => {
+                    self.restart(start, String::new());
+                    self.typed_at = None;
                 }
-                state.transcript().read(offset..u64::MAX)
-            };
-            offset = start + raw.len() as u64;
-            search.push(&raw, &needle).map(|text| Printed { text, offset })
+                None if state.shells().is_reading_since(typed_at) => return None,
+                None => {}
+            }
+        }
+        let end = state.offset().min(limit);
+        drop(state);
+        self.search_up_to(end)
+    }
+
+    fn restart(&mut self, offset: u64, echo: String) {
+        (self.search, self.read, self.echo) = (Search::new(&echo), offset..offset, echo);
+    }
+
+    fn search_up_to(&mut self, end: u64) -> Option<String> {
+        while self.read.end < end {
+            let state = self.session.state();
+            let from = self.read.end.max(state.transcript().start());
+            let (start, mut raw) = state.transcript().read(from..end.min(from + PIECE));
+            drop(state);
+            if start + (raw.len() as u64) < end {
+                // A match that is cut off here would be found too short.
+                raw.truncate(memchr::memrchr(b'\n', &raw).map_or(raw.len(), |feed| feed + 1));
+            }
+            (self.last_piece, self.read.end) = (start, start + raw.len() as u64);
+            let found = self.search.push(&raw, self.needle);
+            if found.is_some() || raw.is_empty() {
+                return found;
+            }
+        }
+        None
+    }
+
+    /// The offsets of the line that ends the match `text`, which the last look has found.
+    fn line_of(&self, text: &str) -> Range<u64> {
+        let from = self.read.start.max(self.last_piece.saturating_sub(PIECE));
+        let (start, raw) = self.session.state().transcript().read(from..self.read.end);
+        let echo = if start == self.read.start { self.echo.as_str() } else { "" };
+        let mut ends: Vec<_> = memchr::memchr_iter(b'\n', &raw).map(|feed| feed + 1).collect();
+        ends.extend((ends.last() != Some(&raw.len())).then_some(raw.len()));
+        let is_too_early = |end: &usize| {
+            start + *end as u64 <= self.last_piece
+                || Search::new(echo).push(&raw[..*end], self.needle).is_none_or(|it| it != text)
         };
-        self.wait_for(timeout, || format!("{needle} to be printed"), check).await
+        let line = ends.partition_point(is_too_early).min(ends.len() - 1);
+        let line_start = line.checked_sub(1).map_or(0, |above| ends[above]);
+        start + line_start as u64..start + ends[line] as u64
     }
 }
 

@@ -15,6 +15,9 @@ pub struct Agent {
     /// The session that the server was started with.
     preset: Option<String>,
     launched: Mutex<BTreeMap<String, Claim>>,
+    /// The client is a program that wants fields beside the text. One that serves a model would
+    /// show it both, or the fields alone.
+    pub is_structured: bool,
 }
 
 /// The name of a new session. If it was made up, dropping this closes the session.
@@ -25,8 +28,8 @@ pub struct Claim {
 }
 
 impl Agent {
-    pub fn new(preset: Option<String>) -> Self {
-        Self { preset, launched: Mutex::default() }
+    pub fn new(preset: Option<String>, is_structured: bool) -> Self {
+        Self { preset, launched: Mutex::default(), is_structured }
     }
 
     /// Makes a session with `request`. Without a `name`, it gets one and ends with this client.

@@ -39,7 +39,9 @@ impl ServerHandler for Server {
         _: Option<PaginatedRequestParams>,
         _: Context,
     ) -> Result<ListToolsResult, ErrorData> {
-        Ok(ListToolsResult::with_all_items(tools::ALL.iter().map(|it| (it.describe)()).collect()))
+        Ok(ListToolsResult::with_all_items(
+            tools::ALL.iter().map(|it| (it.describe)(&self.0)).collect(),
+        ))
     }
 
     async fn call_tool(

@@ -16,13 +16,15 @@ pub trait Tool: DeserializeOwned + JsonSchema + Send + 'static {
     const NAME: &str;
     const DESCRIPTION: &str;
     const READ_ONLY: bool = false;
+    /// A result may be a picture. That has no fields, and so the tool can promise none.
+    const MAY_SHOW: bool = false;
     type Output: Reply;
 
     /// It is dropped if the client cancels the call.
     fn run(self, agent: &Agent) -> impl Future<Output = Result<Self::Output>> + Send;
 }
 
-/// A tool's result. Clients show a model either its text or its fields, so each tells all.
+/// A tool's result. Its text tells all, and so do its fields.
 pub trait Reply: Serialize + JsonSchema {
     fn text(&self) -> String;
 
@@ -36,7 +38,7 @@ type Running<'a> = Pin<Box<dyn Future<Output = Result<CallToolResult>> + Send + 
 
 pub struct ToolEntry {
     pub name: &'static str,
-    pub describe: fn() -> rmcp::model::Tool,
+    pub describe: fn(&Agent) -> rmcp::model::Tool,
     pub run: fn(&Agent, JsonObject) -> Running<'_>,
 }
 
@@ -46,11 +48,14 @@ impl ToolEntry {
     }
 }
 
-fn describe<T: Tool>() -> rmcp::model::Tool {
+fn describe<T: Tool>(agent: &Agent) -> rmcp::model::Tool {
     let hints = ToolAnnotations::new().read_only(T::READ_ONLY);
-    rmcp::model::Tool::new(T::NAME, T::DESCRIPTION, arguments::schema::<T>())
-        .with_raw_output_schema(arguments::schema::<T::Output>().into())
-        .with_annotations(hints)
+    let tool = rmcp::model::Tool::new(T::NAME, T::DESCRIPTION, arguments::schema::<T>())
+        .with_annotations(hints);
+    match agent.is_structured && !T::MAY_SHOW {
+        true => tool.with_raw_output_schema(arguments::schema::<T::Output>().into()),
+        false => tool,
+    }
 }
 
 fn run<T: Tool>(agent: &Agent, given: JsonObject) -> Running<'_> {
@@ -58,8 +63,10 @@ fn run<T: Tool>(agent: &Agent, given: JsonObject) -> Running<'_> {
         let mut reply = arguments::read::<T>(T::NAME, given)?.run(agent).await?;
         let image = reply.image().map(|png| ContentBlock::image(png, "image/png"));
         let text = ContentBlock::text(clip::ends(reply.text(), clip::REPLY, "ask for less"));
+        // Codex and Claude Code show a model the fields in place of everything else.
+        let has_fields = agent.is_structured && image.is_none();
         let mut result = CallToolResult::success(image.into_iter().chain([text]).collect());
-        result.structured_content = Some(serde_json::json!(reply));
+        result.structured_content = has_fields.then(|| serde_json::json!(reply));
         Ok(result)
     })
 }

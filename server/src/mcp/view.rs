@@ -1,22 +1,17 @@
 //! Where a session stands after a step: the result of most tools.
 
-use std::time::Duration;
-
 use schemars::JsonSchema;
 use serde::Serialize;
 use ttydrive::operation::remarks_on;
-use ttydrive::operations::{ReadOutput, ReadScreen, ReadStatus, ScreenFormat, Shown, Until, Wait};
-use ttydrive::{DecidedBy, ErrorKind, Outcome, Result, State, hint};
+use ttydrive::operations::{
+    React, ReactStage, ReadOutput, ReadScreen, ReadStatus, ScreenFormat, Shown,
+};
+use ttydrive::{DecidedBy, Outcome, Printed, Result, State, hint};
 
 use super::highlight::{self, Highlight};
 use super::link::call;
 use super::tool::Reply;
 use super::{clip, wording};
-
-/// How long a screen gets to come to rest while its program works.
-const WHILE_WORKING: Duration = Duration::from_secs(2);
-/// The same once the program waits for input, when what still moves is an animation.
-const WHILE_WAITING: Duration = Duration::from_millis(400);
 
 #[derive(Default, Serialize, JsonSchema)]
 pub struct View {
@@ -42,6 +37,9 @@ pub struct View {
     pub highlighted: Vec<Highlight>,
     #[serde(skip_serializing_if = "Vec::is_empty", default)]
     pub notes: Vec<String>,
+    /// The step was left half done, or did not bring what was awaited, so no other may follow unseen.
+    #[serde(skip)]
+    pub is_in_doubt: bool,
     #[serde(flatten)]
     #[schemars(skip)]
     pub details: Details,
@@ -64,17 +62,27 @@ pub struct Details {
 impl View {
     /// The state and screen, once the program has finished reacting.
     pub async fn settled(session: &str) -> Result<Self> {
+        call(session, React { stage: ReactStage::After(None), ..React::default() }).await?;
+        Self::now(session).await
+    }
+
+    /// The lines that a wait for output has found.
+    pub async fn of_printed(session: &str, printed: Printed) -> Result<Self> {
         let status = call(session, ReadStatus {}).await?;
-        let patience = match status.state {
-            State::Ready | State::Exited => return Self::of_status(status).await,
-            State::NeedsInput => WHILE_WAITING,
-            State::Running => WHILE_WORKING,
-        };
-        let idle = Wait::until(Until::Idle).within(patience);
-        match call(session, idle).await {
-            Err(error) if error.kind != ErrorKind::Timeout => Err(error),
-            _ => Self::now(session).await,
-        }
+        Ok(Self {
+            session: status.name,
+            state: status.state.to_string(),
+            exit_code: status.exit_code,
+            secret: status.secret,
+            truncated: printed.truncated || printed.output.len() > clip::BODY,
+            output: Some(clip::ends(
+                printed.output,
+                clip::BODY,
+                "terminal_capture has it in pages",
+            )),
+            details: Details { offset: Some(printed.offset), ..Details::default() },
+            ..Self::default()
+        })
     }
 
     pub async fn now(session: &str) -> Result<Self> {
@@ -115,6 +123,10 @@ impl View {
             exit_code: outcome.exit_code,
             secret: outcome.secret,
             notes: remarks_on(&outcome).iter().map(wording::for_tools).collect(),
+            is_in_doubt: outcome.found == Some(false) && outcome.state != State::NeedsInput
+                || outcome.code_unknown
+                || outcome.enter_withheld
+                || outcome.unsent_lines + outcome.unsent_chars > 0,
             foreground: outcome.foreground,
             truncated: outcome.truncated,
             details: Details {
@@ -184,6 +196,7 @@ impl Reply for View {
             self.exit_code.map(|code| format!("exit code {code}")),
             self.foreground.as_ref().map(|name| format!("foreground {name}")),
             self.details.cursor.as_ref().map(|cursor| format!("cursor {cursor}")),
+            self.details.offset.map(|offset| format!("go on from since: {offset}")),
             self.details.approximate.then(|| "approximate output".to_owned()),
         ];
         let facts: Vec<_> = facts.into_iter().flatten().collect();

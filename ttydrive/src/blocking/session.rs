@@ -3,7 +3,7 @@ use std::time::Duration;
 
 use super::runtime::{Canceller, block_on};
 use crate::backend::Exit;
-use crate::operation::Operation;
+use crate::operation::{Awaited, Operation};
 use crate::snapshot::{self, Checked};
 use crate::{
     Capture, Format, Gesture, Match, Modifiers, Needle, Outcome, Picture, Position, Printed,
@@ -89,6 +89,16 @@ impl Session {
         self.run(self.inner.reply(text, self.command_time()))?
     }
 
+    /// Like [`exec`](Self::exec), and also returns once the command has printed `until`.
+    pub fn exec_until(&self, command: &str, until: impl Into<Awaited>) -> Result<Outcome> {
+        self.run(self.inner.exec_until(command, until.into(), self.command_time()))?
+    }
+
+    /// Like [`reply`](Self::reply), and also returns once the program has printed `until`.
+    pub fn reply_until(&self, text: &str, until: impl Into<Awaited>) -> Result<Outcome> {
+        self.run(self.inner.reply_until(text, until.into(), self.command_time()))?
+    }
+
     /// Types `text`. A newline in it is Enter, and nothing else in it names a key.
     pub fn type_text(&self, text: &str) -> Result<Sent> {
         self.run(self.inner.type_text(text))?
@@ -142,6 +152,16 @@ impl Session {
     /// Waits until `needle` has been printed since the last input, not counting its echo.
     pub fn wait_output(&self, needle: impl Into<Needle>) -> Result<Printed> {
         self.run(self.inner.wait_output(needle.into(), self.wait_time()))?
+    }
+
+    /// Waits until `needle` has been printed from the offset `since` on, and returns the new lines.
+    pub fn wait_output_since(&self, needle: impl Into<Needle>, since: u64) -> Result<Printed> {
+        self.run(self.inner.wait_output_since(needle.into(), since, self.wait_time()))?
+    }
+
+    /// Waits until the program asks for input.
+    pub fn wait_input(&self) -> Result<Outcome> {
+        self.run(self.inner.wait_input(self.wait_time()))?
     }
 
     /// Waits until `accept` likes the screen. `goal` names what is waited for, in the error.

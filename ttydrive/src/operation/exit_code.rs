@@ -8,6 +8,8 @@ pub const USAGE: u8 = 2;
 pub const NO_SESSION: u8 = 3;
 /// The backend or the daemon failed.
 pub const BROKEN: u8 = 4;
+/// The command ended before it printed the text that was awaited.
+pub const ENDED_FIRST: u8 = 121;
 /// A shell command ended with an unknown code.
 pub const CODE_UNKNOWN: u8 = 122;
 /// The command needs input.

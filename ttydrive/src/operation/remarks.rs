@@ -1,6 +1,6 @@
 //! A command's outcome in words.
 
-use super::exit_code::{CODE_UNKNOWN, NEEDS_INPUT, STILL_RUNNING};
+use super::exit_code::{CODE_UNKNOWN, ENDED_FIRST, NEEDS_INPUT, STILL_RUNNING};
 use super::printout::Printout;
 use crate::{DecidedBy, Hint, Outcome, State, hint};
 
@@ -21,6 +21,10 @@ pub fn remarks_on(outcome: &Outcome) -> Vec<Hint> {
             Some(hint![format!("{subject} asks for a password; answer with "), ReplyWithSecret])
         }
         State::NeedsInput => Some(hint![format!("{subject} needs input; use "), AnyAnswer]),
+        State::Running if outcome.found == Some(true) => None,
+        State::Ready | State::Exited if outcome.found == Some(false) => {
+            Some(ended_first(outcome).into())
+        }
         State::Running if outcome.decided_by == DecidedBy::Unknown => Some(hint![
             format!("cannot tell whether {subject} is working or waiting; use "),
             WaitReady,
@@ -77,8 +81,16 @@ pub fn remarks_on(outcome: &Outcome) -> Vec<Hint> {
         .collect()
 }
 
+/// Says that the command of `outcome` did not get as far as the text that was awaited.
+pub fn ended_first(outcome: &Outcome) -> String {
+    let how = outcome.exit_code.map_or("ended".into(), |code| format!("exited with code {code}"));
+    format!("the command {how} without printing the text that was awaited")
+}
+
 pub fn print_outcome(outcome: &Outcome) -> Printout {
     let code = match (outcome.state, outcome.exit_code) {
+        _ if outcome.found == Some(true) => 0,
+        (State::Ready | State::Exited, _) if outcome.found == Some(false) => ENDED_FIRST,
         (State::NeedsInput, _) => NEEDS_INPUT,
         (State::Running, _) => STILL_RUNNING,
         (_, Some(code)) => u8::try_from(code).unwrap_or(u8::MAX),

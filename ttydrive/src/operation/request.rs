@@ -14,6 +14,7 @@ use super::call::Call;
 use super::definition::{Operation, perform};
 use super::effects::Effects;
 use super::printout::Printout;
+use super::reaction::Reacted;
 use crate::{Error, ErrorKind, Outcome, Result, Sent, Step, hint};
 
 /// Any [`Operation`]. The methods that share a name with one of its own do the same.
@@ -66,7 +67,8 @@ impl dyn Response {
     /// For a request that sends keys or text: the output offset at which they went to a password
     /// prompt. A result that does not say counts as one that did.
     pub fn password_offset(&self) -> Option<u64> {
-        match (self.get::<Sent>(), self.get::<Outcome>()) {
+        let sent = self.get::<Sent>().or(self.get::<Reacted>().map(|it| &it.sent));
+        match (sent, self.get::<Outcome>()) {
             (Some(sent), _) => sent.secret.then_some(sent.offset),
             (_, Some(outcome)) => outcome.sent_secret.then_some(outcome.offset),
             _ => Some(0),

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::limits::EXEC_TIMEOUT;
 use crate::operation::remarks::print_outcome;
-use crate::operation::{Call, CallSite, Effects, Input, Operation, Period, Printout};
+use crate::operation::{Awaited, Call, CallSite, Effects, Input, Operation, Period, Printout};
 use crate::queue::{Action, Answer, HIDDEN, Question};
 use crate::session::Session;
 use crate::{Outcome, Result};
@@ -17,13 +17,18 @@ use crate::{Outcome, Result};
 ///
 /// The exit code is the command's own; 0 when a REPL is back at its prompt; 122 when a shell
 /// command ended with an unknown code; 123 when it needs input; 124 when it is still running; 125
-/// for a refusal or an error of ttydrive's.
+/// for a refusal or an error of ttydrive's. With --until it is 0 once the text has been printed,
+/// which leaves the command running, and 121 if the command ends first.
 #[derive(Clone, Default, clap::Args, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Exec {
     /// How long to wait; the command keeps running afterwards
     #[arg(long)]
     pub timeout: Option<Period>,
+    #[allow(missing_docs)]
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub awaited: Awaited,
     /// The command, or - to read it from standard input. Several words are joined with spaces
     #[arg(required = true, allow_negative_numbers = true)]
     #[serde(deserialize_with = "crate::operation::values::one_or_many")]
@@ -36,7 +41,8 @@ pub struct Exec {
 
 impl Operation for Exec {
     const NAME: &str = "exec";
-    const EXAMPLE: &str = "ttydrive exec 'make test' --timeout 5m";
+    const EXAMPLE: &str =
+        "ttydrive exec 'make test' --timeout 5m\nttydrive exec 'npm start' --until listening";
     const EFFECTS: Effects = Effects::sends(Input::Command).and_passes_on_exit_code();
     const DEFAULT_TIMES: &[(&str, Duration)] = &[("timeout", EXEC_TIMEOUT)];
     type Output = Outcome;
@@ -45,12 +51,13 @@ impl Operation for Exec {
         if let [only] = &mut self.command[..] {
             self.private |= site.expand(only)?;
         }
-        Ok(())
+        self.awaited.needle().map(drop)
     }
 
     async fn run(self, call: Call<'_>) -> Result<Outcome> {
         let (command, started) = (self.command.join(" "), Instant::now());
         let timeout = Period::or(self.timeout, EXEC_TIMEOUT);
+        let until = self.awaited.needle()?;
         let mut action = call.queue().enter(if self.private { HIDDEN } else { &command });
         let session = match call.session() {
             Err(missing) if call.chosen_name().is_none() => {
@@ -59,8 +66,8 @@ impl Operation for Exec {
             }
             found => found?,
         };
-        let outcome =
-            session.exec_action(action, &command, timeout.saturating_sub(started.elapsed())).await;
+        let left = timeout.saturating_sub(started.elapsed());
+        let outcome = session.exec_action(action, &command, until.as_ref(), left).await;
         session.remember(outcome)
     }
 
@@ -84,6 +91,18 @@ impl Session {
     /// command asks for input, or `timeout` has passed, after which the command keeps running.
     pub async fn exec(&self, command: &str, timeout: Duration) -> Result<Outcome> {
         let (command, timeout) = (vec![command.to_owned()], Some(timeout.into()));
-        self.perform(Exec { command, timeout, private: false }).await
+        self.perform(Exec { command, timeout, ..Exec::default() }).await
+    }
+
+    /// Like [`exec`](Self::exec), and also returns once the command has printed `until`, leaving it
+    /// running. [`Outcome::found`] says whether it has.
+    pub async fn exec_until(
+        &self,
+        command: &str,
+        until: impl Into<Awaited>,
+        timeout: Duration,
+    ) -> Result<Outcome> {
+        let (command, timeout) = (vec![command.to_owned()], Some(timeout.into()));
+        self.perform(Exec { command, timeout, awaited: until.into(), private: false }).await
     }
 }

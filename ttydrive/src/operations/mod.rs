@@ -61,6 +61,7 @@ operations! {
     window::Window,
     view::View,
     send_bytes::SendBytes,
+    react::React,
     overview::Overview,
 }
 

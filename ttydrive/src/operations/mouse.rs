@@ -5,7 +5,9 @@ use serde::{Deserialize, Serialize};
 use ttydrive_core::Pointer;
 
 use crate::limits::WAIT_TIMEOUT;
-use crate::operation::{Call, CallSite, Effects, Input, Operation, Period};
+use crate::operation::{
+    Call, CallSite, Effects, Input, Operation, Period, Printout, Reacted, Reaction,
+};
 use crate::session::Session;
 use crate::{Error, Gesture, Key, Modifiers, MouseButton, Position, Result, Sent, Step, hint};
 
@@ -36,9 +38,10 @@ pub struct Mouse {
     /// Keys to hold, such as ctrl or ctrl+shift
     #[arg(long, value_name = "KEYS")]
     pub hold: Option<String>,
-    /// How long to wait for the label
-    #[arg(long)]
-    pub timeout: Option<Period>,
+    #[allow(missing_docs)]
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub then: Reaction,
 }
 
 /// What [`Mouse`] does.
@@ -185,43 +188,42 @@ impl Operation for Mouse {
     const NAME: &str = "mouse";
     const EXAMPLE: &str = "ttydrive mouse click --text OK\nttydrive mouse drag 2,3 20,3\nttydrive mouse scroll down --times 3";
     const EFFECTS: Effects = Effects::sends(Input::Event);
-    const DEFAULT_TIMES: &[(&str, Duration)] = &[("timeout", WAIT_TIMEOUT)];
-    type Output = Sent;
+    const DEFAULT_TIMES: &[(&str, Duration)] = Reaction::DEFAULT_TIMES;
+    type Output = Reacted;
 
     fn prepare(&mut self, _: &CallSite) -> Result<()> {
         self.modifiers()?;
+        self.then.check()?;
         // Any cell stands in for those that only the session knows.
         let (cell, mut pointer) = (Position::default(), Pointer::default());
         pointer.at = Some(cell);
         self.gesture(self.text.as_ref().map(|_| cell), cell, &pointer).map(drop)
     }
 
-    async fn run(self, call: Call<'_>) -> Result<Sent> {
+    async fn run(self, call: Call<'_>) -> Result<Reacted> {
         let session = call.session()?.core;
         let mut label = None;
         if let Some(text) = &self.text {
-            let found =
-                session.wait_text(text.as_str(), Period::or(self.timeout, WAIT_TIMEOUT)).await?;
+            let found = session
+                .wait_text(text.as_str(), Period::or(self.then.timeout, WAIT_TIMEOUT))
+                .await?;
             let cells: Vec<_> = session.screen().positions(&found).collect();
             label = cells.get(cells.len().saturating_sub(1) / 2).copied();
         }
         let size = session.screen().size;
-        session
-            .mouse(
-                self.gesture(
-                    label,
-                    Position::new(size.cols / 2, size.rows / 2),
-                    &session.pointer(),
-                )?,
-                self.modifiers()?,
-            )
-            .await
+        let middle = Position::new(size.cols / 2, size.rows / 2);
+        let gesture = self.gesture(label, middle, &session.pointer())?;
+        self.then.to(&session, String::new, session.mouse(gesture, self.modifiers()?)).await
+    }
+
+    fn print(&self, reacted: &Reacted) -> Printout {
+        reacted.print()
     }
 }
 
 impl Session {
     /// Uses the mouse, with `modifiers` held. Refused if the program does not listen to it.
     pub async fn mouse(&self, gesture: Gesture, modifiers: Modifiers) -> Result<Sent> {
-        self.perform(Mouse::of(gesture, modifiers)).await
+        Ok(self.perform(Mouse::of(gesture, modifiers)).await?.sent)
     }
 }

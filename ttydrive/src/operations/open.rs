@@ -179,9 +179,9 @@ impl Operation for Open {
         let printed = window.as_ref().map(Windowed::print).unwrap_or_default().spared(spared);
         let printed = status.warning.iter().cloned().fold(printed, Printout::note);
         if self.command.is_empty() && status.state != State::Ready {
-            let state = status.state;
+            let doing = status.state.in_words();
             return printed
-                .note(hint![format!("the shell is {state}, not at a prompt; see "), Screen]);
+                .note(hint![format!("the shell shows no prompt, and {doing}; see "), Screen]);
         }
         printed
     }

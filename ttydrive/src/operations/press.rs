@@ -4,7 +4,9 @@ use std::time::Duration;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::operation::{Call, Effects, Input, Operation, Period};
+use crate::operation::{
+    Call, CallSite, Effects, Input, Operation, Period, Printout, Reacted, Reaction,
+};
 use crate::session::Session;
 use crate::{Key, Result, Sent, limits};
 
@@ -26,6 +28,10 @@ pub struct Press {
     /// The keys, in order
     #[arg(required = true, value_name = "KEY")]
     pub keys: Vec<Key>,
+    #[allow(missing_docs)]
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub then: Reaction,
 }
 
 impl Press {
@@ -36,15 +42,25 @@ impl Press {
 
 impl Operation for Press {
     const NAME: &str = "press";
-    const EXAMPLE: &str =
-        "ttydrive press Down Down Enter\nttydrive press Ctrl+X\nttydrive press --times 5 Down";
+    const EXAMPLE: &str = "ttydrive press Down Down Enter\nttydrive press Ctrl+X --screen\nttydrive press --times 5 Down";
     const EFFECTS: Effects = Effects::sends(Input::Keys);
-    type Output = Sent;
+    const DEFAULT_TIMES: &[(&str, Duration)] = Reaction::DEFAULT_TIMES;
+    type Output = Reacted;
 
-    async fn run(self, call: Call<'_>) -> Result<Sent> {
+    fn prepare(&mut self, _: &CallSite) -> Result<()> {
+        self.then.check()
+    }
+
+    async fn run(self, call: Call<'_>) -> Result<Reacted> {
         limits::check_input("the list of keys", self.keys.len() * self.rounds())?;
         let keys = self.keys.repeat(self.rounds());
-        call.session()?.core.press_keys(&keys, Period::or(self.pace, <_>::default())).await
+        let session = call.session()?.core;
+        let send = session.press_keys(&keys, Period::or(self.pace, <_>::default()));
+        self.then.to(&session, || self.entered(), send).await
+    }
+
+    fn print(&self, reacted: &Reacted) -> Printout {
+        reacted.print()
     }
 
     /// Any key but a plain character ends what is being spelled, as Enter does.
@@ -59,11 +75,12 @@ impl Session {
     /// Presses the keys named in `keys`, separated by spaces, such as `Ctrl+X Down Enter`.
     pub async fn press(&self, keys: &str) -> Result<Sent> {
         let keys = keys.split_whitespace().map(str::parse).collect::<Result<_>>()?;
-        self.perform(Press { keys, ..Press::default() }).await
+        Ok(self.perform(Press { keys, ..Press::default() }).await?.sent)
     }
 
     /// Presses `keys` in turn, with a pause of `pace` before each.
     pub async fn press_keys(&self, keys: &[Key], pace: Duration) -> Result<Sent> {
-        self.perform(Press { keys: keys.to_vec(), pace: Some(pace.into()), times: None }).await
+        let request = Press { keys: keys.to_vec(), pace: Some(pace.into()), ..Press::default() };
+        Ok(self.perform(request).await?.sent)
     }
 }

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::limits::EXEC_TIMEOUT;
 use crate::operation::remarks::print_outcome;
-use crate::operation::{Call, CallSite, Effects, Input, Operation, Period, Printout};
+use crate::operation::{Awaited, Call, CallSite, Effects, Input, Operation, Period, Printout};
 use crate::session::Session;
 use crate::{Outcome, Result};
 
@@ -22,6 +22,10 @@ pub struct Reply {
     /// Pause this long between the text and Enter
     #[arg(long)]
     pub pace: Option<Period>,
+    #[allow(missing_docs)]
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub awaited: Awaited,
     /// The line, or - to read it from standard input, which keeps a password out of `ps`
     #[arg(allow_negative_numbers = true)]
     pub text: String,
@@ -35,15 +39,14 @@ impl Operation for Reply {
     type Output = Outcome;
 
     fn prepare(&mut self, site: &CallSite) -> Result<()> {
+        self.awaited.needle()?;
         site.expand_line(&mut self.text)
     }
 
     async fn run(self, call: Call<'_>) -> Result<Outcome> {
         let (session, timeout) = (call.session()?, Period::or(self.timeout, EXEC_TIMEOUT));
-        let outcome = session
-            .core
-            .reply_paced(&self.text, Period::or(self.pace, <_>::default()), timeout)
-            .await;
+        let (pace, until) = (Period::or(self.pace, <_>::default()), self.awaited.needle()?);
+        let outcome = session.core.reply_awaiting(&self.text, pace, until.as_ref(), timeout).await;
         session.remember(outcome)
     }
 
@@ -63,8 +66,18 @@ impl Operation for Reply {
 impl Session {
     /// Answers a program that needs input with one line, and waits like [`exec`](Self::exec).
     pub async fn reply(&self, text: &str, timeout: Duration) -> Result<Outcome> {
-        self.perform(Reply { text: text.to_owned(), timeout: Some(timeout.into()), pace: None })
-            .await
+        self.reply_until(text, Awaited::default(), timeout).await
+    }
+
+    /// Like [`reply`](Self::reply), and waits like [`exec_until`](Self::exec_until).
+    pub async fn reply_until(
+        &self,
+        text: &str,
+        until: impl Into<Awaited>,
+        timeout: Duration,
+    ) -> Result<Outcome> {
+        let (text, timeout) = (text.to_owned(), Some(timeout.into()));
+        self.perform(Reply { text, timeout, pace: None, awaited: until.into() }).await
     }
 
     /// Like [`reply`](Self::reply), with a pause of `pace` before the Enter.
@@ -75,6 +88,6 @@ impl Session {
         timeout: Duration,
     ) -> Result<Outcome> {
         let (timeout, pace) = (Some(timeout.into()), Some(pace.into()));
-        self.perform(Reply { text: text.to_owned(), timeout, pace }).await
+        self.perform(Reply { text: text.to_owned(), timeout, pace, ..Reply::default() }).await
     }
 }

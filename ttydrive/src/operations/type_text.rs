@@ -3,7 +3,9 @@ use std::time::Duration;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::operation::{Call, CallSite, Effects, Input, Operation, Period};
+use crate::operation::{
+    Call, CallSite, Effects, Input, Operation, Period, Printout, Reacted, Reaction,
+};
 use crate::session::Session;
 use crate::{Key, Result, Sent};
 
@@ -24,21 +26,32 @@ pub struct Type {
     /// The text, or - to read it from standard input
     #[arg(allow_negative_numbers = true)]
     pub text: String,
+    #[allow(missing_docs)]
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub then: Reaction,
 }
 
 impl Operation for Type {
     const NAME: &str = "type";
-    const EXAMPLE: &str = "ttydrive type --enter ':wq'\nttydrive type -- --help";
+    const EXAMPLE: &str = "ttydrive type --enter ':w' --until written\nttydrive type -- --help";
     const EFFECTS: Effects = Effects::sends(Input::Text);
-    type Output = Sent;
+    const DEFAULT_TIMES: &[(&str, Duration)] = Reaction::DEFAULT_TIMES;
+    type Output = Reacted;
 
     fn prepare(&mut self, site: &CallSite) -> Result<()> {
+        self.then.check()?;
         site.expand(&mut self.text).map(drop)
     }
 
-    async fn run(self, call: Call<'_>) -> Result<Sent> {
+    async fn run(self, call: Call<'_>) -> Result<Reacted> {
         let (session, pace) = (call.session()?.core, Period::or(self.pace, <_>::default()));
-        session.type_then_press(&self.text, self.enter.then_some(Key::ENTER), pace).await
+        let send = session.type_then_press(&self.text, self.enter.then_some(Key::ENTER), pace);
+        self.then.to(&session, || self.entered(), send).await
+    }
+
+    fn print(&self, reacted: &Reacted) -> Printout {
+        reacted.print()
     }
 
     fn text_mut(&mut self) -> Option<&mut String> {
@@ -58,6 +71,7 @@ impl Session {
 
     /// Types `text` with a pause before each character.
     pub async fn type_paced(&self, text: &str, pace: Duration) -> Result<Sent> {
-        self.perform(Type { text: text.to_owned(), pace: Some(pace.into()), enter: false }).await
+        let request = Type { text: text.to_owned(), pace: Some(pace.into()), ..Type::default() };
+        Ok(self.perform(request).await?.sent)
     }
 }

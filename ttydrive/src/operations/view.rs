@@ -1,4 +1,4 @@
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -58,7 +58,7 @@ impl Operation for View {
         let is_news = |screen: &Screen| {
             stamp(screen, session.modes(), session.has_ended()).differs_from(self.after)
         };
-        if session.wait_screen("a change", Duration::MAX, is_news).await.is_err() {
+        if session.watch_screen(is_news).await.is_err() {
             // Its end has been shown, so all that can still happen is that it is closed.
             let mut updates = session.subscribe();
             while updates.next().await.is_some() {}

@@ -11,9 +11,10 @@ use crate::operation::{Call, CallSite, Effects, Operation, Period, Printout};
 use crate::session::Session;
 use crate::{Error, Match, Needle, Outcome, Printed, Result, Screen, State, Step, hint};
 
-/// Wait for text, quiet, a prompt or the program's end
+/// Wait for text, quiet, a prompt, a question or the program's end
 ///
-/// A wait that fails shows the screen. One that can no longer succeed fails at once.
+/// A wait that fails shows the screen. One that can no longer succeed fails at once, as when the
+/// command that it was for has ended and has left no job behind.
 #[derive(Clone, clap::Args, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Wait {
@@ -27,6 +28,11 @@ pub struct Wait {
     #[arg(long)]
     #[serde(default)]
     pub regex: bool,
+    /// For output: look from this offset on, and print the lines up to the match. The result has
+    /// the offset to go on from
+    #[arg(long, value_name = "OFFSET")]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub since: Option<u64>,
     /// For idle: how long nothing must change
     #[arg(long)]
     pub quiet: Option<Period>,
@@ -55,6 +61,8 @@ pub enum Until {
     Idle,
     /// A prompt is back; prints the last command's output
     Ready,
+    /// The program asks for input, or a REPL is at its prompt; prints the command's output
+    Input,
     /// The program has ended
     Exit,
 }
@@ -65,7 +73,7 @@ pub enum Until {
 #[non_exhaustive]
 #[allow(missing_docs)]
 pub enum Waited {
-    /// For `ready`: the last command's outcome.
+    /// For `ready` and `input`: the last command's outcome.
     Ready(Outcome),
     /// For `text`: where it is.
     Text(Match),
@@ -96,7 +104,15 @@ impl Waited {
 impl Wait {
     /// A wait for a condition that takes no text.
     pub fn until(until: Until) -> Self {
-        Self { until, text: None, regex: false, quiet: None, timeout: None, needle: None }
+        Self {
+            until,
+            text: None,
+            regex: false,
+            since: None,
+            quiet: None,
+            timeout: None,
+            needle: None,
+        }
     }
 
     /// A wait for `needle` to be on the screen, gone, or in the output.
@@ -111,6 +127,10 @@ impl Wait {
     }
 
     fn needle(&self) -> Result<Needle> {
+        if self.since.is_some() && self.until != Until::Output {
+            let hint = hint!["wait for output, or leave out ", Step::option("since")];
+            return Err(Error::usage("only a wait for output starts at an offset", hint));
+        }
         if let Some(needle) = &self.needle {
             return Ok(needle.clone());
         }
@@ -145,7 +165,7 @@ impl Operation for Wait {
         let (core, timeout) = (&session.core, Period::or(self.timeout, WAIT_TIMEOUT));
         Ok(match self.until {
             Until::Text => Waited::Text(core.wait_text(needle, timeout).await?),
-            Until::Output => Waited::Output(core.wait_output(needle, timeout).await?),
+            Until::Output => Waited::Output(core.wait_printed(&needle, self.since, timeout).await?),
             Until::Gone => {
                 core.wait_gone(needle, timeout).await?;
                 Waited::Reached { offset: core.offset(), screen: None }
@@ -155,6 +175,7 @@ impl Operation for Wait {
                 Waited::Reached { offset: core.offset(), screen: Some(screen) }
             }
             Until::Ready => Waited::Ready(session.remember(core.wait_ready(timeout).await)?),
+            Until::Input => Waited::Ready(session.remember(core.wait_input(timeout).await)?),
             Until::Exit => Waited::Exit {
                 state: State::Exited,
                 exit_code: core.wait_exit(timeout).await?.code,
@@ -168,7 +189,14 @@ impl Operation for Wait {
                 Printout::lines(format!("exit code {code}"))
             }
             Waited::Exit { exit_code: None, .. } => Printout::lines("exit code unknown"),
+            Waited::Ready(outcome) if self.until == Until::Input => print_outcome(outcome).code(0),
             Waited::Ready(outcome) => print_collected(outcome),
+            Waited::Output(found) if self.since.is_some() => {
+                let gap = found.truncated.then_some("some of these lines are missing");
+                let next =
+                    hint!["go on with ", Step::option("since"), format!(" {}", found.offset)];
+                gap.into_iter().fold(Printout::text(&found.output), Printout::note).note(next)
+            }
             _ => Printout::lines(waited.text().filter(|_| self.regex).unwrap_or_default()),
         }
     }
@@ -208,6 +236,29 @@ impl Session {
     ) -> Result<Printed> {
         match self.perform(Wait::until_found(Until::Output, needle).within(timeout)).await? {
             Waited::Output(found) => Ok(found),
+            _ => unreachable!("{OTHER_RESULT}"),
+        }
+    }
+
+    /// Like [`wait_output`](Self::wait_output), from the offset `since`. The result has the new lines,
+    /// and the offset for the next such wait.
+    pub async fn wait_output_since(
+        &self,
+        needle: impl Into<Needle>,
+        since: u64,
+        timeout: Duration,
+    ) -> Result<Printed> {
+        let request = Wait { since: Some(since), ..Wait::until_found(Until::Output, needle) };
+        match self.perform(request.within(timeout)).await? {
+            Waited::Output(found) => Ok(found),
+            _ => unreachable!("{OTHER_RESULT}"),
+        }
+    }
+
+    /// Waits until the program asks for input, and returns the command's outcome so far.
+    pub async fn wait_input(&self, timeout: Duration) -> Result<Outcome> {
+        match self.perform(Wait::until(Until::Input).within(timeout)).await? {
+            Waited::Ready(outcome) => Ok(outcome),
             _ => unreachable!("{OTHER_RESULT}"),
         }
     }

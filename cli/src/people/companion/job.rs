@@ -104,7 +104,8 @@ impl Job {
                         "nothing was sent",
                     ));
                 }
-                let reply = Reply { text, timeout: Some(Period(REPLY_TIMEOUT)), pace: None };
+                let reply =
+                    Reply { text, timeout: Some(Period(REPLY_TIMEOUT)), ..Reply::default() };
                 ask(reply, Some(&session)).await?;
                 format!("Sent the password to {session}")
             }

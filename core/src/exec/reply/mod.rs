@@ -22,7 +22,7 @@ use crate::ready::timing::{AFTER_INPUT, FRAME, LONG_REST, ONE_KEY, OVERDUE, PROB
 use crate::ready::{Evidence, Readiness};
 use crate::session::deadline;
 use crate::shell::{Phase, ShellKind};
-use crate::{DecidedBy, Error, Result, Session, State, hint, limits};
+use crate::{DecidedBy, Error, Needle, Result, Session, State, hint, limits};
 
 impl Session {
     /// Answers a program that needs input with `text`, and waits like [`exec`](Self::exec).
@@ -40,6 +40,18 @@ impl Session {
         &self,
         text: &str,
         pace: Duration,
+        timeout: Duration,
+    ) -> Result<Outcome> {
+        self.reply_awaiting(text, pace, None, timeout).await
+    }
+
+    /// Like [`reply_paced`](Self::reply_paced), and also returns once the program has printed
+    /// `awaited`.
+    pub async fn reply_awaiting(
+        &self,
+        text: &str,
+        pace: Duration,
+        awaited: Option<&Needle>,
         timeout: Duration,
     ) -> Result<Outcome> {
         limits::check_input("the reply", text.len())?;
@@ -96,11 +108,13 @@ impl Session {
                 && it.decided_by == DecidedBy::Unknown
         };
         let is_known = |it: &Readiness| it.state != State::Running || is_left_open(it);
-        let mut readiness = self.settle(Duration::ZERO, until, is_known).await;
+        let settled = self.settle(Duration::ZERO, until, is_known);
+        let mut readiness = self.unless_printed(awaited, settled).await;
         if is_left_open(&readiness) && readiness.kernel.wait().is_some() {
             (readiness.state, readiness.decided_by) = (State::NeedsInput, DecidedBy::Kernel);
         }
         let outcome = Outcome { sent_key, ..self.outcome(readiness).await? };
+        let outcome = self.with_found(awaited, outcome);
         Ok(match ending {
             Ending::Entered => outcome,
             Ending::Stopped { unsent, is_still_asking } => Outcome {

@@ -2,6 +2,7 @@
 
 mod family;
 mod find;
+mod jobs;
 mod limit;
 mod members;
 mod scheduling;
@@ -17,6 +18,7 @@ use std::path::PathBuf;
 
 pub use family::{Family, Services};
 pub use find::find_program;
+pub(crate) use jobs::has_jobs;
 pub use members::Survivor;
 pub use settings::{Settings, Withheld, start_afresh};
 pub use signal::{Signal, foreground_group, restore_defaults, signal_foreground};

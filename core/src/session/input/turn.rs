@@ -47,6 +47,12 @@ impl Session {
         Ok(kernel)
     }
 
+    /// Waits until the program has dealt with earlier input, and all that it printed is in.
+    pub(crate) async fn await_last_reaction(&self) -> Result<()> {
+        self.state().life().check_alive()?;
+        self.await_turn(Next::Encoded, Duration::ZERO).await.map(drop)
+    }
+
     /// For input that checks by its own means whether the program is ready: waits out `pace`, and
     /// keeps that input from joining an Escape that was just sent.
     pub(crate) async fn pause(&self, pace: Duration) -> Result<()> {

@@ -52,6 +52,7 @@ impl Tool for Capture {
     const DESCRIPTION: &str = "Look at a terminal now, without waiting: its screen as text or as \
         a PNG screenshot, or pages of its output.";
     const READ_ONLY: bool = true;
+    const MAY_SHOW: bool = true;
     type Output = Captured;
 
     async fn run(self, agent: &Agent) -> Result<Captured> {

@@ -1,23 +1,35 @@
+use rmcp::model::JsonObject;
 use schemars::JsonSchema;
 use serde::Deserialize;
-use ttydrive::operation::Period;
+use ttydrive::operation::{Awaited, Period};
 use ttydrive::{Result, operations};
 
+use crate::mcp::action::Action;
 use crate::mcp::agent::Agent;
 use crate::mcp::arguments::Word;
-use crate::mcp::link::call;
+use crate::mcp::link::prepared;
+use crate::mcp::sequel::Sequel;
 use crate::mcp::tool::Tool;
 use crate::mcp::view::View;
 
-#[derive(Deserialize, JsonSchema)]
+#[derive(Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Exec {
     /// Optional in every tool while you have launched just one
-    session: Option<String>,
+    pub session: Option<String>,
     /// May span lines
-    command: String,
+    pub command: String,
+    /// Return once it has printed this, leaving it running: for servers and watchers
+    pub until: Option<String>,
+    #[serde(default)]
+    pub regex: bool,
     /// With a unit; default 30s. The command keeps running afterwards
-    timeout: Option<Word<Period>>,
+    pub timeout: Option<Word<Period>>,
+    /// Further steps, each the arguments of terminal_exec or terminal_input. A command runs if the
+    /// one before succeeded. An input needs "when": words of the question or screen that it is for.
+    /// Stops at the first surprise. [{"when":"name","reply":"demo"},{"command":"ls"}]
+    #[serde(default)]
+    pub then: Vec<JsonObject>,
 }
 
 impl Tool for Exec {
@@ -28,14 +40,18 @@ impl Tool for Exec {
         use terminal_input) or exited; at the timeout it is running (use terminal_wait).";
     type Output = View;
 
-    async fn run(self, agent: &Agent) -> Result<View> {
-        let session = agent.session(self.session)?;
-        let timeout = self.timeout.map(|it| it.0);
-        let outcome = call(
-            &session,
-            operations::Exec { command: vec![self.command], timeout, private: false },
-        )
-        .await?;
-        View::of_outcome(&session, outcome).await
+    async fn run(mut self, agent: &Agent) -> Result<View> {
+        let session = agent.session(self.session.take())?;
+        let sequel = Sequel::read(std::mem::take(&mut self.then))?;
+        sequel.follow(&session, self.action()?.perform(&session).await?).await
+    }
+}
+
+impl Exec {
+    pub fn action(self) -> Result<Action> {
+        let Self { command, until, regex, timeout, .. } = self;
+        let (timeout, awaited) = (timeout.map(|it| it.0), Awaited { until, regex });
+        prepared(operations::Exec { command: vec![command], timeout, awaited, private: false })
+            .map(Action::Line)
     }
 }

@@ -1,14 +1,16 @@
+use rmcp::model::JsonObject;
 use schemars::JsonSchema;
 use serde::Deserialize;
-use ttydrive::operation::{Period, Request, one_or_many};
+use ttydrive::operation::{Awaited, Period, Reaction, Request, one_or_many};
 use ttydrive::operations::Until;
 use ttydrive::{Error, Key, Result, Signal, Size, hint, operations as ops};
 
 use super::wait::{CONDITIONS, Wait};
-use crate::daemon::Client;
+use crate::mcp::action::{Action, Afterwards};
 use crate::mcp::agent::Agent;
 use crate::mcp::arguments::Word;
-use crate::mcp::link::{call, prepared};
+use crate::mcp::link::prepared;
+use crate::mcp::sequel::Sequel;
 use crate::mcp::tool::Tool;
 use crate::mcp::view::View;
 
@@ -17,13 +19,15 @@ use crate::mcp::view::View;
 pub struct Input {
     session: Option<String>,
     /// Answer a question or password prompt, or pick the menu item with this label. Returns like
-    /// terminal_exec. Use alone
+    /// terminal_exec
     reply: Option<String>,
     /// Typed literally, with no Enter
     text: Option<String>,
     /// Pressed after text: Enter, Escape, Tab, Up, PageDown, F3, Alt+x, q. Ctrl+C interrupts
     #[serde(deserialize_with = "one_or_many")]
     keys: Vec<String>,
+    /// Press all the keys this many times
+    times: Option<std::num::NonZeroU16>,
     /// Paste the text
     paste: bool,
     /// Pause between keys, such as 20ms
@@ -42,9 +46,12 @@ pub struct Input {
     /// Then wait for this, as in terminal_wait
     #[schemars(with = "String", extend("enum" = CONDITIONS))]
     until: Option<Until>,
+    /// Alone: wait until the input has brought about this text
     wait_text: Option<String>,
     regex: bool,
     timeout: Option<Word<Period>>,
+    /// As in terminal_exec
+    then: Vec<JsonObject>,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -70,43 +77,42 @@ impl Tool for Input {
 
     async fn run(mut self, agent: &Agent) -> Result<View> {
         let session = agent.session(self.session.take())?;
-        let steps = self.steps()?;
-        let waits = self.until.is_some() || self.wait_text.is_some();
-        let Self { until, wait_text: text, regex, timeout, pace, .. } = self;
-        let wait = Wait { until, text, regex, timeout, ..Wait::default() };
-        let condition = waits.then(|| wait.condition()).transpose()?;
-        match (self.reply, steps.is_empty()) {
-            (Some(text), true) if !waits => {
-                let (timeout, pace) = (timeout.map(|it| it.0), pace.map(|it| it.0));
-                let outcome = call(&session, ops::Reply { text, timeout, pace }).await?;
-                return View::of_outcome(&session, outcome).await;
-            }
-            (Some(_), _) => {
-                return Err(Error::usage(
-                    "reply presses Enter and waits by itself; nothing was sent",
-                    "pass it alone, or use text and keys instead",
-                ));
-            }
-            (None, true) => {
-                let hint = hint!["pass reply, text, keys or mouse; to only look, use ", Screen];
-                return Err(Error::usage("there is nothing to send", hint));
-            }
-            (None, false) => {}
-        }
-        let mut done = Vec::new();
-        for (name, step) in steps {
-            Client::new(Some(&session)).send(&*step).await.map_err(|error| after(&done, error))?;
-            done.push(name);
-        }
-        let view = match condition {
-            Some(condition) => condition.met(&session).await,
-            None => View::settled(&session).await,
-        };
-        view.map_err(|error| after(&done, error))
+        let sequel = Sequel::read(std::mem::take(&mut self.then))?;
+        sequel.follow(&session, self.action()?.perform(&session).await?).await
     }
 }
 
 impl Input {
+    pub fn action(mut self) -> Result<Action> {
+        let steps = self.steps()?;
+        let Self { until, wait_text: text, regex, timeout, pace, .. } = self;
+        let awaited = Awaited { regex: regex && text.is_some(), until: text.clone() };
+        awaited.needle()?;
+        let (limit, pace) = (timeout.map(|it| it.0), pace.map(|it| it.0));
+        match (self.reply, steps.is_empty()) {
+            (Some(text), true) if until.is_none() => {
+                prepared(ops::Reply { text, timeout: limit, pace, awaited }).map(Action::Line)
+            }
+            (Some(_), _) => Err(Error::usage(
+                "reply presses Enter and waits by itself; nothing was sent",
+                "pass it without other input or until, or use text and keys instead",
+            )),
+            (None, true) => {
+                let hint = hint!["pass reply, text, keys or mouse; to only look, use ", Screen];
+                Err(Error::usage("there is nothing to send", hint))
+            }
+            (None, false) if until.is_some() => {
+                let wait = Wait { until, text, regex, timeout, ..Wait::default() };
+                Ok(Action::Inputs(steps, Afterwards::Condition(wait.condition()?)))
+            }
+            (None, false) => {
+                let Awaited { until, regex } = awaited;
+                let reaction = Reaction { screen: true, until, regex, timeout: limit };
+                Ok(Action::Inputs(steps, Afterwards::Reaction(reaction)))
+            }
+        }
+    }
+
     /// All are checked before any is sent, so that a slip in one leaves the terminal untouched.
     fn steps(&mut self) -> Result<Vec<(&'static str, Box<dyn Request>)>> {
         let (pace, timeout) = (self.pace.map(|it| it.0), self.timeout.map(|it| it.0));
@@ -116,18 +122,25 @@ impl Input {
         });
         let keys = keys.map(str::parse).collect::<Result<Vec<Key>>>()?;
         let keys = match keys[..] {
+            [] if self.times.is_some() => {
+                return Err(Error::usage(
+                    "times repeats keys, and there are none",
+                    "pass keys too",
+                ));
+            }
             [] => None,
-            [Key::INTERRUPT] => Some(prepared(ops::Interrupt {})),
-            _ => Some(prepared(ops::Press { keys, pace, times: None })),
+            [Key::INTERRUPT] if self.times.is_none() => Some(prepared(ops::Interrupt {})),
+            _ => Some(prepared(ops::Press { keys, pace, times: self.times, ..<_>::default() })),
         };
         let text = self.text.take().map(|text| match self.paste {
-            true => prepared(ops::Paste { text }),
-            false => prepared(ops::Type { text, pace, enter: false }),
+            true => prepared(ops::Paste { text, ..<_>::default() }),
+            false => prepared(ops::Type { text, pace, ..<_>::default() }),
         });
         let mouse = self.mouse.take().map(|Mouse { action, text, at, button, times }| {
             let at = at.iter().flat_map(|at| at.split_whitespace()).map(Into::into).collect();
             let times = times.map(u8::from);
-            let mouse = ops::Mouse { action, at, text, button, times, hold: None, timeout };
+            let then = Reaction { timeout, ..<_>::default() };
+            let mouse = ops::Mouse { action, at, text, button, times, hold: None, then };
             prepared(mouse)
         });
         let learn = ops::ManagePatterns {
@@ -147,12 +160,4 @@ impl Input {
         ];
         steps.into_iter().filter_map(|(name, step)| Some(step?.map(|it| (name, it)))).collect()
     }
-}
-
-/// A model that took the whole call for failed would send its input twice.
-fn after(done: &[&str], error: Error) -> Error {
-    if done.is_empty() {
-        return error;
-    }
-    Error { message: format!("{} went through, but then: {error}", done.join(" and ")), ..error }
 }

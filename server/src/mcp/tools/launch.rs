@@ -1,14 +1,18 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
+use rmcp::model::JsonObject;
 use schemars::JsonSchema;
 use serde::Deserialize;
-use ttydrive::operation::{OsText, one_or_many};
+use ttydrive::operation::{OsText, Period, one_or_many};
 use ttydrive::operations::{Adopt, Open, TmuxServer};
 use ttydrive::{Backend, Error, Result, Size, hint};
 
+use super::{Exec, Wait};
+use crate::mcp::action::after;
 use crate::mcp::agent::Agent;
 use crate::mcp::arguments::Word;
+use crate::mcp::sequel::Sequel;
 use crate::mcp::tool::Tool;
 use crate::mcp::view::View;
 
@@ -19,6 +23,14 @@ pub struct Launch {
     #[serde(deserialize_with = "one_or_many")]
     #[schemars(with = "String")]
     command: Vec<String>,
+    /// A first command for its shell or REPL, as in terminal_exec
+    run: Option<String>,
+    /// Return once that, or the program, has printed this
+    until: Option<String>,
+    regex: bool,
+    timeout: Option<Word<Period>>,
+    /// As in terminal_exec
+    then: Vec<JsonObject>,
     /// Omit for a unique name and a session that closes when you disconnect. Named ones persist
     session: Option<String>,
     cwd: Option<PathBuf>,
@@ -43,8 +55,8 @@ pub struct Launch {
 
 impl Tool for Launch {
     const NAME: &str = "terminal_launch";
-    const DESCRIPTION: &str = "Start here: open a terminal with a shell or a program. Returns its \
-        session name, state and first screen.";
+    const DESCRIPTION: &str = "Start here: open a terminal with a shell or a program, and take \
+        first steps in it. Returns its session name, state, and first screen or output.";
     type Output = View;
 
     async fn run(self, agent: &Agent) -> Result<View> {
@@ -64,6 +76,18 @@ impl Tool for Launch {
                 ],
             ));
         }
+        let Self { run, until, regex, timeout, .. } = self;
+        let (first, printed) = match (run, until) {
+            (Some(command), until) => {
+                (Some(Exec { command, until, regex, timeout, ..Exec::default() }.action()?), None)
+            }
+            (None, text @ Some(_)) => {
+                let wait = Wait { text, regex, timeout, since: Some(0), ..Wait::default() };
+                (None, Some(wait.condition()?))
+            }
+            (None, None) => (None, None),
+        };
+        let sequel = Sequel::read(self.then)?;
         let claim = if let Some(target) = self.target {
             let server = TmuxServer { socket: self.socket, socket_name: self.socket_name };
             agent.claim(self.session, Adopt { server, target, replace: self.replace }).await?
@@ -82,9 +106,17 @@ impl Tool for Launch {
             };
             agent.claim(self.session, open).await?
         };
-        let view = View::settled(&claim.name).await?;
+        let session = claim.name.clone();
         agent.keep(claim);
-        Ok(view)
+        let steps = async {
+            let view = match (first, printed) {
+                (Some(command), _) => command.perform(&session).await,
+                (_, Some(printed)) => printed.met(&session).await,
+                _ => View::settled(&session).await,
+            };
+            sequel.follow(&session, view?).await
+        };
+        steps.await.map_err(|error| after(&[&format!("the launch of {session}")], error))
     }
 }
 

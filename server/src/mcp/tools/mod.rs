@@ -9,6 +9,10 @@ mod list;
 mod tmux;
 mod wait;
 
+pub use exec::Exec;
+pub use input::Input;
+pub use wait::{Condition, Wait};
+
 use super::tool::ToolEntry;
 
 pub const ALL: &[ToolEntry] = &[

@@ -16,31 +16,39 @@ use crate::mcp::view::View;
 pub struct Wait {
     pub session: Option<String>,
     /// ready: the prompt is back; gives the command's output and exit_code. text, gone: text is
-    /// on, or off, the screen. output: text was printed since the last input. idle: the screen
-    /// rests. exit: the program ended. Default: text if given, else ready
+    /// on, or off, the screen. output: text was printed since the last input. input: it asks
+    /// something. idle: the screen rests. exit: the program ended. Default: text if given, else
+    /// ready
     #[schemars(with = "String", extend("enum" = CONDITIONS))]
     pub until: Option<Until>,
     pub text: Option<String>,
     pub regex: bool,
+    /// Follow a log: wait for text in the output from this offset of an earlier result, and get
+    /// the new lines
+    pub since: Option<u64>,
     /// For idle; default 100ms
     pub quiet: Option<Word<Period>>,
     /// With a unit; default 10s
     pub timeout: Option<Word<Period>>,
 }
 
-pub const CONDITIONS: [&str; 6] = ["ready", "text", "gone", "output", "idle", "exit"];
+pub const CONDITIONS: [&str; 7] = ["ready", "text", "gone", "output", "input", "idle", "exit"];
 
 /// A wait whose arguments are known to be good.
 pub struct Condition(Until, Box<dyn Request>);
 
 impl Wait {
     pub fn condition(self) -> Result<Condition> {
-        let Self { text, regex, .. } = self;
-        let until = self.until.unwrap_or(if text.is_some() { Until::Text } else { Until::Ready });
+        let Self { text, regex, since, .. } = self;
+        let until = self.until.unwrap_or(match (since, &text) {
+            (Some(_), _) => Until::Output,
+            (None, Some(_)) => Until::Text,
+            (None, None) => Until::Ready,
+        });
         let (quiet, timeout) = (self.quiet.map(|it| it.0), self.timeout.map(|it| it.0));
         Ok(Condition(
             until,
-            prepared(operations::Wait { until, text, regex, quiet, timeout, needle: None })?,
+            prepared(operations::Wait { until, text, regex, since, quiet, timeout, needle: None })?,
         ))
     }
 }
@@ -55,9 +63,11 @@ impl Condition {
             result => result?,
         };
         let waited = read_result(result)?;
-        if let Waited::Ready(outcome) = waited {
-            return View::of_outcome(session, outcome).await;
-        }
+        let waited = match waited {
+            Waited::Ready(outcome) => return View::of_outcome(session, outcome).await,
+            Waited::Output(printed) => return View::of_printed(session, printed).await,
+            other => other,
+        };
         let mut view = View::now(session).await?;
         let found = waited.text().map(|text| text.chars().take(200).collect::<String>());
         view.notes.splice(..0, found.map(|text| format!("found: {text}")));
@@ -68,8 +78,8 @@ impl Condition {
 impl Tool for Wait {
     const NAME: &str = "terminal_wait";
     const DESCRIPTION: &str = "Wait for a running command to finish, or for text, without sending \
-        anything. Use this instead of sleeping or polling. A timeout is an error that shows the \
-        screen.";
+        anything. Use this instead of sleeping or polling. A timeout, or the command's end \
+        before the text, is an error that shows the screen.";
     const READ_ONLY: bool = true;
     type Output = View;
 

@@ -94,7 +94,7 @@ pub fn rows(lab: &Lab) -> Result<Vec<Row>> {
     })?;
     lab.with_cli(Backend::Pty, |cli| {
         cli.ok(&["open", "--hermetic"])?;
-        let mut server = Mcp::start(&mut cli.command(&["mcp"]))?;
+        let mut server = Mcp::start(&mut cli.command(&["mcp", "--structured"]))?;
         let ours = median(1000, |_| server.echo_hi("default"))?;
         Ok(vec![Row::new("MCP `exec`", ours, Target::Faster(20.0)).peer("libtmux-mcp", peer)])
     })

@@ -132,7 +132,7 @@ fn scene(lab: &Lab, kind: &str, size: Size, animated: bool, jobs: &[Job]) -> Res
             prepare()?;
             note(1, &mut |job| median(ROUNDS, |round| cli.ok(job.words(round)).map(drop)))?;
             prepare()?;
-            let mut mcp = Mcp::start(&mut cli.command(&["mcp"]))?;
+            let mut mcp = Mcp::start(&mut cli.command(&["mcp", "--structured"]))?;
             note(3, &mut |job| median(ROUNDS, |round| job.through_mcp(&mut mcp, round)))?;
             cli.ok(&["close"])?;
             note(2, &mut |job| per_script_line(lab, cli, &setup, job))
