@@ -19,6 +19,7 @@ mod shell;
 mod timeline;
 
 pub use exec::Outcome;
+pub use form::ShownMenu;
 pub use ready::{DecidedBy, State};
 pub use session::{
     Before, Context, Format, OpenOptions, Page, Pointer, Printed, Sent, Session, Status,

@@ -125,12 +125,15 @@ async def prompts_are_answered(agent: Agent) -> None:
 async def a_menu_shows_its_selection(agent: Agent) -> None:
     await agent.shell()
     menu = await agent.exec("dialog --menu Fruit 12 40 4 a Apple b Banana c Cherry")
-    assert "Cherry" in menu["screen"], menu
+    assert ">a  Apple | b  Banana | c  Cherry" in menu["menu"] and "screen" not in menu, menu
     moved = await agent.input(keys=["Down"])
     marked = [it["text"] for it in moved["highlighted"]]
     assert "Banana" in marked and "Apple" not in marked and ": Banana" in moved["shown"], moved
     left = await agent.input(mouse={"action": "click", "text": "Cancel"}, until="ready")
     assert left["exit_code"] == 1, left
+    await agent.exec("dialog --checklist Fruit 12 40 4 a Apple on b Banana off c Cherry off 2>got")
+    assert (await agent.input(choose=["Banana", "Cherry"]))["exit_code"] == 0
+    assert Path("got").read_text() == "b c"
 
 
 async def captures_come_in_every_form(agent: Agent) -> None:

@@ -8,6 +8,7 @@ import process from 'node:process';
 
 const FRUITS = ['Apple', 'Banana split', 'Banana', 'Cherry'];
 const TOWNS = Array.from({ length: 40 }, (_, index) => `Town ${index + 1}`);
+const TICKED = ['Banana split', 'Town 38'];
 const LOW = 'Use a port above 1023';
 
 /** @param {string | undefined} port */
@@ -16,9 +17,12 @@ const isHigh = (port) => Number(port) > 1023;
 /** @type {Record<string, () => Promise<Questions>>} */
 const LIBRARIES = {
   async clack() {
-    const { text, password, confirm, select } = await import('@clack/prompts');
+    const { text, password, confirm, select, multiselect } = await import('@clack/prompts');
     /** @type {(message: string, values: string[]) => Promise<unknown>} */
     const menu = (message, values) => select({ message, options: values.map((value) => ({ value })) });
+    /** @type {(message: string, values: string[], initialValues: string[]) => Promise<unknown>} */
+    const checklist = (message, values, initialValues) =>
+      multiselect({ message, options: values.map((value) => ({ value })), initialValues });
     return {
       text: () => text({ message: 'Your name', placeholder: 'Nobody' }),
       filled: () => text({ message: 'Folder', initialValue: 'my-app' }),
@@ -27,11 +31,15 @@ const LIBRARIES = {
       confirm: () => confirm({ message: 'Delete existing files?' }),
       menu: () => menu('Fruit', FRUITS),
       long: () => menu('Town', TOWNS),
+      ticks: () => checklist('Fruits', FRUITS, ['Banana split']),
+      many: () => checklist('Towns', TOWNS, ['Town 38']),
     };
   },
 
   async inquirer() {
-    const { input, password, confirm, select } = await import('@inquirer/prompts');
+    const { input, password, confirm, select, checkbox } = await import('@inquirer/prompts');
+    /** @param {string[]} values */
+    const boxes = (values) => values.map((value) => ({ value, checked: TICKED.includes(value) }));
     return {
       text: () => input({ message: 'Your name' }),
       filled: () => input({ message: 'Folder', default: 'my-app', prefill: 'editable' }),
@@ -40,6 +48,8 @@ const LIBRARIES = {
       confirm: () => confirm({ message: 'Delete existing files?' }),
       menu: () => select({ message: 'Fruit', choices: FRUITS }),
       long: () => select({ message: 'Town', choices: TOWNS }),
+      ticks: () => checkbox({ message: 'Fruits', choices: boxes(FRUITS) }),
+      many: () => checkbox({ message: 'Towns', choices: boxes(TOWNS) }),
     };
   },
 
@@ -48,7 +58,7 @@ const LIBRARIES = {
     /** @param {Omit<import('prompts').PromptObject<'it'>, 'name'>} question */
     const ask = async (question) => (await prompts({ name: 'it', ...question })).it;
     /** @param {string[]} titles */
-    const choices = (titles) => titles.map((title) => ({ title, value: title }));
+    const choices = (titles) => titles.map((title) => ({ title, value: title, selected: TICKED.includes(title) }));
     return {
       text: () => ask({ type: 'text', message: 'Your name' }),
       filled: () => ask({ type: 'text', message: 'Folder', initial: 'my-app' }),
@@ -59,6 +69,8 @@ const LIBRARIES = {
       confirm: () => ask({ type: 'confirm', message: 'Delete existing files?', initial: true }),
       menu: () => ask({ type: 'select', message: 'Fruit', choices: choices(FRUITS) }),
       long: () => ask({ type: 'select', message: 'Town', choices: choices(TOWNS) }),
+      ticks: () => ask({ type: 'multiselect', message: 'Fruits', choices: choices(FRUITS) }),
+      many: () => ask({ type: 'multiselect', message: 'Towns', choices: choices(TOWNS) }),
     };
   },
 
@@ -76,6 +88,8 @@ const LIBRARIES = {
       menu: () => ask('select', 'Fruit', { choices: [...FRUITS] }),
       search: () => ask('autocomplete', 'Fruit', { choices: [...FRUITS] }),
       long: () => ask('select', 'Town', { choices: [...TOWNS], limit: 7 }),
+      ticks: () => ask('multiselect', 'Fruits', { choices: [...FRUITS], initial: ['Banana split'] }),
+      many: () => ask('multiselect', 'Towns', { choices: [...TOWNS], initial: ['Town 38'], limit: 7 }),
     };
   },
 };

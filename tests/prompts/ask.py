@@ -10,6 +10,7 @@ Questions = dict[str, Callable[[], object]]
 
 FRUITS = ["Apple", "Banana split", "Banana", "Cherry"]
 TOWNS = [f"Town {number}" for number in range(1, 41)]
+TICKED = ["Banana split", "Town 38"]
 DELETE = "Delete existing files?"
 
 
@@ -18,7 +19,10 @@ def is_high(port: str) -> bool:
 
 
 def with_questionary() -> Questions:
-    from questionary import confirm, password, select, text
+    from questionary import Choice, checkbox, confirm, password, select, text
+
+    def boxes(labels: list[str]) -> list[Choice]:
+        return [Choice(label, checked=label in TICKED) for label in labels]
 
     return {
         "text": lambda: text("Your name").ask(),
@@ -28,14 +32,22 @@ def with_questionary() -> Questions:
         "confirm": lambda: confirm(DELETE).ask(),
         "menu": lambda: select("Fruit", FRUITS).ask(),
         "long": lambda: select("Town", TOWNS).ask(),
+        "ticks": lambda: checkbox("Fruits", boxes(FRUITS)).ask(),
+        "many": lambda: checkbox("Towns", boxes(TOWNS)).ask(),
     }
 
 
 def with_inquirerpy() -> Questions:
+    from InquirerPy.base.control import Choice
+    from InquirerPy.prompts.checkbox import CheckboxPrompt
     from InquirerPy.prompts.confirm import ConfirmPrompt
     from InquirerPy.prompts.input import InputPrompt
     from InquirerPy.prompts.list import ListPrompt
     from InquirerPy.prompts.secret import SecretPrompt
+
+    def checklist(message: str, labels: list[str]) -> object:
+        boxes = [Choice(label, enabled=label in TICKED) for label in labels]
+        return CheckboxPrompt(message, list(boxes)).execute()
 
     return {
         "text": lambda: InputPrompt("Your name").execute(),
@@ -45,11 +57,19 @@ def with_inquirerpy() -> Questions:
         "confirm": lambda: ConfirmPrompt(DELETE, default=True).execute(),
         "menu": lambda: ListPrompt("Fruit", list(FRUITS)).execute(),
         "long": lambda: ListPrompt("Town", list(TOWNS)).execute(),
+        "ticks": lambda: checklist("Fruits", FRUITS),
+        "many": lambda: checklist("Towns", TOWNS),
     }
 
 
 def with_inquirer() -> Questions:
-    from inquirer import confirm, list_input, password, text  # type: ignore[import-untyped]
+    from inquirer import (  # type: ignore[import-untyped]
+        checkbox,
+        confirm,
+        list_input,
+        password,
+        text,
+    )
 
     return {
         "text": lambda: text("Your name"),
@@ -59,6 +79,8 @@ def with_inquirer() -> Questions:
         "confirm": lambda: confirm(DELETE, default=True),
         "menu": lambda: list_input("Fruit", choices=FRUITS),
         "long": lambda: list_input("Town", choices=TOWNS),
+        "ticks": lambda: checkbox("Fruits", choices=FRUITS, default=TICKED[:1]),
+        "many": lambda: checkbox("Towns", choices=TOWNS, default=TICKED[1:]),
     }
 
 
@@ -72,5 +94,7 @@ if __name__ == "__main__":
     questions = LIBRARIES[sys.argv[1]]()
     for name in sys.argv[2:]:
         answer = questions[name]()
+        if isinstance(answer, list):
+            answer = ",".join(answer)
         with open("got", "a", encoding="utf-8") as got:
             print(str(answer).lower() if isinstance(answer, bool) else answer, file=got)

@@ -12,6 +12,15 @@ menu() {
     echo "${labels[$(box --menu "$title" 15 40 6 "${items[@]}")]}"
 }
 
+checklist() {
+    local label state items=()
+    for label in "${@:2}"; do
+        [[ $label == 'Banana split' || $label == 'Town 38' ]] && state=on || state=off
+        items+=("$label" '' "$state")
+    done
+    box --separate-output --checklist "$1" 15 40 6 "${items[@]}" | paste -sd,
+}
+
 for question; do
     case $question in
         text) answer=$(box --inputbox 'Your name' 9 40) ;;
@@ -24,6 +33,8 @@ for question; do
         confirm) box --yesno 'Delete existing files?' 7 40 && answer=true || answer=false ;;
         menu) answer=$(menu Fruit Apple 'Banana split' Banana Cherry) ;;
         long) answer=$(menu Town 'Town '{1..40}) ;;
+        ticks) answer=$(checklist Fruits Apple 'Banana split' Banana Cherry) ;;
+        many) answer=$(checklist Towns 'Town '{1..40}) ;;
     esac
     echo "$answer" >>got
 done

@@ -31,6 +31,7 @@ mod leftovers;
 mod lifecycle;
 mod losses;
 mod marks;
+mod menus;
 mod mouse;
 mod operations;
 mod pacing;

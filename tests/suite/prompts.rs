@@ -11,7 +11,9 @@ macro_rules! for_each_library {
     ($($name:ident: $runner:literal $library:literal),* $(,)?) => {
         conformance!($($name,)* a_digit_that_the_field_replaces_gets_no_enter);
         $(async fn $name(lab: Lab) -> Result<()> {
-            gets_what_was_meant(&lab, &lab.shell().await?, $runner, $library).await
+            let shell = lab.shell().await?;
+            gets_what_was_meant(&lab, &shell, $runner, $library).await?;
+            crate::menus::gets_what_was_chosen(&lab, &shell, $runner, $library).await
         })*
         /// Each library's runner and name.
         pub const LIBRARIES: &[(&str, &str)] = &[$(($runner, $library)),*];

@@ -59,7 +59,7 @@ pub use ttydrive_core::{
     Cell, Color, Colors, Cursor, CursorShape, DecidedBy, Error, ErrorKind, Format, Gesture, Hint,
     HintPart, InputSummary, Key, KeyCode, Link, Match, Modes, Modifiers, MouseAction, MouseButton,
     MouseEncoding, MouseEvent, MouseMode, Needle, OpenOptions, Outcome, Page, Palette, Position,
-    Printed, Replay, Result, Row, Screen, Sent, Size, Span, State, Status, Step, Style,
+    Printed, Replay, Result, Row, Screen, Sent, ShownMenu, Size, Span, State, Status, Step, Style,
     Subscription, Theme, Underline, Update, Widths, backend, check_name, hint, images, limits,
     patterns, queue,
 };

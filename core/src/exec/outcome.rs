@@ -9,7 +9,7 @@ use super::{Exchange, ExchangeKind, not_run};
 use crate::limits::LONG_OUTPUT;
 use crate::ready::{Prompt, Readiness};
 use crate::session::{End, SessionState};
-use crate::{DecidedBy, Result, Screen, Session, State, joined};
+use crate::{DecidedBy, Result, Screen, Session, ShownMenu, State, joined};
 use ttydrive_term::stream::moves_up;
 
 /// How a command went, as far as that is known.
@@ -64,7 +64,11 @@ pub struct Outcome {
     /// The text that was sent went to a password prompt, so it must not be stored or shown.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub sent_secret: bool,
-    /// The screen's text, for a full-screen program and whenever the state is unknown.
+    /// The menu or checklist at which the program waits.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub menu: Option<ShownMenu>,
+    /// The screen's text, for a full-screen program and whenever the state is unknown, unless `menu`
+    /// says all that it does.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub screen: Option<String>,
     /// A fault in the patterns file.
@@ -137,6 +141,7 @@ impl Session {
         let exit_code = exit_code(&state, &exchange, readiness.state);
         let is_piped = state.shells().innermost().is_some_and(|shell| shell.traits.is_piped);
         drop(state);
+        let (menu, screen) = menu_or_screen(screen, &readiness);
         let is_painted = exchange.prompt.as_ref().is_some_and(|prompt| prompt.is_painted);
 
         let outcome = Outcome {
@@ -158,6 +163,7 @@ impl Session {
             sent_key: None,
             approximate: self.0.control.is_approximate() || is_painted || is_piped,
             sent_secret: exchange.sent.secret,
+            menu,
             screen: screen.map(|screen| screen.text()),
             foreground: readiness.foreground,
             warning: readiness.warning,
@@ -184,6 +190,17 @@ impl Session {
                     .is_some_and(|it| Some(it) != pid(now) && crate::os::process::is_alive(it)));
         readiness.state == State::Ready && now.profile.is_shell() && !is_nested
     }
+}
+
+/// The menu that a question's `screen` shows, and that screen if there is more to see on it.
+fn menu_or_screen(
+    screen: Option<Screen>,
+    readiness: &Readiness,
+) -> (Option<ShownMenu>, Option<Screen>) {
+    let reads_keys = readiness.kernel.modes.is_none_or(|modes| !modes.canonical);
+    let asked = screen.as_ref().filter(|_| readiness.state == State::NeedsInput && reads_keys);
+    let (menu, is_all) = asked.and_then(ShownMenu::read).unzip();
+    (menu, screen.filter(|_| is_all != Some(true)))
 }
 
 /// Whether the program has drawn a picture, such as a menu, as opposed to printing lines.

@@ -24,7 +24,13 @@ impl Menu {
             // The cursor may be left on the padding before the first.
             let is_alone = cells[..spans[0].start].iter().all(Cell::is_space);
             let area = (row..row + 1, if is_alone { 0 } else { spans[0].start }..cells.len());
-            Some(Self { items: spans.iter().map(label).collect(), selected, area })
+            Some(Self {
+                items: spans.iter().map(label).collect(),
+                selected,
+                ticks: None,
+                row,
+                area,
+            })
         })?;
         menu.is_live(screen, field).then_some(menu)
     }

@@ -3,8 +3,10 @@
 use super::{has_words, yes_or_no};
 
 /// What stands before the items of a checklist.
-pub const BOXES: [&str; 17] =
-    ["[ ]", "[x]", "[X]", "[*]", "○", "◯", "●", "◉", "◻", "◼", "☐", "☑", "☒", "⬡", "⬢", "□", "■"];
+pub const BOXES: [&str; 19] = [
+    "( )", "(*)", "[ ]", "[x]", "[X]", "[*]", "○", "◯", "●", "◉", "◻", "◼", "☐", "☑", "☒", "⬡",
+    "⬢", "□", "■",
+];
 
 /// The indices of the `items` that `label` names. An exact match wins over an item that also has a
 /// number, a tag or a description.
@@ -30,10 +32,7 @@ pub fn best_fit(items: &[String], label: &str) -> Option<(usize, Vec<usize>)> {
 
 /// The names that an item goes by: its columns, and itself without its ticks, number or hint.
 fn parts(item: &str) -> impl Iterator<Item = &str> {
-    let item = (BOXES.iter().chain(&["( )", "(*)"]))
-        .find_map(|sign| item.strip_prefix(sign))
-        .unwrap_or(item)
-        .trim_start();
+    let item = BOXES.iter().find_map(|sign| item.strip_prefix(sign)).unwrap_or(item).trim_start();
     let is_tag = |word: &str| {
         let word = word.trim_matches(['(', ')', '[', ']', '.', ':']);
         word.chars().count() == 1 || word.parse::<u32>().is_ok() || !has_words(word)

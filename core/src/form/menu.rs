@@ -1,8 +1,10 @@
-//! Items of which one is selected: by a pointer, a filled circle or a background.
+//! Items of which one is selected, and those that a pointer, a filled circle or a background gives
+//! away at a glance.
 
 use std::ops::Range;
 
 use super::labels::{BOXES, places_of};
+use super::list::{TickKind, Ticks};
 use super::words::has_question_sign;
 use super::{Field, background, has_words, is_blank, is_border, text_of, unframed};
 use crate::{Cell, Screen};
@@ -12,7 +14,7 @@ const POINTERS: &str = ">*❯›»▸▶►▷→⇒⟶⮕‣●◉⦿✓👉";
 pub(super) const FILLED: &str = "●◉⦿";
 pub(super) const HOLLOW: &str = "○◯◌";
 /// What stands in the pointer's place to say that the list goes on.
-const SCROLL_SIGNS: &str = "↑↓^v▲▼▌";
+pub(super) const SCROLL_SIGNS: &str = "↑↓^v▲▼▌";
 /// How many rows of hints may stand under a menu that is still in use.
 const ROWS_BELOW: usize = 8;
 /// How many rows are tried as the selection. A colourful screen has one on every row.
@@ -23,15 +25,11 @@ pub struct Menu {
     /// The items that show, in the order in which they do.
     pub items: Vec<String>,
     pub selected: usize,
+    pub ticks: Option<Ticks>,
+    /// The row of the selected item.
+    pub(super) row: usize,
     /// The rows and columns of the items.
     pub(super) area: (Range<usize>, Range<usize>),
-}
-
-/// What an item has before its label, if being selected is not enough to choose it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Tick {
-    Radio { is_on: bool },
-    Box,
 }
 
 impl Menu {
@@ -44,17 +42,35 @@ impl Menu {
         places_of(&self.items, label)
     }
 
-    pub fn tick(&self) -> Option<Tick> {
-        let item = self.current();
-        match item.get(..3) {
-            Some("( )") => Some(Tick::Radio { is_on: false }),
-            Some("(*)") => Some(Tick::Radio { is_on: true }),
-            _ => {
-                let has_box = |item: &&String| BOXES.iter().any(|sign| item.starts_with(sign));
-                let boxes = self.items.iter().filter(has_box).count();
-                (boxes >= self.items.len().min(2)).then_some(Tick::Box)
-            }
+    /// Whether the item `at` that place is ticked, if the items have ticks.
+    pub fn is_ticked(&self, at: usize) -> Option<bool> {
+        Some(self.ticks.as_ref()?.on[at])
+    }
+
+    /// How many items are ticked in the whole list, if it says so.
+    pub fn ticks_counted(&self) -> Option<usize> {
+        if let TickKind::Counted(count) = self.ticks.as_ref()?.kind { Some(count) } else { None }
+    }
+
+    /// Whether its items start with boxes, which have not been read as ticks.
+    pub fn has_boxes(&self) -> bool {
+        let has_box = |item: &&String| BOXES.iter().any(|sign| item.starts_with(sign));
+        self.items.iter().filter(has_box).count() >= self.items.len().min(2)
+    }
+
+    /// Whether `after` is this menu with the selection on another item.
+    pub(super) fn moves_to(&self, after: &Self) -> bool {
+        if after.selected != self.selected {
+            // An item that has only scrolled keeps its text.
+            return after.current() != self.current() || after.items == self.items;
         }
+        // An item may have a hint only while it is selected.
+        let extends = |long: &str, short: &str| {
+            long.strip_prefix(short).is_some_and(|it| it.is_empty() || it.starts_with(' '))
+        };
+        let (old, new) = (self.current(), after.current());
+        let is_another = old != new && self.items.iter().any(|item| item == new);
+        is_another || !extends(old, new) && !extends(new, old)
     }
 
     /// Whether the caret of `field` is on an item. Some programs leave the cursor on the selection,
@@ -223,7 +239,7 @@ impl Menu {
         items.extend(gather(&mut (row + 1..height)));
         let rows = items[0].0..items[items.len() - 1].0 + 1;
         let items = items.into_iter().map(|(_, item)| item).collect();
-        Some(Self { items, selected, area: (rows, 0..cols.end) })
+        Some(Self { items, selected, ticks: None, row, area: (rows, 0..cols.end) })
     }
 
     pub(super) fn is_boxed(&self, screen: &Screen) -> bool {
@@ -260,14 +276,13 @@ enum Line {
 
 impl Line {
     fn of(text: String) -> Self {
-        let is_number = |text: &str| text.parse::<u64>().is_ok();
-        let first = text.split(' ').next().unwrap_or_default();
-        // A question stands at the edge of a list, and so does a count such as `3/50`.
-        match first.split_once('/') {
-            Some((shown, all)) if is_number(shown) && is_number(all) => Self::End,
-            _ if text.ends_with([':', '?']) => Self::End,
-            _ if has_words(&text) => Self::Item(text),
-            _ => Self::Between,
+        // A question stands at the edge of a list, and so does a count.
+        if text.ends_with([':', '?']) || is_count(&text) {
+            Self::End
+        } else if has_words(&text) {
+            Self::Item(text)
+        } else {
+            Self::Between
         }
     }
 
@@ -276,7 +291,13 @@ impl Line {
     }
 }
 
-fn is_pointer(ch: char) -> bool {
+/// Whether `text` starts with a count such as `3/50`.
+pub(super) fn is_count(text: &str) -> bool {
+    let numbers = text.split(' ').next().and_then(|word| word.split_once('/'));
+    numbers.is_some_and(|(shown, all)| [shown, all].iter().all(|it| it.parse::<u64>().is_ok()))
+}
+
+pub(super) fn is_pointer(ch: char) -> bool {
     POINTERS.contains(ch) || matches!(ch, '➔'..='➾' | '\u{1f800}'..='\u{1f8ff}')
 }
 
@@ -287,7 +308,7 @@ fn box_end(cells: &[Cell], start: usize) -> usize {
 }
 
 /// An item without the scroll bar that may stand at its right.
-fn item_text(cells: &[Cell]) -> String {
+pub(super) fn item_text(cells: &[Cell]) -> String {
     let is_bar = |ch| ch == ' ' || is_border(ch) || "▒░█▮▌↑↓".contains(ch);
     text_of(cells).trim_matches(is_bar).to_owned()
 }

@@ -6,13 +6,19 @@ mod field;
 mod heading;
 mod labels;
 mod legend;
+mod list;
 mod menu;
+mod selection;
+mod shown;
 mod words;
 
 pub use field::Field;
 pub use labels::best_fit;
 pub use legend::Legend;
-pub use menu::{Menu, Tick};
+pub use list::TickKind;
+pub use menu::Menu;
+pub use selection::{Readings, Selection};
+pub use shown::ShownMenu;
 pub use words::{asks, asks_for_a_key, help_key, lists_single_keys, offers_keys, yes_or_no};
 
 use crate::{Cell, Color, Screen, Style};
@@ -83,6 +89,11 @@ impl Form {
         self.menu.as_ref().filter(|menu| menu.items.len() > 1)
     }
 
+    /// Whether Enter would go to the first button, if there are any.
+    pub fn has_default_button(&self) -> bool {
+        self.buttons.as_ref().is_none_or(|buttons| buttons.selected == 0)
+    }
+
     /// Whether it reads like a label with an answer after it, as in `Name: Ada`.
     pub fn is_filled_in(&self) -> bool {
         self.field.as_ref().is_some_and(|field| field.after_label().is_some())
@@ -131,9 +142,13 @@ mod tests {
     use ttydrive_fuzz::output::WORDS;
 
     pub fn form(drawing: &str) -> Form {
+        Form::read(&screen(drawing))
+    }
+
+    pub fn screen(drawing: &str) -> Screen {
         let mut replay = Replay::new(Size::new(40, 12)).unwrap();
         replay.feed(drawing.replace('\n', "\r\n").as_bytes());
-        Form::read(&replay.screen())
+        replay.screen()
     }
 
     #[test]
@@ -147,7 +162,9 @@ mod tests {
         let parts =
             ["> ", "❯ ", "● ", "○ ", "│", "<Ok>", " / ", "█", "\x1b[?25l", "\x1b[m", "[ ] "];
         ttydrive_fuzz::check(&[WORDS, &parts].concat(), |drawing| {
-            let Form { field, menu, buttons, .. } = form(&String::from_utf8_lossy(drawing));
+            let screen = screen(&String::from_utf8_lossy(drawing));
+            let Form { field, menu, buttons, .. } = Form::read(&screen);
+            assert!(ShownMenu::read(&screen).is_none_or(|(it, _)| it.selected < it.items.len()));
             assert!([menu, buttons].iter().flatten().all(|menu| menu.selected < menu.items.len()));
             assert!(field.is_none_or(|field| !field.shows(&field, "no such text", false)));
         });

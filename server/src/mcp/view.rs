@@ -2,7 +2,7 @@
 
 use schemars::JsonSchema;
 use serde::Serialize;
-use ttydrive::operation::remarks_on;
+use ttydrive::operation::{menu_in_words, remarks_on};
 use ttydrive::operations::{
     React, ReactStage, ReadOutput, ReadScreen, ReadStatus, ScreenFormat, Shown,
 };
@@ -32,6 +32,8 @@ pub struct View {
     pub truncated: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub screen: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub menu: Option<String>,
     #[serde(skip_serializing_if = "Vec::is_empty", default)]
     #[schemars(with = "Vec<rmcp::model::JsonObject>")]
     pub highlighted: Vec<Highlight>,
@@ -127,6 +129,7 @@ impl View {
                 || outcome.code_unknown
                 || outcome.enter_withheld
                 || outcome.unsent_lines + outcome.unsent_chars > 0,
+            menu: menu_in_words(&outcome),
             foreground: outcome.foreground,
             truncated: outcome.truncated,
             details: Details {
@@ -191,6 +194,7 @@ impl Reply for View {
             .map(|output| output.strip_suffix('\n').unwrap_or(output).to_owned())
             .collect();
         lines.extend(self.screen.iter().map(|screen| format!("--- screen ---\n{screen}")));
+        lines.extend(self.menu.clone());
         let facts = [
             Some(self.state.clone()),
             self.exit_code.map(|code| format!("exit code {code}")),

@@ -15,6 +15,7 @@ fn step_for_tools(step: &Step) -> String {
         Step::Exec => "terminal_exec",
         Step::Reply | Step::ReplyWithSecret => "terminal_input {reply}",
         Step::ReplyWithEnter => r#"terminal_input {reply: ""}"#,
+        Step::Choose => "terminal_input {choose}",
         Step::Type => "terminal_input {text}",
         Step::Paste => "terminal_input {text, paste: true}",
         Step::Press => "terminal_input {keys}",

@@ -15,13 +15,19 @@ fn check_port(port: &str) -> Result<(), &'static str> {
 
 fn menu(question: &str) -> (&'static str, Vec<String>) {
     match question {
-        "menu" => ("Fruit", ["Apple", "Banana split", "Banana", "Cherry"].map(Into::into).into()),
+        "menu" | "ticks" => {
+            ("Fruit", ["Apple", "Banana split", "Banana", "Cherry"].map(Into::into).into())
+        }
         _ => ("Town", (1..=40).map(|number| format!("Town {number}")).collect()),
     }
 }
 
+fn is_ticked(item: &str) -> bool {
+    ["Banana split", "Town 38"].contains(&item)
+}
+
 fn with_dialoguer(question: &str) -> Answer {
-    use dialoguer::{Confirm, Input, Password, Select};
+    use dialoguer::{Confirm, Input, MultiSelect, Password, Select};
 
     let input = |label| Input::<String>::new().with_prompt(label);
     Ok(match question {
@@ -30,6 +36,12 @@ fn with_dialoguer(question: &str) -> Answer {
         "port" => input("Port").validate_with(|port: &String| check_port(port)).interact_text()?,
         "password" => Password::new().with_prompt("Password").interact()?,
         "confirm" => Confirm::new().with_prompt(DELETE).default(true).interact()?.to_string(),
+        "ticks" | "many" => {
+            let (label, items) = menu(question);
+            let boxes = items.iter().map(|item| (item, is_ticked(item)));
+            let ticked = MultiSelect::new().with_prompt(label).items_checked(boxes).interact()?;
+            Vec::from_iter(ticked.into_iter().map(|at| &*items[at])).join(",")
+        }
         _ => {
             let (label, mut items) = menu(question);
             items.remove(Select::new().with_prompt(label).items(&items).default(0).interact()?)
@@ -39,7 +51,7 @@ fn with_dialoguer(question: &str) -> Answer {
 
 fn with_inquire(question: &str) -> Answer {
     use inquire::validator::Validation;
-    use inquire::{Confirm, Password, Select, Text};
+    use inquire::{Confirm, MultiSelect, Password, Select, Text};
 
     let validate = |port: &str| {
         Ok(check_port(port)
@@ -51,6 +63,11 @@ fn with_inquire(question: &str) -> Answer {
         "port" => Text::new("Port").with_validator(validate).prompt()?,
         "password" => Password::new("Password").without_confirmation().prompt()?,
         "confirm" => Confirm::new(DELETE).with_default(true).prompt()?.to_string(),
+        "ticks" | "many" => {
+            let (label, items) = menu(question);
+            let ticked = Vec::from_iter(items.iter().position(|item| is_ticked(item)));
+            MultiSelect::new(label, items).with_default(&ticked).prompt()?.join(",")
+        }
         _ => {
             let (label, items) = menu(question);
             Select::new(label, items).prompt()?
@@ -59,7 +76,7 @@ fn with_inquire(question: &str) -> Answer {
 }
 
 fn with_cliclack(question: &str) -> Answer {
-    use cliclack::{confirm, input, password, select};
+    use cliclack::{confirm, input, multiselect, password, select};
 
     Ok(match question {
         "text" => input("Your name").placeholder("Nobody").interact()?,
@@ -67,6 +84,17 @@ fn with_cliclack(question: &str) -> Answer {
         "port" => input("Port").validate(|port: &String| check_port(port)).interact()?,
         "password" => password("Password").interact()?,
         "confirm" => confirm(DELETE).initial_value(true).interact()?.to_string(),
+        "ticks" | "many" => {
+            let (label, items) = menu(question);
+            let ticked = items.iter().filter(|item| is_ticked(item)).cloned().collect();
+            let items: Vec<_> = items.iter().map(|item| (item.clone(), item, "")).collect();
+            multiselect(label)
+                .items(&items)
+                .initial_values(ticked)
+                .max_rows(7)
+                .interact()?
+                .join(",")
+        }
         _ => {
             let (label, items) = menu(question);
             let items: Vec<_> = items.iter().map(|item| (item.clone(), item, "")).collect();

@@ -99,6 +99,12 @@ impl Session {
         self.run(self.inner.reply_until(text, until.into(), self.command_time()))?
     }
 
+    /// Confirms the menu's item with this label, or ticks exactly these items of a checklist, and
+    /// waits like [`exec`](Self::exec).
+    pub fn choose(&self, labels: &[&str]) -> Result<Outcome> {
+        self.run(self.inner.choose(labels, self.command_time()))?
+    }
+
     /// Types `text`. A newline in it is Enter, and nothing else in it names a key.
     pub fn type_text(&self, text: &str) -> Result<Sent> {
         self.run(self.inner.type_text(text))?

@@ -26,7 +26,7 @@ pub use effects::{Effects, Input, SessionUse};
 pub use entry::Entry;
 pub use printout::{Printout, printable, table};
 pub use reaction::{Reacted, Reaction};
-pub use remarks::{ended_first, remarks_on};
+pub use remarks::{ended_first, menu_in_words, remarks_on};
 pub use request::{Request, Response, read_result};
 pub use theme_choice::ThemeChoice;
 pub use values::{Inherited, OsText, Period, environment, inherited, one_or_many};

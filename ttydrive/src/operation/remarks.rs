@@ -20,6 +20,9 @@ pub fn remarks_on(outcome: &Outcome) -> Vec<Hint> {
         State::NeedsInput if outcome.secret => {
             Some(hint![format!("{subject} asks for a password; answer with "), ReplyWithSecret])
         }
+        State::NeedsInput if outcome.menu.is_some() && outcome.screen.is_none() => {
+            Some(hint![format!("{subject} needs input; use "), Choose])
+        }
         State::NeedsInput => Some(hint![format!("{subject} needs input; use "), AnyAnswer]),
         State::Running if outcome.found == Some(true) => None,
         State::Ready | State::Exited if outcome.found == Some(false) => {
@@ -87,6 +90,15 @@ pub fn ended_first(outcome: &Outcome) -> String {
     format!("the command {how} without printing the text that was awaited")
 }
 
+/// An outcome's menu. Beside a screen, which has the items, that is only its selection.
+pub fn menu_in_words(outcome: &Outcome) -> Option<String> {
+    let menu = outcome.menu.as_ref()?;
+    Some(match outcome.screen {
+        Some(_) => format!("selected: {}", menu.items.get(menu.selected)?),
+        None => menu.to_string(),
+    })
+}
+
 pub fn print_outcome(outcome: &Outcome) -> Printout {
     let code = match (outcome.state, outcome.exit_code) {
         _ if outcome.found == Some(true) => 0,
@@ -97,6 +109,7 @@ pub fn print_outcome(outcome: &Outcome) -> Printout {
         _ if outcome.code_unknown => CODE_UNKNOWN,
         _ => 0,
     };
-    let stderr = outcome.screen.as_ref().map(|screen| format!("{screen}\n")).unwrap_or_default();
+    let shown = outcome.screen.iter().cloned().chain(menu_in_words(outcome));
+    let stderr = shown.map(|text| text + "\n").collect();
     Printout { stdout: outcome.output.clone(), stderr, remarks: remarks_on(outcome), code }
 }

@@ -33,6 +33,7 @@ operations! {
     open::Open,
     exec::Exec,
     reply::Reply,
+    choose::Choose,
     type_text::Type,
     paste::Paste,
     press::Press,

@@ -2,7 +2,9 @@
 
 use super::dialogue::{Dialogue, Effect, Ending};
 use super::typing::SINGLE_KEYS;
-use crate::form::{Form, Legend, asks, asks_for_a_key, help_key, lists_single_keys, yes_or_no};
+use crate::form::{
+    Form, Legend, Readings, ShownMenu, asks, asks_for_a_key, help_key, lists_single_keys, yes_or_no,
+};
 use crate::limits::LONG_OUTPUT;
 use crate::{Format, Result, Row, Screen, hint};
 
@@ -50,8 +52,16 @@ impl Dialogue<'_> {
         let lone =
             form.menu.as_ref().filter(|it| form.field.is_none() && !it.find(text).is_empty());
         let has_place = form.field.as_ref().is_some_and(|it| it.is_drawn || !it.before.is_empty());
+        let readings = Readings::of(&screen);
+        // A look alone makes a menu of what has the answer among its items, or leaves nowhere to type.
+        let is_styled = !is_one_key
+            && (readings.offer(text) && !names_a_button
+                || !has_place && ShownMenu::read(&screen).is_some());
         match form.real_menu().or(lone) {
-            Some(menu) if !is_one_key || !menu.find(text).is_empty() => self.pick_item(text).await,
+            Some(menu) if !is_one_key || !menu.find(text).is_empty() => {
+                self.pick_items(&[text]).await
+            }
+            _ if is_styled && self.key.is_none() => self.pick_items(&[text]).await,
             _ if !has_place && (names_a_button || form.buttons.is_some() && !is_one_key) => {
                 self.pick_button(text).await
             }
@@ -63,6 +73,35 @@ impl Dialogue<'_> {
                 None => self.type_answer(text).await,
             },
         }
+    }
+
+    /// Like [`answer`](Self::answer), but `labels` can only name items, and are never typed as text.
+    pub async fn choose(&mut self, labels: &[&str]) -> Result<Ending> {
+        let (screen, form) = (self.session.screen(), self.asked.form.clone());
+        let reads_keys = self.asked.kernel.modes.is_none_or(|modes| !modes.canonical);
+        let has_menu = form.real_menu().is_some() || ShownMenu::read(&screen).is_some();
+        if let [label] = labels {
+            let keys = self.listed_keys(label, &screen).filter(|it| it.are_wanted);
+            if let Some(Keys { legend, .. }) = keys {
+                return match legend.key_for(label).is_some() || legend.has_key(label) {
+                    true => self.answer(label).await,
+                    false => Err(self.refusal(
+                        &format!("no one item has the label {label:?}"),
+                        format!("give a whole label, such as one of {:?}", legend.labels),
+                    )),
+                };
+            } else if form.buttons.is_some()
+                && !has_menu
+                && form.menu.as_ref().is_none_or(|it| it.find(label).is_empty())
+            {
+                return self.pick_button(label).await;
+            }
+        }
+        if !reads_keys || !Readings::of(&screen).has_a_list() {
+            let hint = hint!["answer with ", Reply, " or ", Press];
+            return Err(self.refusal("the screen shows no menu with a selection", hint));
+        }
+        self.pick_items(labels).await
     }
 
     /// The keys that are listed for the question to which `text` is the answer.

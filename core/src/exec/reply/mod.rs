@@ -4,6 +4,8 @@
 mod answering;
 mod choosing;
 mod dialogue;
+mod moving;
+mod ticking;
 mod typing;
 
 use std::time::Duration;
@@ -23,6 +25,13 @@ use crate::ready::{Evidence, Readiness};
 use crate::session::deadline;
 use crate::shell::{Phase, ShellKind};
 use crate::{DecidedBy, Error, Needle, Result, Session, State, hint, limits};
+
+/// What a caller gives for a question.
+#[derive(Clone, Copy)]
+enum Answer<'a> {
+    Text(&'a str),
+    Labels(&'a [&'a str]),
+}
 
 impl Session {
     /// Answers a program that needs input with `text`, and waits like [`exec`](Self::exec).
@@ -61,8 +70,47 @@ impl Session {
                 hint!["send each line in turn, or all of them with ", Paste],
             ));
         }
+        self.give(Answer::Text(text), pace, awaited, timeout).await
+    }
+
+    /// Confirms the item of a menu that has this label, or ticks exactly these items of a
+    /// checklist, and waits like [`reply_awaiting`](Self::reply_awaiting). Nothing is confirmed
+    /// unless the screen shows that it is what was meant.
+    pub async fn choose(
+        &self,
+        labels: &[&str],
+        awaited: Option<&Needle>,
+        timeout: Duration,
+    ) -> Result<Outcome> {
+        limits::check_input("the labels", labels.iter().map(|label| label.len()).sum())?;
+        let is_no_label =
+            |label: &&str| label.trim().is_empty() || label.contains(char::is_control);
+        if labels.is_empty() || labels.iter().any(is_no_label) {
+            return Err(Error::usage(
+                "a label is missing, empty, or holds a control character",
+                hint!["give each item's text, or confirm the menu as it is with ", ReplyWithEnter],
+            ));
+        }
+        self.give(Answer::Labels(labels), Duration::ZERO, awaited, timeout).await
+    }
+
+    async fn give(
+        &self,
+        answer: Answer<'_>,
+        pace: Duration,
+        awaited: Option<&Needle>,
+        timeout: Duration,
+    ) -> Result<Outcome> {
+        let text = match answer {
+            Answer::Text(text) => text,
+            Answer::Labels(_) => "",
+        };
         let until = deadline(timeout);
         let (keyboard, readiness, evidence) = self.await_question(until).await?;
+        if readiness.prompt.is_some() && matches!(answer, Answer::Labels(_)) {
+            let cause = format!("{} is at its prompt, and shows no menu", readiness.subject());
+            return Err(Error::refused(cause, hint!["use ", Exec, " or ", Reply]));
+        }
         let guard = self.guard_reply(&evidence).await?;
         // A REPL's prompt is looked for again when the question inside its command is answered.
         let earlier_prompt = || self.state().exchange()?.prompt.clone();
@@ -73,13 +121,16 @@ impl Session {
         };
 
         let mut sent_key = None;
-        let (ending, answered) = if text.is_empty() || readiness.prompt.is_some() && pace.is_zero()
-        {
+        let is_a_line = text.is_empty() || readiness.prompt.is_some() && pace.is_zero();
+        let (ending, answered) = if is_a_line && matches!(answer, Answer::Text(_)) {
             self.enter(exchange, format!("{text}\r"), None).await?;
             (Ending::Entered, Some(evidence.form))
         } else {
             let mut dialogue = Dialogue::new(self, exchange, evidence, pace, until);
-            let ending = dialogue.answer(text).await;
+            let ending = match answer {
+                Answer::Text(text) => dialogue.answer(text).await,
+                Answer::Labels(labels) => dialogue.choose(labels).await,
+            };
             if ending != Ok(Ending::Entered) {
                 dialogue.note_unconfirmed();
             }

@@ -5,7 +5,7 @@
 
 use super::dialogue::{Dialogue, Effect, Ending};
 use crate::exec::command_line::KILL_LINE;
-use crate::form::{Field, Form, offers_keys, yes_or_no};
+use crate::form::{Field, Form, Readings, offers_keys, yes_or_no};
 use crate::{Key, KeyCode, Result, Session};
 use ttydrive_term::input::encode_key;
 
@@ -35,14 +35,19 @@ impl<'a> Dialogue<'a> {
                 let is_new = |item: &&String| !before.contains(*item);
                 let is_suggested =
                     |item: &String| item.to_lowercase().contains(&text.to_lowercase());
-                if suggestions.is_some_and(|menu| {
-                    let mut new = menu.items.iter().filter(is_new);
-                    new.any(|item| menu.items.len() > 1 || is_suggested(item))
-                }) {
+                let earlier = self.asked.form.field.clone().unwrap_or_default();
+                let field = self.form.as_ref().and_then(|form| form.field.as_ref());
+                let is_narrowed = field.is_some_and(|it| it.has_narrowed_a_list(&earlier, text))
+                    && Readings::of(&self.session.screen()).offer(text);
+                if is_narrowed
+                    || suggestions.is_some_and(|menu| {
+                        let mut new = menu.items.iter().filter(is_new);
+                        new.any(|item| menu.items.len() > 1 || is_suggested(item))
+                    })
+                {
                     return self.pick_among_matches(text).await;
                 }
                 let check = self.check(text);
-                let earlier = self.asked.form.field.clone().unwrap_or_default();
                 let shows = |form: &Form| match &form.field {
                     Some(field) if field.has_narrowed_a_list(&earlier, text) => false,
                     Some(field) if field.has_suggestion => check.is_overflowed(&empty, text),
@@ -215,8 +220,7 @@ impl<'a> Dialogue<'a> {
     /// nothing could be erased.
     async fn erase(&mut self, most: usize) -> Result<Option<Field>> {
         let field = |form: &Option<Form>| form.as_ref().and_then(|form| form.field.clone());
-        let key = |code| self.session.key_for(Key::plain(code), &self.asked.kernel);
-        let (backspace, end) = (key(KeyCode::Backspace), key(KeyCode::End));
+        let (backspace, end) = (self.key_of(KeyCode::Backspace), self.key_of(KeyCode::End));
         if let Some(before) = field(&self.form).filter(|field| field.has_text_after) {
             // The bound was counted from the caret, so it does not hold from the line's end.
             if most < MAX_FILLED {

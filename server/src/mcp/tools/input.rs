@@ -18,9 +18,11 @@ use crate::mcp::view::View;
 #[serde(default, deny_unknown_fields)]
 pub struct Input {
     session: Option<String>,
-    /// Answer a question or password prompt, or pick the menu item with this label. Returns like
-    /// terminal_exec
+    /// Answer a question or password prompt. Returns like terminal_exec
     reply: Option<String>,
+    /// Like reply: pick the menu item with this label, or tick exactly these in a checklist
+    #[serde(deserialize_with = "one_or_many")]
+    choose: Vec<String>,
     /// Typed literally, with no Enter
     text: Option<String>,
     /// Pressed after text: Enter, Escape, Tab, Up, PageDown, F3, Alt+x, q. Ctrl+C interrupts
@@ -89,7 +91,15 @@ impl Input {
         let awaited = Awaited { regex: regex && text.is_some(), until: text.clone() };
         awaited.needle()?;
         let (limit, pace) = (timeout.map(|it| it.0), pace.map(|it| it.0));
+        let labels = self.choose;
         match (self.reply, steps.is_empty()) {
+            (None, true) if !labels.is_empty() && until.is_none() => {
+                prepared(ops::Choose { labels, timeout: limit, awaited }).map(Action::Line)
+            }
+            _ if !labels.is_empty() => Err(Error::usage(
+                "choose presses Enter and waits by itself; nothing was sent",
+                "pass it without other input or until",
+            )),
             (Some(text), true) if until.is_none() => {
                 prepared(ops::Reply { text, timeout: limit, pace, awaited }).map(Action::Line)
             }
@@ -98,7 +108,8 @@ impl Input {
                 "pass it without other input or until, or use text and keys instead",
             )),
             (None, true) => {
-                let hint = hint!["pass reply, text, keys or mouse; to only look, use ", Screen];
+                let hint =
+                    hint!["pass reply, choose, text, keys or mouse; to only look, use ", Screen];
                 Err(Error::usage("there is nothing to send", hint))
             }
             (None, false) if until.is_some() => {
