@@ -46,7 +46,6 @@ pub fn is_painter(name: &str) -> bool {
     PAINTERS.contains(&name)
 }
 
-#[cfg_attr(not(target_os = "linux"), allow(dead_code))]
 pub fn is_interpreter(name: &str) -> bool {
     INTERPRETERS.contains(&unversioned(name))
 }

@@ -47,6 +47,7 @@ mod scripts;
 mod snapshots;
 mod ssh;
 mod stdio;
+mod teaching;
 mod terminal;
 mod themes;
 mod timeline;

@@ -323,7 +323,7 @@ async fn a_prompt_is_taught_once(lab: Lab) -> Result<()> {
     cli.ok("open --hermetic");
     cli.fails("exec 'python3 calc.py'", 123, "needs input");
     cli.fails("exec 1+1", 125, "patterns learn");
-    assert_eq!(cli.ok("patterns learn"), "python ready 'calc\\[\\d+\\]~ '\n");
+    assert_eq!(cli.ok("patterns learn"), "calc.py ready 'calc\\[\\d+\\]~ '\n");
     assert_eq!([cli.ok("exec 1+1"), cli.ok("exec 2+2")], ["2\n", "4\n"]);
 
     let file = cli.state.path().join("patterns.json");

@@ -38,7 +38,7 @@ impl Exchange {
         let cleaner = self.cleaner_with(&raw[start..]);
         let (capped, mut text) = (cleaner.is_capped(), cleaner.finish());
         if let Some(prompt) = prompt {
-            if prompt_start.is_none() {
+            if prompt_start.is_none() && !prompt.text.is_empty() {
                 self.remove_prompt(&mut text, prompt);
             }
             if prompt.profile.has_blank_line_before_prompt

@@ -138,7 +138,8 @@ impl Session {
         deadline: Instant,
     ) -> Result<Readiness> {
         let line = self.state().cursor_line().before;
-        let question = Question::Ready { process: readiness.foreground.clone(), line };
+        let script = readiness.kernel.program.as_ref().and_then(|it| it.script()).map(Into::into);
+        let question = Question::Ready { process: script.or(readiness.foreground.clone()), line };
         let readiness = tokio::select! {
             // A pattern that is taught meanwhile settles the question too.
             now = self.settle(Duration::ZERO, deadline, |now| now.state == State::Ready) => now,

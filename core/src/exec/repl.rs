@@ -7,7 +7,7 @@ use tokio::time::Instant;
 use super::ready_check::HeldPrompt;
 use super::{Exchange, ExchangeKind, Outcome};
 use crate::os::tty::LineModes;
-use crate::profile::{LineEntry, Profile};
+use crate::profile::{LineEntry, OTHER, Profile};
 use crate::queue::Action;
 use crate::{Needle, Result, Session, State};
 use ttydrive_term::input::encode_paste;
@@ -30,8 +30,12 @@ impl Session {
             LineEntry::IndentedBlocks | LineEntry::Shell => [command.to_owned()].into(),
             LineEntry::Lines => command.split('\n').map(str::to_owned).collect(),
         };
+        let has_blocks = entry == LineEntry::IndentedBlocks;
+        // A taught REPL may end its blocks with a blank line too, which does no harm if it does not.
+        let ends_indented = *ready.prompt.profile == OTHER
+            && lines.back().is_some_and(|line| line.starts_with([' ', '\t']));
         let mut may_close_block =
-            entry == LineEntry::IndentedBlocks && !command.trim_end().ends_with(':');
+            (has_blocks || ends_indented) && !command.trim_end().ends_with(':');
         let mut earlier: Option<Outcome> = None;
         loop {
             self.enter_line(ready, &lines.pop_front().unwrap_or_default()).await?;
@@ -47,7 +51,8 @@ impl Session {
                 outcome.offset = earlier.offset;
             }
             let in_block = next.as_ref().is_some_and(|next| next.continuation);
-            if lines.is_empty() && in_block && std::mem::take(&mut may_close_block) {
+            let is_open = in_block && (has_blocks || outcome.state != State::Ready);
+            if lines.is_empty() && is_open && std::mem::take(&mut may_close_block) {
                 lines.push_back(String::new());
             }
             // The rest of a REPL's lines are not for the shell that it has left to.

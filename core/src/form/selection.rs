@@ -60,7 +60,10 @@ impl Look {
             let is_tick = entry.tick.is_some_and(|tick| tick.col == col);
             let is_text = ch != ' ' && (offset == 0 || !SCROLL_SIGNS.contains(ch) || ch == '▌');
             let own = [
-                (true, Self::Background(background(style))),
+                (
+                    offset == 0 || background(style) != background(cells[label].style),
+                    Self::Background(background(style)),
+                ),
                 (is_text && offset > 0 && !is_tick, Self::Sign(ch)),
                 (is_text, Self::Foreground(style.fg)),
                 (is_text && style.bold, Self::Bold),

@@ -1,8 +1,10 @@
 //! Prompt patterns: how a program that prints no marks is known to be ready, or busy.
 //!
-//! A ready pattern must match the cursor's line from its start up to the cursor. A busy pattern may
-//! match anywhere in that line, or in the last line with text if that one is blank.
+//! A ready or continuation pattern must match the cursor's line from its start up to the cursor. A
+//! busy pattern may match anywhere in that line, or in the last line with text if that one is
+//! blank.
 
+mod script;
 mod store;
 
 use std::sync::Arc;
@@ -23,14 +25,34 @@ pub enum Kind {
     Ready,
     /// It is working, whatever else the screen suggests.
     Busy,
+    /// It asks for the rest of a statement.
+    Continuation,
 }
 
+/// The continuation prompts that REPLs commonly have, such as `... `, `>> ` and `db-> `. None reads
+/// like a question, which the next line of a command must not answer.
+pub const USUAL_CONTINUATION: &str = r"(\w* *\.{2,}[>:]?|>>|[+|]|\w* *[-|]>) *";
+
 impl Kind {
+    /// Every kind.
+    pub const ALL: [Self; 3] = [Self::Ready, Self::Continuation, Self::Busy];
+
+    /// Its name in patterns.json and on the command line.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Ready => "ready",
+            Self::Busy => "busy",
+            Self::Continuation => "continuation",
+        }
+    }
+
     /// Compiles `pattern` with the anchoring that this kind has.
     pub fn compile(self, pattern: &str) -> Result<Regex> {
         let plain = ttydrive_term::compile_regex(pattern, pattern)?;
         match self {
-            Self::Ready => ttydrive_term::compile_regex(&format!("^(?:{pattern}) ?$"), pattern),
+            Self::Ready | Self::Continuation => {
+                ttydrive_term::compile_regex(&format!("^(?:{pattern}) ?$"), pattern)
+            }
             Self::Busy => Ok(plain),
         }
     }
@@ -42,7 +64,7 @@ impl Kind {
 /// assert_eq!(ttydrive_core::patterns::propose("In [3]: "), r"In \[\d+\]: ");
 /// ```
 pub fn propose(line: &str) -> String {
-    let mut pattern = String::new();
+    let mut pattern = String::from(if line.is_empty() { "^$" } else { "" });
     for ch in line.chars() {
         match ch {
             '0'..='9' if pattern.ends_with(r"\d+") => {}
@@ -82,6 +104,8 @@ pub(crate) struct Recognised {
 pub(crate) struct Rules {
     builtin: Vec<&'static Profile>,
     taught: Vec<Arc<store::Compiled>>,
+    /// Some were taught for the script that the process runs.
+    are_for_its_script: bool,
     pub warning: Option<String>,
 }
 
@@ -95,15 +119,25 @@ impl Rules {
     }
 
     pub fn recognise(&self, line: &str) -> Option<Recognised> {
-        let taught =
-            self.taught.iter().flat_map(|taught| &taught.ready).any(|it| it.is_match(line));
-        let builtin = self.builtin.iter().find_map(|builtin| builtin.recognise(line));
-        let profile = if self.is_for_a_shell() { &SHELL } else { &OTHER };
+        let all = || self.taught.iter();
+        let is_ready = all().flat_map(|it| &it.ready).any(|it| it.is_match(line));
+        let goes_on =
+            !is_ready && all().flat_map(|it| &it.continuation).any(|it| it.is_match(line));
+        let is_taught = is_ready || goes_on;
+        // The prompt of a shell's script is not the shell's, and takes none of its syntax.
+        let is_own =
+            |profile: &Profile| !(is_taught && self.are_for_its_script && profile.is_shell());
+        let builtin = self.builtin.iter().filter(|it| is_own(it)).find_map(|it| it.recognise(line));
+        let profile = if self.is_for_a_shell() && is_own(&SHELL) { &SHELL } else { &OTHER };
         let by_teaching =
             Recognised { profile, ready: true, continuation: false, is_distinctive: true };
-        let found = builtin.or(taught.then_some(by_teaching))?;
-        let is_distinctive = found.is_distinctive || taught;
-        Some(Recognised { ready: found.ready || taught, is_distinctive, ..found })
+        let found = builtin.or(is_taught.then_some(by_teaching))?;
+        Some(Recognised {
+            ready: is_ready || found.ready && !goes_on,
+            continuation: found.continuation || goes_on,
+            is_distinctive: found.is_distinctive || is_taught,
+            ..found
+        })
     }
 
     pub fn is_for_a_shell(&self) -> bool {

@@ -22,12 +22,21 @@ pub struct ProcessPatterns {
     /// Patterns that show it to be working.
     #[serde(default, alias = "Busy", alias = "BUSY", skip_serializing_if = "Vec::is_empty")]
     pub busy: Vec<String>,
+    /// Patterns of the prompts at which it asks for the rest of a statement.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub continuation: Vec<String>,
     /// What other tools keep in the same file.
     #[serde(flatten)]
     other: serde_json::Map<String, serde_json::Value>,
 }
 
 impl ProcessPatterns {
+    /// Each pattern, with its kind.
+    pub fn all(&self) -> impl Iterator<Item = (Kind, &str)> {
+        let lists = Kind::ALL.into_iter().zip([&self.ready, &self.continuation, &self.busy]);
+        lists.flat_map(|(kind, list)| list.iter().map(move |pattern| (kind, pattern.as_str())))
+    }
+
     fn compile(&self) -> Arc<Compiled> {
         let mut fault = None;
         let mut compile = |kind: Kind, patterns: &[String]| {
@@ -35,11 +44,16 @@ impl ProcessPatterns {
             compiled.filter_map(|it| it.map_err(|error| fault = Some(error.message)).ok()).collect()
         };
         let (ready, busy) = (compile(Kind::Ready, &self.ready), compile(Kind::Busy, &self.busy));
-        Arc::new(Compiled { fault, ready, busy })
+        let continuation = compile(Kind::Continuation, &self.continuation);
+        Arc::new(Compiled { fault, ready, busy, continuation })
     }
 
     fn of(&mut self, kind: Kind) -> &mut Vec<String> {
-        if kind == Kind::Ready { &mut self.ready } else { &mut self.busy }
+        match kind {
+            Kind::Ready => &mut self.ready,
+            Kind::Busy => &mut self.busy,
+            Kind::Continuation => &mut self.continuation,
+        }
     }
 }
 
@@ -50,6 +64,7 @@ pub struct Compiled {
     fault: Option<String>,
     pub ready: Vec<Regex>,
     pub busy: Vec<Regex>,
+    pub continuation: Vec<Regex>,
 }
 
 /// Taught patterns, kept in a JSON file such as `{"python": {"ready": [">>> "]}}`, or by default
@@ -122,7 +137,7 @@ impl Patterns {
     ) -> Result<usize> {
         self.edit(|table| {
             let Some(patterns) = table.get_mut(process) else { return 0 };
-            let kinds = kind.map_or(vec![Kind::Ready, Kind::Busy], |kind| vec![kind]);
+            let kinds = kind.map_or(Kind::ALL.into(), |kind| vec![kind]);
             let remove = |kind| {
                 patterns
                     .of(kind)
@@ -141,12 +156,28 @@ impl Patterns {
     pub fn test(&self, process: &str, line: &str) -> Result<Option<Kind>> {
         self.list()?;
         let rules = self.rules(&[process.to_owned()], crate::profile::is_relay(process));
-        let ready = rules.recognise(line).is_some_and(|found| found.ready);
-        Ok(rules.is_busy(line).then_some(Kind::Busy).or(ready.then_some(Kind::Ready)))
+        let prompt =
+            rules.recognise(line).map(|it| if it.ready { Kind::Ready } else { Kind::Continuation });
+        Ok(rules.is_busy(line).then_some(Kind::Busy).or(prompt))
+    }
+
+    /// Whether any pattern applies to `process`, built in or taught.
+    pub fn knows(&self, process: &str) -> bool {
+        !self.rules(&[process.to_owned()], crate::profile::is_relay(process)).is_empty()
     }
 
     /// The rules for a process that goes by any of `names`. A `relay` may be showing any program.
     pub(crate) fn rules(&self, names: &[String], relay: bool) -> Rules {
+        self.rules_with_script(names, None, relay)
+    }
+
+    /// Like [`rules`](Self::rules), with those that were taught for the `script` that it runs.
+    pub(crate) fn rules_with_script(
+        &self,
+        names: &[String],
+        script: Option<&str>,
+        relay: bool,
+    ) -> Rules {
         let mut loaded = self.loaded.lock();
         if let Some(path) = self.path() {
             let revision = Revision::of(path);
@@ -160,7 +191,7 @@ impl Patterns {
         }
         let applies = |key: &str| names.iter().any(|name| is_known_as(name, key));
         let taught: Vec<_> = (loaded.table.iter().zip(&loaded.compiled))
-            .filter(|((process, _), _)| applies(process))
+            .filter(|((process, _), _)| applies(process) || script == Some(process))
             .map(|((_, patterns), compiled)| compiled.get_or_init(|| patterns.compile()).clone())
             .collect();
         Rules {
@@ -168,6 +199,7 @@ impl Patterns {
                 .filter(|builtin| relay || builtin.processes.iter().any(|process| applies(process)))
                 .collect(),
             warning: loaded.warning.clone().or(taught.iter().find_map(|it| it.fault.clone())),
+            are_for_its_script: script.is_some_and(|it| loaded.table.contains_key(it)),
             taught,
         }
     }

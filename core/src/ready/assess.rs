@@ -121,8 +121,9 @@ impl Session {
     /// completed here: only a shell's marks do that.
     pub(crate) fn judge(&self, evidence: &Evidence) -> Readiness {
         let names = evidence.kernel.program.as_ref().map_or(&[][..], |program| &program.names);
-        let rules =
-            self.0.context.patterns.rules(names, evidence.kernel.relayed || names.is_empty());
+        let script = evidence.kernel.program.as_ref().and_then(|program| program.script());
+        let is_unseen = evidence.kernel.relayed || names.is_empty();
+        let rules = self.0.context.patterns.rules_with_script(names, script, is_unseen);
         let readiness = decide(evidence, &rules);
         if !readiness.tentative {
             self.state().announce(readiness.state);

@@ -7,7 +7,6 @@ use serde::{Deserialize, Serialize};
 
 use super::{End, Session, deadline};
 use crate::os::process::working_folder;
-use crate::patterns::unversioned;
 use crate::ready::Readiness;
 use crate::ready::timing::{REDRAW, STATUS_WAIT};
 use crate::{Cursor, DecidedBy, Error, Result, Size, State, Step, hint};
@@ -78,7 +77,14 @@ impl Session {
                 hint!["name it with ", Step::command("patterns add")],
             )
         })?;
-        Ok((unversioned(&program.names[0]).to_owned(), self.state().cursor_line().before))
+        Ok((program.pattern_key().to_owned(), self.state().cursor_line().before))
+    }
+
+    /// Whether the kernel shows the foreground program doing nothing but wait for the terminal. Only
+    /// then can a program with no prompt be known to be ready.
+    pub async fn is_only_reading(&self) -> bool {
+        let kernel = self.settled_within(STATUS_WAIT).await.kernel;
+        kernel.wait().is_some_and(|wait| wait.is_idle()) && !kernel.relayed
     }
 
     async fn settled_within(&self, patience: Duration) -> Readiness {

@@ -5,7 +5,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::limits::EXEC_TIMEOUT;
 use crate::operation::remarks::print_outcome;
-use crate::operation::{Awaited, Call, CallSite, Effects, Input, Operation, Period, Printout, one_or_many};
+use crate::operation::{
+    Awaited, Call, CallSite, Effects, Input, Operation, Period, Printout, one_or_many,
+};
 use crate::session::Session;
 use crate::{Outcome, Result};
 

@@ -6,15 +6,19 @@ use serde::{Deserialize, Serialize};
 
 use crate::operation::exit_code::UNMET;
 use crate::operation::{Call, Effects, Operation, Printout, printable, table};
-use crate::patterns::{Kind, Patterns, ProcessPatterns, built_in, propose, unversioned};
+use crate::patterns::{
+    Kind, Patterns, ProcessPatterns, USUAL_CONTINUATION, built_in, propose, unversioned,
+};
 use crate::session::Session;
 use crate::{Error, Result, Step, hint};
 
 /// Teach, list, remove and try the patterns by which prompts are known
 ///
 /// A ready pattern is a regular expression for the cursor's line, from its start up to the cursor.
-/// A busy pattern may match anywhere in that line, and beats a ready one. Patterns for `python`
-/// also cover `python3.12`. They are kept in patterns.json, and apply at once.
+/// So is a continuation pattern, for the prompt that asks for the rest of a statement. A busy pattern
+/// may match anywhere in that line, and beats both. PROCESS names a program or a script: `python`
+/// also covers `python3.12`, and `calc.py` only that script. They are kept in patterns.json, and
+/// apply at once.
 #[derive(Clone, clap::Args, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct ManagePatterns {
@@ -40,12 +44,12 @@ pub struct ManagePatterns {
 pub enum PatternsAction {
     /// list [PROCESS]: show the taught and the built-in patterns
     List,
-    /// add PROCESS ready|busy REGEX
+    /// add PROCESS ready|continuation|busy REGEX
     Add,
-    /// learn [REGEX]: teach the prompt now on the session's screen, with its numbers free to change
+    /// learn [continuation] [REGEX]: teach the prompt now on the session's screen, with its numbers free to change
     #[value(alias = "teach")]
     Learn,
-    /// remove PROCESS [ready|busy [REGEX]]
+    /// remove PROCESS [ready|continuation|busy [REGEX]]
     Remove,
     /// test [PROCESS LINE]: say whether the line, or the session's, is ready; exit 1 if it is not
     Test,
@@ -89,8 +93,9 @@ pub struct BuiltInPattern {
 }
 
 fn kind(word: &str) -> Result<Kind> {
-    serde_json::from_value(word.to_lowercase().into())
-        .map_err(|_| Error::usage(format!("{word:?} is no kind of pattern"), "write ready or busy"))
+    serde_json::from_value(word.to_lowercase().into()).map_err(|_| {
+        Error::usage(format!("{word:?} is no kind of pattern"), "write ready, continuation or busy")
+    })
 }
 
 impl Operation for ManagePatterns {
@@ -116,7 +121,14 @@ impl Operation for ManagePatterns {
                 let added = store.add(&process, kind, &pattern)?;
                 Ok(PatternsResult::Taught { process, kind, pattern, line: None, added })
             }
-            (PatternsAction::Learn, [] | [_]) => self.learn(&store, &call.session()?).await,
+            (PatternsAction::Learn, [word, rest @ ..])
+                if word == Kind::Continuation.name() && rest.len() <= 1 =>
+            {
+                self.learn(&store, &call.session()?, Kind::Continuation, rest.first()).await
+            }
+            (PatternsAction::Learn, rest @ ([] | [_])) => {
+                self.learn(&store, &call.session()?, Kind::Ready, rest.first()).await
+            }
             (PatternsAction::Remove, [process, rest @ ..]) if rest.len() <= 2 => {
                 let kind = rest.first().map(|word| kind(word)).transpose()?;
                 match store.remove(process, kind, rest.get(1).map(String::as_str))? {
@@ -144,12 +156,12 @@ impl Operation for ManagePatterns {
             PatternsResult::Listed { patterns, built_in, .. } => {
                 Printout::text(listing(patterns, built_in))
             }
-            PatternsResult::Taught { process, pattern, line: Some(_), .. } => {
-                Printout::lines(printable(&format!("{process} ready '{pattern}'")))
+            PatternsResult::Taught { process, kind, pattern, line: Some(_), .. } => {
+                Printout::lines(printable(&format!("{process} {} '{pattern}'", kind.name())))
             }
             PatternsResult::Tested { process, line, matched } => match matched {
                 Some(Kind::Ready) => Printout::lines("ready"),
-                Some(Kind::Busy) => Printout::lines("busy").code(UNMET),
+                Some(kind) => Printout::lines(kind.name()).code(UNMET),
                 None => {
                     let (process, line) = (printable(process), serde_json::json!(line));
                     Printout::lines(format!("no pattern of {process} matches {line}")).code(UNMET)
@@ -166,23 +178,34 @@ impl Operation for ManagePatterns {
 }
 
 impl ManagePatterns {
-    async fn learn(&self, store: &Patterns, session: &Session) -> Result<PatternsResult> {
+    async fn learn(
+        &self,
+        store: &Patterns,
+        session: &Session,
+        kind: Kind,
+        given: Option<&String>,
+    ) -> Result<PatternsResult> {
         let (process, line) = session.prompt_line().await?;
-        if line.trim().is_empty() {
+        if line.trim().is_empty() && !session.core.is_only_reading().await {
             return Err(Error::refused(
-                "the cursor's line shows no prompt",
+                "the cursor's line shows no prompt, and the program is not seen to be reading",
                 hint!["wait for it; see ", Screen],
             ));
         }
-        let pattern = self.arguments.first().cloned().unwrap_or_else(|| propose(&line));
-        if !Kind::Ready.compile(&pattern)?.is_match(&line) {
+        let pattern = given.cloned().unwrap_or_else(|| propose(&line));
+        if !kind.compile(&pattern)?.is_match(&line) {
             return Err(Error::usage(
                 format!("`{pattern}` does not match the prompt {line:?}"),
                 "it must match all of it",
             ));
         }
-        let added = !self.dry_run && store.add(&process, Kind::Ready, &pattern)?;
-        Ok(PatternsResult::Taught { process, kind: Kind::Ready, pattern, line: Some(line), added })
+        // A shell, a relay and a known REPL have their continuation prompts already.
+        let is_new = !line.is_empty() && !store.knows(&process);
+        let added = !self.dry_run && store.add(&process, kind, &pattern)?;
+        if added && is_new && kind == Kind::Ready {
+            store.add(&process, Kind::Continuation, USUAL_CONTINUATION)?;
+        }
+        Ok(PatternsResult::Taught { process, kind, pattern, line: Some(line), added })
     }
 }
 
@@ -209,8 +232,7 @@ fn listing(taught: &BTreeMap<String, ProcessPatterns>, built_in: &[BuiltInPatter
     };
     let mut rows = Vec::new();
     for (process, patterns) in taught {
-        rows.extend(patterns.ready.iter().map(|pattern| row(process, "ready", pattern)));
-        rows.extend(patterns.busy.iter().map(|pattern| row(process, "busy", pattern)));
+        rows.extend(patterns.all().map(|(kind, pattern)| row(process, kind.name(), pattern)));
     }
     for BuiltInPattern { processes, ready } in built_in {
         rows.extend(processes.first().map(|process| row(process, "ready (built in)", ready)));

@@ -85,7 +85,11 @@ impl PatternForm {
             (Stroke::Key(KeyCode::Tab | KeyCode::Down), _) => self.focus = step(1),
             (Stroke::BackTab | Stroke::Key(KeyCode::Up), _) => self.focus = step(-1),
             (Stroke::Key(KeyCode::Char(' ') | KeyCode::Left | KeyCode::Right), Focus::Kind) => {
-                self.kind = if self.kind == Kind::Ready { Kind::Busy } else { Kind::Ready };
+                self.kind = match self.kind {
+                    Kind::Ready => Kind::Busy,
+                    Kind::Busy => Kind::Continuation,
+                    Kind::Continuation => Kind::Ready,
+                };
             }
             (_, Focus::Kind) => {}
             (_, Focus::Process) => self.process.edit(stroke),

@@ -128,8 +128,7 @@ impl Job {
 
 async fn change_pattern(action: PatternsAction, rule: &Rule, session: Option<&str>) -> Result<()> {
     let Rule { process, kind, regex, .. } = rule;
-    let kind = if *kind == ttydrive::patterns::Kind::Busy { "busy" } else { "ready" };
-    let arguments = [process, kind, regex].map(String::from).into();
+    let arguments = [process, kind.name(), regex].map(String::from).into();
     ask(ManagePatterns { action, arguments, dry_run: false }, session).await.map(drop)
 }
 

@@ -146,8 +146,7 @@ impl App {
             rules.push(Rule { process: process.into(), kind, regex: regex.into(), built_in });
         };
         for (process, taught) in &self.world.patterns {
-            taught.ready.iter().for_each(|regex| add(process, Kind::Ready, regex, false));
-            taught.busy.iter().for_each(|regex| add(process, Kind::Busy, regex, false));
+            taught.all().for_each(|(kind, regex)| add(process, kind, regex, false));
         }
         patterns::built_in().for_each(|(names, regex)| add(names[0], Kind::Ready, regex, true));
         rules

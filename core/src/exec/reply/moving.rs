@@ -55,13 +55,8 @@ impl Dialogue<'_> {
             }
         }
         let proven = step.and_then(|(before, moved)| moved.proven(&before));
-        // Where there is nothing else to select, a pointer must do.
-        let is_all_there_is = |guess: &Selection| {
-            let is_readable = |menu: &Menu| menu.ticks.is_some() || !menu.has_boxes();
-            (is_lone || guess.is_plain_to_see() && self.session.screen() == screen)
-                && likely.as_ref().is_some_and(is_readable)
-        };
-        let selection = proven.or_else(|| guess.filter(is_all_there_is));
+        let is_readable = likely.is_some_and(|menu| menu.ticks.is_some() || !menu.has_boxes());
+        let selection = proven.or(guess.filter(|_| is_lone && is_readable));
         let found = selection.filter(|_| self.form.is_some()).and_then(|selection| {
             let start = selection.read(&screen).or_else(|| selection.read(&self.session.screen()));
             Some((Layout::Stacked(selection), start?))

@@ -56,6 +56,15 @@ fn at_a_prompt(evidence: &Evidence, rules: &Rules) -> Option<(Prompt, State)> {
     {
         return Some((prompt.clone(), State::Ready));
     }
+    // A REPL with no prompt is ready whenever it reads, even after output that ends in mid-line.
+    if let Some(last) = evidence.last_unmarked_prompt().filter(|it| it.text.is_empty())
+        && kernel.wait().is_some_and(|wait| wait.is_idle())
+        && input.was_entered
+        && !asks(&line.before)
+        && rules.recognise("").is_some_and(|it| it.ready)
+    {
+        return Some((last.clone(), State::Ready));
+    }
     let found = rules.recognise(&line.before).or_else(|| by_habit(evidence, rules))?;
     let is_believed = match kernel.wait() {
         Some(wait) => !wait.has_busy_company || wait.sole || found.profile.is_shell(),

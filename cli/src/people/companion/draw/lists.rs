@@ -113,6 +113,7 @@ fn rules(app: &App) -> List {
             _ if rule.built_in => "built in".dim(),
             Kind::Ready => "ready".green(),
             Kind::Busy => "busy".yellow(),
+            Kind::Continuation => "continuation".cyan(),
         };
         vec![text(&rule.process), kind, text(&format!("'{}'", rule.regex))]
     });

@@ -84,10 +84,10 @@ fn pattern_form(form: &PatternForm) -> Panel {
         _ => "Add a pattern",
     };
     let panel = Panel { title: Some(title.yellow().bold()), ..Panel::default() };
-    let kinds = match form.kind {
-        Kind::Ready => Field { text: "● ready  ○ busy".into(), cursor: 0 },
-        Kind::Busy => Field { text: "○ ready  ● busy".into(), cursor: "○ ready  ".len() },
-    };
+    let choice =
+        |kind: Kind| format!("{} {}", if kind == form.kind { '●' } else { '○' }, kind.name());
+    let text = [Kind::Ready, Kind::Busy, Kind::Continuation].map(choice).join("  ");
+    let kinds = Field { cursor: text.find('●').unwrap_or_default(), text };
     panel
         .field("Process", &form.process, form.focus == Focus::Process)
         .field("Kind", &kinds, form.focus == Focus::Kind)
