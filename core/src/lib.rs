@@ -26,6 +26,7 @@ pub use session::{
     Subscription, Underway, check_name,
 };
 pub use timeline::{InputSummary, Update};
+pub use ttydrive_term::stream::{Layout, common_lines, lines_lacking};
 pub use ttydrive_term::{
     CELL_PIXELS, Cell, Cleaner, Color, Colors, Cursor, CursorShape, Error, ErrorKind, Gesture,
     Hint, HintPart, Key, KeyCode, Link, Match, Modes, Modifiers, MouseAction, MouseButton,

@@ -59,6 +59,12 @@ pub const LISTED_LINK_BYTES: usize = 16 << 20;
 pub const REVERSE_WRAP_CELLS: usize = 16 << 10;
 /// The most combining marks that one cell keeps.
 pub const MAX_MARKS: usize = 32;
+/// The most bytes of combining marks that one cell keeps in output that is redrawn.
+pub const MAX_CELL_BYTES: usize = 256;
+/// The most earlier output that is replayed, to learn what the screen held where a text starts.
+pub const REPLAYED_OUTPUT: usize = 2 << 20;
+/// How far past the end of a page it is checked whether the page's last lines get redrawn.
+pub const PAGE_LOOK_AHEAD: usize = 256 << 10;
 /// The most bytes that repeats and cursor moves may add to one piece of text.
 pub const MAX_PADDING: usize = 32 << 20;
 /// More output than this is turned into text on a thread where it holds up no other session.

@@ -225,7 +225,7 @@ async fn a_timeout_leaves_it_running(lab: Lab) -> Result<()> {
     assert_eq!(shell.exec("touch ran", PATIENCE).await.unwrap_err().kind, ErrorKind::Refused);
     assert_eq!(shell.reply("touch ran", PATIENCE).await.unwrap_err().kind, ErrorKind::Refused);
     shell.interrupt().await?;
-    let collected = shell.wait_ready(PATIENCE).await?;
+    let collected = shell.wait_ready(PATIENCE).await?.whole();
     assert!(
         collected.exit_code == Some(130) && collected.output.starts_with("begun\n"),
         "{collected:?}"

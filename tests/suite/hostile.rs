@@ -65,7 +65,7 @@ fn output_that_is_slow_to_draw_holds_up_nobody() {
 fn text_that_sequences_blow_up_is_capped_and_flagged() {
     let lab = Lab::new(Backend::Pty);
     let cli = lab.cli();
-    cli.ok("open --hermetic");
+    cli.ok("open --hermetic --size 1000x24");
     let result = cli.json(r#"exec --timeout 3m 'yes "$(printf "\033[999Cx")" | head -n 100000'"#);
     assert!(result["truncated"] == true && result["capped"] == true);
     let output = result["output"].as_str().unwrap();

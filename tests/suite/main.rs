@@ -40,6 +40,7 @@ mod programs;
 mod prompts;
 mod random;
 mod readiness;
+mod redraws;
 mod released;
 mod replies;
 mod screen;

@@ -104,7 +104,7 @@ async fn only_a_prompt_counts(lab: Lab) -> Result<()> {
     assert_eq!((&*outcome.output, outcome.code_unknown), ("$ far\n", true));
     let unsure = shell.exec("read -p 'Name: '", Duration::from_millis(500)).await?;
     assert_eq!((unsure.state, unsure.decided_by), (State::Running, DecidedBy::Unknown));
-    assert!(unsure.screen.is_some());
+    assert!(unsure.output.contains("Name:") || unsure.screen.is_some(), "{unsure:?}");
     assert_eq!(shell.reply("Ada", PATIENCE).await?.state, State::Ready);
     shell.exec("sleep 100", Duration::ZERO).await?;
     assert_eq!(shell.reply("touch ran", PATIENCE).await.unwrap_err().kind, ErrorKind::Refused);

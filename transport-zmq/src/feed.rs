@@ -26,7 +26,7 @@ pub struct Feed {
     png: bool,
     frame_interval: Duration,
     counts: [u64; Kind::ALL.len()],
-    /// When the line that is being held counts as finished.
+    /// When the lines that are being held count as finished.
     release_at: Option<Instant>,
     frame_due: Option<Instant>,
     next_frame: Instant,
@@ -112,7 +112,10 @@ impl Feed {
                 }
             }
             Update::Gap => self.event(Change::Gap),
-            Update::Resized(size) => self.event(Change::Resized { size }),
+            Update::Resized(size) => {
+                self.text.resize(size);
+                self.event(Change::Resized { size });
+            }
             Update::State(state) => self.event(Change::StateChanged { state }),
             Update::Exited(exit) => self.event(Change::Exited { exit_code: exit.code }),
             Update::Lost(error) => self.event(Change::Lost { reason: error.message }),
@@ -123,7 +126,7 @@ impl Feed {
 
     /// Sends the last of the text and the final frame, whatever the rate.
     async fn flush(&mut self) {
-        let rest = self.text.finish();
+        let rest = self.text.release();
         self.output(&rest);
         self.frame().await;
     }

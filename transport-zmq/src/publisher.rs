@@ -75,7 +75,8 @@ impl Publisher {
 
     /// Publishes `session` from its first byte until it closes. This does not keep it alive.
     pub fn add(&self, session: &Session) {
-        let mut feed = self.feed(session, session.subscribe_from_start(), NewText::new(false));
+        let text = NewText::new(session.cleaner(0), false);
+        let mut feed = self.feed(session, session.subscribe_from_start(), text);
         feed.event(Change::Opened {
             backend: session.backend().into(),
             size: session.screen().size,
@@ -86,7 +87,7 @@ impl Publisher {
     /// Like [`add`](Self::add), but leaves out what has happened so far.
     pub fn add_from_now(&self, session: &Session) {
         let (updates, screen) = session.subscribe_with_screen();
-        self.start(self.feed(session, updates, NewText::after(&screen)));
+        self.start(self.feed(session, updates, NewText::after(session.cleaner(u64::MAX), &screen)));
     }
 
     /// Whether anyone subscribes to the messages of `kind` about the session named `session`.

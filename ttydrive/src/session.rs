@@ -42,7 +42,8 @@ impl Session {
         Self { core, kept: Arc::default() }
     }
 
-    /// The result of the last `exec`, `reply` or `wait ready`, unless that failed.
+    /// The result of the last `exec`, `reply` or `wait ready`, unless that failed. It has all of the
+    /// command's output.
     pub fn last_outcome(&self) -> Option<Outcome> {
         let last = self.kept.last_outcome.lock();
         let (outcome, output) = last.as_ref()?;
@@ -62,9 +63,11 @@ impl Session {
         let mut last = self.kept.last_outcome.lock();
         *last = None;
         let mut outcome = result?;
-        let (output, mut kept) = (std::mem::take(&mut outcome.output), Spool::new(spill::open));
-        kept.push(output.as_bytes());
-        *last = Some((outcome.clone(), kept));
+        let output = std::mem::take(&mut outcome.output);
+        let (mut whole, mut kept) = (outcome.clone().whole(), Spool::new(spill::open));
+        let whole_output = std::mem::take(&mut whole.output);
+        kept.push(if whole_output.is_empty() { &output } else { &whole_output }.as_bytes());
+        *last = Some((whole, kept));
         outcome.output = output;
         Ok(outcome)
     }

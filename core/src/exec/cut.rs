@@ -5,11 +5,11 @@ use std::sync::LazyLock;
 use memchr::memmem;
 use regex::bytes::Regex;
 
-use super::Exchange;
 use super::echo::{self, EDITOR_ENDS, EDITOR_STARTS};
+use super::{Exchange, ExchangeKind};
 use crate::profile::BUILT_IN;
 use crate::ready::Prompt;
-use ttydrive_term::stream::{Cleaner, clean};
+use ttydrive_term::stream::{Cleaner, clean, news};
 
 /// What a command printed.
 #[derive(Default)]
@@ -18,12 +18,31 @@ pub struct CutOutput {
     /// How many bytes came before it.
     pub skipped: usize,
     pub capped: bool,
+    /// What `text` has that a caller has not had, if it has had some.
+    pub news: Option<String>,
+}
+
+/// An exchange's bytes, and what is known about them.
+pub struct RawOutput {
+    pub raw: Vec<u8>,
+    /// They start with the echo.
+    pub has_echo: bool,
+    /// They end with this prompt.
+    pub prompt: Option<Prompt>,
+    /// A caller has had the text of so many of them.
+    pub given: Option<usize>,
 }
 
 impl Exchange {
-    /// The output in `raw`, which starts with the echo if `has_echo`, and ends with any `prompt`.
-    pub(super) fn cut(&self, raw: &[u8], has_echo: bool, prompt: Option<&Prompt>) -> CutOutput {
-        let raw = self.without_hooks(raw);
+    /// Whether the lines from before `output` belong to it once they are redrawn, as a question's do.
+    pub(super) fn answers_on_screen(&self, output: &RawOutput) -> bool {
+        output.has_echo && !self.is_command()
+    }
+
+    /// The text in `output`, whose start `cleaner` has reached.
+    pub(super) fn cut(&self, output: &RawOutput, cleaner: Cleaner) -> CutOutput {
+        let (has_echo, prompt) = (output.has_echo, output.prompt.as_ref());
+        let raw = self.without_hooks(&output.raw);
         let prompt_start = prompt.and_then(|prompt| prompt_start(raw, prompt));
         let raw = &raw[..prompt_start.unwrap_or(raw.len())];
         let is_unfinished = if self.bracketed {
@@ -35,7 +54,24 @@ impl Exchange {
             return CutOutput { skipped: raw.len(), ..CutOutput::default() };
         }
         let start = if has_echo { echo::length(self, raw) } else { traced_start_length(raw) };
-        let cleaner = self.cleaner_with(&raw[start..]);
+        let mut cleaner = cleaner.without_full_screen(self.full_screen);
+        cleaner.start_here();
+        cleaner.push(&raw[..start]);
+        let is_reply = matches!(self.kind, ExchangeKind::Reply | ExchangeKind::Keys);
+        let mut skipped = start;
+        match self.answers_on_screen(output) {
+            // A question that is drawn anew with its answer is more than an echo.
+            true if is_reply && cleaner.has_redrawn_earlier_text() => skipped = 0,
+            true => cleaner.start_here(),
+            false => cleaner.forget(),
+        }
+        let given = output.given.map_or(start, |given| given.clamp(start, raw.len()));
+        cleaner.push(&raw[start..given]);
+        let had = (output.given > Some(skipped)).then(|| cleaner.clone().finish());
+        cleaner.push(&raw[given..]);
+        if prompt.is_some() && prompt_start.is_none() {
+            cleaner.end_at_cursor();
+        }
         let (capped, mut text) = (cleaner.is_capped(), cleaner.finish());
         if let Some(prompt) = prompt {
             if prompt_start.is_none() && !prompt.text.is_empty() {
@@ -47,7 +83,7 @@ impl Exchange {
                 text.pop();
             }
         }
-        CutOutput { text, skipped: start, capped }
+        CutOutput { news: had.map(|had| news(&had, &text)), text, skipped, capped }
     }
 
     /// `raw` without what the shell printed between the command's end and the mark for it.
@@ -73,13 +109,6 @@ impl Exchange {
         let before = known.find_map(|it| text[line_start..].trim_end().strip_suffix(it));
         let kept = before.filter(|before| before.len() < prompt.text.len()).map_or(0, str::len);
         text.truncate(line_start + kept);
-    }
-
-    /// A cleaner that has taken `raw`, and leaves out what full-screen programs draw.
-    pub(super) fn cleaner_with(&self, raw: &[u8]) -> Cleaner {
-        let mut cleaner = Cleaner::without_full_screen(self.full_screen);
-        cleaner.push(raw);
-        cleaner
     }
 }
 
@@ -114,7 +143,6 @@ fn prompt_start(raw: &[u8], prompt: &Prompt) -> Option<usize> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::exec::ExchangeKind;
     use ttydrive_fuzz::output::{WORDS, assert_printable};
 
     #[test]
@@ -137,7 +165,10 @@ mod tests {
                     "text",
                 )
             };
-            let reply = exchange.cut(raw, true, flag(7).then_some(&prompt));
+            let (prompt, given) = (flag(7).then_some(prompt), flag(0).then_some(raw.len() / 2));
+            let output = RawOutput { raw: raw.to_vec(), has_echo: true, prompt, given };
+            let reply =
+                exchange.cut(&output, Cleaner::new(crate::Size::new(12, 4), <_>::default()));
             assert!(reply.skipped <= raw.len());
             assert_printable(&reply.text);
         });

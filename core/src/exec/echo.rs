@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 
 use memchr::memmem;
 use regex::bytes::Regex;
-use ttydrive_term::stream::{clean, line_ends, moves_up};
+use ttydrive_term::stream::{Cleaner, clean, line_ends, moves_up};
 
 use super::{Exchange, ExchangeKind};
 
@@ -162,7 +162,9 @@ impl Echo<'_> {
     }
 
     fn text(&self, range: std::ops::Range<usize>) -> String {
-        self.exchange.cleaner_with(&self.raw[range]).finish()
+        let mut cleaner = Cleaner::default().without_full_screen(self.exchange.full_screen);
+        cleaner.push(&self.raw[range]);
+        cleaner.finish()
     }
 }
 

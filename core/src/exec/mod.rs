@@ -15,6 +15,7 @@ mod outcome;
 mod ready_check;
 mod repl;
 mod reply;
+mod showing;
 mod unmarked;
 mod until;
 
@@ -86,18 +87,20 @@ impl Session {
         Ok(self.with_found(until, self.outcome(readiness).await?))
     }
 
-    /// Waits until a prompt is back, and collects the result of the last `exec` or `reply`.
+    /// Waits until a prompt is back, and collects the result of the last `exec` or `reply`. Output
+    /// that an earlier result had is left out; [`Outcome::whole`] has it.
     ///
     /// A question that the caller has not been told of ends the wait too, with the state
     /// [`State::NeedsInput`].
     pub async fn wait_ready(&self, timeout: Duration) -> Result<Outcome> {
+        let given = self.given_output();
         let accept = |it: &Readiness| {
             it.state == State::Ready
                 || it.state == State::NeedsInput && is_a_new_question(&mut self.state(), it)
         };
         let readiness = self.settle(Duration::ZERO, deadline(timeout), accept).await;
         if accept(&readiness) {
-            return self.outcome(readiness).await;
+            return self.outcome_beyond(given, readiness).await;
         }
         if let Err(ended) = { self.state().life().check_alive() } {
             let unmet =

@@ -1,16 +1,19 @@
 //! The result of a command or reply, put together from the transcript and the readiness.
 
+use std::ops::Range;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::cut::CutOutput;
+use super::cut::{CutOutput, RawOutput};
 use super::exchange::question_words;
+use super::showing::Showing;
 use super::{Exchange, ExchangeKind, not_run};
 use crate::limits::LONG_OUTPUT;
 use crate::ready::{Prompt, Readiness};
 use crate::session::{End, SessionState};
-use crate::{DecidedBy, Result, Screen, Session, ShownMenu, State, joined};
-use ttydrive_term::stream::moves_up;
+use crate::{DecidedBy, Result, Session, ShownMenu, State, joined};
+use ttydrive_term::stream::depends_on_screen;
 
 /// How a command went, as far as that is known.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -20,7 +23,8 @@ pub struct Outcome {
     pub state: State,
     /// The command's exit code. `None` when it is not known; never an earlier command's.
     pub exit_code: Option<i32>,
-    /// What the command printed: no echo, prompt or escape sequence, and no wrapping.
+    /// What the command printed: no echo, prompt or escape sequence, and no wrapping. Lines that were
+    /// redrawn are in their last form.
     pub output: String,
     /// For a call that was to return at a text: whether that was printed.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -37,6 +41,12 @@ pub struct Outcome {
     pub offset: u64,
     /// The output offset at which `output` ends.
     pub next_offset: u64,
+    /// How many bytes of the command's output come before `offset`, and were in an earlier result.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub already_given: u64,
+    /// All of the text, if `output` leaves out that part, or what `screen` shows.
+    #[serde(skip)]
+    pub(super) whole_output: Option<String>,
     /// How many bytes from the start of the output were too old to have been kept.
     #[serde(default, skip_serializing_if = "is_zero")]
     pub dropped: u64,
@@ -67,8 +77,8 @@ pub struct Outcome {
     /// The menu or checklist at which the program waits.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub menu: Option<ShownMenu>,
-    /// The screen's text, for a full-screen program and whenever the state is unknown, unless `menu`
-    /// says all that it does.
+    /// The screen's text, for a full-screen program unless `menu` says all that it does. For any other
+    /// drawing, or an unknown state, only if `output` does not show it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub screen: Option<String>,
     /// A fault in the patterns file.
@@ -76,49 +86,90 @@ pub struct Outcome {
     pub warning: Option<String>,
 }
 
-fn is_zero(count: &u64) -> bool {
-    *count == 0
+impl Outcome {
+    /// With all of the command's output, also what an earlier result had. Only an outcome from a
+    /// session of this process has that.
+    #[must_use]
+    pub fn whole(mut self) -> Self {
+        let Some(output) = self.whole_output.take() else { return self };
+        Self { output, offset: self.offset - self.already_given, already_given: 0, ..self }
+    }
 }
 
-/// An exchange's bytes, from which its text can be cut without holding the session's lock.
-struct RawOutput {
-    exchange: Exchange,
-    raw: Vec<u8>,
-    has_echo: bool,
-    prompt: Option<Prompt>,
+fn is_zero(count: &u64) -> bool {
+    *count == 0
 }
 
 impl Session {
     /// The result of the last exchange, now that the program stands as `readiness` says.
     pub(super) async fn outcome(&self, readiness: Readiness) -> Result<Outcome> {
+        self.outcome_beyond(None, readiness).await
+    }
+
+    /// The offsets of the output that the last result had. A wait asks when it starts, so that callers
+    /// who wait side by side all get the same.
+    pub(super) fn given_output(&self) -> Option<Range<u64>> {
+        self.state().exchanges_mut().given()
+    }
+
+    /// Has the next wait give the last result's output again, as that went to someone else.
+    pub fn leave_output_for_others(&self) {
+        self.state().exchanges_mut().note_given(None);
+    }
+
+    /// Like [`outcome`](Self::outcome), without the output that was `given`.
+    pub(super) async fn outcome_beyond(
+        &self,
+        given: Option<Range<u64>>,
+        readiness: Readiness,
+    ) -> Result<Outcome> {
         if let Some(failure) = self.failure_at_end() {
             return Err(failure);
         }
-        let (outcome, raw_output) = self.raw_outcome(readiness);
-        if raw_output.exchange.went_unread && raw_output.exchange.is_command() {
+        let (outcome, exchange, mut raw_output, showing) = self.raw_outcome(readiness);
+        if exchange.went_unread && exchange.is_command() {
             return Err(not_run("what looked like a prompt was output, and nothing read the line"));
         }
-        let is_long = raw_output.raw.len() > LONG_OUTPUT;
-        let cut = move || {
-            raw_output.exchange.cut(
-                &raw_output.raw,
-                raw_output.has_echo,
-                raw_output.prompt.as_ref(),
-            )
+        let (from, to) = (outcome.offset, outcome.next_offset);
+        let given = given.filter(|it| it.contains(&from)).map(|it| it.end.min(to));
+        raw_output.given = given.map(|end| (end - from) as usize);
+        let CutOutput { text, skipped, capped, news } = self.cut(exchange, raw_output, from).await;
+        self.state().exchanges_mut().note_given(Some(from..to));
+        let offset = from + skipped as u64;
+        let truncated = outcome.truncated || capped;
+        let mut outcome = Outcome { output: text, offset, truncated, capped, ..outcome };
+        if let Some((news, given)) = news.zip(given) {
+            outcome.whole_output = Some(std::mem::replace(&mut outcome.output, news));
+            (outcome.offset, outcome.already_given) = (given, given - offset);
+        }
+        if let Some(showing) = showing {
+            showing.complete(&mut outcome);
+        }
+        Ok(outcome)
+    }
+
+    /// The text of `output`, which starts at offset `from`.
+    async fn cut(&self, exchange: Exchange, output: RawOutput, from: u64) -> CutOutput {
+        let replayed = from - self.state().reading().replay_start(from);
+        let needs_screen = |exchange: &Exchange, output: &RawOutput| {
+            exchange.answers_on_screen(output) && !output.raw.is_empty()
+                || depends_on_screen(&output.raw)
         };
-        let CutOutput { text, skipped, capped } =
-            if is_long { joined(tokio::task::spawn_blocking(cut).await) } else { cut() };
-        Ok(Outcome {
-            output: text,
-            offset: outcome.offset + skipped as u64,
-            truncated: outcome.truncated || capped,
-            capped,
-            ..outcome
-        })
+        let is_long = output.raw.len() > LONG_OUTPUT
+            || replayed > LONG_OUTPUT as u64 && needs_screen(&exchange, &output);
+        let session = self.clone();
+        let cut = move || {
+            let cleaner = match needs_screen(&exchange, &output) {
+                true => session.cleaner_with_screen(from).0,
+                false => session.cleaner(from),
+            };
+            exchange.cut(&output, cleaner)
+        };
+        if is_long { joined(tokio::task::spawn_blocking(cut).await) } else { cut() }
     }
 
     /// All of the outcome but its text, and what that is to be cut from.
-    fn raw_outcome(&self, readiness: Readiness) -> (Outcome, RawOutput) {
+    fn raw_outcome(&self, readiness: Readiness) -> (Outcome, Exchange, RawOutput, Option<Showing>) {
         let mut state = self.state();
         let exchange = collect(&mut state, &readiness);
         let run = exchange.run.clone().unwrap_or_else(|| state.shells().run());
@@ -134,14 +185,10 @@ impl Session {
         let has_gap = lacks_start
             || state.gaps().iter().any(|gap| *gap > from && *gap <= to)
             || run.ended_at.is_none() && state.is_swallowing();
-        let is_under_way = matches!(readiness.state, State::NeedsInput | State::Running);
-        let screen = is_under_way.then(|| state.screen());
-        let screen = screen
-            .filter(|screen| readiness.decided_by == DecidedBy::Unknown || is_drawn(screen, &raw));
+        let showing = Showing::now(&mut state, &readiness, &raw);
         let exit_code = exit_code(&state, &exchange, readiness.state);
         let is_piped = state.shells().innermost().is_some_and(|shell| shell.traits.is_piped);
         drop(state);
-        let (menu, screen) = menu_or_screen(screen, &readiness);
         let is_painted = exchange.prompt.as_ref().is_some_and(|prompt| prompt.is_painted);
 
         let outcome = Outcome {
@@ -156,6 +203,8 @@ impl Session {
             next_offset: kept_from + raw.len() as u64,
             dropped: kept_from - from,
             capped: false,
+            already_given: 0,
+            whole_output: None,
             code_unknown: exit_code.is_none() && self.command_has_ended(&exchange, &readiness),
             unsent_lines: 0,
             unsent_chars: if exchange.went_unread { exchange.length as u64 } else { 0 },
@@ -163,14 +212,14 @@ impl Session {
             sent_key: None,
             approximate: self.0.control.is_approximate() || is_painted || is_piped,
             sent_secret: exchange.sent.secret,
-            menu,
-            screen: screen.map(|screen| screen.text()),
+            menu: None,
+            screen: None,
             foreground: readiness.foreground,
             warning: readiness.warning,
         };
         let has_echo = marked_start.is_none() && kept_from == from && !is_resumed;
         let prompt = readiness.prompt.filter(|_| run.ended_at.is_none());
-        (outcome, RawOutput { exchange, raw, has_echo, prompt })
+        (outcome, exchange, RawOutput { raw, has_echo, prompt, given: None }, showing)
     }
 
     /// Whether something that has an exit code is over, as opposed to a REPL having replied.
@@ -190,26 +239,6 @@ impl Session {
                     .is_some_and(|it| Some(it) != pid(now) && crate::os::process::is_alive(it)));
         readiness.state == State::Ready && now.profile.is_shell() && !is_nested
     }
-}
-
-/// The menu that a question's `screen` shows, and that screen if there is more to see on it.
-fn menu_or_screen(
-    screen: Option<Screen>,
-    readiness: &Readiness,
-) -> (Option<ShownMenu>, Option<Screen>) {
-    let reads_keys = readiness.kernel.modes.is_none_or(|modes| !modes.canonical);
-    let asked = screen.as_ref().filter(|_| readiness.state == State::NeedsInput && reads_keys);
-    let (menu, is_all) = asked.and_then(ShownMenu::read).unzip();
-    (menu, screen.filter(|_| is_all != Some(true)))
-}
-
-/// Whether the program has drawn a picture, such as a menu, as opposed to printing lines.
-fn is_drawn(screen: &Screen, raw: &[u8]) -> bool {
-    let below = &screen.rows[usize::from(screen.cursor.position.row) + 1..];
-    screen.alternate
-        || !screen.cursor.visible
-        || below.iter().any(|row| !row.text().is_empty())
-        || moves_up(&raw[raw.len().saturating_sub(64 << 10)..])
 }
 
 /// The exchange to report on. It notes that `readiness` is now reported for it.

@@ -16,6 +16,7 @@ impl Session {
     /// what is meant as an answer would run there.
     pub async fn wait_input(&self, timeout: Duration) -> Result<Outcome> {
         const GOAL: &str = "a question";
+        let given = self.given_output();
         let has_stopped = |it: &Readiness| it.state != State::Running;
         let readiness = self.settle(Duration::ZERO, deadline(timeout), has_stopped).await;
         let is_at_shell = readiness.prompt.as_ref().is_some_and(|it| it.profile.is_shell());
@@ -37,7 +38,7 @@ impl Session {
                     ),
                 })
             }
-            _ => self.outcome(readiness).await,
+            _ => self.outcome_beyond(given, readiness).await,
         }
     }
 

@@ -6,16 +6,17 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::Session;
-use ttydrive_term::stream::{clean_after, tidy, whole_prefix};
+use crate::limits::PAGE_LOOK_AHEAD;
+use ttydrive_term::stream::{Cleaner, news, tidy, whole_prefix};
 
-/// How far back the start of a page's first line is looked for.
-const LINE_CONTEXT: u64 = 2048;
+/// Past a page of plain lines, this much is nearly always enough to scroll them away.
+const SHORT_LOOK_AHEAD: usize = 8 << 10;
 
 /// The form in which output is read.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Format {
-    /// The text that was printed, with carriage returns applied and no escape sequences.
+    /// What a person would find on scrolling back, without wrapping.
     #[default]
     Clean,
     /// Clean, and without prompt icons, edge spaces, blank lines and repeated lines.
@@ -62,8 +63,86 @@ impl Session {
     /// The output from offset `since`, covering at most `limit` of the program's bytes.
     ///
     /// A page ends at a line's end where it can. It passes the limit only to take in one character
-    /// or escape sequence, so that paging always moves on.
+    /// or escape sequence, so that paging always moves on. Lines that are redrawn come in the page in
+    /// which that happens last.
     pub fn output(&self, since: u64, limit: Option<usize>, format: Format) -> Page {
+        self.page(since, limit, format, false)
+    }
+
+    /// Like [`output`](Self::output), for a reader who had all the text as it stood at `since`. Of
+    /// the lines that are redrawn, it gives only those that differ.
+    pub fn further_output(&self, since: u64, limit: Option<usize>, format: Format) -> Page {
+        self.page(since, limit, format, true)
+    }
+
+    /// A cleaner with a blank screen, and with the size and widths that this session had at `offset`.
+    pub fn cleaner(&self, offset: u64) -> Cleaner {
+        self.state().reading().start_afresh(offset)
+    }
+
+    /// A cleaner that has the screen as it was at `offset`. Also says whether that offset lies
+    /// between characters and sequences.
+    pub(crate) fn cleaner_with_screen(&self, offset: u64) -> (Cleaner, bool) {
+        let state = self.state();
+        let (mut start, mut earlier) =
+            state.transcript().read(state.reading().replay_start(offset)..offset);
+        let mut cleaner = state.reading().resume(start).unwrap_or_else(|| {
+            let feed = memchr::memchr(b'\n', &earlier).filter(|_| start > 0);
+            start += earlier.drain(..feed.map_or(0, |feed| feed + 1)).len() as u64;
+            state.reading().start_afresh(start)
+        });
+        drop(state);
+        cleaner.push(&earlier);
+        cleaner.take_settled();
+        let is_whole = whole_prefix(&earlier) == earlier.len();
+        if is_whole && !earlier.is_empty() {
+            self.keep_bookmark(offset, &mut cleaner);
+        }
+        (cleaner, is_whole)
+    }
+
+    fn keep_bookmark(&self, offset: u64, cleaner: &mut Cleaner) {
+        let bookmark = cleaner.bookmark();
+        self.state().reading_mut().keep_bookmark(offset, bookmark);
+    }
+
+    /// The text of the page `raw` at `offset`, and whether it is capped.
+    fn text_of_page(&self, offset: u64, raw: &[u8], end: u64, is_further: bool) -> (String, bool) {
+        if raw.is_empty() {
+            return (String::new(), false);
+        }
+        let (mut cleaner, is_whole) = self.cleaner_with_screen(offset);
+        let had = is_further.then(|| cleaner.bookmark().finish());
+        if !is_further {
+            cleaner.start_here();
+        }
+        cleaner.push(raw);
+        let (capped, mut next) = (cleaner.is_capped(), offset + raw.len() as u64);
+        if is_whole {
+            self.keep_bookmark(next, &mut cleaner);
+        }
+        if next < end {
+            cleaner.end_here();
+            for reach in
+                [SHORT_LOOK_AHEAD, PAGE_LOOK_AHEAD].map(|reach| offset + (raw.len() + reach) as u64)
+            {
+                if !cleaner.is_complete() {
+                    let (_, later) = self.state().transcript().read(next..reach.min(end));
+                    let later = &later[..whole_prefix(&later)];
+                    cleaner.push(later);
+                    next += later.len() as u64;
+                }
+            }
+        }
+        let text = cleaner.finish();
+        let Some(had) = had else { return (text, capped) };
+        let added = news(&had, &text);
+        let breaks_line =
+            had.ends_with(|ch| ch != '\n') && !text.starts_with(&had) && !added.is_empty();
+        (if breaks_line { format!("\n{added}") } else { added }, capped)
+    }
+
+    fn page(&self, since: u64, limit: Option<usize>, format: Format, is_further: bool) -> Page {
         let limit = limit.unwrap_or(usize::MAX).max(1);
         let mut reach = limit;
         let (offset, raw, end, ended, gaps) = loop {
@@ -85,14 +164,10 @@ impl Session {
         let next_offset = offset + raw.len() as u64;
         let gaps: Vec<_> =
             gaps.into_iter().filter(|gap| (offset..=next_offset).contains(gap)).collect();
-        // Moves of the cursor in a line mean something only together with the start of that line.
-        let cleaned = || {
-            let (_, earlier) =
-                self.state().transcript().read(offset.saturating_sub(LINE_CONTEXT)..offset);
-            clean_after(&earlier, &raw)
-        };
         let (text, capped) = match format {
-            Format::Clean | Format::Tidy => cleaned(),
+            Format::Clean | Format::Tidy => {
+                self.text_of_page(offset, &raw, end, is_further && offset == since)
+            }
             Format::Raw => (String::from_utf8_lossy(&raw).into_owned(), false),
         };
         Page {

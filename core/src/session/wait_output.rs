@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Session;
 use crate::{Error, Format, Needle, Result};
-use ttydrive_term::stream::{Cleaner, moves_up};
+use ttydrive_term::stream::{Cleaner, moves_up, overwrites};
 
 /// How far back into output already searched a regular expression's match may reach.
 const LOOK_BACK: usize = 4096;
@@ -210,13 +210,15 @@ impl Search {
     }
 
     fn push(&mut self, raw: &[u8], needle: &Needle) -> Option<String> {
-        // Text that a carriage return wipes out was printed too, so look before each that does.
+        // Text that is overwritten was printed too, so look each time before that can happen.
         let mut start = 0;
-        let wipes = memchr::memchr_iter(b'\r', raw)
-            .filter(|at| !matches!(raw.get(at + 1), Some(b'\n' | b'\r')));
-        wipes.chain([raw.len()]).find_map(|end| {
+        overwrites(raw).chain([raw.len()]).find_map(|end| {
             self.cleaner.push(&raw[std::mem::replace(&mut start, end)..end]);
-            self.look(needle)
+            let found = self.look(needle);
+            if end < raw.len() {
+                self.searched = self.searched.saturating_sub(LOOK_BACK);
+            }
+            found
         })
     }
 
@@ -318,6 +320,10 @@ mod tests {
     #[test]
     fn wiped_text_and_long_lines_are_searched() {
         assert_eq!(found_at("", "50%".into(), &["10%\r50%\r99%\r\n"]), Some(0));
+        for back in ["\r", "\x1b[2K\x1b[G", "\x1b[99D", "\x1b8", "\r\n\x1b[A"] {
+            let frames = ["10%", "50%", "99%"].map(|it| format!("{it} of the work")).join(back);
+            assert_eq!(found_at("", "50%".into(), &[&frames]), Some(0), "{back:?}");
+        }
         let long = "x".repeat(9000);
         let pieces = [&long, &long, "nee", "dle"];
         assert_eq!(found_at("", Needle::regex("^xxneedle").unwrap(), &pieces), None);

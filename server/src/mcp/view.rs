@@ -141,14 +141,14 @@ impl View {
             ..Self::default()
         };
         if outcome.screen.is_some() {
-            let shown = look(session).await?;
-            let is_among_output = !shown.alternate && outcome.state == State::NeedsInput;
-            view.show(shown, clip::BODY - outcome.output.len().min(clip::BODY / 2));
-            if is_among_output && !view.highlighted.is_empty() {
-                // As a stream of text, the drawing would be a garbled copy of the screen.
-                view.notes.push(format!("for its output so far, {}", read_on(outcome.offset)));
-                return Ok(view);
-            }
+            view.show(look(session).await?, clip::BODY - outcome.output.len().min(clip::BODY / 2));
+        } else if outcome.state == State::NeedsInput
+            && outcome.menu.is_none()
+            && outcome.output.contains('\n')
+        {
+            // Text alone does not show a menu's selection if only its background marks it.
+            view.highlighted = highlight::find(&look(session).await?.spans.unwrap_or_default());
+            view.highlighted.retain(|it| outcome.output.contains(&it.text));
         }
         let room = clip::BODY - view.screen.as_ref().map_or(0, String::len);
         let mut output = outcome.output;

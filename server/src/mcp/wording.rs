@@ -36,6 +36,7 @@ fn step_for_tools(step: &Step) -> String {
         Step::Help(_) => "the tool's description",
         Step::SessionOption => "session",
         Step::Option(name) if name == "replace" => "replace: true",
+        Step::Option(name) if name == "all" => "terminal_wait {all: true}",
         Step::Option(name) => name,
         Step::Command(words) if let Some(command) = words.strip_prefix("tmux ") => command,
         // No tool does it, but an agent with a shell can.

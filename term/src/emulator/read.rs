@@ -71,6 +71,13 @@ impl Emulator {
         }
     }
 
+    /// The cell that the cursor is on.
+    pub fn cursor_position(&mut self) -> Position {
+        self.catch_up();
+        let point = self.term.grid().cursor.point;
+        Position::new(point.column.0 as u16, point.line.0 as u16)
+    }
+
     /// The rows above the screen, oldest first.
     pub fn scrollback(&mut self) -> Vec<Row> {
         self.catch_up();

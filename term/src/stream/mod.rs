@@ -4,17 +4,20 @@ mod clean;
 mod csi;
 mod filter;
 mod mark;
+mod news;
 mod sequence;
 mod splitter;
 mod tidy;
 mod transcript;
 
-pub use clean::{Cleaner, clean, clean_after};
+pub use clean::{Cleaner, Layout, clean, depends_on_screen};
 pub(crate) use csi::{Csi, string_parts};
 pub use filter::{Filter, Token};
 pub use mark::{Mark, Receipt, ShellTraits};
+pub use news::{common_lines, lines_lacking, news};
 pub use sequence::{
-    is_cursor_down, line_ends, may_be_query, moves_up, parameters, switches_screen, whole_prefix,
+    is_cursor_down, line_ends, may_be_query, moves_up, overwrites, paints_screen, parameters,
+    switches_screen, whole_prefix,
 };
 pub use splitter::{Piece, Splitter};
 pub use tidy::tidy;

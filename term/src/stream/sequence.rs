@@ -109,13 +109,47 @@ pub fn line_ends(raw: &[u8]) -> impl Iterator<Item = usize> {
     })
 }
 
-/// Whether `raw` goes back to earlier lines, so that its text alone no longer shows the picture.
+/// The whole sequences in `raw`, each with its index.
+pub fn sequences(raw: &[u8]) -> impl Iterator<Item = (usize, &[u8])> {
+    memchr::memchr_iter(ESC, raw).filter_map(|at| match measure(&raw[at..], 0) {
+        Extent::Whole(length) => Some((at, &raw[at..at + length])),
+        _ => None,
+    })
+}
+
+/// Whether `raw` goes back to earlier lines.
 pub fn moves_up(raw: &[u8]) -> bool {
-    memchr::memchr_iter(ESC, raw).any(|at| match measure(&raw[at..], 0) {
-        Extent::Whole(length) => {
-            matches!(raw[at..at + length], [ESC, b'[', .., b'A' | b'F' | b'H'])
+    sequences(raw).any(|(_, sequence)| matches!(sequence, [ESC, b'[', .., b'A' | b'F' | b'H']))
+}
+
+/// Whether `raw`, since it last switched screens, has cleared the screen and then named a row on it.
+pub fn paints_screen(raw: &[u8]) -> bool {
+    let (mut is_home, mut has_cleared, mut paints) = (false, false, false);
+    for (_, sequence) in sequences(raw) {
+        let was_home = std::mem::take(&mut is_home);
+        match sequence {
+            [ESC, b'[', .., b'H' | b'f' | b'd'] => {
+                is_home = parameters(sequence).next() <= Some(1);
+                paints |= has_cleared && !is_home;
+            }
+            [ESC, b'[', .., b'J'] => has_cleared |= was_home || sequence == b"\x1b[2J",
+            _ if switches_screen(sequence) => (has_cleared, paints) = (false, false),
+            _ => {}
         }
-        _ => false,
+    }
+    paints
+}
+
+/// The indices in `raw` at which the cursor goes back in its line or erases it, so that what the
+/// line holds there may be gone afterwards.
+pub fn overwrites(raw: &[u8]) -> impl Iterator<Item = usize> {
+    memchr::memchr3_iter(b'\r', 0x08, ESC, raw).filter(|&at| match (raw[at], raw.get(at + 1)) {
+        (b'\r', next) => !matches!(next, Some(b'\n' | b'\r')),
+        (0x08, _) => at == 0 || raw[at - 1] != 0x08,
+        _ => matches!(measure(&raw[at..], 0), Extent::Whole(length) if matches!(
+            raw[at + 1..at + length],
+            [b'8'] | [b'[', b'1' | b'2', b'K' | b'J'] | [b'[', .., b'D' | b'G' | b'`' | b'H' | b'f' | b'u']
+        )),
     })
 }
 

@@ -2,7 +2,7 @@
 
 use super::exit_code::{CODE_UNKNOWN, ENDED_FIRST, NEEDS_INPUT, STILL_RUNNING};
 use super::printout::Printout;
-use crate::{DecidedBy, Hint, Outcome, State, hint};
+use crate::{DecidedBy, Hint, Outcome, State, Step, hint};
 
 /// Explains a result whose `capped` is set.
 pub fn capped() -> Hint {
@@ -78,7 +78,9 @@ pub fn remarks_on(outcome: &Outcome) -> Vec<Hint> {
         "the output came by way of a painted screen or a pipe, so lines may be missing or extra"
             .into()
     });
-    [cut, inferred, key, unsent, rest, enter, outcome.warning.clone().map(Hint::from), state]
+    let given = (outcome.already_given > 0 && outcome.output.is_empty())
+        .then(|| hint!["an earlier result had the output; ", Step::option("all"), " repeats it"]);
+    [given, cut, inferred, key, unsent, rest, enter, outcome.warning.clone().map(Hint::from), state]
         .into_iter()
         .flatten()
         .collect()
@@ -90,12 +92,16 @@ pub fn ended_first(outcome: &Outcome) -> String {
     format!("the command {how} without printing the text that was awaited")
 }
 
-/// An outcome's menu. Beside a screen, which has the items, that is only its selection.
+/// An outcome's menu. Beside a screen or output that has the items, that is only its selection.
 pub fn menu_in_words(outcome: &Outcome) -> Option<String> {
     let menu = outcome.menu.as_ref()?;
-    Some(match outcome.screen {
-        Some(_) => format!("selected: {}", menu.items.get(menu.selected)?),
-        None => menu.to_string(),
+    // Ticks may show only in colour.
+    let is_in_output = menu.text.is_empty()
+        && menu.ticked.is_none()
+        && menu.items.iter().all(|item| outcome.output.contains(item));
+    Some(match outcome.screen.is_some() || is_in_output {
+        true => format!("selected: {}", menu.items.get(menu.selected)?),
+        false => menu.to_string(),
     })
 }
 

@@ -4,12 +4,11 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use ttydrive_core::joined;
 
-use crate::limits::LONG_OUTPUT;
 use crate::operation::remarks::capped;
 use crate::operation::{Call, Effects, Operation, Printout};
 use crate::{Format, Page, Result, Step, hint};
 
-/// Print what the program has written, as text without wrapping
+/// Print what the program has written, as on scrolling back but without wrapping
 ///
 /// The newest 32 MiB are kept. Offsets count the program's own bytes, and come from `--json`
 /// results.
@@ -31,6 +30,10 @@ pub struct ReadOutput {
     /// Also drop prompt icons, edge spaces, blank lines and repeated lines
     #[arg(long, conflicts_with = "raw")]
     pub tidy: bool,
+    /// The caller has the text as it stood at `since`, and wants only the lines that differ.
+    #[arg(skip)]
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub further: bool,
 }
 
 impl Operation for ReadOutput {
@@ -52,10 +55,12 @@ impl Operation for ReadOutput {
         } else {
             Format::Clean
         };
-        let unread = session.offset().saturating_sub(self.since) as usize;
-        let page = move || session.output(self.since, self.limit, format);
-        let is_long = unread.min(self.limit.unwrap_or(usize::MAX)) > LONG_OUTPUT;
-        Ok(if is_long { joined(tokio::task::spawn_blocking(page).await) } else { page() })
+        let page = move || match self.further {
+            true => session.further_output(self.since, self.limit, format),
+            false => session.output(self.since, self.limit, format),
+        };
+        // Even a short page may need much of the output around it.
+        Ok(joined(tokio::task::spawn_blocking(page).await))
     }
 
     fn print(&self, page: &Page) -> Printout {
@@ -72,6 +77,10 @@ impl Operation for ReadOutput {
     }
 
     fn follow_up(&self, page: &Page) -> Option<Self> {
-        (self.follow && !page.ended).then_some(Self { since: page.next_offset, ..*self })
+        (self.follow && !page.ended).then_some(Self {
+            since: page.next_offset,
+            further: !page.more,
+            ..*self
+        })
     }
 }

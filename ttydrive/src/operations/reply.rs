@@ -29,6 +29,10 @@ pub struct Reply {
     /// The line, or - to read it from standard input, which keeps a password out of `ps`
     #[arg(allow_negative_numbers = true)]
     pub text: String,
+    /// The reply is given for another caller, whose next wait gets the output too.
+    #[arg(skip)]
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub by_proxy: bool,
 }
 
 impl Operation for Reply {
@@ -47,6 +51,9 @@ impl Operation for Reply {
         let (session, timeout) = (call.session()?, Period::or(self.timeout, EXEC_TIMEOUT));
         let (pace, until) = (Period::or(self.pace, <_>::default()), self.awaited.needle()?);
         let outcome = session.core.reply_awaiting(&self.text, pace, until.as_ref(), timeout).await;
+        if self.by_proxy {
+            session.core.leave_output_for_others();
+        }
         session.remember(outcome)
     }
 
@@ -77,7 +84,7 @@ impl Session {
         timeout: Duration,
     ) -> Result<Outcome> {
         let (text, timeout) = (text.to_owned(), Some(timeout.into()));
-        self.perform(Reply { text, timeout, pace: None, awaited: until.into() }).await
+        self.perform(Reply { text, timeout, awaited: until.into(), ..Reply::default() }).await
     }
 
     /// Like [`reply`](Self::reply), with a pause of `pace` before the Enter.

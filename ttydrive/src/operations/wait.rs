@@ -33,6 +33,10 @@ pub struct Wait {
     #[arg(long, value_name = "OFFSET")]
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub since: Option<u64>,
+    /// For ready and input: print all of the command's output, also what an earlier result had
+    #[arg(long)]
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub all: bool,
     /// For idle: how long nothing must change
     #[arg(long)]
     pub quiet: Option<Period>,
@@ -59,7 +63,7 @@ pub enum Until {
     Output,
     /// The program has drawn something, and nothing visible has changed for a while
     Idle,
-    /// A prompt is back; prints the last command's output
+    /// A prompt is back; prints the last command's output, from where the last result ended
     Ready,
     /// The program asks for input, or a REPL is at its prompt; prints the command's output
     Input,
@@ -109,6 +113,7 @@ impl Wait {
             text: None,
             regex: false,
             since: None,
+            all: false,
             quiet: None,
             timeout: None,
             needle: None,
@@ -133,6 +138,13 @@ impl Wait {
         }
         if let Some(needle) = &self.needle {
             return Ok(needle.clone());
+        }
+        if self.all && !matches!(self.until, Until::Ready | Until::Input) {
+            let hint = hint!["wait for ready, or leave out ", Step::option("all")];
+            return Err(Error::usage(
+                "only a wait for a command's result has all its output",
+                hint,
+            ));
         }
         let wants_text = matches!(self.until, Until::Text | Until::Gone | Until::Output);
         match (self.text.as_deref(), wants_text) {
@@ -163,6 +175,10 @@ impl Operation for Wait {
     async fn run(self, call: Call<'_>) -> Result<Waited> {
         let (session, needle) = (call.session()?, self.needle()?);
         let (core, timeout) = (&session.core, Period::or(self.timeout, WAIT_TIMEOUT));
+        let collected = |result| {
+            let outcome = session.remember(result)?;
+            Ok::<_, Error>(Waited::Ready(if self.all { outcome.whole() } else { outcome }))
+        };
         Ok(match self.until {
             Until::Text => Waited::Text(core.wait_text(needle, timeout).await?),
             Until::Output => Waited::Output(core.wait_printed(&needle, self.since, timeout).await?),
@@ -174,8 +190,8 @@ impl Operation for Wait {
                 let screen = core.wait_idle(Period::or(self.quiet, QUIET), timeout).await?;
                 Waited::Reached { offset: core.offset(), screen: Some(screen) }
             }
-            Until::Ready => Waited::Ready(session.remember(core.wait_ready(timeout).await)?),
-            Until::Input => Waited::Ready(session.remember(core.wait_input(timeout).await)?),
+            Until::Ready => collected(core.wait_ready(timeout).await)?,
+            Until::Input => collected(core.wait_input(timeout).await)?,
             Until::Exit => Waited::Exit {
                 state: State::Exited,
                 exit_code: core.wait_exit(timeout).await?.code,
@@ -273,6 +289,7 @@ impl Session {
     }
 
     /// Waits until a prompt is back or a new question is asked, and returns the last command's outcome.
+    /// Output that an earlier result had is left out; [`Outcome::whole`] has it.
     pub async fn wait_ready(&self, timeout: Duration) -> Result<Outcome> {
         match self.perform(Wait::until(Until::Ready).within(timeout)).await? {
             Waited::Ready(outcome) => Ok(outcome),

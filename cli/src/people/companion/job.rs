@@ -104,8 +104,12 @@ impl Job {
                         "nothing was sent",
                     ));
                 }
-                let reply =
-                    Reply { text, timeout: Some(Period(REPLY_TIMEOUT)), ..Reply::default() };
+                let reply = Reply {
+                    text,
+                    timeout: Some(Period(REPLY_TIMEOUT)),
+                    by_proxy: true,
+                    ..Reply::default()
+                };
                 ask(reply, Some(&session)).await?;
                 format!("Sent the password to {session}")
             }

@@ -1,5 +1,7 @@
 //! The line whose result a caller may ask for, and the command that is to follow it.
 
+use std::ops::Range;
+
 use crate::exec::{Exchange, Reported};
 use crate::ready::Readiness;
 use crate::shell::Run;
@@ -10,11 +12,21 @@ use crate::shell::Run;
 pub struct Exchanges {
     current: Option<Exchange>,
     offer: Option<Exchange>,
+    /// The offsets of the output that the last result had.
+    given: Option<Range<u64>>,
 }
 
 impl Exchanges {
     pub fn current(&self) -> Option<&Exchange> {
         self.current.as_ref()
+    }
+
+    pub fn given(&self) -> Option<Range<u64>> {
+        self.given.clone()
+    }
+
+    pub fn note_given(&mut self, offsets: Option<Range<u64>>) {
+        self.given = offsets;
     }
 
     /// Drops the current one, which has no result to report.

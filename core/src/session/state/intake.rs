@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use ttydrive_term::stream::{Filter, Mark, Receipt, Token, may_be_query};
+use ttydrive_term::stream::{Filter, Layout, Mark, Receipt, Token, may_be_query};
 
 use super::{End, SessionState};
 use crate::backend::{Event, Seed};
@@ -125,6 +125,7 @@ impl SessionState {
         self.emulator.reset(seed.keep_scrollback);
         Filter::default().feed(&seed.paint, &mut |token| self.emulator.apply(&token));
         self.printing.note_repaint();
+        self.note_layout();
         if seed.gap {
             self.note_gap();
         }
@@ -134,8 +135,14 @@ impl SessionState {
     fn resize(&mut self, size: Size) {
         if size != self.emulator.size() && size.checked().is_ok() {
             self.emulator.resize(size);
+            self.note_layout();
             self.timeline.note_change(Update::Resized(size));
         }
+    }
+
+    fn note_layout(&mut self) {
+        let (size, cursor) = (self.emulator.size(), Some(self.emulator.cursor_position()));
+        self.reading.note_layout(self.offset(), Layout { size, cursor });
     }
 
     fn finish(&mut self, end: End, update: Update) {

@@ -9,6 +9,7 @@ mod intake;
 mod life;
 mod outbox;
 mod printing;
+mod reading;
 mod sending;
 mod shared;
 mod typing;
@@ -28,6 +29,7 @@ use self::idle::IdleTimes;
 use self::life::Life;
 use self::outbox::Outbox;
 use self::printing::Printing;
+use self::reading::Reading;
 use self::typing::Typing;
 use crate::backend::Capabilities;
 use crate::exec::Exchange;
@@ -44,6 +46,7 @@ pub struct SessionState {
     timeline: Timeline,
     life: Life,
     printing: Printing,
+    reading: Reading,
     typing: Typing,
     shells: Shells,
     exchanges: Exchanges,
@@ -65,6 +68,7 @@ impl SessionState {
             timeline: Timeline::new(Transcript::new(spill::open)),
             life: Life::default(),
             printing: Printing::new(),
+            reading: Reading::new(size),
             typing: Typing::default(),
             shells: Shells::default(),
             exchanges: Exchanges::default(),
@@ -82,6 +86,7 @@ impl SessionState {
 
     pub fn set_widths(&mut self, widths: crate::Widths) {
         self.emulator.set_widths(widths);
+        self.reading.set_widths(widths);
     }
 
     /// Has the emulator show only the images that the backend's own terminal does, so that the two
@@ -122,6 +127,10 @@ impl SessionState {
         &mut self.shells
     }
 
+    pub fn reading_mut(&mut self) -> &mut Reading {
+        &mut self.reading
+    }
+
     pub fn exchanges_mut(&mut self) -> &mut Exchanges {
         &mut self.exchanges
     }
@@ -157,6 +166,10 @@ impl SessionState {
 
     pub fn printing(&self) -> &Printing {
         &self.printing
+    }
+
+    pub fn reading(&self) -> &Reading {
+        &self.reading
     }
 
     pub fn typing(&self) -> &Typing {

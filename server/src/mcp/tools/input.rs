@@ -101,7 +101,8 @@ impl Input {
                 "pass it without other input or until",
             )),
             (Some(text), true) if until.is_none() => {
-                prepared(ops::Reply { text, timeout: limit, pace, awaited }).map(Action::Line)
+                prepared(ops::Reply { text, timeout: limit, pace, awaited, by_proxy: false })
+                    .map(Action::Line)
             }
             (Some(_), _) => Err(Error::usage(
                 "reply presses Enter and waits by itself; nothing was sent",

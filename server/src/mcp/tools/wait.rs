@@ -26,6 +26,8 @@ pub struct Wait {
     /// Follow a log: wait for text in the output from this offset of an earlier result, and get
     /// the new lines
     pub since: Option<u64>,
+    /// For ready: repeat output that you have had
+    pub all: bool,
     /// For idle; default 100ms
     pub quiet: Option<Word<Period>>,
     /// With a unit; default 10s
@@ -39,7 +41,7 @@ pub struct Condition(Until, Box<dyn Request>);
 
 impl Wait {
     pub fn condition(self) -> Result<Condition> {
-        let Self { text, regex, since, .. } = self;
+        let Self { text, regex, since, all, .. } = self;
         let until = self.until.unwrap_or(match (since, &text) {
             (Some(_), _) => Until::Output,
             (None, Some(_)) => Until::Text,
@@ -48,7 +50,16 @@ impl Wait {
         let (quiet, timeout) = (self.quiet.map(|it| it.0), self.timeout.map(|it| it.0));
         Ok(Condition(
             until,
-            prepared(operations::Wait { until, text, regex, since, quiet, timeout, needle: None })?,
+            prepared(operations::Wait {
+                until,
+                text,
+                regex,
+                since,
+                all,
+                quiet,
+                timeout,
+                needle: None,
+            })?,
         ))
     }
 }
