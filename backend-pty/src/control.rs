@@ -79,6 +79,10 @@ impl TerminalControl for PtyControl {
         Some(Process { pid: self.pid, tty: self.pty.path().to_owned() })
     }
 
+    fn foreground_group(&self) -> Option<u32> {
+        self.pty.foreground_group()
+    }
+
     fn family(&self) -> Option<&Family> {
         Some(&self.family)
     }

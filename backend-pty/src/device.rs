@@ -78,6 +78,11 @@ impl Pty {
         &self.path
     }
 
+    /// The foreground process group, if there is one.
+    pub fn foreground_group(&self) -> Option<u32> {
+        Some(termios::tcgetpgrp(&self.master).ok()?.as_raw_pid().cast_unsigned())
+    }
+
     /// Sets the size, which signals the foreground processes.
     pub fn resize(&self, size: Size) -> io::Result<()> {
         let (ws_xpixel, ws_ypixel) =

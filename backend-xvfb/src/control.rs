@@ -160,6 +160,10 @@ impl TerminalControl for XtermControl {
         Ok(())
     }
 
+    fn foreground_group(&self) -> Option<u32> {
+        self.program.control.foreground_group()
+    }
+
     fn process(&self) -> Option<Process> {
         self.program.control.process()
     }

@@ -96,6 +96,7 @@ impl Host {
             let message = format!("cannot start {}: {cause}", tool.path.display());
             Error::backend(message, "check that it runs from a shell")
         })?;
+        child.id().inspect(|pid| self.family.add_helper(*pid));
         Ok(Running { child, name: tool.name, log })
     }
 

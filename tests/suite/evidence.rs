@@ -44,8 +44,10 @@ const FAR: &[Moment<'_>] = &[
     ("PS1='→ $ ' bash --norc", "→", Ready),
     ("printf 'Progress: ### '; sleep 99", "Progress", Running),
     ("printf '$ '; sleep 99", "$", Running),
-    ("read -p 'Issue # '", "Issue", Running),
-    ("bash -c \"read -ep 'Issue # '\"", "Issue", Running),
+    ("read -p 'Issue # '", "Issue", NeedsInput),
+    ("bash -c \"read -ep 'Issue # '\"", "Issue", NeedsInput),
+    ("read -sp 'Password: '", "Password", NeedsInput),
+    ("printf 'Go on? [y/N] '; sleep 99", "Go on", Running),
 ];
 
 #[tokio::test(flavor = "multi_thread", worker_threads = 2)]

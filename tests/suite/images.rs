@@ -12,6 +12,7 @@ conformance!(
     programs_show_images_or_are_flagged,
     the_tty_has_the_size_in_pixels_that_sixel_is_laid_out_by,
     a_large_image_shows_and_is_never_text,
+    the_next_command_leaves_an_images_last_row,
 );
 
 /// Red, green, blue and yellow, in reading order.
@@ -69,6 +70,16 @@ async fn programs_show_images_or_are_flagged(lab: Lab) -> Result<()> {
             assert_eq!((dropped.protocol, dropped.reason), (protocol, Fault::Backend));
         }
     }
+    Ok(())
+}
+
+async fn the_next_command_leaves_an_images_last_row(lab: Lab) -> Result<()> {
+    write_quarters(&lab);
+    let shell = lab.shell().await?;
+    shell.exec("img2sixel quarters.png", PATIENCE).await?;
+    let area = shell.screen().images.shown[0].area;
+    shell.exec("true", PATIENCE).await?;
+    assert_eq!(shell.screen().images.shown[0].area, area);
     Ok(())
 }
 

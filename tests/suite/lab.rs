@@ -142,6 +142,11 @@ pub fn search_path() -> String {
     format!("{other}/usr/bin:/bin:{}", std::env::var("PATH").unwrap())
 }
 
+/// The reduced view of the kernel that `cargo xtask test --view` has set up, or `full`.
+pub fn kernel_view() -> String {
+    std::env::var("TTYDRIVE_KERNEL_VIEW").unwrap_or("full".into())
+}
+
 pub fn repository() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap()
 }
@@ -222,7 +227,9 @@ impl Cli {
     /// Gives another program the same folder and environment.
     pub fn prepare(&self, mut command: Command) -> Command {
         command.current_dir(&self.cwd).env_clear();
-        command.envs(std::env::var_os("TTYDRIVE_TMUX").map(|tmux| ("TTYDRIVE_TMUX", tmux)));
+        for name in ["TTYDRIVE_TMUX", "TTYDRIVE_KERNEL_VIEW"] {
+            command.envs(std::env::var_os(name).map(|value| (name, value)));
+        }
         command.envs(self.env.iter().cloned());
         command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
         command

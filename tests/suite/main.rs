@@ -17,6 +17,7 @@ mod delivery;
 mod docs;
 mod evidence;
 mod exec;
+mod far;
 #[cfg(target_os = "linux")]
 mod faults;
 mod hostile;

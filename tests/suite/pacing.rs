@@ -19,6 +19,8 @@ conformance!(
     escape_and_a_key_in_crossterm,
     escape_gets_its_gap_from_a_reader_with_a_timer_elsewhere,
     escape_gets_the_half_second_that_node_waits,
+    an_escape_that_is_typed_ahead_stays_apart,
+    keys_wait_while_a_program_waits_for_the_clipboard,
     a_program_that_is_starting_loses_nothing,
     a_busy_program_can_be_typed_ahead_at,
     what_any_part_of_an_input_brings_about_can_be_awaited,
@@ -135,6 +137,27 @@ async fn escape_gets_the_half_second_that_node_waits(lab: Lab) -> Result<()> {
     reader.wait_text("reading", PATIENCE).await?;
     reader.press("Escape q").await?;
     reader.wait_text("escape\nq", PATIENCE).await.map(drop)
+}
+
+async fn an_escape_that_is_typed_ahead_stays_apart(lab: Lab) -> Result<()> {
+    let program =
+        format!("import time\ntime.sleep(1.5)\n{}", bursts(0.05).replace("(0)", "(0, 0)"));
+    let reader = lab.run(&["python3", "-c", &program]).await?;
+    reader.press("Escape q").await?;
+    reader.wait_text("b'\\x1b'\nb'q'", PATIENCE).await.map(drop)
+}
+
+/// As in micro, whatever comes in place of the answer is thrown away.
+async fn keys_wait_while_a_program_waits_for_the_clipboard(lab: Lab) -> Result<()> {
+    let program = r"import os, select, tty
+tty.setraw(0); print('reading', flush=True); os.read(0, 1); os.write(1, b'\033]52;c;?\a')
+if select.select([0], [], [], 0.2)[0]: os.read(0, 99)
+print('pasted', flush=True); open('got', 'wb').write(os.read(0, 1))";
+    let reader = lab.run(&["python3", "-c", program]).await?;
+    reader.wait_text("reading", PATIENCE).await?;
+    reader.press("Ctrl+V s").await?;
+    assert_eq!(lab.got(&reader).await?, "s");
+    Ok(())
 }
 
 async fn a_program_that_is_starting_loses_nothing(lab: Lab) -> Result<()> {

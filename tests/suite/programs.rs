@@ -9,7 +9,8 @@ conformance!(
     less_scrolls_and_redraws,
     a_click_by_label_chooses_a_button,
     boxes_are_drawn_in_the_c_locale,
-    the_examples_run,
+    the_tour_runs,
+    the_htop_example_runs,
 );
 
 async fn vim_edits_and_saves(lab: Lab) -> Result<()> {
@@ -53,16 +54,19 @@ async fn boxes_are_drawn_in_the_c_locale(lab: Lab) -> Result<()> {
     Ok(())
 }
 
-async fn the_examples_run(lab: Lab) -> Result<()> {
-    let cli = lab.cli();
-    for (script, picture) in [("tour.tty", "tour.png"), ("htop.tty", "htop-3-python.png")] {
-        lab.write(
-            &format!("examples/{script}"),
-            std::fs::read(repository().join("examples").join(script)).unwrap(),
-        );
-        cli.ok(&format!("run examples/{script}"));
-        let png = std::fs::read(lab.path("examples").join(picture)).unwrap();
-        assert!(ttydrive::render::decode_png(&png)?.width > 500);
-    }
+async fn the_tour_runs(lab: Lab) -> Result<()> {
+    runs_example(&lab, "tour.tty", "tour.png")
+}
+
+async fn the_htop_example_runs(lab: Lab) -> Result<()> {
+    runs_example(&lab, "htop.tty", "htop-3-python.png")
+}
+
+fn runs_example(lab: &Lab, script: &str, picture: &str) -> Result<()> {
+    let script = format!("examples/{script}");
+    lab.write(&script, std::fs::read(repository().join(&script)).unwrap());
+    lab.cli().ok(&format!("run {script}"));
+    let png = std::fs::read(lab.path("examples").join(picture)).unwrap();
+    assert!(ttydrive::render::decode_png(&png)?.width > 500);
     Ok(())
 }

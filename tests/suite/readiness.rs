@@ -5,7 +5,7 @@ use std::time::Duration;
 use ttydrive::{DecidedBy, Result, Session, State};
 
 use crate::exec::gives;
-use crate::lab::{Lab, PATIENCE, Ran, eventually};
+use crate::lab::{Lab, PATIENCE, Ran, eventually, kernel_view};
 
 conformance!(
     python_replies_are_exact,
@@ -13,6 +13,7 @@ conformance!(
     a_bare_fish_gives_no_echo_of_a_wrapped_command,
     a_repl_may_be_the_program,
     a_repl_with_no_editor_gets_no_unread_answer,
+    ordinary_questions_are_told_from_work,
     quiet_programs_are_not_asking,
     questions_of_every_kind_are_noticed,
     a_program_on_its_way_out_is_not_asking,
@@ -27,6 +28,7 @@ conformance!(
     a_prompt_is_taught_once,
     a_person_settles_the_queue,
     a_dropped_command_never_runs,
+    closing_ends_the_foreground_and_its_jobs,
 );
 
 /// A REPL that no pattern knows.
@@ -119,6 +121,11 @@ async fn built_in_repls_need_no_teaching(lab: Lab) -> Result<()> {
     ];
     // On the last row, editors scroll where they would otherwise move down.
     for ((command, turns), row) in repls.into_iter().flat_map(|it| [(it, 1), (it, 24)]) {
+        // With no program's name to go by, Node's `> ` could be any question.
+        if command == "node" && kernel_view() == "no-proc" {
+            assert_eq!(lab.shell().await?.exec(command, PATIENCE).await?.state, State::NeedsInput);
+            continue;
+        }
         let shell = lab.shell().await?;
         shell.exec(&format!("seq {row}"), PATIENCE).await?;
 
@@ -147,6 +154,10 @@ while True: print(repr(input('>>> ')))";
     converse(&repl, &[("hi", "'hi'\n")]).await
 }
 
+async fn ordinary_questions_are_told_from_work(lab: Lab) -> Result<()> {
+    crate::far::tells_questions_from_work(&lab.shell().await?).await
+}
+
 async fn quiet_programs_are_not_asking(lab: Lab) -> Result<()> {
     let shell = lab.shell().await?;
     for command in [
@@ -163,28 +174,34 @@ async fn quiet_programs_are_not_asking(lab: Lab) -> Result<()> {
 }
 
 async fn questions_of_every_kind_are_noticed(lab: Lab) -> Result<()> {
-    for (command, foreground) in [
-        ("cat", "cat"),
-        ("cat | wc", "cat"),
-        ("read -t 100 -p 'Sure? '", "bash"),
-        ("read -p '$ '", "bash"),
-        ("vim", "vim"),
-        ("htop", "htop"),
-        ("top", "top"),
-        ("dialog --msgbox hi 5 20", "dialog"),
-        ("script -qc 'rm -i a.py' /dev/null", "rm"),
+    // Each with its foreground process, and the reduced views in which it cannot be known.
+    for (command, foreground, unknown_in) in [
+        ("cat", "cat", "macos"),
+        ("cat | wc", "cat", "macos"),
+        ("read -t 100 -p 'Sure? '", "bash", "no-proc"),
+        ("read -p '$ '", "bash", ""),
+        ("vim", "vim", ""),
+        ("htop", "htop", ""),
+        ("top", "top", ""),
+        ("dialog --msgbox hi 5 20", "dialog", ""),
+        ("script -qc 'rm -i a.py' /dev/null", "rm", "macos no-proc"),
         (
             "node -e 'readline.createInterface(process.stdin, process.stdout).question(\"Name? \", process.exit)'",
             "node",
+            "",
         ),
     ] {
         lab.write("a.py", "");
-        let outcome = lab.shell().await?.exec(command, PATIENCE).await?;
-        assert_eq!(
-            (outcome.state, outcome.foreground.as_deref()),
-            (State::NeedsInput, Some(foreground)),
-            "{command}"
-        );
+        let (shell, view) = (lab.shell().await?, kernel_view());
+        let foreground = (view != "no-proc").then_some(foreground);
+        if unknown_in.contains(&view) {
+            let outcome = shell.exec(command, Duration::from_secs(1)).await?;
+            assert_eq!(outcome.state, State::Running, "{command}");
+        } else if foreground.is_some() || !command.ends_with("top") {
+            let outcome = shell.exec(command, PATIENCE).await?;
+            let (got, why) = ((outcome.state, outcome.foreground.as_deref()), shell.evidence());
+            assert_eq!(got, (State::NeedsInput, foreground), "{command}\n{why}");
+        }
     }
     Ok(())
 }
@@ -317,17 +334,34 @@ async fn a_reduced_view_is_never_wrong(lab: Lab) -> Result<()> {
     Ok(())
 }
 
+async fn closing_ends_the_foreground_and_its_jobs(lab: Lab) -> Result<()> {
+    let shell = lab.shell().await?;
+    let job = shell.exec("(trap '' HUP; exec sleep 100) & disown; echo $! > job", PATIENCE).await?;
+    assert_eq!(job.exit_code, Some(0));
+    let job = rustix::process::Pid::from_raw(lab.read("job").trim().parse().unwrap()).unwrap();
+    shell.close().await?;
+    eventually("it has gone", || rustix::process::test_kill_process(job).is_err());
+    Ok(())
+}
+
 async fn a_prompt_is_taught_once(lab: Lab) -> Result<()> {
     let cli = lab.cli();
     lab.write("calc.py", CALC);
     cli.ok("open --hermetic");
-    cli.fails("exec 'python3 calc.py'", 123, "needs input");
+    if kernel_view() == "macos" {
+        cli.fails("exec --timeout 500ms 'python3 calc.py'", 124, "python3");
+        cli.ok("wait text calc[1] --timeout 40s");
+    } else {
+        cli.fails("exec 'python3 calc.py'", 123, "needs input");
+    }
     cli.fails("exec 1+1", 125, "patterns learn");
-    assert_eq!(cli.ok("patterns learn"), "calc.py ready 'calc\\[\\d+\\]~ '\n");
+    let name = if kernel_view() == "no-proc" { "unknown" } else { "calc.py" };
+    assert_eq!(cli.ok("patterns learn"), format!("{name} ready 'calc\\[\\d+\\]~ '\n"));
     assert_eq!([cli.ok("exec 1+1"), cli.ok("exec 2+2")], ["2\n", "4\n"]);
 
     let file = cli.state.path().join("patterns.json");
-    std::fs::write(&file, r#"{"python": {"ready": ["calc.*"], "busy": ["\\[3\\]"]}}"#).unwrap();
+    let patterns = r#"{"NAME": {"ready": ["calc.*"], "busy": ["\\[3\\]"]}}"#;
+    std::fs::write(&file, patterns.replace("NAME", name)).unwrap();
     assert_eq!(cli.json("status")["state"], "running");
     std::fs::write(&file, "{\n\"python\": oops").unwrap();
     cli.fails("patterns add lua ready '> '", 2, "line 2");

@@ -1,8 +1,9 @@
 //! Shells behind real OpenSSH, where the kernel shows only the relay.
 
-use std::net::{TcpListener, TcpStream};
+use std::io::{Read, Write};
+use std::net::{Shutdown, TcpListener, TcpStream};
 use std::process::{Child, Command, Stdio};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use ttydrive::{DecidedBy, ErrorKind, Result, Session, State};
 
@@ -25,6 +26,7 @@ in_every_shell!(
 pub struct Sshd {
     child: Child,
     options: String,
+    port: u16,
 }
 
 impl Sshd {
@@ -60,13 +62,30 @@ impl Sshd {
             if child.try_wait().unwrap().is_none() {
                 TcpStream::connect(("127.0.0.1", port)).unwrap();
                 let options = format!(
-                    "-F none -q -t -p {port} -i {folder}/user -o IdentitiesOnly=yes -o BatchMode=yes \
+                    "-F none -q -t -i {folder}/user -o IdentitiesOnly=yes -o BatchMode=yes \
                      -o StrictHostKeyChecking=no -o UserKnownHostsFile=/dev/null"
                 );
-                return Self { child, options };
+                return Self { child, options, port };
             }
             assert!(TcpListener::bind(("127.0.0.1", port)).is_err(), "sshd does not start");
         }
+    }
+
+    /// From now on, each round trip to it takes `delay` longer.
+    pub fn slow_down(&mut self, delay: Duration) {
+        let (listener, port) = (TcpListener::bind("127.0.0.1:0").unwrap(), self.port);
+        self.port = listener.local_addr().unwrap().port();
+        std::thread::spawn(move || {
+            let (near, far) =
+                (listener.accept().unwrap().0, TcpStream::connect(("127.0.0.1", port)).unwrap());
+            forward(near.try_clone().unwrap(), far.try_clone().unwrap(), delay / 2);
+            forward(far, near, delay / 2);
+        });
+    }
+
+    /// The command that runs `command` on the far side, in the lab's folder.
+    pub fn command(&self, command: &str) -> String {
+        format!("ssh {} -p {} 127.0.0.1 'cd; exec {command}'", self.options, self.port)
     }
 
     /// Opens a session that is at the prompt of `command` on the far side, in the lab's folder.
@@ -74,8 +93,7 @@ impl Sshd {
         lab.write(".local/share/fish/generated_completions/keep", "");
         lab.write(".cache/fish/generated_completions/keep", "");
         let session = lab.prepare(ttydrive::shell()).open().await?;
-        let line = format!("ssh {} 127.0.0.1 'cd; exec {command}'", self.options);
-        let entered = session.exec(&line, PATIENCE).await?;
+        let entered = session.exec(&self.command(command), PATIENCE).await?;
         assert_eq!(entered.state, State::Ready, "{entered:?}");
         Ok(session)
     }
@@ -89,6 +107,24 @@ impl Sshd {
         assert_eq!(session.integrate(PATIENCE).await?, lab.shell);
         Ok(session)
     }
+}
+
+fn forward(mut from: TcpStream, mut to: TcpStream, delay: Duration) {
+    let (sender, receiver) = std::sync::mpsc::channel();
+    to.set_nodelay(true).unwrap();
+    std::thread::spawn(move || {
+        let mut buffer = [0; 16384];
+        while let Ok(length @ 1..) = from.read(&mut buffer) {
+            _ = sender.send((Instant::now() + delay, buffer[..length].to_vec()));
+        }
+    });
+    std::thread::spawn(move || {
+        for (due, bytes) in receiver {
+            std::thread::sleep(due.saturating_duration_since(Instant::now()));
+            _ = to.write_all(&bytes);
+        }
+        _ = to.shutdown(Shutdown::Both);
+    });
 }
 
 impl Drop for Sshd {
@@ -157,7 +193,7 @@ async fn output_is_no_end_and_a_reply_no_command(lab: Lab) -> Result<()> {
     gives(&shell, "printf 'Progress: ### '; sleep 0.5; false", "Progress: ### ", 1).await?;
     for read in ["read", "read -e"] {
         let ask = format!("bash -c '{read} -p \"Issue # \" n; exit $n'");
-        assert_eq!(shell.exec(&ask, Duration::from_millis(500)).await?.state, State::Running);
+        assert_eq!(shell.exec(&ask, PATIENCE).await?.state, State::NeedsInput);
         assert_eq!(shell.exec("true", PATIENCE).await.unwrap_err().kind, ErrorKind::Refused);
         assert_eq!(shell.reply("5", PATIENCE).await?.exit_code, Some(5), "{read}");
     }
@@ -167,12 +203,11 @@ async fn output_is_no_end_and_a_reply_no_command(lab: Lab) -> Result<()> {
     assert_eq!(shell.reply("touch ran", PATIENCE).await.unwrap_err().kind, ErrorKind::Refused);
     lab.write("go", "");
     shell.wait_ready(PATIENCE).await?;
-    // This looks like a question, and nothing reads the answer.
-    shell.exec("printf 'Name: '; cat go", Duration::ZERO).await?;
-    shell.wait_output("Name: ", PATIENCE).await?;
-    assert_eq!(shell.reply("touch ran", Duration::from_millis(500)).await?.state, State::Running);
-    lab.write("go", "");
-    assert_eq!(shell.wait_ready(PATIENCE).await?.unsent_chars, 9);
+    // This waits for the answer, and ends without reading it.
+    let ask =
+        "python3 -c 'import select; print(end=\"Name? \", flush=True); select.select([0], [], [])'";
+    assert_eq!(shell.exec(ask, PATIENCE).await?.state, State::NeedsInput);
+    assert_eq!(shell.reply("touch ran", PATIENCE).await?.unsent_chars, 9);
     gives(&shell, "test -e ran", "", 1).await?;
 
     assert_eq!(shell.exec("python3 -q", PATIENCE).await?.state, State::Ready);
@@ -184,22 +219,21 @@ async fn output_is_no_end_and_a_reply_no_command(lab: Lab) -> Result<()> {
 async fn far_questions_get_their_answers(lab: Lab) -> Result<()> {
     let sshd = Sshd::start(&lab);
     let shell = sshd.integrated(&lab).await?;
-    // Nothing shows that a far program is asking, so each reply waits for the question's words.
-    let answer = async |turns: &[(&str, &str)]| -> Result<()> {
-        for (question, text) in turns {
-            shell.wait_text(*question, PATIENCE).await?;
-            shell.reply(text, Duration::from_millis(500)).await?;
+    let answer = async |command: &str, replies: [&str; 3]| -> Result<()> {
+        let mut outcome = shell.exec(command, PATIENCE).await?;
+        for text in replies {
+            assert_eq!(outcome.state, State::NeedsInput, "{outcome:?}");
+            outcome = shell.reply(text, PATIENCE).await?;
         }
-        shell.wait_ready(PATIENCE).await.map(drop)
+        assert_eq!(outcome.exit_code, Some(0), "{outcome:?}");
+        Ok(())
     };
     let ask = "read -n1 -p 'Sure? [y/N] ' a; sleep 1; read -p 'Town: ' b; read -sp 'Password: ' c";
-    shell.exec(&format!("{ask}; echo $a $b $c > got"), Duration::ZERO).await?;
-    answer(&[("] ", "y"), ("yTown: ", "Rome"), ("Rome\nPassword:", "hunter2")]).await?;
+    answer(&format!("{ask}; echo $a $b $c > got"), ["y", "Rome", "hunter2"]).await?;
     assert_eq!(lab.read("got"), "y Rome hunter2\n");
 
     lab.write("got", "");
-    shell.exec(&asking("node", "clack", "confirm filled menu"), Duration::ZERO).await?;
-    answer(&[("Delete", "no"), ("Folder", "site"), ("Fruit", "Cherry")]).await?;
+    answer(&asking("node", "clack", "confirm filled menu"), ["no", "site", "Cherry"]).await?;
     assert_eq!(lab.read("got"), "false\nsite\nCherry\n");
     Ok(())
 }

@@ -51,6 +51,8 @@ fn a_baseline_records_its_theme_and_a_programs_own_colours_are_drawn() -> Result
     lab.write("empty.toml", "background = '#000000'");
     cli.fails("open -s other --theme bad.toml", 2, "colors.normal.red is not a colour");
     cli.fails("open -s other --theme empty.toml", 2, "sets no colour");
+    lab.write("slip.toml", PAPER.replace("primary", "primry"));
+    cli.fails("open -s other --theme slip.toml", 2, "should be \"primary\"");
     cli.fails("open -s other --theme drak", 2, "dark, light");
     Ok(())
 }

@@ -89,6 +89,12 @@ impl Builder {
         self
     }
 
+    /// Gives marks to each new shell that appears, as behind `ssh`: see [`Session::integrate`].
+    pub fn integrate(mut self, integrate: bool) -> Self {
+        self.options.integrate = integrate;
+        self
+    }
+
     /// Sets the colours that the program is told of, and that its pictures have.
     pub fn theme(mut self, theme: crate::Theme) -> Self {
         self.options.theme = theme;

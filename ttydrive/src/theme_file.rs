@@ -23,6 +23,12 @@ pub fn read_theme(path: &Path) -> Result<Theme> {
 fn palette(text: &str) -> Result<Palette, String> {
     let file: Table =
         text.to_lowercase().parse().map_err(|cause: toml::de::Error| cause.message().to_owned())?;
+    if let Some(colors) = file.get("colors") {
+        check_spelling(colors, &["primary", "cursor", "normal", "bright"])?;
+        let keys = [&NAMES[..], &["foreground", "background", "cursor"]].concat();
+        let groups = colors.as_table().into_iter().flat_map(Table::values);
+        groups.into_iter().try_for_each(|group| check_spelling(group, &keys))?;
+    }
     let mut found_any = false;
     let mut color = |group: &str, name: &str| {
         let value = file.get("colors").and_then(|colors| colors.get(group)?.get(name));
@@ -43,6 +49,14 @@ fn palette(text: &str) -> Result<Palette, String> {
             color("bright", name)?.or(normal).unwrap_or(palette.ansi[index + 8]);
     }
     if found_any { Ok(palette) } else { Err("it sets no colour".to_owned()) }
+}
+
+/// Refuses a key of `table` that is one slip away from a `known` one. Themes have many others.
+fn check_spelling(table: &Value, known: &[&str]) -> Result<(), String> {
+    let mut keys = table.as_table().into_iter().flat_map(Table::keys);
+    let meant = |key: &str| known.iter().find(|it| strsim::damerau_levenshtein(it, key) == 1);
+    let slip = keys.find_map(|key| Some(format!("{key:?} should be {:?}", meant(key)?)));
+    slip.map_or(Ok(()), Err)
 }
 
 fn rgb(value: &Value) -> Option<[u8; 3]> {

@@ -4,6 +4,8 @@ use xshell::{Shell, cmd};
 use crate::setup::{CLIENTS, PROMPTS};
 use crate::{FEATURES, LINUX_ONLY, cli_features};
 
+const MACOS: &str = "aarch64-apple-darwin";
+
 pub fn run(shell: &Shell) -> Result<()> {
     cmd!(shell, "cargo fmt --all --check").run()?;
     // A macro declares these modules, so `cargo fmt` does not find them.
@@ -30,6 +32,12 @@ pub fn run(shell: &Shell) -> Result<()> {
         .run()?;
     }
     cmd!(shell, "cargo check -p ttydrive").run()?;
+
+    if cfg!(target_os = "linux") {
+        // ZeroMQ is left out, because its C++ would need Apple's compiler.
+        cmd!(shell, "rustup target add {MACOS}").run()?;
+        cmd!(shell, "cargo clippy --target {MACOS} -p ttydrive-cli --no-default-features --features tmux -- -D warnings").run()?;
+    }
 
     let files = |patterns: &[&str]| -> Result<Vec<String>> {
         Ok(cmd!(shell, "git ls-files {patterns...}").read()?.lines().map(str::to_owned).collect())

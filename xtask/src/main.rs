@@ -6,6 +6,7 @@ mod fuzz;
 mod lint;
 mod package;
 mod setup;
+mod views;
 
 use std::path::{Path, PathBuf};
 
@@ -37,6 +38,9 @@ enum Task {
         /// Test with this fish executable, and only what uses fish
         #[arg(long, conflicts_with = "tmux")]
         fish: Option<PathBuf>,
+        /// Test only readiness and the tour, with this much of the kernel in sight
+        #[arg(long, conflicts_with_all = ["tmux", "fish", "filter"])]
+        view: Vec<views::View>,
         /// Only the tests whose names contain this
         filter: Option<String>,
     },
@@ -84,7 +88,11 @@ fn main() -> Result<()> {
     shell.change_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join(".."));
     match Task::parse() {
         Task::Setup => setup::for_tests(&shell),
-        Task::Test { tmux, fish, filter } => test(&shell, tmux, fish, filter),
+        Task::Test { view, .. } if !view.is_empty() => {
+            setup::for_tests(&shell)?;
+            view.into_iter().try_for_each(|view| views::test(&shell, view))
+        }
+        Task::Test { tmux, fish, filter, .. } => test(&shell, tmux, fish, filter),
         Task::Lint => setup::for_tests(&shell).and_then(|()| lint::run(&shell)),
         Task::Snapshots { update, backend } => snapshots(&shell, update, backend),
         Task::Bench { arguments } => {
@@ -110,8 +118,7 @@ fn test(
 ) -> Result<()> {
     setup::for_tests(shell)?;
     let features = cli_features();
-    // Most tests wait for real programs, so more of them than there are cores can run at once.
-    let threads = (std::thread::available_parallelism()?.get() * 3).min(16).to_string();
+    let threads = test_threads()?;
     let cargo_test = |targets: &[&str], filter: Option<&str>| {
         cmd!(shell, "cargo test --workspace {LINUX_ONLY...} --features {features} --no-fail-fast {targets...}")
             .args(["--", "--test-threads", &threads])
@@ -132,6 +139,11 @@ fn test(
     shell.set_var("TTYDRIVE_TMUX", std::path::absolute(tmux)?);
     cargo_test(&["--test", "live"], filter.as_deref())?;
     Ok(cargo_test(&["--test", "suite"], filter.as_deref().or(Some("tmux")))?)
+}
+
+/// Most tests wait for real programs, so more of them than there are cores can run at once.
+fn test_threads() -> Result<String> {
+    Ok((std::thread::available_parallelism()?.get() * 3).min(16).to_string())
 }
 
 fn snapshots(shell: &Shell, update: bool, mut backends: Vec<String>) -> Result<()> {

@@ -9,7 +9,7 @@ use tempfile::TempDir;
 use tokio::time::Instant;
 use ttydrive_core::backend::Environment;
 use ttydrive_core::os::files;
-use ttydrive_core::os::process::{Family, Services, is_alive, listener_at, scratch_folder};
+use ttydrive_core::os::process::{Family, Services, is_alive, scratch_folder};
 use ttydrive_core::{Error, Result};
 
 use super::pane_folder::Claims;
@@ -67,6 +67,17 @@ impl ServerHome {
         }
     }
 
+    /// Notes the server that has just begun to listen, unless it is to outlive us.
+    pub async fn note_server(&self) {
+        let Ok(socket) = tokio::net::UnixStream::connect(socket_in(&self.folder)).await else {
+            return;
+        };
+        let server = socket.peer_cred().ok().and_then(|peer| peer.pid());
+        server
+            .filter(|_| !self.is_lasting())
+            .inspect(|pid| self.helpers.add_helper(pid.cast_unsigned()));
+    }
+
     pub fn environment(&self, ends_with_us: bool) -> Environment {
         let value = |name: &&str| Some((name.into(), std::env::var_os(name)?));
         let marker = ends_with_us.then(|| (Family::VARIABLE.into(), self.helpers.marker().into()));
@@ -121,7 +132,11 @@ pub async fn has_server(folder: &Path) -> bool {
     if is_listening(folder) {
         return true;
     }
-    let Some(server) = listener_at(&socket_in(folder)) else { return false };
+    #[cfg(target_os = "linux")]
+    let server = ttydrive_core::os::process::listener_at(&socket_in(folder));
+    #[cfg(not(target_os = "linux"))]
+    let server: Option<u32> = None;
+    let Some(server) = server else { return false };
     let tell = |pid| kill_process(pid, Signal::USR1).is_ok();
     files::private_folder(folder).is_ok()
         && Pid::from_raw(server.cast_signed()).is_some_and(tell)

@@ -114,6 +114,7 @@ impl Server {
         files::private_folder(&self.home.folder)?;
         self.plain.serve(self.home.environment(!self.home.is_lasting())).await?;
         if comes_to_listen(&self.home.folder, || true).await {
+            self.home.note_server().await;
             return Ok(());
         }
         let message = format!("{} started no server", self.program.display());

@@ -41,10 +41,21 @@ impl Tty {
 
     /// Returns once tmux has closed the terminal.
     pub async fn hangup(&self) {
-        // SAFETY: the descriptor is borrowed, so it stays open for as long as it is registered.
-        match unsafe { AsyncFd::register_with_interest(self.0.as_fd(), Interest::ERROR) } {
-            Ok(device) => _ = device.ready(Interest::ERROR).await,
-            Err(_) => std::future::pending().await,
+        let announced = async {
+            // SAFETY: the descriptor is borrowed, so it stays open for as long as it is registered.
+            match unsafe { AsyncFd::register_with_interest(self.0.as_fd(), Interest::ERROR) } {
+                Ok(device) => _ = device.ready(Interest::ERROR).await,
+                Err(_) => std::future::pending().await,
+            }
+        };
+        let found = async {
+            while self.size().is_some() {
+                super::fifo::time_to_look().await;
+            }
+        };
+        tokio::select! {
+            () = announced => {}
+            () = found => {}
         }
     }
 

@@ -2,6 +2,7 @@ use serde::Serialize;
 use ttydrive::operation::{CallSite, Printout, exit_code, table};
 use ttydrive::patterns::Patterns;
 use ttydrive::{Backend, Error, Result, State, folders, limits};
+use ttydrive_core::os::Sources;
 use ttydrive_server::runtime;
 
 use crate::local::{Context, LocalCommand};
@@ -47,6 +48,7 @@ impl LocalCommand for Doctor {
             Check::new("default", default.map(|backend| backend.to_string())),
             Check::new("sockets", folders::runtime().map(|folder| folder.display().to_string())),
             Check::new("patterns", taught),
+            Check::new("kernel", Ok(format!("shows {}", Sources::here()))),
         ];
         let ok = default_works && setup.iter().all(|check| check.ok);
         let printed = if context.json {
@@ -75,7 +77,7 @@ async fn try_out(backend: Backend) -> Result<String> {
     match (ran.output.as_str(), asked.state) {
         ("works\n", State::NeedsInput) => Ok("runs commands and notices questions".to_owned()),
         ("works\n", _) => {
-            Ok("runs commands; the kernel hides some questions, which then time out".to_owned())
+            Ok("runs commands; some questions go unnoticed here, and then time out".to_owned())
         }
         (other, _) => {
             Err(Error::backend(format!("a shell answered {other:?}"), "report this as a bug"))

@@ -184,6 +184,12 @@ pub trait TerminalControl: Send + Sync {
         Withheld::default()
     }
 
+    /// The terminal's foreground process group. A backend that holds the terminal's master can tell
+    /// even where the kernel lists no processes.
+    fn foreground_group(&self) -> Option<u32> {
+        crate::os::process::foreground_group(self.process()?.pid)
+    }
+
     /// Signals the terminal's foreground processes.
     async fn signal(&self, signal: Signal) -> Result<()> {
         let process = self.process().ok_or_else(|| {
@@ -192,7 +198,7 @@ pub trait TerminalControl: Send + Sync {
                 hint!["use ", Interrupt, " or ", Close],
             )
         })?;
-        crate::os::process::signal_foreground(&process, signal)
+        crate::os::process::signal_group(&process, self.foreground_group(), signal)
     }
 
     /// What the real terminal shows once it has drawn all output so far, if there is one.

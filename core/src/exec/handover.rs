@@ -22,7 +22,7 @@ use crate::ready::Evidence;
 use crate::ready::timing::{AFTER_INPUT, FRAME, LONG_REST, ONE_KEY, OVERDUE, PROBE_INTERVAL};
 use crate::session::deadline;
 use crate::shell::{Delivery, KEY, Phase, Shell, encode_payload};
-use crate::{Error, InputSummary, Result, Session, hint, joined};
+use crate::{Error, InputSummary, Result, Screen, Session, hint, joined};
 
 /// How often the key is pressed before the editor is reset. A pending chord swallows a key or two.
 const PRESSES: usize = 3;
@@ -110,11 +110,18 @@ impl Session {
         if needs_us { joined(tokio::spawn(run).await) } else { run.await }
     }
 
-    /// Whether the last command's output ended in mid-line, and shows before the prompt.
+    /// Whether the last command's output ended in mid-line or in an image, and so shares the prompt's row.
     fn is_output_beside_prompt(&self) -> bool {
         /// This many of its last bytes are enough to recognise it by.
         const ENDING: u64 = 256;
         let mut state = self.state();
+        if state.emulator().has_images() {
+            let Screen { images, cursor, .. } = state.screen();
+            let mut areas = images.shown.iter().map(|image| image.area);
+            if areas.any(|it| (it.row..it.row + it.rows).contains(&cursor.position.row)) {
+                return true;
+            }
+        }
         let end = state.shells().last_run().and_then(|run| run.ended_at).unwrap_or_default();
         let start = state.printing().last_line_start().max(end.saturating_sub(ENDING));
         if start >= end {

@@ -5,22 +5,24 @@ use std::time::Duration;
 use memchr::memmem;
 use tokio::time::Instant;
 
+use super::clutter::Clutter;
 use super::ready_check::HeldPrompt;
 use super::{Exchange, ExchangeKind};
+use crate::os::probe::Activity;
 use crate::profile::OTHER;
 use crate::queue::{Action, Stage};
 use crate::ready::Readiness;
 use crate::ready::timing::ONE_KEY;
 use crate::session::deadline;
-use crate::shell::{Setup, ShellKind};
+use crate::shell::{Setup, ShellKind, forget_typed};
 use crate::{Error, Result, Session, State, hint};
 
 /// Commands that print the version variables of [`VERSIONS_OF`]. They use the same kind of sequence
 /// as marks, so an answer also shows that marks get through. The first fails under `set -u`, and
 /// the second in fish.
 const WHICH_SHELL: [&str; 2] = [
-    r#" printf '\033]133;is;%s;%s;%s\007' "$FISH_VERSION" "$ZSH_VERSION" "$BASH_VERSION""#,
-    r#" printf '\033]133;is;;%s;%s\007' "${ZSH_VERSION-}" "${BASH_VERSION-}""#,
+    r#" printf '\033]133;ttydrive-is;%s;%s;%s\007' "$FISH_VERSION" "$ZSH_VERSION" "$BASH_VERSION""#,
+    r#" printf '\033]133;ttydrive-is;;%s;%s\007' "${ZSH_VERSION-}" "${BASH_VERSION-}""#,
 ];
 const VERSIONS_OF: [ShellKind; 3] = [ShellKind::Fish, ShellKind::Zsh, ShellKind::Bash];
 
@@ -64,6 +66,7 @@ impl Session {
         }
         action.advance(Stage::Watching, self.name());
         let prefix = self.clear_line(&ready, self.line_modes()).await?;
+        let mut clutter = Clutter::from_here(self);
         let (kind, level) = match &ready.shell {
             Some(shell) => (shell.kind.unwrap_or(ShellKind::Dash), shell.level),
             None => {
@@ -71,8 +74,10 @@ impl Session {
                 (self.ask_which_shell(&ready, &prefix, action, until).await?, level)
             }
         };
+        clutter.note_next_prompt(self);
         let kernel = self.probe();
-        let is_far = kernel.relayed || kernel.activity == crate::os::probe::Activity::Unknown;
+        let is_far =
+            kernel.relayed || kernel.activity == Activity::Unknown && kernel.names().is_empty();
         let (nonce, mailbox) =
             (self.state().nonce().to_owned(), self.mailbox().filter(|_| !is_far));
         let script = Setup { kind, nonce: &nonce, level, mailbox, is_far }.script()?;
@@ -80,7 +85,7 @@ impl Session {
         // The script goes in unechoed, so that neither the screen nor the history gets the nonce.
         let run = kind.profile().run_typed;
         let load = format!(
-            r" command stty -echo; printf '\033]133;%s\007' loading; {run}; command stty echo"
+            r" command stty -echo; printf '\033]133;ttydrive-%s\007' loading; {run}; command stty echo"
         );
         let start = self.type_line(&ready, "", &load).await?;
         let is_loading = || self.printed_since(start, "loading").map(drop);
@@ -88,7 +93,10 @@ impl Session {
         let loading =
             self.wait_for(patience, || "the shell to read its marks".to_owned(), is_loading).await;
         // Whatever happened, the shell must not be left reading with its echo off.
-        let keys = if loading.is_ok() { script + "\x04" } else { "\x03".to_owned() };
+        let keys = match loading {
+            Ok(()) => format!("{}{script}{}\x04", forget_typed(kind), clutter.eraser(self)),
+            Err(_) => "\x03".to_owned(),
+        };
         self.enter(Exchange::default(), keys, None).await?;
         loading?;
 
@@ -143,10 +151,10 @@ impl Session {
         Ok(self.enter(exchange, format!("{prefix}{keys}\r"), None).await?.offset)
     }
 
-    /// The rest of the first sequence `OSC 133 ; word` in the output from `offset` on.
+    /// The rest of the first sequence `OSC 133 ; ttydrive-WORD` in the output from `offset` on.
     fn printed_since(&self, offset: u64, word: &str) -> Option<String> {
         let (_, output) = self.state().transcript().read(offset..u64::MAX);
-        let start = format!("\x1b]133;{word}");
+        let start = format!("\x1b]133;ttydrive-{word}");
         let rest = &output[memmem::find(&output, start.as_bytes())? + start.len()..];
         Some(String::from_utf8_lossy(&rest[..memchr::memchr(0x07, rest)?]).into_owned())
     }

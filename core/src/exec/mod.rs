@@ -5,12 +5,14 @@
 //! shell, which reports its prompts and exit codes to us, gets the command through `handover`. Any
 //! other program has it typed, by `repl`.
 
+mod clutter;
 mod command_line;
 mod cut;
 mod echo;
 mod exchange;
 mod handover;
 mod integrate;
+mod new_shells;
 mod outcome;
 mod ready_check;
 mod repl;
@@ -23,6 +25,7 @@ use std::time::Duration;
 
 use exchange::ExchangeKind;
 pub(crate) use exchange::{Exchange, Reported};
+pub(crate) use new_shells::Integration;
 pub use outcome::Outcome;
 use tokio::time::Instant;
 
@@ -59,11 +62,8 @@ impl Session {
         action.advance(Stage::ReadyCheck, self.name());
         let (deadline, command) = (deadline(timeout), checked(command)?);
         let (_turn, vouched) = self.take_turn(&mut action, deadline).await?;
-        let mut ready = self.ready_check(&mut action, vouched, deadline).await?;
-        if ready.shell.as_ref().is_some_and(|shell| !shell.traits.is_current) {
-            self.install_marks(ready, &mut action, deadline).await?;
-            ready = self.ready_check(&mut action, false, deadline).await?;
-        }
+        let ready = self.ready_check(&mut action, vouched, deadline).await?;
+        let ready = self.mark_before_command(ready, &mut action, deadline).await?;
         action.advance(Stage::Watching, self.name());
         if ready.shell.is_none() {
             let outcome = self.converse(ready, &command, until, &mut action, deadline).await?;
@@ -151,7 +151,7 @@ impl Session {
         let line = state.cursor_line().before;
         Readiness {
             prompt: Some(Prompt { process: kernel.process(), ..Prompt::new(line, &OTHER) }),
-            foreground: kernel.program.as_ref().map(|program| program.names[0].clone()),
+            foreground: kernel.names().first().cloned(),
             inputs: state.typing().count,
             kernel,
             ..Readiness::new(State::Ready, DecidedBy::Person)

@@ -126,7 +126,8 @@ impl Session {
         if let Some(failure) = self.failure_at_end() {
             return Err(failure);
         }
-        let (outcome, exchange, mut raw_output, showing) = self.raw_outcome(readiness);
+        let (outcome, exchange, mut raw_output, showing) = self.raw_outcome(readiness.clone());
+        Box::pin(self.mark_after_call(&readiness)).await;
         if exchange.went_unread && exchange.is_command() {
             return Err(not_run("what looked like a prompt was output, and nothing read the line"));
         }
@@ -232,7 +233,8 @@ impl Session {
         // The prompt of a shell that the command itself started is no sign of its end.
         let pid = |prompt: &Prompt| prompt.process.map(|(pid, _)| pid);
         let typed_into = pid(before).or_else(|| Some(self.0.control.process()?.pid));
-        let is_inside_marked = before.marked.is_some() && readiness.kernel.relayed;
+        let is_inside_marked =
+            before.marked.is_some() && (readiness.kernel.relayed || readiness.kernel.is_far);
         let is_nested = now.marked.is_none()
             && (is_inside_marked
                 || typed_into

@@ -8,3 +8,5 @@ pub mod process;
 pub mod spill;
 pub(crate) mod terminfo;
 pub(crate) mod tty;
+
+pub use probe::Sources;

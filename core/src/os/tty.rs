@@ -4,7 +4,7 @@ use std::os::fd::OwnedFd;
 use std::path::Path;
 
 use rustix::fs::{Mode, OFlags};
-use rustix::termios::{LocalModes, SpecialCodeIndex, tcgetattr};
+use rustix::termios::{LocalModes, OutputModes, SpecialCodeIndex, tcgetattr};
 use serde::{Deserialize, Serialize};
 
 /// How the kernel treats input before the program reads it.
@@ -13,6 +13,9 @@ pub struct LineModes {
     /// Input is held until a line is whole.
     pub canonical: bool,
     pub echo: bool,
+    /// Output is passed on as it is, which a relay needs and few other programs ask for.
+    #[serde(default)]
+    pub is_transparent: bool,
     /// The key that has the kernel drop an unfinished line, if it holds lines and has such a key.
     pub kill_key: Option<char>,
     /// The key that has the kernel print that line again (Ctrl+R), if there is one.
@@ -46,6 +49,7 @@ impl Tty {
         Some(LineModes {
             canonical,
             echo,
+            is_transparent: !settings.output_modes.contains(OutputModes::OPOST),
             kill_key: key(SpecialCodeIndex::VKILL).filter(|_| canonical).map(char::from),
             push_key: key(SpecialCodeIndex::VEOF).filter(|_| canonical).map(char::from),
             reprint_key: key(SpecialCodeIndex::VREPRINT).filter(|_| reprints).map(char::from),
@@ -73,11 +77,24 @@ impl Tty {
         _ = rustix::termios::tcflush(&self.0, rustix::termios::QueueSelector::IFlush);
     }
 
+    /// Whether some process is blocked in a read of it. On Linux a read of zero bytes fails at once
+    /// in that case, and this test needs no right to inspect the process.
+    pub fn has_blocked_reader(&self) -> bool {
+        // Two such tests at once would each take the other for a blocked reader.
+        static ONE_AT_A_TIME: parking_lot::Mutex<()> = parking_lot::Mutex::new(());
+        let _turn = ONE_AT_A_TIME.lock();
+        rustix::io::read(&self.0, &mut [0_u8; 0]) == Err(rustix::io::Errno::AGAIN)
+    }
+
     /// Whether a read would return input now. Asking also makes the kernel finish delivering what
     /// was written at the other end, so the answer is never early.
     pub fn has_input(&self) -> bool {
         use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
+        // macOS cannot poll a device.
+        if !cfg!(target_os = "linux") {
+            return rustix::io::ioctl_fionread(&self.0).is_ok_and(|count| count > 0);
+        }
         let mut asked = [PollFd::new(&self.0, PollFlags::IN)];
         poll(&mut asked, Some(&Timespec::default())).is_ok() && asked[0].revents() == PollFlags::IN
     }

@@ -17,6 +17,9 @@ pub use store::{Patterns, ProcessPatterns};
 use crate::Result;
 use crate::profile::{BUILT_IN, OTHER, Profile, SHELL};
 
+/// The key for any program whose name the kernel does not show.
+pub(crate) const UNNAMED: &str = "unknown";
+
 /// What a pattern says of a program.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]

@@ -189,7 +189,10 @@ impl Patterns {
                 }
             }
         }
-        let applies = |key: &str| names.iter().any(|name| is_known_as(name, key));
+        let applies = |key: &str| {
+            names.iter().any(|name| is_known_as(name, key))
+                || names.is_empty() && key == super::UNNAMED
+        };
         let taught: Vec<_> = (loaded.table.iter().zip(&loaded.compiled))
             .filter(|((process, _), _)| applies(process) || script == Some(process))
             .map(|((_, patterns), compiled)| compiled.get_or_init(|| patterns.compile()).clone())

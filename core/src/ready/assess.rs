@@ -10,9 +10,9 @@ use super::timing::{PROBE_INTERVAL, SLOWEST_PROBE};
 use super::{DecidedBy, Readiness, State};
 use crate::Session;
 use crate::exec::Exchange;
-use crate::form::Form;
+use crate::form::{Form, Legend, asks_for_a_key};
 use crate::os::probe::{Activity, KernelView, Probe};
-use crate::session::{SessionState, look_by};
+use crate::session::{FarEvidence, SessionState, look_by};
 use crate::shell::Phase;
 
 /// No question is drawn farther from the cursor than this many rows.
@@ -22,7 +22,7 @@ impl Session {
     /// The evidence about the session's state, laid out for a person who is debugging it.
     pub fn evidence(&self) -> String {
         let Evidence { kernel, shell, line, form, full_screen, bracketed, rest, .. } =
-            self.evidence_with(self.probe(), true);
+            self.far_evidence().unwrap_or_else(|| self.evidence_with(self.probe(), true));
         let KernelView { activity, program, modes, relayed, .. } = kernel;
         // Its arguments may hold a secret.
         let program = program.map(|program| (program.pid, program.names));
@@ -54,7 +54,7 @@ impl Session {
     /// What the kernel shows now. Of a program on another machine it shows nothing.
     pub(crate) fn probe(&self) -> KernelView {
         let full_screen = self.state().is_full_screen();
-        self.0.control.process().map(|process| process.look(full_screen)).unwrap_or_default()
+        self.0.control.look(full_screen)
     }
 
     /// Waits for a readiness that `accept` likes, or for the program's end. At `deadline` it gives
@@ -120,7 +120,7 @@ impl Session {
     /// Applies the rules to `evidence`, and puts a settled state on the timeline. No command is
     /// completed here: only a shell's marks do that.
     pub(crate) fn judge(&self, evidence: &Evidence) -> Readiness {
-        let names = evidence.kernel.program.as_ref().map_or(&[][..], |program| &program.names);
+        let names = evidence.kernel.names();
         let script = evidence.kernel.program.as_ref().and_then(|program| program.script());
         let is_unseen = evidence.kernel.relayed || names.is_empty();
         let rules = self.0.context.patterns.rules_with_script(names, script, is_unseen);
@@ -140,6 +140,10 @@ impl Session {
         };
         let (before, was_sending) = (progress(), self.0.wire.try_lock().is_err());
         let started = Instant::now();
+        if let Some(mut evidence) = self.far_evidence() {
+            evidence.is_in_flight |= was_sending || progress() != before;
+            return Some((evidence, started.elapsed()));
+        }
         let mut kernel = self.probe();
         let cost = started.elapsed();
         let mut is_steady = matches!(kernel.activity, Activity::Waiting(_) | Activity::Unknown);
@@ -160,12 +164,37 @@ impl Session {
         Some((evidence, cost + started.elapsed()))
     }
 
+    /// The evidence as a far shell reports it, if it does and our own kernel shows no more.
+    fn far_evidence(&self) -> Option<Evidence> {
+        let offset = self.offset();
+        let FarEvidence { mut kernel, shell, is_steady } = self.state().far_evidence()?;
+        let near = self.probe();
+        if near.wait().is_some() {
+            return None;
+        }
+        // A far process id means nothing here, so the relay's stands in for it. Patterns may have
+        // been taught under the relay's name.
+        let relay = near.program.as_ref().map_or(0, |relay| relay.pid);
+        match &mut kernel.program {
+            Some(program) => {
+                program.pid = relay;
+                program.names.extend_from_slice(near.names());
+            }
+            None => kernel.program = near.program,
+        }
+        let mut evidence = self.evidence_with(kernel, is_steady);
+        evidence.is_steady &= self.offset() == offset;
+        evidence.shell.iter_mut().for_each(|it| it.process = shell.map(|image| (relay, image)));
+        Some(evidence)
+    }
+
     fn evidence_with(&self, kernel: KernelView, is_steady: bool) -> Evidence {
         let root = self.0.control.process().map(|process| process.pid);
         let mut state = self.state();
         let may_ask = matches!(kernel.activity, Activity::Waiting(_) | Activity::Unknown)
             && kernel.modes.is_none_or(|modes| !modes.canonical);
-        let screen = may_ask.then(|| state.screen_within(FORM_REACH));
+        let is_blind = kernel.is_blind();
+        let screen = (may_ask || is_blind).then(|| state.screen_within(FORM_REACH));
         let line = state.cursor_line();
         let (typing, exchange) = (state.typing(), state.exchange());
         let current = state.undisturbed_exchange();
@@ -179,6 +208,7 @@ impl Session {
             line,
             form: Form::default(),
             is_blank: false,
+            lists_choices: false,
             alternate: state.emulator().is_full_screen(),
             full_screen: state.is_full_screen(),
             bracketed: state.emulator().modes().bracketed_paste,
@@ -201,7 +231,10 @@ impl Session {
         drop(state);
         let Some(screen) = screen else { return evidence };
         let is_blank = screen.rows.iter().flat_map(|row| &row.cells).all(|cell| cell.is_space());
-        Evidence { form: Form::read(&screen), is_blank, ..evidence }
+        let wants_a_key = |list: Legend| asks_for_a_key(&evidence.line.before, &list.keys, "");
+        let lists_choices = is_blind && Legend::above_cursor(&screen).is_some_and(wants_a_key);
+        let form = if may_ask { Form::read(&screen) } else { Form::default() };
+        Evidence { form, is_blank, lists_choices, ..evidence }
     }
 }
 

@@ -19,7 +19,7 @@ pub struct Evidence {
     /// screen shows all that it printed. Without this, its wait may be an old one, or its question
     /// may not have reached the screen.
     pub is_steady: bool,
-    /// InputProgress, an answer to a query or a synchronized frame is on its way.
+    /// Input, an answer to a query or a synchronized frame is on its way.
     pub is_in_flight: bool,
     /// The innermost marked shell.
     pub shell: Option<Shell>,
@@ -31,6 +31,10 @@ pub struct Evidence {
     pub form: Form,
     /// The screen shows no text.
     pub is_blank: bool,
+    /// The cursor's line asks for one of the numbered choices above it. This is looked for only where
+    /// the kernel is blind.
+    #[serde(default)]
+    pub lists_choices: bool,
     /// The alternate screen is on.
     pub alternate: bool,
     /// It is on, and no command has been typed on it, so a full-screen program is using it.

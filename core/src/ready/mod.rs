@@ -47,6 +47,8 @@ pub enum DecidedBy {
     Person,
     /// There is not enough evidence.
     Unknown,
+    /// The look of the screen, where the kernel does not show who waits.
+    Screen,
 }
 
 impl State {

@@ -20,6 +20,9 @@ pub struct Prompt {
     pub continuation: bool,
     /// Bracketed paste was on at it, which shows a line editor.
     pub bracketed: bool,
+    /// The terminal was out of line mode at it, as it is for any line editor.
+    #[serde(default)]
+    pub took_keys: bool,
     /// A program such as tmux repaints it from a screen of its own, so exact output cannot be read.
     pub is_painted: bool,
     /// What stands after it, which someone may have typed.
@@ -95,6 +98,7 @@ impl Prompt {
             profile,
             continuation: false,
             bracketed: false,
+            took_keys: false,
             is_painted: false,
             half_typed: None,
         }

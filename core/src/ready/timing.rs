@@ -30,6 +30,10 @@ pub const LONG_REST: Duration = milliseconds(300);
 /// A reaction that should come at once is overdue by now, even from another continent.
 pub const OVERDUE: Duration = milliseconds(1000);
 
+/// A far watcher speaks several times a second while its command sleeps. After this long without a
+/// report or any output, it has died or the command computes in silence.
+pub const WATCHER_SILENCE: Duration = milliseconds(2000);
+
 /// How long `status` looks for a settled answer before it says that the program is running. It is
 /// a little over [`LONG_REST`], so that a question which needs that rest is still found.
 pub const STATUS_WAIT: Duration = milliseconds(350);

@@ -36,6 +36,8 @@ struct Label {
     patterns: Option<PathBuf>,
     #[serde(default)]
     theme: Theme,
+    #[serde(default)]
+    integrates: bool,
 }
 
 impl Default for Label {
@@ -46,6 +48,7 @@ impl Default for Label {
             shell,
             home,
             takes_commands: true,
+            integrates: false,
             widths,
             patterns,
             theme,
@@ -92,10 +95,16 @@ impl Session {
             ));
         }
         let (widths, theme) = (options.widths, options.theme.clone());
+        let integrates = options.integrate;
         let mut spec = resolve(name, options)?;
         let patterns = context.patterns.path().filter(|path| path.to_str().is_some());
-        let mut label =
-            Label { widths, theme, patterns: patterns.map(Path::to_owned), ..Label::default() };
+        let mut label = Label {
+            widths,
+            theme,
+            patterns: patterns.map(Path::to_owned),
+            integrates,
+            ..Label::default()
+        };
         let kind = if is_shell { ShellKind::of } else { ShellKind::by_name }(&spec.program);
         // The folder is removed again if anything fails before the session owns it.
         let folder = match &context.lasting_folder {
@@ -194,6 +203,7 @@ impl Session {
             handover: <_>::default(),
             interrupts: <_>::default(),
             turn: <_>::default(),
+            integration: label.integrates.then(<_>::default),
             barriers: asker,
             theme: label.theme,
             home: label.home,

@@ -24,7 +24,7 @@ pub use options::{OpenOptions, check_name};
 pub use output::{Format, Page};
 use parking_lot::MutexGuard;
 pub use reaction::Before;
-pub(crate) use state::{End, SessionState};
+pub(crate) use state::{End, FarEvidence, SessionState};
 pub use status::Status;
 pub use subscription::Subscription;
 use tokio::sync::{Mutex, OnceCell, mpsc, oneshot};
@@ -66,6 +66,8 @@ pub(crate) struct Inner {
     pub interrupts: AtomicU64,
     /// Held by the `exec` whose turn it is.
     pub turn: Mutex<()>,
+    /// Present if each new shell is to be given marks.
+    pub integration: Option<crate::exec::Integration>,
     /// Asks the pump to take in every event that is waiting.
     barriers: mpsc::UnboundedSender<oneshot::Sender<()>>,
     theme: crate::Theme,

@@ -28,6 +28,8 @@ pub struct OpenOptions {
     /// No rc files, the prompt `$ `, an empty home folder, a fixed locale and time zone, and of
     /// the inherited environment only `PATH`. Closing it spares no shared service.
     pub hermetic: bool,
+    /// [Integrate](super::Session::integrate) each shell that appears later, as behind `ssh`.
+    pub integrate: bool,
     /// The colours that the program is told of, and that its pictures have.
     pub theme: Theme,
     /// How a real terminal should look.

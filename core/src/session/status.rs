@@ -7,9 +7,10 @@ use serde::{Deserialize, Serialize};
 
 use super::{End, Session, deadline};
 use crate::os::process::working_folder;
+use crate::patterns::UNNAMED;
 use crate::ready::Readiness;
 use crate::ready::timing::{REDRAW, STATUS_WAIT};
-use crate::{Cursor, DecidedBy, Error, Result, Size, State, Step, hint};
+use crate::{Cursor, DecidedBy, Result, Size, State};
 
 /// What a session is doing.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -69,15 +70,14 @@ impl Session {
     /// The name that patterns for the foreground program go under, and the cursor's line up to the
     /// cursor.
     pub async fn prompt_line(&self) -> Result<(String, String)> {
-        self.settled_within(STATUS_WAIT).await;
+        let readiness = self.settled_within(STATUS_WAIT).await;
         self.state().life().check_alive()?;
-        let program = self.probe().program.ok_or_else(|| {
-            Error::refused(
-                "the foreground program is not known",
-                hint!["name it with ", Step::command("patterns add")],
-            )
-        })?;
-        Ok((program.pattern_key().to_owned(), self.state().cursor_line().before))
+        let program = readiness.kernel.program.or_else(|| self.probe().program);
+        let key = program
+            .as_ref()
+            .filter(|it| !it.names.is_empty())
+            .map_or(UNNAMED, |it| it.pattern_key());
+        Ok((key.to_owned(), self.state().cursor_line().before))
     }
 
     /// Whether the kernel shows the foreground program doing nothing but wait for the terminal. Only
@@ -92,8 +92,9 @@ impl Session {
         let is_settled = |readiness: &Readiness| {
             // Without fresh input to take in, a program that stays on the processor is at work.
             let had_input = self.state().typing().at.is_some_and(|at| at.elapsed() < STATUS_WAIT);
-            let is_at_work =
-                readiness.decided_by == DecidedBy::Kernel && started.elapsed() > REDRAW;
+            let is_at_work = readiness.decided_by == DecidedBy::Kernel
+                && !readiness.kernel.is_far
+                && started.elapsed() > REDRAW;
             !readiness.tentative || is_at_work && !had_input
         };
         self.settle(Duration::ZERO, deadline(patience), is_settled).await

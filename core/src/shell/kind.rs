@@ -48,6 +48,8 @@ pub struct ShellProfile {
     pub run_received: &'static str,
     /// Runs what is typed next, up to Ctrl+D.
     pub run_typed: &'static str,
+    /// Drops our own lines from its history. `$__ttydrive_forget` does so for a file.
+    pub forget_typed: &'static str,
 }
 
 const RUN_RECEIVED: &str = r#"\eval "$(__ttydrive_help @MODE@)""#;
@@ -68,6 +70,8 @@ static PROFILES: [ShellProfile; 4] = [
         run_file: "source @FILE@",
         run_received: "eval (__ttydrive_help @MODE@ | string collect)",
         run_typed: "command cat | source",
+        // It keeps no line that starts with a space.
+        forget_typed: "",
     },
     ShellProfile {
         name: "zsh",
@@ -84,6 +88,17 @@ static PROFILES: [ShellProfile; 4] = [
         run_received: RUN_RECEIVED,
         // Aliases would act on the whole text, before its first line has turned them off.
         run_typed: r#"__ttydrive_history=/dev/null; () { \setopt localoptions noaliases; \eval "$(\command \cat)" }"#,
+        // A line cannot be deleted, so the others are put into a new history.
+        forget_typed: r#"
+            \eval '() {
+                emulate -L zsh
+                local line kept=("${(@Oa)history}")
+                [[ $history[$HISTCMD] == *133\;ttydrive-* || $kept[-1] == *133\;ttydrive-* ]] || return 0
+                [[ -f $HISTFILE ]] && command sh -c $1 sh $HISTFILE
+                SAVEHIST=0
+                fc -p /dev/null $HISTSIZE 0
+                for line in ${kept:#*133\;ttydrive-*}; do print -rs -- $line; done
+            } $__ttydrive_forget' 2>/dev/null"#,
     },
     ShellProfile {
         name: "bash",
@@ -100,6 +115,12 @@ static PROFILES: [ShellProfile; 4] = [
         // An interrupt ends `eval` only as part of a list.
         run_received: r#": && \eval "$(__ttydrive_help @MODE@)""#,
         run_typed: RUN_TYPED,
+        forget_typed: r#"
+            \command sh -c "$__ttydrive_forget" sh "${HISTFILE-}"
+            while __ttydrive_line=$(HISTTIMEFORMAT= \builtin history 1); [[ $__ttydrive_line == *']133;ttydrive-'* ]]; do
+                __ttydrive_line=${__ttydrive_line%%[!0-9 ]*}
+                \builtin history -d ${__ttydrive_line// /} || \break
+            done"#,
     },
     ShellProfile {
         name: "dash",
@@ -115,6 +136,7 @@ static PROFILES: [ShellProfile; 4] = [
         run_file: ". @FILE@",
         run_received: RUN_RECEIVED,
         run_typed: RUN_TYPED,
+        forget_typed: r#"\command sh -c "$__ttydrive_forget" sh "${HISTFILE-}""#,
     },
 ];
 

@@ -3,13 +3,16 @@
 # key repair each other, so a command that replaces some of them does not end the marks.
 \builtin shopt -q expand_aliases && __ttydrive_aliases=-s || __ttydrive_aliases=-u
 \builtin shopt -u expand_aliases
-__ttydrive_file=@FILE@ __ttydrive_far=@FAR@ __ttydrive_helper=@HELPER@
+__ttydrive_file=@FILE@ __ttydrive_far=@FAR@ __ttydrive_helper=@HELPER@ __ttydrive_watcher=@WATCHER@
+[[ -r /proc/$$/stat ]] && \builtin shopt -q promptvars || __ttydrive_watcher=
 [[ -r $__ttydrive_file ]] || __ttydrive_file=
 __ttydrive_first='{ __ttydrive_done && \:; } 2>/dev/null'
 __ttydrive_last='{ __ttydrive_ready && \:; } 9>&2 2>/dev/null'
-__ttydrive_handed='' __ttydrive_maps='' __ttydrive_intact='' __ttydrive_usual=none
+__ttydrive_handed='' __ttydrive_maps='' __ttydrive_intact='' __ttydrive_usual=none __ttydrive_watching=''
 __ttydrive_mark() { builtin printf '\033]133;%s;ttydrive=@NONCE@;%s\007' "$1" "${2-}" >/dev/tty; }
 __ttydrive_help() { command sh -c "$__ttydrive_helper" sh "$1" "$__ttydrive_file"; }
+# Starts watcher.sh. Its text is kept off the command line, which `ps` would show.
+__ttydrive_watch() { command env __ttydrive="$__ttydrive_watcher" sh -c 'eval "$__ttydrive"' ttydrive $$ "${__ttydrive_watched-}"; }
 # Unlike an assignment, this survives a read-only variable.
 __ttydrive_set() { builtin printf -v "$1" %s "$2"; }
 # Sets `text` to $1 with $4 in place of all that reaches from a $2 to the next $3.
@@ -24,6 +27,10 @@ __ttydrive_replace() {
 __ttydrive_unmark() { __ttydrive_replace "${!1-}" '\\e]133;?;ttydrive=' '\a' ''; text=${text//'\[\]'/}; }
 
 __ttydrive_report() {
+    if [[ $__ttydrive_watching ]]; then
+        builtin kill -s CONT "${__ttydrive_watching%%,*}"
+        __ttydrive_watched=$__ttydrive_watching __ttydrive_watching=
+    fi
     __ttydrive_mark "$1" "$2,${-//[^xv]/};${PWD//[[:cntrl:]]/?}"
     if [[ $__ttydrive_handed && $__ttydrive_far || $__ttydrive_file && -s $__ttydrive_file.reply ]]; then
         __ttydrive_help drain
@@ -69,6 +76,7 @@ __ttydrive_check() {
 __ttydrive_resume() { __ttydrive_check 2 $?; }
 __ttydrive_repair() {
     local text start='\e]133;C;ttydrive=@NONCE@\a'
+    [[ $__ttydrive_watcher ]] && start='\e]133;C;ttydrive=@NONCE@;${__ttydrive_watching:=$({ __ttydrive_watch; } 2>/dev/null)}\a'
     if [[ ${PS0-} != *"$start" ]]; then __ttydrive_unmark PS0; __ttydrive_set PS0 "$text$start"; fi
     __ttydrive_set HISTFILE "$__ttydrive_history" || builtin set +o history
     builtin set +H
@@ -77,6 +85,7 @@ __ttydrive_repair() {
     [[ -t 1 || ! -p /dev/fd/1 ]] && [[ -t 9 || ! -p /dev/fd/9 ]] || __ttydrive_traits+=,piped
     [[ $__ttydrive_file ]] && __ttydrive_traits+=,file
     [[ $__ttydrive_far ]] && __ttydrive_traits+=,far
+    [[ $__ttydrive_watcher ]] && __ttydrive_traits+=,watched
     if [[ (-o emacs || -o vi) && ${PS0-} == *"$start" ]] && ((BASH_VERSINFO[0] * 100 + BASH_VERSINFO[1] >= 404)); then
         __ttydrive_traits+=,key
         local maps=emacs
@@ -182,6 +191,7 @@ __ttydrive_start() {
     __ttydrive_status=$? __ttydrive_handed=1
     __ttydrive_mark T
     if [[ ${1-} ]]; then command cat "$1"; fi
+    if [[ $__ttydrive_watcher ]]; then : "${__ttydrive_watching:=$(__ttydrive_watch)}"; fi
     __ttydrive_mark C direct
 }
 __ttydrive_code() { return "$__ttydrive_status"; }

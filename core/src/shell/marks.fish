@@ -3,10 +3,13 @@ builtin set -g fish_history ''
 builtin set -g __ttydrive_file @FILE@
 builtin set -g __ttydrive_far @FAR@
 builtin set -g __ttydrive_helper @HELPER@
+builtin set -g __ttydrive_watcher @WATCHER@
+builtin test -r /proc/$fish_pid/stat; or builtin set __ttydrive_watcher ''
 builtin set -g __ttydrive_generation $status_generation
 builtin set -g __ttydrive_traits v2,key
 builtin test -r "$__ttydrive_file"; and set -a __ttydrive_traits file; or set __ttydrive_file ''
 builtin test -n "$__ttydrive_far"; and set -a __ttydrive_traits far
+builtin test -n "$__ttydrive_watcher"; and set -a __ttydrive_traits watched
 # The marks of 0.1.0 have put a prompt of their own in place of the user's.
 if functions --query __ttydrive_user_prompt
     functions --erase fish_prompt
@@ -19,11 +22,19 @@ end
 function __ttydrive_help
     command sh -c $__ttydrive_helper sh $argv "$__ttydrive_file"
 end
+function __ttydrive_unwatch
+    test -z "$__ttydrive_watching"; or command sh -c 'kill -s CONT ${1%%,*}' sh $__ttydrive_watching 2>/dev/null
+end
 function __ttydrive_start --on-event fish_preexec
     set -g __ttydrive_status $status
     set -g __ttydrive_due 1
     set -g __ttydrive_generation $status_generation
     set -g __ttydrive_stopped 0
+    if test -n "$__ttydrive_watcher"
+        # The text of watcher.sh is kept off the command line, which `ps` would show.
+        set -g __ttydrive_watching (command env __ttydrive="$__ttydrive_watcher" sh -c 'eval "$__ttydrive"' ttydrive $fish_pid "$__ttydrive_watching")
+        set -g __ttydrive_generation $status_generation
+    end
     __ttydrive_mark C
 end
 function __ttydrive_done --on-event fish_postexec
@@ -39,6 +50,7 @@ function __ttydrive_done --on-event fish_postexec
     end
     # A job that is stopped has no code yet.
     test "$__ttydrive_stopped" = 1; and set code ''
+    __ttydrive_unwatch
     __ttydrive_mark D "$code;"(string replace -ra '[[:cntrl:]]' '?' -- $PWD | string join '?')
     set -g __ttydrive_due ''
     set -g __ttydrive_is_in_read ''
@@ -62,7 +74,10 @@ function __ttydrive_read --on-event fish_read
 end
 # Marks an end that an interrupt has kept the hook from marking.
 function __ttydrive_catch_up
-    test -z "$__ttydrive_due$__ttydrive_handed"; or __ttydrive_mark L
+    if test -n "$__ttydrive_due$__ttydrive_handed"
+        __ttydrive_unwatch
+        __ttydrive_mark L
+    end
     set -g __ttydrive_due ''
     set -g __ttydrive_handed ''
 end

@@ -2,21 +2,32 @@
 # line editor, so that themes may do as they like with the prompt itself.
 [[ -o \aliases ]] && __ttydrive_aliases=on || __ttydrive_aliases=off
 \builtin \unsetopt \aliases
-__ttydrive_file=@FILE@ __ttydrive_far=@FAR@ __ttydrive_helper=@HELPER@
+__ttydrive_file=@FILE@ __ttydrive_far=@FAR@ __ttydrive_helper=@HELPER@ __ttydrive_watcher=@WATCHER@
+[[ -r /proc/$$/stat ]] || __ttydrive_watcher=
 [[ -r $__ttydrive_file ]] || __ttydrive_file=
-__ttydrive_traits=v2,key${__ttydrive_file:+,file}${__ttydrive_far:+,far}
+__ttydrive_traits=v2,key${__ttydrive_file:+,file}${__ttydrive_far:+,far}${__ttydrive_watcher:+,watched}
+__ttydrive_watching=
 __ttydrive_handed= __ttydrive_due= __ttydrive_ticket= __ttydrive_open= __ttydrive_is_hooked=
 __ttydrive_mark() { builtin printf '\033]133;%s;ttydrive=@NONCE@;%s\007' "$1" "${2-}" >/dev/tty; }
 __ttydrive_help() { command sh -c "$__ttydrive_helper" sh "$1" "$__ttydrive_file"; }
+# Starts watcher.sh. Its text is kept off the command line, which `ps` would show.
+__ttydrive_watch() { command env __ttydrive="$__ttydrive_watcher" sh -c 'eval "$__ttydrive"' ttydrive $$ "$__ttydrive_watching"; }
+__ttydrive_unwatch() { [[ -z $__ttydrive_watching ]] || builtin kill -s CONT "${__ttydrive_watching%%,*}" || :; }
 
 # A scheduled command runs before the next prompt even if all the hooks have been replaced.
 __ttydrive_starting() {
-    { __ttydrive_due=1; builtin sched +0 __ttydrive_check; __ttydrive_mark C; } 2>/dev/null
+    {
+        __ttydrive_due=1
+        builtin sched +0 __ttydrive_check
+        [[ -z $__ttydrive_watcher ]] || __ttydrive_watching=$(__ttydrive_watch) || :
+        __ttydrive_mark C
+    } 2>/dev/null
 }
 __ttydrive_check() { { local code=$?; __ttydrive_finish $code "$__ttydrive_due"; return $code; } 2>/dev/null; }
 __ttydrive_done() { { __ttydrive_finish $? 1; } 2>/dev/null; }
 __ttydrive_finish() {
     [[ -n $2 ]] && ! builtin zle || return 0
+    __ttydrive_unwatch
     __ttydrive_mark D "$1;${PWD//[[:cntrl:]]/?}"
     if [[ -n $__ttydrive_handed && -n $__ttydrive_far || -n $__ttydrive_file && -s $__ttydrive_file.reply ]]; then
         __ttydrive_help drain
@@ -33,7 +44,7 @@ __ttydrive_editing() {
             __ttydrive_mark P
         elif [[ $CONTEXT == start ]]; then
             # An interrupt has cut the hooks short.
-            [[ -z $__ttydrive_due$__ttydrive_handed ]] || __ttydrive_mark L
+            [[ -z $__ttydrive_due$__ttydrive_handed ]] || { __ttydrive_unwatch; __ttydrive_mark L; }
             # Under a trap, no hook runs after a line that Ctrl+C has dropped.
             [[ -z $__ttydrive_open ]] || __ttydrive_mark D
             __ttydrive_handed= __ttydrive_due= __ttydrive_open=

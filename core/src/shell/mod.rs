@@ -11,5 +11,5 @@ mod stack;
 
 pub use delivery::{Delivery, KEY, armoured_line, encode_payload, plain_line};
 pub use kind::ShellKind;
-pub use script::{Setup, inject};
+pub use script::{Setup, forget_typed, inject};
 pub use stack::{Phase, Run, Shell, Shells};

@@ -24,20 +24,34 @@ impl Setup<'_> {
     /// The code that makes a running shell print marks and take commands.
     pub fn script(&self) -> Result<String> {
         let Self { kind, nonce, level, mailbox, is_far } = *self;
-        let fill = |source: &str| {
-            let lines = source.lines().map(str::trim).filter(|line| !line.starts_with('#'));
-            (lines.flat_map(|line| [line, "\n"]).collect::<String>())
-                .replace("@NONCE@", &format!("{nonce}.{level}"))
-        };
+        let fill = |source: &str| compact(source).replace("@NONCE@", &format!("{nonce}.{level}"));
+        let embed = |source: &str| kind.quote(&fill(source));
         // The shell finds out whether it can read the file, so there must be one.
         mailbox.map(|mailbox| mailbox.put("")).transpose()?;
         let file = mailbox.map(Mailbox::path).unwrap_or_default();
         Ok(fill(kind.profile().marks)
             .replace("@SHELL@", &level.to_string())
             .replace("@FAR@", if is_far { "1" } else { "''" })
-            .replace("@HELPER@", &kind.quote(&fill(include_str!("helper.sh"))))
+            .replace("@HELPER@", &embed(include_str!("helper.sh")))
+            .replace("@WATCHER@", &embed(if is_far { include_str!("watcher.sh") } else { "" }))
             .replace("@FILE@", &kind.quote(file.to_str().unwrap_or_default())))
     }
+}
+
+/// The code that takes the lines which `integrate` has typed out of a shell's history.
+pub fn forget_typed(kind: ShellKind) -> String {
+    match compact(kind.profile().forget_typed) {
+        code if code.is_empty() => code,
+        code => {
+            format!("__ttydrive_forget={}\n{code}", kind.quote(&compact(include_str!("forget.sh"))))
+        }
+    }
+}
+
+/// `source` without its comments and indentation.
+fn compact(source: &str) -> String {
+    let lines = source.lines().map(str::trim).filter(|line| !line.starts_with('#'));
+    lines.flat_map(|line| [line, "\n"]).collect()
 }
 
 /// Changes `spec` so that its shell loads a start-up file, which this writes into `folder`.
@@ -64,6 +78,10 @@ pub fn inject(
              else \\unset {name}; fi; \\unset TTYDRIVE_USER_VALUE\n"
         )
     };
+    if cfg!(target_os = "macos") && kind == ShellKind::Bash {
+        // Apple's bash would start with a banner that recommends zsh.
+        spec.env.entry("BASH_SILENCE_DEPRECATION_WARNING".into()).or_insert("1".into());
+    }
     let mailbox = Some(Mailbox(folder));
     let marks = Setup { kind, nonce, level: 0, mailbox, is_far: false }.script()?;
     let args: Vec<OsString> = match (kind.starts_like(&spec.program), hermetic) {

@@ -94,6 +94,12 @@ impl Shells {
         self.innermost().map_or(&Phase::Unknown, |shell| &shell.phase)
     }
 
+    /// The innermost shell's level, if its watcher is looking at a command that it runs.
+    pub fn watched_level(&self) -> Option<u32> {
+        let is_watched = |it: &&Shell| it.traits.is_watched && it.run.started_at.is_some();
+        self.innermost().filter(is_watched).map(|shell| shell.level)
+    }
+
     /// The command under way in the innermost shell.
     pub fn run(&self) -> Run {
         self.innermost().map(|shell| shell.run.clone()).unwrap_or_default()

@@ -88,7 +88,7 @@ fn themes_differ_and_go_by_name() {
         assert_eq!(serde_json::to_value(&theme).unwrap(), name);
         assert_eq!(serde_json::from_value::<Theme>(name.into()).unwrap(), theme);
         let options = RenderOptions { theme, ..RenderOptions::default() };
-        (name.to_owned(), render(&styled("a", "fg=red"), &options).unwrap().pixels)
+        (name.to_owned(), render(&styled("a", "fg=red bg=magenta"), &options).unwrap().pixels)
     }));
     assert!("drak".parse::<Theme>().unwrap_err().hint.contains("dark, light"));
 }

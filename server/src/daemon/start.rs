@@ -9,6 +9,7 @@ use std::process::{Command, Stdio};
 
 use serde_json::Value;
 use ttydrive::{Result, folders};
+use ttydrive_core::os::Sources;
 
 use super::conventions::{CHANGEOVER, LOG, failure};
 
@@ -22,13 +23,14 @@ pub fn start(folder: &Path) -> Result<()> {
     let (mut report, reporter) = UnixStream::pair().map_err(failed)?;
     // Some systems keep every program elsewhere, and only this caller can say where.
     let path = [SYSTEM_PATH.into(), std::env::var_os("PATH").unwrap_or("/sbin".into())];
-    let mut command = Command::new(std::env::current_exe().map_err(failed)?);
+    let mut command = Command::new(ttydrive_core::os::process::own_executable().map_err(failed)?);
     command
         .args(["daemon", "serve", "--json"])
         .env_clear()
         .env("PATH", path.join(":".as_ref()))
         .env("TMPDIR", folder)
         .envs(folders::chosen().map(|chosen| ("TTYDRIVE_DIR", chosen)))
+        .envs(std::env::var_os(Sources::VARIABLE).map(|view| (Sources::VARIABLE, view)))
         .current_dir("/")
         .stdin(Stdio::null())
         .stdout(OwnedFd::from(reporter))

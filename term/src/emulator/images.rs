@@ -20,6 +20,7 @@ impl Emulator {
     pub(super) fn take_image(&mut self, protocol: Protocol, sequence: &[u8]) {
         self.catch_up();
         let answer = self.graphics.take(protocol, sequence, &mut self.term);
+        self.term.has_images = self.has_images();
         self.answer(&answer);
         if self.term.history_size() > UNPACKED_ROWS {
             self.history.take_from(self.term.grid_mut());

@@ -1,7 +1,8 @@
 //! The marks by which a cell says which images lie on it.
 //!
 //! A mark is kept as the cell's hyperlink, the one thing of ours that the emulator's cells can
-//! carry. So whatever scrolls, erases or overwrites a cell does the same to its mark.
+//! carry. So whatever scrolls, erases or overwrites a cell does the same to its mark. Text has no
+//! effect on a kitty image, whose layers are therefore [put back](Kept).
 
 use std::collections::BTreeMap;
 use std::fmt::Write;
@@ -24,6 +25,26 @@ const PRIVATE: char = '\x1b';
 pub struct Layer {
     pub placement: Key,
     pub row: u16,
+    pub outlasts_text: bool,
+}
+
+/// The layers of some cells that must still be there after text has been written or erased on them.
+pub struct Kept(Vec<(usize, Vec<Layer>)>);
+
+impl Kept {
+    pub fn of(cells: &[Cell]) -> Self {
+        let lasting = |cell| layers(cell).into_iter().filter(|it| it.outlasts_text).collect();
+        let marked = cells.iter().enumerate().filter(|(_, cell)| cell.extra.is_some());
+        Self(marked.map(|(col, cell)| (col, lasting(cell))).collect())
+    }
+
+    pub fn put_back(self, cells: &mut [Cell]) {
+        for (col, kept) in self.0 {
+            if layers(&cells[col]).is_empty() {
+                kept.into_iter().for_each(|layer| add(&mut cells[col..=col], layer, |_| true));
+            }
+        }
+    }
 }
 
 /// Neighbouring cells of one row of the screen that have the same layer.
@@ -40,8 +61,9 @@ pub fn is_mark(link: &Hyperlink) -> bool {
 fn layers(cell: &Cell) -> Vec<Layer> {
     let Some(link) = cell.hyperlink() else { return Vec::new() };
     let layer = |text: &str| {
-        let (placement, row) = text.split_once('.')?;
-        Some(Layer { placement: placement.parse().ok()?, row: row.parse().ok()? })
+        let (placement, row) = text.split_once(['.', ':'])?;
+        let outlasts_text = text.contains(':');
+        Some(Layer { placement: placement.parse().ok()?, row: row.parse().ok()?, outlasts_text })
     };
     link.id().strip_prefix(PRIVATE).unwrap_or_default().split(' ').filter_map(layer).collect()
 }
@@ -54,8 +76,10 @@ pub fn add(cells: &mut [Cell], new: Layer, stays: impl Fn(Key) -> bool) {
         kept.retain(|layer| stays(layer.placement));
         kept.push(new);
         let mut id = String::from(PRIVATE);
-        for Layer { placement, row } in &kept[kept.len().saturating_sub(MAX_IMAGE_LAYERS)..] {
-            _ = write!(id, "{placement}.{row} ");
+        for Layer { placement, row, outlasts_text } in
+            &kept[kept.len().saturating_sub(MAX_IMAGE_LAYERS)..]
+        {
+            _ = write!(id, "{placement}{}{row} ", if *outlasts_text { ':' } else { '.' });
         }
         let uri = alike[0].hyperlink().map(|link| link.uri().to_owned()).unwrap_or_default();
         alike[0].set_hyperlink(Some(Hyperlink::new(Some(id), uri)));
@@ -81,7 +105,7 @@ pub fn find(grid: &Grid<Cell>) -> BTreeMap<Key, Vec<Run>> {
         for alike in grid[Line(row.into())][..].chunk_by(|left, right| left.extra == right.extra) {
             let cols = col..col + alike.len() as u16;
             col = cols.end;
-            for Layer { placement, row: image_row } in layers(&alike[0]) {
+            for Layer { placement, row: image_row, .. } in layers(&alike[0]) {
                 let runs = found.entry(placement).or_default();
                 match runs.last_mut() {
                     Some(run)

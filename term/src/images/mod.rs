@@ -22,7 +22,7 @@ mod visible;
 
 pub use bitmap::{Bitmap, Framed, Rect};
 pub(crate) use graphics::Graphics;
-pub(crate) use marks::is_mark;
+pub(crate) use marks::{Kept, is_mark};
 pub use value::{CellArea, DroppedImage, Fault, Image, Images, Part, Protocol};
 
 impl Protocol {

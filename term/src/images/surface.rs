@@ -69,7 +69,7 @@ impl<L: EventListener> Surface<'_, L> {
 
     /// Lays `placement` on the cells from row `top` down.
     pub fn lay(&mut self, placement: Placement, top: u16, laying: Laying) {
-        let site = placement.site;
+        let (site, outlasts_text) = (placement.site, placement.protocol == Protocol::Kitty);
         let placement = self.store.add_placement(placement);
         let Site::Cells { col, .. } = site else { return };
         let (cols, rows) = laying.cells;
@@ -92,7 +92,7 @@ impl<L: EventListener> Surface<'_, L> {
             if laying.replaces {
                 marks::erase_text(cells);
             }
-            marks::add(cells, Layer { placement, row }, stays);
+            marks::add(cells, Layer { placement, row, outlasts_text }, stays);
         }
     }
 

@@ -7,7 +7,7 @@ use super::{Key, KeyCode, Modes};
 const DISAMBIGUATE: u8 = 1;
 const EVENT_TYPES: u8 = 2;
 const ALTERNATE_KEYS: u8 = 4;
-const ALL_KEYS: u8 = 8;
+pub const ALL_KEYS: u8 = 8;
 const ASSOCIATED_TEXT: u8 = 16;
 
 /// The protocol numbers the keys that have no character from these, in Unicode's private area.

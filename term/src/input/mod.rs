@@ -15,4 +15,4 @@ pub use key::{Key, KeyCode, Modifiers};
 pub use modes::{Modes, MouseEncoding, MouseMode};
 pub use mouse::{Gesture, MouseAction, MouseButton, MouseEvent, encode_mouse};
 pub use terminfo::Terminfo;
-pub use text::{encode_paste, with_line_ends};
+pub use text::{encode_paste, encode_text, with_line_ends};

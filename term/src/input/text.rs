@@ -1,5 +1,7 @@
 //! The bytes that a program reads for a text.
 
+use super::{Key, KeyCode, Modes, encode_key, kitty};
+
 const PASTE_START: &str = "\x1b[200~";
 const PASTE_END: &str = "\x1b[201~";
 
@@ -7,6 +9,20 @@ const PASTE_END: &str = "\x1b[201~";
 /// editors take it for Ctrl+J.
 pub fn with_line_ends(text: &str, end: &str) -> String {
     text.replace("\r\n", "\n").replace('\n', end)
+}
+
+/// What a program reads when `text` is typed, with Enter for each LF.
+pub fn encode_text(text: &str, modes: Modes) -> String {
+    if modes.kitty_flags & kitty::ALL_KEYS == 0 {
+        return text.replace('\n', &encode_key(Key::ENTER, modes));
+    }
+    let encode = |ch: char| match ch {
+        '\n' => encode_key(Key::ENTER, modes),
+        '\t' => encode_key(Key::plain(KeyCode::Tab), modes),
+        _ if ch.is_control() => ch.to_string(),
+        _ => encode_key(Key::plain(KeyCode::Char(ch)), modes),
+    };
+    text.chars().map(encode).collect()
 }
 
 /// What a program reads when `text` is pasted. End markers inside it are removed, so that it
@@ -29,6 +45,12 @@ pub fn encode_paste(text: &str, bracketed: bool) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn text_is_typed_as_keys_where_all_keys_are_to_be_reported() {
+        let with = |kitty_flags| encode_text("aB\n", Modes { kitty_flags, ..Modes::default() });
+        assert_eq!([with(1), with(8)], ["aB\r", "\x1b[97u\x1b[98;2u\x1b[13u"]);
+    }
 
     #[test]
     fn a_paste_cannot_end_itself() {

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use super::reports::{Lifter, Next};
 use super::sequence::{ESC, Extent, parameters, swallows_text};
 use super::{Mark, Piece, Splitter, string_parts};
 use crate::images::Protocol;
@@ -43,6 +44,7 @@ pub enum Token<'a> {
 /// Turns output, cut at any byte, into [`Token`]s. The default one believes no marks.
 #[derive(Debug)]
 pub struct Filter {
+    lifter: Lifter,
     splitter: Splitter,
     sorter: Sorter,
 }
@@ -56,21 +58,51 @@ impl Default for Filter {
 impl Filter {
     /// A filter that believes the marks which carry `nonce`.
     pub fn new(nonce: String) -> Self {
-        Self { splitter: Splitter::new(MAX_SEQUENCE), sorter: Sorter { nonce, keyboard_pushes: 0 } }
+        Self {
+            lifter: Lifter::default(),
+            splitter: Splitter::new(MAX_SEQUENCE),
+            sorter: Sorter { nonce, keyboard_pushes: 0 },
+        }
     }
 
     /// Emits the tokens that `bytes` complete.
     pub fn feed(&mut self, bytes: &[u8], emit: &mut impl FnMut(Token<'_>)) {
-        self.feed_some(bytes, usize::MAX, emit);
+        let mut taken = 0;
+        while taken < bytes.len() {
+            taken += self.feed_some(&bytes[taken..], usize::MAX, emit);
+        }
     }
 
-    /// Like `feed`, but stops after `most` sequences that are not plain. Returns how much it took.
+    /// Like `feed`, but stops after `most` sequences that are not plain, or sooner. Returns how much
+    /// it took, and must be given the rest next.
     pub fn feed_some(
         &mut self,
         bytes: &[u8],
         most: usize,
         emit: &mut impl FnMut(Token<'_>),
     ) -> usize {
+        match self.lifter.next(bytes) {
+            Next::Output(length) => {
+                let taken = self.split(&bytes[..length], most, emit);
+                self.lifter.passed(taken);
+                taken
+            }
+            Next::Held(taken) => taken,
+            Next::Report(taken, raw)
+                if let Some((level, mark)) =
+                    Mark::parse(&raw[2..raw.len() - 1], &self.sorter.nonce) =>
+            {
+                emit(Token::Mark(level, mark));
+                taken
+            }
+            Next::Report(taken, raw) | Next::Released(taken, raw) => {
+                self.split(&raw, usize::MAX, emit);
+                taken
+            }
+        }
+    }
+
+    fn split(&mut self, bytes: &[u8], most: usize, emit: &mut impl FnMut(Token<'_>)) -> usize {
         self.splitter.feed(bytes, most, is_plain, |piece| {
             emit(match piece {
                 Piece::Text(text) => Token::Plain(text),
@@ -95,6 +127,8 @@ impl Filter {
 
     /// Gives up on a character or sequence that the end of the output cut off.
     pub fn finish(&mut self, emit: &mut impl FnMut(Token<'_>)) {
+        let undecided = self.lifter.release();
+        self.split(&undecided, usize::MAX, emit);
         let held = self.splitter.take_held();
         if held.first().is_some_and(|byte| *byte != ESC) {
             emit(Token::Plain(&held));
@@ -191,6 +225,19 @@ mod tests {
     fn a_mark_survives_an_unfinished_sequence_before_it() {
         let (shown, marks) = run(&[b"\x1b]0;open\x1b]133;C;ttydrive=n0\x07x"]);
         assert_eq!((shown.as_str(), marks), ("x", vec![Mark::CommandStart { is_direct: false }]));
+    }
+
+    #[test]
+    fn a_report_leaves_the_sequence_or_character_around_it_whole() {
+        let (output, report) =
+            ("\x1b[31m日\x1b]0;t\x1b\\".as_bytes(), b"\x1b]133;W;ttydrive=n0;busy\x07");
+        for at in 0..output.len() {
+            let mixed = [&output[..at], report, &output[at..]].concat();
+            for cut in 0..mixed.len() {
+                let (shown, marks) = run(&[&mixed[..cut], &mixed[cut..]]);
+                assert_eq!((shown.as_bytes(), marks), (output, vec![Mark::Report("busy".into())]));
+            }
+        }
     }
 
     #[test]

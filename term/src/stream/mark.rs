@@ -41,6 +41,8 @@ pub enum Mark {
     Receipt(Receipt),
     /// `U`: the command left this input unread, and the shell has taken it out of the terminal.
     Unread(Vec<u8>),
+    /// `W`: a line of what a far shell's watcher sees of the running command.
+    Report(String),
 }
 
 /// What a shell answers while a command is handed to it.
@@ -74,6 +76,9 @@ pub struct ShellTraits {
     /// Its output goes through a pipe, and so may reach the terminal after its marks do.
     #[serde(default)]
     pub is_piped: bool,
+    /// It is far, and reports whether each command waits for the terminal.
+    #[serde(default)]
+    pub is_watched: bool,
 }
 
 impl ShellTraits {
@@ -86,8 +91,14 @@ impl ShellTraits {
             is_far: has("far"),
             is_muted: has("muted"),
             is_piped: has("piped"),
+            is_watched: has("watched"),
         }
     }
+}
+
+/// After a syntax error, bash 3.2 gives 258 where it would exit with 2.
+fn exit_code(text: &str) -> Option<i32> {
+    text.parse().ok().map(|code| if code == 258 { 2 } else { code })
 }
 
 impl Mark {
@@ -104,13 +115,13 @@ impl Mark {
         let (value, detail) =
             (fields.next().unwrap_or_default(), fields.next().unwrap_or_default());
         let mark = match letter {
-            "A" => Self::PromptStart { code: value.parse().ok() },
+            "A" => Self::PromptStart { code: exit_code(value) },
             "B" => Self::PromptEnd { shell: value.to_owned(), traits: ShellTraits::parse(detail) },
             "C" => Self::CommandStart { is_direct: value == "direct" },
             "D" | "L" => {
                 let (code, options) = value.split_once(',').unwrap_or((value, ""));
                 Self::CommandEnd {
-                    code: code.parse().ok(),
+                    code: exit_code(code),
                     cwd: (!detail.is_empty()).then(|| detail.to_owned()),
                     is_late: letter == "L",
                     is_traced: options.contains(['v', 'x']),
@@ -123,6 +134,7 @@ impl Mark {
             "T" => Self::Receipt(Receipt::Taken),
             "O" => Self::Receipt(Receipt::Occupied(detail.to_owned())),
             "N" => Self::Receipt(Receipt::Rejected),
+            "W" => Self::Report(value.to_owned()),
             "U" => Self::Unread(
                 detail.split(' ').filter_map(|hex| u8::from_str_radix(hex, 16).ok()).collect(),
             ),

@@ -5,6 +5,7 @@ mod csi;
 mod filter;
 mod mark;
 mod news;
+mod reports;
 mod sequence;
 mod splitter;
 mod tidy;

@@ -10,8 +10,9 @@ use crate::session::Session;
 
 /// Make exit codes exact in the shell now at the prompt: nested, remote or adopted
 ///
-/// It types a script into bash, zsh, fish or dash, and edits no file. From then on that shell
-/// keeps no history file and does no `!` expansion.
+/// It types a script into bash, zsh, fish or dash, and installs nothing. On a far Linux host,
+/// questions are then noticed too. From then on that shell keeps no history file and does no `!`
+/// expansion.
 #[derive(Clone, Default, clap::Args, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Integrate {

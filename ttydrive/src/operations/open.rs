@@ -41,6 +41,9 @@ pub struct Open {
     /// No rc files; a fixed prompt, locale and time zone; an empty home; only PATH inherited
     #[arg(long)]
     pub hermetic: bool,
+    /// Run `integrate` in each new shell that appears: after ssh, su, sudo -i or docker exec
+    #[arg(long)]
+    pub integrate: bool,
     /// Close a session of the same name first
     #[arg(long)]
     pub replace: bool,
@@ -151,6 +154,7 @@ impl Operation for Open {
             cwd: self.cwd,
             inherited: self.inherited.map(environment),
             hermetic: self.hermetic,
+            integrate: self.integrate,
             theme: ThemeChoice::or(self.theme.as_ref(), &<_>::default())?,
             display: DisplaySpec {
                 pixels: self.display,

@@ -81,7 +81,7 @@ impl Operation for Window {
         }
         let chosen = folders::chosen().map(|it| (OsText("TTYDRIVE_DIR".into()), OsText(it.into())));
         self.inherited = site.environment().iter().cloned().chain(chosen).collect();
-        self.binary = std::env::current_exe().ok();
+        self.binary = ttydrive_core::os::process::own_executable().ok();
         site.resolve(&mut self.cwd)
     }
 

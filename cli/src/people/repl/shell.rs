@@ -177,7 +177,8 @@ impl Shell {
         let status = self.runtime.block_on(async {
             // Ctrl+C is then the child's alone.
             let _interrupts = signal(SignalKind::interrupt())?;
-            let mut command = tokio::process::Command::new(std::env::current_exe()?);
+            let mut command =
+                tokio::process::Command::new(ttydrive_core::os::process::own_executable()?);
             command.args(words).env("TTYDRIVE_SESSION", &self.session).status().await
         });
         self.last_code =

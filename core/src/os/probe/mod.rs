@@ -4,19 +4,27 @@
 //! A *relay* is a program such as ssh, which reads the terminal only to pass input on. Its waiting
 //! says nothing about the program behind it.
 
+mod channel;
+mod coarse;
+mod far;
 #[cfg(target_os = "linux")]
 mod linux;
-#[cfg(not(target_os = "linux"))]
-mod other;
+mod program;
+mod sources;
 #[cfg(target_os = "linux")]
 mod syscall;
+mod tally;
 
 use std::time::{Duration, Instant};
 
+pub use far::{FarLook, FarView};
+pub use program::Program;
 use serde::{Deserialize, Serialize};
+pub use sources::Sources;
 
 use super::tty::LineModes;
-use crate::backend::Process;
+use crate::backend::TerminalControl;
+use crate::profile::is_relay;
 
 /// Something that can tell what the programs on a terminal are doing.
 pub trait Probe {
@@ -24,13 +32,16 @@ pub trait Probe {
     fn look(&self, full_screen: bool) -> KernelView;
 }
 
-/// For a program on this machine, the kernel tells.
-impl Probe for Process {
+/// For a terminal on this machine, the kernel tells as much as it will.
+impl Probe for dyn TerminalControl {
+    #[cfg_attr(not(target_os = "linux"), allow(unused_variables))]
     fn look(&self, full_screen: bool) -> KernelView {
+        let Some(process) = self.process() else { return KernelView::default() };
         #[cfg(target_os = "linux")]
-        return linux::probe(self, full_screen);
-        #[cfg(not(target_os = "linux"))]
-        return other::probe(self, full_screen);
+        if let Some(kernel) = linux::probe(&process, full_screen) {
+            return kernel;
+        }
+        coarse::probe(&process, self.foreground_group()).unwrap_or_default()
     }
 }
 
@@ -50,8 +61,13 @@ pub struct KernelView {
     pub modes: Option<LineModes>,
     /// The foreground is a relay, so the screen is that of a program which the kernel cannot show.
     pub relayed: bool,
-    /// The waiting thread's count of context switches. If two looks find the same, it slept between
-    /// them.
+    /// It is a far kernel's view, as a shell behind a relay reports it.
+    #[serde(default)]
+    pub is_far: bool,
+    /// The program has no child to wait for. This is looked for only where waits are not shown.
+    #[serde(default)]
+    pub is_childless: bool,
+    /// Grows whenever the waiting thread runs. If two looks find the same, it slept between them.
     pub wakeups: u64,
     #[serde(skip)]
     pub effort: Effort,
@@ -71,20 +87,8 @@ pub struct Effort {
     pub threads: u32,
 }
 
-/// One process in the foreground.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Program {
-    pub pid: u32,
-    /// Differs after each `exec`, which keeps the process id.
-    pub image: u64,
-    /// The kernel's name for it, then the names of its executable and its script.
-    pub names: Vec<String>,
-    pub arguments: Vec<String>,
-}
-
 /// What the foreground processes are doing about the terminal.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(not(target_os = "linux"), allow(dead_code))]
 pub enum Activity {
     /// A thread is blocked until the terminal has input.
     Waiting(Wait),
@@ -135,6 +139,31 @@ impl KernelView {
     /// How the program itself waits for the terminal, if it does and is no relay.
     pub fn wait(&self) -> Option<Wait> {
         self.activity.wait().filter(|_| !self.relayed)
+    }
+
+    /// Whether the program that draws the screen may be waiting, for all that the kernel shows.
+    pub fn is_blind(&self) -> bool {
+        self.activity == Activity::Unknown || self.relayed && self.activity.wait().is_some()
+    }
+
+    /// The [names](Program::names) of the program, if they are known.
+    pub fn names(&self) -> &[String] {
+        self.program.as_ref().map_or(&[], |program| &program.names)
+    }
+
+    /// Finds out whether the program is a relay, by its name or else by the terminal's modes.
+    fn note_any_relay(&mut self) {
+        let reads_itself = self.activity.wait().is_some_and(|wait| wait.sole && wait.reading);
+        let passes_all_on = self.modes.is_some_and(|it| it.is_raw() && it.is_transparent);
+        self.relayed = self.names().iter().take(2).any(|name| is_relay(name)) && !reads_itself
+            || self.activity == Activity::Unknown && passes_all_on;
+        if self.activity == Activity::Elsewhere
+            && self.relayed
+            && self.modes.is_some_and(LineModes::is_raw)
+        {
+            // A multiplexer's client hands the terminal to its server, which does the reading.
+            self.activity = Activity::Unknown;
+        }
     }
 
     /// The process id and [image](Program::image), which together identify one run of one program.

@@ -1,12 +1,13 @@
 //! Reads which system call a thread is blocked in, and whether that call waits for a terminal.
 
 use std::fs::File;
-use std::io::ErrorKind;
 use std::os::unix::fs::{FileExt, MetadataExt};
 use std::sync::LazyLock;
 
-use super::Wait;
-use crate::os::process::table;
+use super::channel::{self, Files};
+use super::tally::Blocked;
+use super::{Sources, Wait};
+use crate::os::process::table::{self, Stat};
 
 /// `/dev/tty`, which is each process's own terminal.
 const OWN_TERMINAL: u64 = 5 << 8;
@@ -14,14 +15,6 @@ const OWN_TERMINAL: u64 = 5 << 8;
 const TERMINAL_MASTER: u64 = 5 << 8 | 2;
 /// A thread that watches more descriptors than this is a server, and is not examined.
 const MAX_WATCHED: usize = 256;
-
-pub enum Blocked {
-    No,
-    Terminal(Wait),
-    Elsewhere,
-    /// We may not look, or cannot tell.
-    Hidden,
-}
 
 /// Whether `pid` runs a program of our own word size and machine. Others number their system calls
 /// differently.
@@ -36,15 +29,19 @@ fn class_and_machine(process: &str) -> Option<[u8; 3]> {
     Some([header[4], header[18], header[19]])
 }
 
-/// `/dev/tty` stands for `device` only in a process that `is_attached` to it.
-pub fn blocked_on(pid: u32, thread: u32, device: u64, is_attached: bool) -> Blocked {
-    let line = match table::read(&format!("/proc/{pid}/task/{thread}/syscall")) {
-        Ok(line) => line,
-        Err(cause) if cause.kind() == ErrorKind::PermissionDenied => return Blocked::Hidden,
-        Err(_) if std::path::Path::new(&format!("/proc/{pid}/task/{thread}")).exists() => {
-            return Blocked::Hidden;
-        }
-        Err(_) => return Blocked::No,
+/// What a `thread` of the process `stat` does about `device`.
+pub fn blocked_on(stat: &Stat, thread: u32, device: u64, is_native: bool) -> Blocked {
+    let pid = stat.pid;
+    // `/dev/tty` stands for the device only in a process that is attached to it.
+    let is_ours = |it: &u64| *it == device || u64::from(stat.tty) == device && *it == OWN_TERMINAL;
+    let read = |file| table::read(&format!("/proc/{pid}/task/{thread}/{file}")).ok();
+    let Some(line) = (is_native && Sources::here().system_calls).then(|| read("syscall")).flatten()
+    else {
+        let is_running = || Stat::of(thread).is_none_or(|it| it.is_running());
+        return match read("wchan").unwrap_or_default().as_str() {
+            "" | "0" if is_running() => Blocked::No,
+            name => channel::blocked_on(name, None, thread == pid, || files(pid, is_ours)),
+        };
     };
     let mut words = line.split_whitespace();
     let Some(Ok(number @ 0..)) = words.next().map(str::parse::<libc::c_long>) else {
@@ -79,7 +76,6 @@ pub fn blocked_on(pid: u32, thread: u32, device: u64, is_attached: bool) -> Bloc
         (file.mode() & libc::S_IFMT == libc::S_IFCHR).then(|| file.rdev())
     };
     let devices: Vec<_> = watched.iter().take(MAX_WATCHED).filter_map(device_of).collect();
-    let is_ours = |it: &u64| *it == device || is_attached && *it == OWN_TERMINAL;
     if !devices.iter().any(is_ours) {
         return Blocked::Elsewhere;
     }
@@ -91,6 +87,29 @@ pub fn blocked_on(pid: u32, thread: u32, device: u64, is_attached: bool) -> Bloc
         read_size: (number == libc::SYS_read).then_some(third),
         has_busy_company: false,
     })
+}
+
+/// The descriptors of `pid` that can make it wait.
+fn files(pid: u32, is_ours: impl Fn(&u64) -> bool) -> Files {
+    /// The major number of `/dev/null`, `/dev/urandom` and the like.
+    const MEMORY_DEVICES: u32 = 1;
+    let mut files = Files::default();
+    for descriptor in table::numbered(&format!("/proc/{pid}/fd")).take(MAX_WATCHED).map(u64::from) {
+        let Ok(file) = std::fs::metadata(format!("/proc/{pid}/fd/{descriptor}")) else { continue };
+        let kind = match file.mode() & libc::S_IFMT {
+            libc::S_IFREG | libc::S_IFDIR => continue,
+            libc::S_IFCHR if libc::major(file.rdev()) == MEMORY_DEVICES => continue,
+            libc::S_IFCHR if is_ours(&file.rdev()) => channel::File::Terminal,
+            libc::S_IFCHR if file.rdev() == TERMINAL_MASTER => channel::File::Master,
+            libc::S_IFIFO => channel::File::Pipe,
+            _ => {
+                files.epolled.extend(epolled(pid, descriptor).unwrap_or_default());
+                channel::File::Other
+            }
+        };
+        files.open.push((descriptor, kind));
+    }
+    files
 }
 
 fn memory(pid: u32, address: u64, length: u64) -> Option<Vec<u8>> {

@@ -3,7 +3,7 @@
 use std::io;
 use std::ops::Range;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
@@ -13,6 +13,7 @@ use super::members::{self, Leader, ServiceClues, Survivor};
 use super::table::Stat;
 use super::watchdog::Watchdog;
 use super::{pid_of, random_digits};
+use crate::os::probe::Sources;
 use crate::{Error, Result};
 
 /// How long processes get to save their state after the hangup.
@@ -49,6 +50,9 @@ pub struct Family {
     /// Its first digit is its [`Services`], and in a watched family the watchdog's token follows.
     marker: String,
     leader: Option<Leader>,
+    has_leader_ended: Arc<AtomicBool>,
+    /// The live members that were [named](Self::add_helper).
+    helpers: Arc<Mutex<Vec<u32>>>,
     watchdog: Option<Arc<Watchdog>>,
     idle: Arc<Mutex<Vec<Range<Instant>>>>,
     spared: Arc<Mutex<Vec<Survivor>>>,
@@ -88,7 +92,8 @@ impl Family {
         if marker.len() < MARKER_LENGTH || !marker.bytes().all(|byte| byte.is_ascii_hexdigit()) {
             return Self::lasting_with(Services::Spare);
         }
-        Self { marker, leader: None, watchdog: None, idle: Arc::default(), spared: Arc::default() }
+        let (has_leader_ended, helpers, idle, spared) = Default::default();
+        Self { marker, leader: None, has_leader_ended, helpers, watchdog: None, idle, spared }
     }
 
     /// The value of [`Family::VARIABLE`] in each member.
@@ -109,12 +114,31 @@ impl Family {
 
     /// Names the first process, which leads a Unix session or process group of its own.
     pub fn set_leader(&mut self, pid: u32) {
-        self.leader = Some(Leader { pid, started: Stat::of(pid).map_or(0, |stat| stat.started) });
+        let started = Stat::of(pid).map_or(0, |stat| stat.started);
+        self.leader = Some(Leader { pid, started, has_ended: false });
         self.tell_watchdog("started", pid);
+    }
+
+    /// Names a member that has just been started in a process group of its own. Where no process's
+    /// marker can be read, that is the only way to find it again.
+    pub fn add_helper(&self, pid: u32) {
+        if cfg!(target_os = "linux") && Sources::here().processes {
+            return;
+        }
+        self.helpers.lock().push(pid);
+        self.tell_watchdog("started", pid);
+        let family = self.clone();
+        // Once it has ended, its id may be given to a stranger.
+        _ = std::thread::Builder::new().spawn(move || {
+            wait_for_end(pid);
+            family.helpers.lock().retain(|helper| *helper != pid);
+            family.tell_watchdog("ended", pid);
+        });
     }
 
     /// Says that the leader has ended, so that its id is not signalled once it has been reused.
     pub fn leader_ended(&self) {
+        self.has_leader_ended.store(true, Ordering::Relaxed);
         self.leader.inspect(|leader| self.tell_watchdog("ended", leader.pid));
     }
 
@@ -196,7 +220,10 @@ impl Family {
         // A member may start another while it goes, so look again until none is found.
         let members = loop {
             let known = (services == Services::Spare).then_some(&clues);
-            let members = members::find(self.leader, &self.marker, known)?;
+            let has_ended = self.has_leader_ended.load(Ordering::Relaxed);
+            let leader = self.leader.map(|leader| Leader { has_ended, ..leader });
+            let mut members = members::find(leader, &self.marker, known)?;
+            members.to_end.extend(self.helpers.lock().iter().copied().map(Survivor::unnamed));
             let (mut pids, now): (Vec<_>, _) =
                 (members.to_end.iter().map(|it| it.pid).collect(), Instant::now());
             let (signals, until): (&[_], _) = if now < kill_at {
@@ -238,6 +265,13 @@ fn signal_and_wait(members: &[u32], signals: &[Signal], deadline: Instant) {
         }
         pids()
             .for_each(|pid| wait_until_gone(pid, until.saturating_duration_since(Instant::now())));
+    }
+}
+
+fn wait_for_end(pid: u32) {
+    pid_of(pid).inspect(|pid| wait_until_gone(*pid, Duration::MAX));
+    while Stat::of(pid).is_some() {
+        std::thread::sleep(RETRY);
     }
 }
 

@@ -15,7 +15,7 @@ pub fn has_jobs(root: &Process, shell: u32) -> Option<bool> {
         let target = |descriptor| std::fs::read_link(format!("/proc/{pid}/fd/{descriptor}"));
         [1, 2].into_iter().any(|descriptor| target(descriptor).is_ok_and(|it| it == root.tty))
     };
-    let mut all = table::try_numbered("/proc").ok()?.filter_map(Stat::of);
+    let mut all = table::all().ok()?;
     Some(all.any(|stat| {
         stat.started >= shell.started
             && !stat.is_dead()

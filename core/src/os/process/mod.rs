@@ -8,9 +8,10 @@ mod members;
 mod scheduling;
 mod settings;
 mod signal;
+#[cfg(target_os = "linux")]
 mod sockets;
-#[cfg_attr(not(target_os = "linux"), allow(dead_code))]
 pub(super) mod table;
+pub(super) mod unlisted;
 mod watchdog;
 
 use std::os::unix::process::ExitStatusExt;
@@ -21,7 +22,9 @@ pub use find::find_program;
 pub(crate) use jobs::has_jobs;
 pub use members::Survivor;
 pub use settings::{Settings, Withheld, start_afresh};
+pub(crate) use signal::signal_group;
 pub use signal::{Signal, foreground_group, restore_defaults, signal_foreground};
+#[cfg(target_os = "linux")]
 pub use sockets::listener_at;
 pub use watchdog::scratch_folder;
 
@@ -46,14 +49,14 @@ fn random_digits(count: u32) -> String {
     format!("{:01$}", number % 10_u64.pow(count), count as usize)
 }
 
-/// Whether a signal has stopped the process `pid`. Only Linux tells.
+/// Whether a signal has stopped the process `pid`.
 pub fn is_stopped(pid: u32) -> bool {
     table::Stat::of(pid).is_some_and(|stat| matches!(stat.state, b'T' | b't'))
 }
 
-/// Whether the process `pid` is in the middle of some work, and not waiting. Only Linux tells.
+/// Whether the process `pid` is in the middle of some work, and not waiting.
 pub fn is_running(pid: u32) -> bool {
-    table::Stat::of(pid).is_some_and(|stat| matches!(stat.state, b'R' | b'D'))
+    table::Stat::of(pid).is_some_and(|stat| stat.is_running())
 }
 
 /// Whether the process `id` is there and has not ended.
@@ -65,6 +68,19 @@ pub fn is_alive(id: u32) -> bool {
 /// The working folder of the process `pid`. Only Linux tells.
 pub(crate) fn working_folder(pid: u32) -> Option<PathBuf> {
     std::fs::read_link(format!("/proc/{pid}/cwd")).ok()
+}
+
+/// The file of the program that is running. Where `/proc` is hidden, it is the one that was named to
+/// start it.
+pub fn own_executable() -> std::io::Result<PathBuf> {
+    #[cfg(target_os = "linux")]
+    if table::Stat::of(std::process::id()).is_none() {
+        use std::os::unix::ffi::OsStrExt;
+        return std::fs::canonicalize(std::ffi::OsStr::from_bytes(
+            rustix::param::linux_execfn().to_bytes(),
+        ));
+    }
+    std::env::current_exe()
 }
 
 fn pid_of(id: u32) -> Option<rustix::process::Pid> {

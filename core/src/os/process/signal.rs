@@ -67,9 +67,19 @@ crate::text_form!(Signal);
 
 /// Sends `signal` to the foreground process group of the terminal that `process` runs in.
 pub fn signal_foreground(process: &Process, signal: Signal) -> Result<()> {
-    let group = foreground_group(process.pid).and_then(super::pid_of).ok_or_else(|| {
-        Error::new(ErrorKind::Exited, "the program has ended", "open a new session")
-    })?;
+    signal_group(process, foreground_group(process.pid), signal)
+}
+
+/// Like [`signal_foreground`], for a caller who has looked for that `group` by itself.
+pub(crate) fn signal_group(process: &Process, group: Option<u32>, signal: Signal) -> Result<()> {
+    let group =
+        group.and_then(super::pid_of).ok_or_else(|| match super::is_alive(process.pid) {
+            true => Error::refused(
+                "the kernel does not show which processes are in the foreground",
+                hint!["try ", Interrupt, " or ", Close],
+            ),
+            false => Error::new(ErrorKind::Exited, "the program has ended", "open a new session"),
+        })?;
     rustix::process::kill_process_group(group, SIGNALS[signal.0].1).map_err(|cause| {
         Error::refused(
             format!("cannot send SIG{signal}: {cause}"),
@@ -92,15 +102,6 @@ pub fn restore_defaults() {
 }
 
 /// The foreground process group of the terminal that the process `pid` runs in.
-#[cfg(target_os = "linux")]
 pub fn foreground_group(pid: u32) -> Option<u32> {
     super::table::Stat::of(pid)?.foreground_group
-}
-
-/// The foreground process group of the terminal that the process `pid` runs in.
-#[cfg(not(target_os = "linux"))]
-pub fn foreground_group(pid: u32) -> Option<u32> {
-    let mut ps = std::process::Command::new("ps");
-    let listing = ps.args(["-o", "tpgid=", "-p", &pid.to_string()]).output().ok()?;
-    String::from_utf8_lossy(&listing.stdout).trim().parse().ok()
 }

@@ -25,7 +25,6 @@ fn held_by(pid: u32) -> io::Result<Vec<String>> {
 }
 
 /// The name of a socket on which `pid` listens.
-#[cfg(target_os = "linux")]
 pub(super) fn served_by(pid: u32) -> io::Result<Option<String>> {
     let held = held_by(pid)?;
     if held.is_empty() {

@@ -74,6 +74,8 @@ impl Evidence {
             return false;
         };
         match shell.process {
+            // With no names, `exec` goes unseen. The shell that it has started would have an editor.
+            Some(_) if program.names.is_empty() && self.bracketed => false,
             Some(process) => process == (program.pid, program.image),
             None => {
                 let was_started_by_us = program.arguments.last().is_some_and(|last| last == "-i");

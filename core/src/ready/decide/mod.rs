@@ -6,6 +6,7 @@
 mod marks;
 mod prompts;
 mod questions;
+mod signs;
 #[cfg(test)]
 mod tests;
 
@@ -26,7 +27,7 @@ pub fn decide(evidence: &Evidence, rules: &Rules) -> Readiness {
     if readiness.state != State::Running && !is_current(evidence, readiness.state) {
         readiness = Readiness::too_early(DecidedBy::Kernel);
     }
-    let name = evidence.kernel.program.as_ref().map(|program| program.names[0].clone());
+    let name = evidence.kernel.names().first().cloned();
     Readiness {
         secret: readiness.state == State::NeedsInput
             && looks_secret(evidence.kernel.modes, || evidence.form.asks_password),
@@ -55,7 +56,7 @@ fn weigh(evidence: &Evidence, rules: &Rules) -> Readiness {
     match kernel.activity {
         Activity::Working => return Readiness::too_early(DecidedBy::Kernel),
         Activity::Elsewhere => return Readiness::new(State::Running, DecidedBy::Kernel),
-        _ if wait.is_none() && *rest < SHORT_REST => {
+        _ if wait.is_none() && (*rest < SHORT_REST || kernel.is_far && !evidence.is_steady) => {
             return Readiness::too_early(DecidedBy::Unknown);
         }
         _ => {}
@@ -89,6 +90,11 @@ impl Evidence {
     fn last_unmarked_prompt(&self) -> Option<&super::Prompt> {
         let prompt = self.last_prompt.as_ref()?;
         (prompt.marked.is_none() && prompt.process == self.kernel.process()).then_some(prompt)
+    }
+
+    /// Whether the program has turned line mode off for itself, and not as a relay.
+    fn takes_keys(&self) -> bool {
+        !self.kernel.relayed && self.kernel.modes.is_some_and(|modes| !modes.canonical)
     }
 
     fn is_in_a_repl(&self) -> bool {

@@ -23,13 +23,14 @@ pub fn by_patterns(evidence: &Evidence, rules: &Rules) -> Option<Readiness> {
         return Some(Readiness::too_early(DecidedBy::Pattern));
     }
     let (prompt, state) = found.or_else(|| Some((half_typed(evidence, rules)?, State::Ready)))?;
-    let names = evidence.kernel.program.iter().flat_map(|program| &program.names);
+    let names = evidence.kernel.names().iter();
     let was_painted = evidence.last_unmarked_prompt().is_some_and(|last| last.is_painted);
     let is_painted = evidence.full_screen
         || evidence.alternate && was_painted
         || names.take(2).any(|name| is_painter(name));
     let (process, bracketed) = (evidence.kernel.process(), evidence.bracketed);
-    let prompt = Prompt { process, bracketed, is_painted, ..prompt };
+    let prompt =
+        Prompt { process, bracketed, took_keys: evidence.takes_keys(), is_painted, ..prompt };
     Some(Readiness { prompt: Some(prompt), ..Readiness::new(state, DecidedBy::Pattern) })
 }
 
@@ -51,7 +52,7 @@ fn at_a_prompt(evidence: &Evidence, rules: &Rules) -> Option<(Prompt, State)> {
     }
     // Output from another thread pushes the cursor off the prompt, which is as ready as before.
     if let Some(prompt) = evidence.still_at.as_ref().filter(|it| it.process == kernel.process())
-        && (kernel.wait().is_some() || evidence.bracketed)
+        && (kernel.wait().is_some() || evidence.bracketed || evidence.takes_keys())
         && line.before.is_empty()
     {
         return Some((prompt.clone(), State::Ready));
@@ -67,6 +68,12 @@ fn at_a_prompt(evidence: &Evidence, rules: &Rules) -> Option<(Prompt, State)> {
     }
     let found = rules.recognise(&line.before).or_else(|| by_habit(evidence, rules))?;
     let is_believed = match kernel.wait() {
+        // Only a shell that was given a command goes on with `> `, and other programs ask with it.
+        _ if found.continuation && kernel.names().is_empty() && !evidence.is_in_a_repl() => false,
+        // With no names, a shell's prompt cannot be told from another program's `Issue # `.
+        Some(_) if kernel.names().is_empty() && found.profile.is_shell() => {
+            found.is_distinctive || !is_a_sentence(&line.before) && kernel.program.is_some()
+        }
         Some(wait) => !wait.has_busy_company || wait.sole || found.profile.is_shell(),
         None => is_believed_unseen(evidence, found),
     };
@@ -102,9 +109,9 @@ fn by_habit(evidence: &Evidence, rules: &Rules) -> Option<Recognised> {
         before.strip_suffix(' ').is_some_and(|it| it.ends_with(is_ornament) && !it.ends_with('…'))
             && !asks(before)
             && evidence.form.real_menu().is_none();
-    let is_shell = match evidence.kernel.wait() {
-        Some(_) => rules.is_for_a_shell(),
-        None => evidence.kernel.relayed && is_themed && evidence.line.visible,
+    let is_shell = match evidence.kernel.relayed || evidence.kernel.names().is_empty() {
+        true => is_themed && evidence.line.visible,
+        false => rules.is_for_a_shell(),
     };
     let is_editing = is_shell && evidence.bracketed;
     let sign = |text: &str| text.trim_end().chars().next_back();
@@ -119,20 +126,34 @@ fn by_habit(evidence: &Evidence, rules: &Rules) -> Option<Recognised> {
 /// paste.
 fn is_believed_unseen(evidence: &Evidence, found: Recognised) -> bool {
     let last = evidence.last_prompt.as_ref();
-    if last.is_some_and(|it| it.marked.is_none() && it.bracketed && it.profile == found.profile) {
+    let had_an_editor = |it: &Prompt| it.took_keys && it.profile == found.profile;
+    if evidence.last_unmarked_prompt().is_some_and(had_an_editor) && !evidence.takes_keys() {
+        return false;
+    } else if last
+        .is_some_and(|it| it.marked.is_none() && it.bracketed && it.profile == found.profile)
+    {
         return evidence.bracketed;
     }
-    // While a far shell's command has not marked its end, this can only be the prompt of a program
+    // While a command that we cannot see has not marked its end, this can only be the prompt of a program
     // that the command started. `read -e -p 'Issue # '` has an editor too, but reads like a
     // sentence.
-    let is_prose = |word: &str| word.chars().all(char::is_alphabetic);
-    let mut words = evidence.line.before.split_whitespace().rev().skip(1).peekable();
-    let is_a_sentence = words.peek().is_some() && words.all(is_prose);
+    let kernel = &evidence.kernel;
     let is_far = evidence.shell.as_ref().is_some_and(|shell| shell.traits.is_far);
-    !(is_far && evidence.has_command_under_way())
+    let is_anonymous = kernel.names().is_empty() && !kernel.relayed;
+    // A reader of whole lines would show even there, so nothing is reading.
+    if is_anonymous && kernel.modes.is_some_and(|modes| modes.canonical) {
+        return false;
+    }
+    !((is_far || is_anonymous) && evidence.has_command_under_way())
         || found.is_distinctive
-        || evidence.bracketed && !is_a_sentence
+        || evidence.bracketed && !is_a_sentence(&evidence.line.before)
         || evidence.last_unmarked_prompt().is_some_and(|it| it.profile == found.profile)
+}
+
+/// Whether plain words stand before the sign that `prompt` ends in.
+fn is_a_sentence(prompt: &str) -> bool {
+    let mut words = prompt.split_whitespace().rev().skip(1).peekable();
+    words.peek().is_some() && words.all(|word| word.chars().all(char::is_alphabetic))
 }
 
 /// A shell's prompt with text after it, which anyone may have typed.
@@ -190,7 +211,7 @@ pub fn reads_a_command(evidence: &Evidence) -> bool {
         _ if has_editor => false,
         // Without an editor, `read` takes one byte at a time and the prompt takes many.
         Some(size) => size > 1,
-        None => !is_running,
+        None => !is_running && !runs_a_script(evidence),
     }
 }
 

@@ -2,12 +2,14 @@
 
 use std::time::Duration;
 
+use super::signs::is_unmistakable;
 use crate::form::{asks, lists_single_keys};
 use crate::os::probe::Wait;
 use crate::os::tty::LineModes;
 use crate::ready::evidence::Evidence;
 use crate::ready::timing::{FRAME, LONG_REST, OVERDUE, SHORT_REST};
 use crate::ready::{DecidedBy, Readiness, State};
+use crate::shell::ShellKind;
 
 /// The last resort: whether a program at no known prompt looks as if it is asking.
 pub fn by_the_screen(evidence: &Evidence) -> Readiness {
@@ -25,8 +27,29 @@ pub fn by_the_screen(evidence: &Evidence) -> Readiness {
         None if kernel.modes.is_some_and(|it| it.canonical && !it.echo) && asks(&line.before) => {
             asking
         }
+        None => match rest_before_asking_unseen(evidence) {
+            Some(needed) if *rest >= needed => Readiness::new(State::NeedsInput, DecidedBy::Screen),
+            Some(_) => Readiness::too_early(DecidedBy::Unknown),
+            None => Readiness::new(State::Running, DecidedBy::Unknown),
+        },
         _ => Readiness::new(State::Running, DecidedBy::Unknown),
     }
+}
+
+/// Like [`rest_before_asking`], for a program that the kernel does not show waiting.
+fn rest_before_asking_unseen(evidence: &Evidence) -> Option<Duration> {
+    let kernel = &evidence.kernel;
+    // A program that takes keys accepts them at any time, as an event loop does.
+    let event_loop = Wait { timed: true, ..Wait::default() };
+    let by_modes =
+        evidence.takes_keys().then(|| rest_before_asking(evidence, event_loop)).flatten();
+    // A shell that sleeps with no child is in `read`. Another program may wait for the network.
+    let is_shell = kernel.names().iter().any(|name| ShellKind::named(name).is_some());
+    let (line, is_hidden) = (&evidence.line.before, kernel.modes.is_some_and(|it| !it.echo));
+    let is_stuck_at_a_question = kernel.is_childless
+        && !kernel.relayed
+        && if is_shell { asks(line) || is_hidden } else { line.ends_with("? ") };
+    by_modes.or_else(|| (is_stuck_at_a_question || is_unmistakable(evidence)).then_some(LONG_REST))
 }
 
 /// How long the screen must rest before a program that accepts input counts as asking for it, or

@@ -6,7 +6,7 @@ use ttydrive_term::input::{Terminfo, can_express, encode_key};
 
 use super::Sent;
 use super::burst::Burst;
-use super::turn::Next;
+use super::turn::{Next, is_busy};
 use crate::backend::{Input, Origin};
 use crate::os::probe::KernelView;
 use crate::os::terminfo;
@@ -107,6 +107,8 @@ impl Burst<'_> {
         let _handover =
             if key == Key::INTERRUPT { Some(session.await_handover().await) } else { None };
         let input = Input { bytes: bytes.as_bytes(), origin };
-        self.send(input, &String::from_iter(echoed), InputSummary::of_key(key)).await
+        self.send(input, &String::from_iter(echoed), InputSummary::of_key(key)).await?;
+        session.0.hands.lock().is_escape_ahead = bytes == "\x1b" && is_busy(&kernel);
+        Ok(())
     }
 }

@@ -43,6 +43,8 @@ pub struct Sent {
 pub struct Hands {
     overrun: Option<Overrun>,
     pointer: Pointer,
+    /// The last input was an Escape, which was typed ahead at a busy program.
+    is_escape_ahead: bool,
 }
 
 impl Session {
@@ -104,7 +106,10 @@ impl Session {
         let mut state = self.state();
         state.life().check_alive()?;
         let offset = state.offset();
-        let asks_password = || Form::read_field(&state.screen_within(LABEL_REACH)).asks_password;
+        let far = state.far_evidence().and_then(|far| far.kernel.modes);
+        let is_hidden_afar = looks_secret(far, || false);
+        let asks_password =
+            || is_hidden_afar || Form::read_field(&state.screen_within(LABEL_REACH)).asks_password;
         let secret = !echoed.is_empty() && looks_secret(modes, asks_password);
         let line_mode = modes.is_some_and(|modes| modes.canonical);
         let echoed = if secret { "" } else { echoed };

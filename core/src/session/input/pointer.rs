@@ -103,6 +103,7 @@ impl Session {
         let (needed, what) = match event.action {
             MouseAction::Move => (MouseMode::Motion, "mouse movement"),
             MouseAction::Release(button) if self.pointer().held.contains(&button) => return Ok(()),
+            MouseAction::Press(button) if button.is_wheel() => (MouseMode::Clicks, "the wheel"),
             _ => (MouseMode::Presses, "the mouse"),
         };
         if modes.mouse < needed {

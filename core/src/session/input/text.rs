@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use ttydrive_term::input::{encode_key, encode_paste, with_line_ends};
+use ttydrive_term::input::{encode_paste, encode_text, with_line_ends};
 
 use super::burst::Burst;
 use super::turn::Next;
@@ -83,7 +83,7 @@ impl Burst<'_> {
             return Ok(());
         }
         self.await_turn(Next::Plain).await?;
-        let typed = text.replace('\n', &encode_key(Key::ENTER, self.session.modes()));
+        let typed = encode_text(text, self.session.modes());
         self.send(Input { bytes: typed.as_bytes(), origin: Origin::Text(&typed) }, text, None).await
     }
 }

@@ -5,9 +5,10 @@ use std::time::{Duration, Instant};
 use super::patience::{Look, Patience};
 use crate::os::probe::{Activity, KernelView, Wait};
 use crate::ready::timing::{
-    Allowance, ESCAPE_GAP, LONG_ESCAPE_GAP, OVERDUE, PROBE_INTERVAL, SLOWEST_PROBE, SPIN, STARTING,
+    Allowance, ESCAPE_GAP, LONG_ESCAPE_GAP, ONE_KEY, OVERDUE, PROBE_INTERVAL, SLOWEST_PROBE, SPIN,
+    STARTING,
 };
-use crate::{Modes, Result, Session};
+use crate::{Error, Modes, Result, Session, hint};
 
 /// The input that waits.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -20,6 +21,16 @@ pub enum Next {
     Urgent,
 }
 
+/// Whether the program has taken all input, as far as the kernel shows.
+fn has_taken_all(kernel: &KernelView) -> bool {
+    let takes_keys = kernel.modes.is_some_and(|modes| !modes.canonical);
+    !kernel.effort.has_input && (takes_keys || !is_busy(kernel))
+}
+
+pub fn is_busy(kernel: &KernelView) -> bool {
+    matches!(kernel.activity, Activity::Working | Activity::Elsewhere)
+}
+
 impl Session {
     /// Waits until the program has taken all input and waits for more, and then for `pace`. Gives
     /// the last look at the kernel.
@@ -28,7 +39,10 @@ impl Session {
             // Input that is still on its way would leave the program in its old wait.
             self.sync().await?;
         }
+        let was_held_up = next != Next::Urgent
+            && (self.await_escape_taken().await? || self.await_giving_up().await);
         let (mut kernel, mut has_waited) = self.await_listening(next).await;
+        has_waited |= was_held_up;
         if self.await_escape(&kernel, has_waited).await {
             (kernel, has_waited) = (self.await_listening(next).await.0, true);
         }
@@ -113,6 +127,38 @@ impl Session {
                 tokio::time::sleep(pace.max((cost * 4).min(started.elapsed() / 4))).await;
             }
         }
+    }
+
+    /// Waits until an Escape that was typed ahead has been read, since any key behind it would be
+    /// taken for a chord. Returns whether there was one.
+    async fn await_escape_taken(&self) -> Result<bool> {
+        let is_ahead = std::mem::take(&mut self.0.hands.lock().is_escape_ahead);
+        if !is_ahead || !self.state().typing().after_escape {
+            return Ok(false);
+        }
+        let started = Instant::now();
+        while !has_taken_all(&self.probe()) && !self.has_ended() {
+            if started.elapsed() > ONE_KEY {
+                return Err(Error::refused(
+                    "the program has not read the Escape yet, and would join the next key to it; the rest was not sent",
+                    hint!["send it when the program takes input again; see ", Screen],
+                ));
+            }
+            tokio::time::sleep(SLOWEST_PROBE).await;
+        }
+        Ok(true)
+    }
+
+    /// Waits for a program that has just asked for a clipboard which its terminal does not give. Until
+    /// it gives up and prints again, it may take keys for the answer. Returns whether it had asked.
+    async fn await_giving_up(&self) -> bool {
+        let Some(left) = self.state().vain_query_age().and_then(|age| OVERDUE.checked_sub(age))
+        else {
+            return false;
+        };
+        let has_printed = || self.state().vain_query_age().is_none().then_some(());
+        _ = self.wait_for(left, String::new, has_printed).await;
+        true
     }
 
     /// If the last input was Escape, gives the program the time to find that no chord follows. That

@@ -59,11 +59,20 @@ impl SessionState {
 
     fn filtered<T>(&mut self, run: impl FnOnce(&mut Filter, &mut dyn FnMut(Token<'_>)) -> T) -> T {
         let mut filter = std::mem::take(&mut self.filter);
-        let result = run(&mut filter, &mut |token| self.take(token));
+        let mut is_the_programs = false;
+        let result = run(&mut filter, &mut |token| match token {
+            Token::Mark(level, Mark::Report(line)) => self.take_report(level, &line),
+            token => {
+                is_the_programs = true;
+                self.take(token);
+            }
+        });
         self.filter = filter;
-        let now = Instant::now();
-        self.printing.note_time(now);
-        self.timeline.stamp(now);
+        if is_the_programs {
+            let now = Instant::now();
+            self.printing.note_time(now);
+            self.timeline.stamp(now);
+        }
         result
     }
 
@@ -78,14 +87,14 @@ impl SessionState {
                 self.printing.note_sequence(raw, self.offset());
                 self.timeline.push_output(raw);
                 if may_be_query(raw) {
-                    self.typing.note_query();
+                    self.note_query();
                 }
             }
             Token::Image(_, raw) => {
                 self.printing.note_image(self.emulator.has_images());
                 self.timeline.push_image(raw);
                 if may_be_query(raw) {
-                    self.typing.note_query();
+                    self.note_query();
                 }
             }
             Token::Mark(level, mark) => self.take_mark(level, mark),
@@ -98,7 +107,19 @@ impl SessionState {
         self.note_any_failure();
     }
 
+    /// A watcher may outlast its command by a moment, and an outer shell's goes on while an inner one
+    /// runs. Neither counts.
+    fn take_report(&mut self, level: u32, line: &str) {
+        if self.shells.watched_level() == Some(level) {
+            self.far.take_report(line, self.offset());
+        }
+    }
+
     fn take_mark(&mut self, level: u32, mark: Mark) {
+        if matches!(mark, Mark::Receipt(_)) {
+            self.far.note_receipt();
+        }
+        let was_watched = self.shells.watched_level();
         match &mark {
             Mark::Receipt(Receipt::Taken) => self.accept_offer(),
             // What was meant for a question or a nested program must not reach the shell.
@@ -112,12 +133,20 @@ impl SessionState {
         if let Some(run) = self.shells.observe(level, mark, offset, prompt) {
             self.exchanges.note_run(run);
         }
+        if self.shells.watched_level() != was_watched {
+            self.far.begin(self.shells.watched_level().is_some());
+        }
         self.idle.note(level == 0 && matches!(self.shells.phase(), Phase::Prompt { .. }));
         match self.shells.phase() {
             Phase::Prompt { .. } => self.announce(State::Ready),
             Phase::Running => self.announce(State::Running),
             _ => {}
         }
+    }
+
+    fn note_query(&mut self) {
+        self.typing.note_query();
+        self.far.note_sent();
     }
 
     fn repaint(&mut self, seed: &Seed) {

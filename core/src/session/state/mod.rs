@@ -4,6 +4,7 @@
 //! transitions. Those for a backend's events are in `intake`, and those for our input in `sending`.
 
 mod exchanges;
+mod far;
 mod idle;
 mod intake;
 mod life;
@@ -15,8 +16,9 @@ mod shared;
 mod typing;
 
 use std::ops::Range;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
+pub use far::FarEvidence;
 pub use life::End;
 pub use shared::SharedState;
 use ttydrive_term::emulator::{CursorLine, Emulator};
@@ -25,6 +27,7 @@ use ttydrive_term::stream::{Filter, Transcript};
 pub use typing::Part;
 
 use self::exchanges::Exchanges;
+use self::far::Far;
 use self::idle::IdleTimes;
 use self::life::Life;
 use self::outbox::Outbox;
@@ -41,6 +44,8 @@ use crate::{Row, Screen, Size, State, Update};
 pub struct SessionState {
     nonce: String,
     others_can_type: bool,
+    /// A real terminal answers the program's queries, and our emulator does not.
+    is_answered_elsewhere: bool,
     filter: Filter,
     emulator: Emulator,
     timeline: Timeline,
@@ -49,6 +54,7 @@ pub struct SessionState {
     reading: Reading,
     typing: Typing,
     shells: Shells,
+    far: Far,
     exchanges: Exchanges,
     outbox: Outbox,
     idle: IdleTimes,
@@ -64,6 +70,7 @@ impl SessionState {
             filter: Filter::new(nonce.clone()),
             nonce,
             others_can_type: capabilities.adopts,
+            is_answered_elsewhere: capabilities.answers_queries,
             emulator: Emulator::new(size, !capabilities.answers_queries, spill::open),
             timeline: Timeline::new(Transcript::new(spill::open)),
             life: Life::default(),
@@ -71,6 +78,7 @@ impl SessionState {
             reading: Reading::new(size),
             typing: Typing::default(),
             shells: Shells::default(),
+            far: Far::new(),
             exchanges: Exchanges::default(),
             outbox: Outbox::default(),
             idle: IdleTimes::default(),
@@ -180,6 +188,11 @@ impl SessionState {
         &self.shells
     }
 
+    /// What the innermost shell reports of its kernel, if it is far and runs a command.
+    pub fn far_evidence(&self) -> Option<FarEvidence> {
+        self.far.evidence(self.offset(), self.printing.at())
+    }
+
     /// The last command or reply.
     pub fn exchange(&self) -> Option<&Exchange> {
         self.exchanges.current()
@@ -203,6 +216,12 @@ impl SessionState {
     /// Whether answers to the program's queries are on their way to it.
     pub fn is_answering(&self) -> bool {
         self.outbox.is_sending()
+    }
+
+    /// How long ago the program asked tmux or xterm for the clipboard, if it has printed nothing since.
+    pub fn vain_query_age(&self) -> Option<Duration> {
+        let is_last = self.printing.clipboard_query_end() == Some(self.offset());
+        (is_last && self.is_answered_elsewhere).then(|| self.printing.at().elapsed())
     }
 
     /// Whether output is going into an escape sequence that was left open.

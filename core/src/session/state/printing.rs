@@ -11,6 +11,7 @@ pub struct Printing {
     has_sent_images: bool,
     is_alternate_left_on: bool,
     gaps: Vec<u64>,
+    clipboard_query_end: Option<u64>,
 }
 
 impl Printing {
@@ -19,6 +20,7 @@ impl Printing {
             Default::default();
         Self {
             at: Instant::now(),
+            clipboard_query_end: None,
             last_line_start,
             has_drawn,
             has_sent_images,
@@ -53,6 +55,11 @@ impl Printing {
         self.is_alternate_left_on
     }
 
+    /// The offset just after the last query for the clipboard.
+    pub(super) fn clipboard_query_end(&self) -> Option<u64> {
+        self.clipboard_query_end
+    }
+
     /// The offsets at which output is missing.
     pub(super) fn gaps(&self) -> &[u64] {
         &self.gaps
@@ -73,7 +80,9 @@ impl Printing {
     /// Notes an escape sequence that starts at `offset`.
     pub(super) fn note_sequence(&mut self, sequence: &[u8], offset: u64) {
         self.is_alternate_left_on &= !switches_screen(sequence);
-        if is_cursor_down(sequence) {
+        if sequence.starts_with(b"\x1b]52;") && sequence.contains(&b'?') {
+            self.clipboard_query_end = Some(offset + sequence.len() as u64);
+        } else if is_cursor_down(sequence) {
             self.last_line_start = offset + sequence.len() as u64;
         }
     }

@@ -17,6 +17,7 @@ impl SessionState {
     ) -> Result<()> {
         self.typing.note(bytes, echoed, is_line_mode, self.offset(), part)?;
         self.note_busy();
+        self.far.note_sent();
         if self.typing.submitted_at.is_some() {
             self.shells.line_entered();
         }
@@ -27,6 +28,7 @@ impl SessionState {
     pub fn note_stimulus(&mut self) -> Result<Sent> {
         self.life.check_alive()?;
         self.typing.note_stimulus(self.offset());
+        self.far.note_sent();
         Ok(Sent { offset: self.offset(), secret: false })
     }
 
@@ -49,6 +51,7 @@ impl SessionState {
         exchange.begin(Sent { offset: self.offset(), secret: false }, modes, self);
         self.exchanges.offer(Exchange { full_screen: false, ..exchange });
         self.shells.clear_receipts();
+        self.far.note_offer();
     }
 
     /// Makes the command on offer, if there is one, the current exchange.

@@ -22,7 +22,7 @@ macro_rules! pass_on {
 impl Handler for Terminal {
     #[inline]
     fn input(&mut self, ch: char) {
-        self.write(ch);
+        if self.has_images { self.write_over_image(ch) } else { self.write(ch) }
     }
 
     #[inline]
@@ -170,11 +170,23 @@ impl Handler for Terminal {
     }
 
     fn clear_screen(&mut self, mode: ClearMode) {
-        // alacritty_terminal misses the first row when the cursor is in the second.
-        if matches!(mode, ClearMode::Above) && self.row() == 1 {
-            self.term.grid_mut().reset_region(..Line(1));
-        }
-        self.term.clear_screen(mode);
+        let is_partial = matches!(mode, ClearMode::Above | ClearMode::Below);
+        let rows = if is_partial { self.whole_screen().rows } else { 0..0 };
+        self.sparing_images(rows, |terminal| {
+            // alacritty_terminal misses the first row when the cursor is in the second.
+            if matches!(mode, ClearMode::Above) && terminal.row() == 1 {
+                terminal.term.grid_mut().reset_region(..Line(1));
+            }
+            terminal.term.clear_screen(mode);
+        });
+    }
+
+    fn clear_line(&mut self, mode: LineClearMode) {
+        self.sparing_images(self.row()..self.row() + 1, |it| it.term.clear_line(mode));
+    }
+
+    fn erase_chars(&mut self, count: usize) {
+        self.sparing_images(self.row()..self.row() + 1, |it| it.term.erase_chars(count));
     }
 
     fn decaln(&mut self) {
@@ -196,8 +208,6 @@ impl Handler for Terminal {
     }
 
     pass_on! {
-        clear_line(mode: LineClearMode);
-        erase_chars(count: usize);
         set_horizontal_tabstop();
         clear_tabs(mode: TabulationClearMode);
         configure_charset(index: CharsetIndex, charset: StandardCharset);

@@ -23,6 +23,7 @@ pub use protection::marks_of;
 use self::cursor::Saved;
 use super::answers::Listener;
 use crate::Widths;
+use crate::images::Kept;
 
 /// Blinking text. It takes the one bit that alacritty_terminal leaves free in a cell's flags.
 pub const BLINK: Flags = Flags::from_bits_retain(1 << 15);
@@ -48,6 +49,8 @@ pub struct Terminal {
     pub changes_rectangles: bool,
     /// How often the bell has rung.
     pub bells: u64,
+    /// Some cells may have the marks of images.
+    pub has_images: bool,
 }
 
 /// The private modes that are kept here.
@@ -88,6 +91,7 @@ impl Terminal {
             first_widths: Widths::default(),
             changes_rectangles: false,
             bells: 0,
+            has_images: false,
         }
     }
 
@@ -104,6 +108,14 @@ impl Terminal {
 
     fn cells(&mut self, row: usize) -> &mut [Cell] {
         &mut self.term.grid_mut()[Line(row as i32)][..]
+    }
+
+    /// Runs `erase`, which changes the text of `rows` and scrolls nothing.
+    fn sparing_images(&mut self, rows: Range<usize>, erase: impl FnOnce(&mut Self)) {
+        let rows = if self.has_images { rows } else { 0..0 };
+        let kept: Vec<_> = rows.map(|row| (row, Kept::of(self.cells(row)))).collect();
+        erase(self);
+        kept.into_iter().for_each(|(row, kept)| kept.put_back(self.cells(row)));
     }
 
     /// What erasing leaves, which has the current background.

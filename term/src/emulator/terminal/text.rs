@@ -8,6 +8,7 @@ use unicode_width::UnicodeWidthChar;
 
 use super::protection::with_marks;
 use super::{Terminal, marks_of};
+use crate::images::Kept;
 use crate::limits::MAX_MARKS;
 use crate::widths::{cluster_width, continues_cluster};
 
@@ -15,6 +16,19 @@ use crate::widths::{cluster_width, continues_cluster};
 const WIDE: char = '\u{3000}';
 
 impl Terminal {
+    /// Like [`write`](Self::write), for a cell that may have an image's mark.
+    pub(super) fn write_over_image(&mut self, ch: char) {
+        let (row, col) = (self.row(), self.col());
+        let kept = Kept::of(&self.cells(row)[col..=col]);
+        // At the right edge, the character may go into the next row and scroll this one away.
+        let may_scroll =
+            self.grid().cursor.input_needs_wrap || !ch.is_ascii() && col == self.right_stop();
+        self.write(ch);
+        if !may_scroll {
+            kept.put_back(&mut self.cells(row)[col..=col]);
+        }
+    }
+
     #[inline]
     pub(super) fn write(&mut self, ch: char) {
         if self.is_narrowed || (self.modes.graphemes && !ch.is_ascii()) {

@@ -79,6 +79,8 @@ fn text_and_other_images_do_not_cut_into_it() {
     assert_eq!(terminal.parts(), "0,0+3x2 0,0+3x2");
     let screen = terminal.screen();
     assert_eq!((screen.text().as_str(), screen.images.shown[0].z), ("overr", -1));
+    let erased = terminal.print("\r\x1b[9X\x1b[K\x1b[J     \r\n     \x1b[1J").parts();
+    assert_eq!(erased, "0,0+3x2 0,0+3x2");
     assert_eq!(terminal.print("\x1b[S").parts(), "0,0+3x1 0,0+3x1");
     assert_eq!(terminal.print("\x1b[2J").parts(), "");
 }

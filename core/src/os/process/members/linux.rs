@@ -3,8 +3,9 @@
 use std::io;
 
 use super::{Leader, Members, ServiceClues, Survivor, services, unless_short};
-use crate::os::process::Family;
+use crate::os::probe::Sources;
 use crate::os::process::table::{self, Stat};
+use crate::os::process::{Family, unlisted};
 
 /// The live members. Without `clues`, none counts as a service.
 pub fn find(
@@ -12,6 +13,9 @@ pub fn find(
     marker: &str,
     clues: Option<&ServiceClues>,
 ) -> io::Result<Members> {
+    if let Some(leader) = leader.filter(|_| !Sources::here().processes) {
+        return without_a_table(leader);
+    }
     let since = leader.map_or(0, |leader| leader.started);
     let mut all = Vec::new();
     for pid in unless_short(table::try_numbered("/proc"))?.into_iter().flatten() {
@@ -39,6 +43,15 @@ pub fn find(
     };
     let to_end = attached.into_iter().chain(detached).map(|it| named(it, None)).collect();
     Ok(Members { to_end, services })
+}
+
+/// With `/proc` hidden, only those are found that have not left the leader's session.
+fn without_a_table(leader: Leader) -> io::Result<Members> {
+    let mut pids = unlisted::followers(leader.pid)?;
+    if leader.has_ended && pids.contains(&leader.pid) {
+        pids.clear();
+    }
+    Ok(Members { to_end: pids.into_iter().map(Survivor::unnamed).collect(), services: Vec::new() })
 }
 
 pub fn is_child(known: &Stat, other: &Stat) -> bool {

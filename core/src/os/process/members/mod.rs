@@ -25,6 +25,12 @@ pub struct Survivor {
     pub socket: Option<String>,
 }
 
+impl Survivor {
+    pub(super) fn unnamed(pid: u32) -> Self {
+        Self { pid, name: "a process".to_owned(), socket: None }
+    }
+}
+
 impl fmt::Display for Survivor {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{} (pid {}", self.name, self.pid)?;
@@ -40,6 +46,9 @@ pub struct Leader {
     /// Tells it from a later process with the same id.
     #[cfg_attr(not(target_os = "linux"), allow(dead_code))]
     pub started: u64,
+    /// It is known to have ended, so a process with its id is another.
+    #[cfg_attr(not(target_os = "linux"), allow(dead_code))]
+    pub has_ended: bool,
 }
 
 /// What is known for telling a session's shared services from the rest of its processes.
@@ -65,23 +74,16 @@ pub use linux::find;
 /// The live members of the leader's process group, which a service has left.
 #[cfg(not(target_os = "linux"))]
 pub fn find(leader: Option<Leader>, _: &str, _: Option<&ServiceClues>) -> io::Result<Members> {
-    let Some(leader) = leader else { return Ok(Members::default()) };
-    let mut ps = std::process::Command::new("ps");
-    let listing = unless_short(ps.args(["-A", "-o", "pid=,pgid=,state=,ucomm="]).output())?;
-    let listing = listing.map(|output| output.stdout).unwrap_or_default();
-    let member = |line: &str| {
-        let [pid, group, state, name, ..] = line.split_whitespace().collect::<Vec<_>>()[..] else {
-            return None;
-        };
-        let member = Survivor { pid: pid.parse().ok()?, name: name.to_owned(), socket: None };
-        (group.parse() == Ok(leader.pid) && !state.starts_with('Z')).then_some(member)
-    };
-    let to_end = String::from_utf8_lossy(&listing).lines().filter_map(member).collect();
+    let group = leader.map(|leader| super::table::in_group(leader.pid, leader.pid));
+    let member =
+        |stat: super::table::Stat| Survivor { pid: stat.pid, name: stat.name, socket: None };
+    let to_end = group.into_iter().flatten().map(member).collect();
     Ok(Members { to_end, services: Vec::new() })
 }
 
 /// Turns a failure to look at a process into `None`, since it has gone or is not ours to see. A
 /// shortage of memory or descriptors stays an error, because the process may well be there.
+#[cfg(target_os = "linux")]
 fn unless_short<T>(looked: io::Result<T>) -> io::Result<Option<T>> {
     use libc::{EAGAIN, EMFILE, ENFILE, ENOMEM};
 
