@@ -176,6 +176,7 @@ fn trials(shell: &Shell, name: &str, arguments: &[String]) -> Result<()> {
         keep_as_usual()?;
     }
     shell.set_var("TRIALS_PEERS", shell.current_dir().join(setup::PEERS));
+    shell.set_var("TRIALS_SCAFFOLDER", shell.current_dir().join(setup::SCAFFOLDER));
     Ok(shell.cmd(release.join("trials")).arg(name).args(arguments).quiet().run()?)
 }
 

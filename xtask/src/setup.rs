@@ -6,6 +6,7 @@ use xshell::{Shell, cmd};
 pub const CLIENTS: &str = "target/python";
 pub const PROMPTS: &str = "tests/prompts";
 pub const PEERS: &str = "target/peers";
+pub const SCAFFOLDER: &str = "target/scaffolder";
 
 /// Debian's and Ubuntu's names.
 const TEST_PACKAGES: &str = "\
@@ -38,6 +39,8 @@ pub fn for_tests(shell: &Shell) -> Result<()> {
 pub fn for_benchmarks(shell: &Shell) -> Result<()> {
     for_tests(shell)?;
     debian_packages(shell, BENCHMARK_PACKAGES)?;
+    cmd!(shell, "npm install --silent --ignore-scripts --prefix {SCAFFOLDER} create-vite@9.4.2")
+        .run()?;
     python_packages(shell, PEERS, "xtask/trials/peers/requirements.txt")
 }
 

@@ -15,11 +15,12 @@ impl Cli {
     /// The default build, unless `backend` needs the one with every feature.
     pub fn new(folder: &Path, backend: Backend) -> Result<Self> {
         let name = if backend == Backend::Xvfb { "ttydrive" } else { "ttydrive-default" };
+        Self::of(std::env::current_exe()?.with_file_name(name), folder)
+    }
+
+    pub fn of(binary: PathBuf, folder: &Path) -> Result<Self> {
         std::fs::create_dir_all(folder.join("tmp"))?;
-        Ok(Self {
-            binary: std::env::current_exe()?.with_file_name(name),
-            folder: folder.to_owned(),
-        })
+        Ok(Self { binary, folder: folder.to_owned() })
     }
 
     pub fn command(&self, words: &[&str]) -> Command {

@@ -16,7 +16,7 @@ pub fn rows(lab: &Lab) -> Result<Vec<Row>> {
         ensure!(screen?.contains("\nhi\n"));
         Ok(())
     };
-    let floor = median(500, |_| output_of(&mut isolated(lab, "/bin/true")).map(drop))?;
+    let floor = median(500, |_| output_of(&mut isolated(lab.folder(), "/bin/true")).map(drop))?;
     let tmux = Tmux::start(lab)?;
     let recipe = median(300, |_| shows_hi(tmux.exec("echo hi")))?;
     let capture = median(300, |_| shows_hi(tmux.call(&["capture-pane", "-p", "-t", "s"])))?;

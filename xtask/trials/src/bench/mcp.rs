@@ -78,8 +78,7 @@ impl Drop for Mcp {
 
 pub fn rows(lab: &Lab) -> Result<Vec<Row>> {
     let tmux = Tmux::start(lab)?;
-    let mut libtmux =
-        Mcp::start(peers::program(lab, "libtmux-mcp")?.env("LIBTMUX_SOCKET_PATH", &tmux.socket))?;
+    let mut libtmux = Mcp::start(&mut peers::libtmux(lab, &tmux)?)?;
     let peer = median(60, |_| {
         let result = libtmux.call(
             "run_command",

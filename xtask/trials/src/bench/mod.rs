@@ -1,6 +1,7 @@
 //! Times ttydrive beside the floors and its peers, in one run. Each result is checked before its
 //! time counts.
 
+mod agent;
 mod bare;
 mod command_line;
 mod idle;
@@ -48,11 +49,21 @@ const GROUPS: &[(&str, Group)] = &[
 #[derive(clap::Args)]
 pub struct Bench {
     /// Only these groups: exec cli mcp key open flood png xterm notice prompts long idle zmq, or
-    /// with --wide: interfaces scaling
+    /// with --wide: interfaces scaling, or with --agent: scaffold stage rebase debug serve install ssh
+    /// edit repl kill
     groups: Vec<String>,
     /// Time each interface and backend on small and large inputs instead
     #[arg(long)]
     wide: bool,
+    /// Count an agent's calls and bytes for ten jobs over MCP instead
+    #[arg(long, conflicts_with = "wide")]
+    agent: bool,
+    /// The binary of release 0.1.0 [default: built from its commit]
+    #[arg(long, requires = "agent", value_name = "PATH")]
+    released: Option<PathBuf>,
+    /// Print each call and its result
+    #[arg(long, requires = "agent")]
+    verbose: bool,
     /// Runs one flood in a process of its own, whose peak memory then means something.
     #[arg(long, hide = true, num_args = 2)]
     flood_alone: Vec<String>,
@@ -60,7 +71,10 @@ pub struct Bench {
 
 impl Bench {
     pub fn run(self) -> Result<()> {
-        let lab = Lab { folder: tempfile::tempdir()?, runtime: Runtime::new()? };
+        if self.agent {
+            return agent::print(&self.groups, self.released, self.verbose);
+        }
+        let lab = Lab::new()?;
         if let [backend, file] = &self.flood_alone[..] {
             return library::flood_alone(&lab, backend.parse()?, file);
         }
@@ -84,13 +98,19 @@ pub struct Lab {
 }
 
 impl Lab {
+    fn new() -> Result<Self> {
+        Ok(Self { folder: tempfile::tempdir()?, runtime: Runtime::new()? })
+    }
+
     fn folder(&self) -> &Path {
         self.folder.path()
     }
 
     fn write(&self, name: &str, content: impl AsRef<[u8]>) -> Result<PathBuf> {
-        std::fs::write(self.folder().join(name), content)?;
-        Ok(self.folder().join(name))
+        let path = self.folder().join(name);
+        path.parent().map(std::fs::create_dir_all).transpose()?;
+        std::fs::write(&path, content)?;
+        Ok(path)
     }
 
     fn prepare(&self, builder: Builder, backend: Backend) -> Builder {

@@ -1,4 +1,4 @@
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result};
@@ -8,17 +8,25 @@ use crate::cli::output_of;
 
 /// A program from the peers' Python environment, which finds nothing of the user's.
 pub fn program(lab: &Lab, name: &str) -> Result<Command> {
-    let peers = std::env::var_os("TRIALS_PEERS").context("run this through `cargo xtask bench`")?;
-    Ok(isolated(lab, PathBuf::from(peers).join("bin").join(name)))
+    Ok(isolated(lab.folder(), installed("TRIALS_PEERS")?.join("bin").join(name)))
 }
 
-pub fn isolated(lab: &Lab, program: impl AsRef<std::ffi::OsStr>) -> Command {
+/// A folder that xtask has installed something in, and names in `variable`.
+pub fn installed(variable: &str) -> Result<PathBuf> {
+    Ok(std::env::var_os(variable).context("run this through `cargo xtask bench`")?.into())
+}
+
+/// The peer MCP server, which reaches only `tmux`.
+pub fn libtmux(lab: &Lab, tmux: &Tmux) -> Result<Command> {
+    let mut command = program(lab, "libtmux-mcp")?;
+    command.env("LIBTMUX_SOCKET_PATH", &tmux.socket).env("FASTMCP_CHECK_FOR_UPDATES", "off");
+    Ok(command)
+}
+
+pub fn isolated(folder: &Path, program: impl AsRef<std::ffi::OsStr>) -> Command {
     let mut command = Command::new(program);
-    command
-        .current_dir(lab.folder())
-        .env_clear()
-        .envs([("PATH", "/usr/bin:/bin"), ("LANG", "C.UTF-8")]);
-    command.envs(["HOME", "TMPDIR", "TMUX_TMPDIR"].map(|name| (name, lab.folder())));
+    command.current_dir(folder).env_clear().envs([("PATH", "/usr/bin:/bin"), ("LANG", "C.UTF-8")]);
+    command.envs(["HOME", "TMPDIR", "TMUX_TMPDIR"].map(|name| (name, folder)));
     command
 }
 
@@ -31,15 +39,21 @@ pub fn tui_test(lab: &Lab, job: &str, argument: &str) -> Result<(f64, f64)> {
 }
 
 /// A tmux server of the benchmark's own, used with a process for each call.
-pub struct Tmux<'a> {
-    lab: &'a Lab,
+pub struct Tmux {
+    folder: PathBuf,
     pub socket: PathBuf,
 }
 
-impl<'a> Tmux<'a> {
+impl Tmux {
+    /// Its socket, for a peer that starts the server itself.
+    pub fn unstarted(lab: &Lab) -> Self {
+        let socket = lab.folder().join(format!("peer-{}", fastrand::u32(..)));
+        Self { folder: lab.folder().to_owned(), socket }
+    }
+
     /// Starts it with bash in the session `s`.
-    pub fn start(lab: &'a Lab) -> Result<Self> {
-        let tmux = Self { lab, socket: lab.folder().join(format!("peer-{}", fastrand::u32(..))) };
+    pub fn start(lab: &Lab) -> Result<Self> {
+        let tmux = Self::unstarted(lab);
         tmux.call(&[
             "-f",
             "/dev/null",
@@ -57,7 +71,7 @@ impl<'a> Tmux<'a> {
     }
 
     pub fn call(&self, words: &[&str]) -> Result<String> {
-        output_of(isolated(self.lab, "/usr/bin/tmux").arg("-S").arg(&self.socket).args(words))
+        output_of(isolated(&self.folder, "/usr/bin/tmux").arg("-S").arg(&self.socket).args(words))
     }
 
     /// The usual recipe: type the command and a signal, wait for that, read the screen.
@@ -74,7 +88,7 @@ impl<'a> Tmux<'a> {
     }
 }
 
-impl Drop for Tmux<'_> {
+impl Drop for Tmux {
     fn drop(&mut self) {
         _ = self.call(&["kill-server"]);
     }

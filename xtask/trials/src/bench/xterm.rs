@@ -24,7 +24,7 @@ struct Glued<'a> {
 
 impl<'a> Glued<'a> {
     fn start(lab: &'a Lab, geometry: &str) -> Result<Self> {
-        let mut xvfb = isolated(lab, "Xvfb");
+        let mut xvfb = isolated(lab.folder(), "Xvfb");
         xvfb.args([
             "-displayfd",
             "1",
@@ -71,7 +71,7 @@ impl<'a> Glued<'a> {
     }
 
     fn command(&self, program: &str) -> Command {
-        let mut command = isolated(self.lab, program);
+        let mut command = isolated(self.lab.folder(), program);
         command.env("DISPLAY", &self.display);
         command
     }
