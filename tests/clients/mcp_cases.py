@@ -113,7 +113,7 @@ async def pdb_finds_a_bug(agent: Agent) -> None:
 async def prompts_are_answered(agent: Agent) -> None:
     await agent.shell()
     asked = await agent.exec("read -p 'Name: ' n; echo \"hi $n\"; (exit 3)")
-    assert asked["state"] == "needs_input" and "terminal_input with reply" in asked["shown"], asked
+    assert asked["state"] == "needs_input" and "[needs_input" in asked["shown"], asked
     await agent.fails("terminal_exec", "terminal_input", command="echo no")
     answered = await agent.input(reply="Ada")
     assert (answered["output"], answered["exit_code"]) == ("hi Ada\n", 3)

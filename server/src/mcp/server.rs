@@ -17,9 +17,11 @@ use super::agent::Agent;
 use super::{resources, tools, wording};
 
 const INSTRUCTIONS: &str = "Real terminals, for programs that are interactive or long-lived: \
-editors, debuggers, REPLs, TUIs, prompts, ssh, servers. Start with terminal_launch. Each result has \
-a state: ready (at a shell or REPL prompt: use terminal_exec), needs_input (use terminal_input), \
-running (use terminal_wait) or exited. The tools wait by themselves, so never sleep or poll.";
+editors, debuggers, REPLs, TUIs, prompts, ssh, servers. Start with terminal_launch, whose run takes a \
+first command. Each result ends with a state: ready (at a shell or REPL prompt: use terminal_exec), \
+needs_input (use terminal_input: reply for a question, choose for a menu, else text and keys), \
+running (use terminal_wait) or exited. Start a server with until. Put steps that you can foresee in \
+then. The tools wait by themselves and show the result, so never sleep, poll or capture after a step.";
 
 const PROGRESS_INTERVAL: Duration = Duration::from_secs(1);
 

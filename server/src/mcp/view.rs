@@ -39,6 +39,9 @@ pub struct View {
     pub highlighted: Vec<Highlight>,
     #[serde(skip_serializing_if = "Vec::is_empty", default)]
     pub notes: Vec<String>,
+    /// The session has just been launched, so the caller needs its name.
+    #[serde(skip)]
+    pub is_new: bool,
     /// The step was left half done, or did not bring what was awaited, so no other may follow unseen.
     #[serde(skip)]
     pub is_in_doubt: bool,
@@ -119,12 +122,19 @@ impl View {
     }
 
     pub async fn of_outcome(session: &str, outcome: Outcome) -> Result<Self> {
+        let mut remarks = remarks_on(&outcome);
+        // The last remark is on the state. For these it adds nothing to the tools' descriptions.
+        if outcome.state == State::NeedsInput && !outcome.secret
+            || outcome.state == State::Exited && outcome.found != Some(false)
+        {
+            remarks.pop();
+        }
         let mut view = Self {
             session: session.to_owned(),
             state: outcome.state.to_string(),
             exit_code: outcome.exit_code,
             secret: outcome.secret,
-            notes: remarks_on(&outcome).iter().map(wording::for_tools).collect(),
+            notes: remarks.iter().map(wording::for_tools).collect(),
             is_in_doubt: outcome.found == Some(false) && outcome.state != State::NeedsInput
                 || outcome.code_unknown
                 || outcome.enter_withheld
@@ -193,18 +203,32 @@ impl Reply for View {
         let mut lines: Vec<_> = (self.output.iter().filter(|output| !output.is_empty()))
             .map(|output| output.strip_suffix('\n').unwrap_or(output).to_owned())
             .collect();
-        lines.extend(self.screen.iter().map(|screen| format!("--- screen ---\n{screen}")));
+        lines.extend(self.screen.iter().filter_map(|screen| match &**screen {
+            "" if self.state == State::Exited.to_string() => None,
+            "" => Some("--- the screen is blank ---".to_owned()),
+            screen if self.output.as_ref().is_none_or(String::is_empty) => Some(screen.to_owned()),
+            screen => Some(format!("--- screen ---\n{screen}")),
+        }));
         lines.extend(self.menu.clone());
         let facts = [
             Some(self.state.clone()),
             self.exit_code.map(|code| format!("exit code {code}")),
-            self.foreground.as_ref().map(|name| format!("foreground {name}")),
-            self.details.cursor.as_ref().map(|cursor| format!("cursor {cursor}")),
+            // After a command with a code, that is only the shell.
+            self.foreground
+                .as_ref()
+                .filter(|_| self.exit_code.is_none())
+                .map(|name| format!("foreground {name}")),
+            self.details
+                .cursor
+                .as_ref()
+                .filter(|_| self.exit_code.is_none())
+                .map(|cursor| format!("cursor {cursor}")),
             self.details.offset.map(|offset| format!("go on from since: {offset}")),
             self.details.approximate.then(|| "approximate output".to_owned()),
         ];
         let facts: Vec<_> = facts.into_iter().flatten().collect();
-        lines.push(format!("--- session {}: {} ---", self.session, facts.join(", ")));
+        let name = if self.is_new { format!("session {}: ", self.session) } else { String::new() };
+        lines.push(format!("[{name}{}]", facts.join(", ")));
         let mark = |it: &Highlight| format!("highlighted at {},{}: {}", it.col, it.row, it.text);
         lines.extend(self.highlighted.iter().map(mark).chain(self.notes.iter().cloned()));
         lines.join("\n")

@@ -13,7 +13,7 @@ pub fn capped() -> Hint {
     ]
 }
 
-/// What a person should know of an outcome besides its output, and the next step.
+/// What a person should know of an outcome besides its output. Its state and the next step come last.
 pub fn remarks_on(outcome: &Outcome) -> Vec<Hint> {
     let subject = outcome.foreground.as_deref().unwrap_or("the program");
     let state = match outcome.state {

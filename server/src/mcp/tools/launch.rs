@@ -114,7 +114,7 @@ impl Tool for Launch {
                 (_, Some(printed)) => printed.met(&session).await,
                 _ => View::settled(&session).await,
             };
-            sequel.follow(&session, view?).await
+            Ok(View { is_new: true, ..sequel.follow(&session, view?).await? })
         };
         steps.await.map_err(|error| after(&[&format!("the launch of {session}")], error))
     }

@@ -42,7 +42,7 @@ fn check(agent: &Agent, script: &str, expected: &str) -> Result<()> {
     Ok(())
 }
 
-/// Make a project with the name demo and the framework Vue, in JavaScript. Install nothing.
+/// Make a project with the name demo and the framework Vue, in JavaScript. Decline whatever else is offered.
 fn scaffold(agent: &mut Agent) -> Result<()> {
     let node = output_of(Command::new("node").args(["--print", "process.execPath"]))?;
     let script = peers::installed("TRIALS_SCAFFOLDER")?.join("node_modules/create-vite/index.js");
@@ -51,24 +51,27 @@ fn scaffold(agent: &mut Agent) -> Result<()> {
         Side::Ours => {
             let then = json!([
                 { "when": "name", "reply": "demo" },
-                { "when": "framework", "reply": "Vue" },
+                { "when": "framework", "choose": "Vue" },
             ]);
             agent.step("launch", json!({ "command": command, "then": then }), "JavaScript")?;
-            agent.step("input", json!({ "reply": "JavaScript" }), "Install with")?;
-            agent.step("input", json!({ "reply": "No" }), "Done")?;
+            agent.step("input", json!({ "choose": "JavaScript" }), "DevTools")?;
+            agent.step("input", json!({ "choose": "No" }), "Install with")?;
+            agent.step("input", json!({ "choose": "No" }), "Done")?;
         }
         Side::Released => {
             agent.step("launch", json!({ "command": command }), "Project name")?;
             agent.step("input", json!({ "text": "demo", "keys": ["Enter"] }), "Vue")?;
             agent.step("input", json!({ "keys": ["Down", "Enter"] }), "JavaScript")?;
-            agent.step("input", json!({ "keys": ["Down", "Enter"] }), "Install with")?;
+            agent.step("input", json!({ "keys": ["Down", "Enter"] }), "DevTools")?;
+            agent.step("input", json!({ "keys": ["Enter"] }), "Install with")?;
             agent.step("input", json!({ "keys": ["Right", "Enter"], "until": "exit" }), "Done")?;
         }
         Side::Peer => {
             agent.keys_in_new_session(&format!("{command}\r"), "Project name")?;
             agent.keys("demo\r", "Vue")?;
             agent.keys(&format!("{DOWN}\r"), "JavaScript")?;
-            agent.keys(&format!("{DOWN}\r"), "Install with")?;
+            agent.keys(&format!("{DOWN}\r"), "DevTools")?;
+            agent.keys("\r", "Install with")?;
             agent.keys(&format!("{DOWN}\r"), "Done")?;
         }
     }
@@ -226,12 +229,14 @@ fn ssh(agent: &mut Agent) -> Result<()> {
         }
         Side::Released => {
             agent.step("launch", json!({ "command": command }), "bash-")?;
-            let text = format!("{remove}\r{rest}");
-            let all = json!({ "text": text, "wait_text": r"status=\d", "regex": true });
+            agent.step("input", json!({ "text": format!("{remove}\r") }), "remove")?;
+            let all = json!({ "text": rest, "wait_text": r"status=\d", "regex": true });
             agent.step("input", all, "status=7")?;
         }
+        // An answer that is typed before `rm` has started gets lost.
         Side::Peer => {
-            _ = agent.keys_in_new_session(&format!("{command}\r{remove}\r{rest}"), "status=7")?
+            agent.keys_in_new_session(&format!("{command}\r{remove}\r"), "remove")?;
+            agent.keys(&rest, "status=7")?;
         }
     }
     check(agent, "ls far", "checked\nhealth.sh\n")
