@@ -155,12 +155,20 @@ async fn only_a_new_text_is_a_reaction(lab: Lab) -> Result<()> {
         assert_eq!(reacted.found.as_deref(), Some(expected));
         assert_eq!(reacted.screen.as_deref(), Some(expected));
     }
+    let shell = lab.shell().await?;
+    shell.exec("sleep 0.2; echo DONE >> runs; echo DONE", PATIENCE).await?;
+    shell.type_text("sleep 0.2; echo DONE >> runs; echo DONE\n").await?;
+    shell.wait_ready(PATIENCE).await?;
+    let (keys, then) = (vec!["Up".parse()?, "Enter".parse()?], Reaction::until("DONE"));
+    shell.perform(Press { keys, then: then.within(PATIENCE), ..Press::default() }).await?;
+    assert_eq!(lab.read("runs").lines().count(), 3);
+
     let vim = lab.run(&["vim", "-u", "NONE", "a"]).await?;
     vim.wait_input(PATIENCE).await?;
     for file in ["1", "2"] {
-        let text = format!(":sleep 200m | call writefile([], '{file}') | echo 'DONE'");
+        let text = format!(":sleep 200m | call writefile([], '{file}') | echo 'DO' . 'NE'");
         let then = Reaction::until("DONE").within(PATIENCE);
-        let typed = Type { text: text.replace("DONE", "DO' . 'NE"), enter: true, then, pace: None };
+        let typed = Type { text, enter: true, then, pace: None };
         vim.perform(typed).await?;
         assert!(lab.path(file).exists());
     }

@@ -21,6 +21,8 @@ pub struct Before {
     shown: Vec<String>,
     /// Its matches in the text that is typed, which may come back as echo.
     echoed: Vec<String>,
+    /// The input is keys with no text.
+    is_keys: bool,
 }
 
 impl Session {
@@ -30,7 +32,13 @@ impl Session {
         let echoed = needle.find_in(typed).map(|range| typed[range].to_owned()).collect();
         let mut state = self.state();
         let shown = state.screen().find_all(needle).into_iter().map(|it| it.text).collect();
-        Ok(Before { offset: state.offset(), full_screen: state.is_full_screen(), shown, echoed })
+        Ok(Before {
+            offset: state.offset(),
+            full_screen: state.is_full_screen(),
+            shown,
+            echoed,
+            is_keys: typed.trim().is_empty(),
+        })
     }
 
     /// Waits until the input that followed `before` has brought about `needle`, and returns the match.
@@ -43,9 +51,22 @@ impl Session {
         mut before: Before,
         timeout: Duration,
     ) -> Result<String> {
-        let has_echo = !before.echoed.is_empty();
-        let was_absent = before.shown.is_empty() && !has_echo;
-        let mut watch = OutputWatch::new(self, needle, (!has_echo).then_some(before.offset));
+        // Keys such as Up put a line there that nobody has typed, and which is echo all the same.
+        let (recalled_until, is_marked) = {
+            let state = self.state();
+            let (typing, shells) = (state.typing(), state.shells());
+            let enter = typing.submitted_at.filter(|_| before.is_keys && typing.echo == "\n");
+            (
+                enter,
+                shells.is_reading_since(before.offset)
+                    || shells.last_start() >= Some(before.offset),
+            )
+        };
+        let has_echo = !before.echoed.is_empty() || recalled_until.is_some();
+        let was_absent = before.shown.is_empty() && before.echoed.is_empty();
+        let since =
+            if has_echo { recalled_until.filter(|_| !is_marked) } else { Some(before.offset) };
+        let mut watch = OutputWatch::new(self, needle, since);
         let (mut draws, mut read) = (before.full_screen, before.offset);
         let check = || {
             let mut state = self.state();
