@@ -17,7 +17,7 @@ const isHigh = (port) => Number(port) > 1023;
 /** @type {Record<string, () => Promise<Questions>>} */
 const LIBRARIES = {
   async clack() {
-    const { text, password, confirm, select, multiselect } = await import('@clack/prompts');
+    const { text, password, confirm, select, multiselect, groupMultiselect } = await import('@clack/prompts');
     /** @type {(message: string, values: string[]) => Promise<unknown>} */
     const menu = (message, values) => select({ message, options: values.map((value) => ({ value })) });
     /** @type {(message: string, values: string[], initialValues: string[]) => Promise<unknown>} */
@@ -33,11 +33,17 @@ const LIBRARIES = {
       long: () => menu('Town', TOWNS),
       ticks: () => checklist('Fruits', FRUITS, ['Banana split']),
       many: () => checklist('Towns', TOWNS, ['Town 38']),
+      parted: () =>
+        groupMultiselect({
+          message: 'Fruits',
+          options: { Near: [{ value: 'Apple' }, { value: 'Pear' }], Far: FRUITS.slice(1).map((value) => ({ value })) },
+          initialValues: ['Banana split'],
+        }),
     };
   },
 
   async inquirer() {
-    const { input, password, confirm, select, checkbox } = await import('@inquirer/prompts');
+    const { input, password, confirm, select, checkbox, Separator } = await import('@inquirer/prompts');
     /** @param {string[]} values */
     const boxes = (values) => values.map((value) => ({ value, checked: TICKED.includes(value) }));
     return {
@@ -50,6 +56,16 @@ const LIBRARIES = {
       long: () => select({ message: 'Town', choices: TOWNS }),
       ticks: () => checkbox({ message: 'Fruits', choices: boxes(FRUITS) }),
       many: () => checkbox({ message: 'Towns', choices: boxes(TOWNS) }),
+      parted: () =>
+        checkbox({
+          message: 'Fruits',
+          choices: [
+            { value: 'Apple' },
+            { value: 'Lime', disabled: true },
+            new Separator('== More =='),
+            ...boxes(FRUITS.slice(1)),
+          ],
+        }),
     };
   },
 

@@ -8,6 +8,7 @@ use crate::prompts::asking;
 conformance!(
     a_selection_is_known_by_whatever_moves,
     a_selection_that_cannot_be_told_is_not_confirmed,
+    a_checklist_reaches_across_headings_and_disabled_rows,
     a_finder_is_ticked_however_long_it_is,
     radio_buttons_keys_and_buttons_are_chosen,
     the_command_line_lists_a_menu_and_chooses,
@@ -100,6 +101,16 @@ async fn a_selection_that_cannot_be_told_is_not_confirmed(lab: Lab) -> Result<()
         assert!(refusal.message.contains("no menu"), "{refusal}");
         shell.reply("", PATIENCE).await?;
     }
+    Ok(())
+}
+
+async fn a_checklist_reaches_across_headings_and_disabled_rows(lab: Lab) -> Result<()> {
+    let shell = lab.shell().await?;
+    for library in ["inquirer", "clack"] {
+        shell.exec(&asking("node", library, "parted"), PATIENCE).await?;
+        shell.choose(&["Apple"], PATIENCE).await?;
+    }
+    assert_eq!(lab.read("got"), "Apple\nApple\n");
     Ok(())
 }
 

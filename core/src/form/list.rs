@@ -7,11 +7,13 @@ use regex::Regex;
 
 use super::menu::{is_count, is_pointer, item_text};
 use super::words::has_question_sign;
-use super::{has_words, is_border};
+use super::{has_words, is_border, unframed};
 use crate::{Cell, Color, Row, Screen};
 
 const TICKED: &str = "●◉⦿◼■☑☒⬢✔✓";
 const UNTICKED: &str = "○◯◌◻□☐⬡⬚";
+/// How many rows of rules, headings and descriptions may stand between two items of a checklist.
+const ROWS_BETWEEN: usize = 8;
 
 /// Which items of a list are ticked.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -37,7 +39,7 @@ pub(super) struct List {
     pub kind: Option<TickKind>,
 }
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub(super) struct Entry {
     pub row: usize,
     /// The columns before the label, which hold only signs.
@@ -50,67 +52,100 @@ pub(super) struct Entry {
     pub text: String,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(super) struct Tick {
     pub col: usize,
     pub is_on: bool,
     kind: TickKind,
+    is_bracketed: bool,
 }
 
 impl List {
     pub fn all(screen: &Screen) -> Vec<Self> {
         let texts: Vec<_> = screen.rows.iter().map(Row::text).collect();
         let speaks_of_ticks = texts.iter().any(|text| names_a_toggle(text));
-        let (mut open, mut closed) = (Vec::<Vec<Entry>>::new(), Vec::new());
-        for row in 0..screen.rows.len() {
-            let mut entries = Entry::on_row(screen, row, speaks_of_ticks);
-            let ends = |list: &mut Vec<Entry>| {
-                let last = &list[list.len() - 1];
-                match entries.iter().position(|entry| entry.is_aligned_with(last)) {
-                    Some(at) => list.push(entries.remove(at)),
-                    None => return !last.may_be_followed_by(&screen.rows[row]),
-                }
-                false
-            };
-            closed.extend(open.extract_if(.., ends));
-            open.extend(entries.into_iter().map(|entry| vec![entry]));
+        let rows = (0..texts.len()).map(|row| Entry::on_row(screen, row, speaks_of_ticks));
+        let rows: Vec<_> = rows.collect();
+        let lists = aligned(screen, &rows).into_iter().map(|it| Self::counted(it, screen, &texts));
+        let mut lists: Vec<_> = lists.collect();
+        for entries in boxed(&rows, &texts) {
+            let shares = |list: &Self| list.entries.iter().any(|it| entries.contains(it));
+            let is_all_boxes = |list: &Self| list.entries.iter().all(|it| it.tick.is_some());
+            let ticks: Vec<_> = entries.iter().filter_map(|entry| entry.tick).collect();
+            // A sign on some items of a list is no tick, unless others have an empty box.
+            let is_checklist = ticks.len() > 1 && ticks.iter().any(|tick| !tick.is_on)
+                || lists.iter().filter(|it| shares(it)).all(is_all_boxes);
+            if is_checklist && !lists.iter().any(|it| it.kind.is_some() && shares(it)) {
+                lists.retain(|list| !shares(list));
+                let kind = match Vec::from_iter(ticks.iter().filter(|tick| tick.is_on))[..] {
+                    _ if ticks[0].kind == TickKind::Radio => TickKind::Radio,
+                    [only] if !speaks_of_ticks => only.kind,
+                    _ => TickKind::Box,
+                };
+                lists.push(Self { entries, kind: Some(kind) });
+            }
         }
-        let lists = closed.into_iter().chain(open);
-        lists.map(|entries| Self::with_ticks(entries, screen, &texts, speaks_of_ticks)).collect()
+        let plain = lists.iter_mut().filter(|list| list.kind.is_none());
+        plain.flat_map(|list| &mut list.entries).for_each(|entry| entry.tick = None);
+        lists
     }
 
-    fn with_ticks(
-        mut entries: Vec<Entry>,
-        screen: &Screen,
-        texts: &[String],
-        speaks_of_ticks: bool,
-    ) -> Self {
+    /// `entries` as a list, which has ticks if a finder's count of them stands beside it.
+    fn counted(mut entries: Vec<Entry>, screen: &Screen, texts: &[String]) -> Self {
         let beside = [entries[0].row.checked_sub(1), Some(entries[entries.len() - 1].row + 1)];
         let count = beside.into_iter().find_map(|row| ticks_counted(texts.get(row?)?));
-        if let Some(kind) = count.map(TickKind::Counted) {
+        let kind = count.map(TickKind::Counted);
+        if let Some(kind) = kind {
             // The pointer has the first column, and the tick the second.
-            let left = entries.iter().map(|it| it.gutter.end).min().unwrap_or_default();
+            let first = entries.iter().map(|it| it.gutter.end).min().unwrap_or_default();
+            let col = first.saturating_sub(1);
             for entry in &mut entries {
-                let col = left.saturating_sub(1);
                 let is_on = !screen.rows[entry.row].cells[col].is_space();
-                entry.tick = Some(Tick { col, is_on, kind });
+                entry.tick = Some(Tick { col, is_on, kind, is_bracketed: false });
             }
-            return Self { entries, kind: Some(kind) };
         }
-        let ticks: Vec<_> = entries.iter().filter_map(|entry| entry.tick).collect();
-        let has_empty_box = ticks.iter().any(|tick| !tick.is_on);
-        if ticks.len() < entries.len() && !(has_empty_box && ticks.len() > 1) {
-            entries.iter_mut().for_each(|entry| entry.tick = None);
-            return Self { entries, kind: None };
-        }
-        entries.retain(|entry| entry.tick.is_some());
-        let kind = match Vec::from_iter(ticks.iter().filter(|tick| tick.is_on))[..] {
-            _ if ticks[0].kind == TickKind::Radio => TickKind::Radio,
-            [only] if !speaks_of_ticks => only.kind,
-            _ => TickKind::Box,
-        };
-        Self { entries, kind: Some(kind) }
+        Self { entries, kind }
     }
+}
+
+/// The runs of entries whose labels start in one column.
+fn aligned(screen: &Screen, rows: &[Vec<Entry>]) -> Vec<Vec<Entry>> {
+    let (mut open, mut closed) = (Vec::<Vec<Entry>>::new(), Vec::new());
+    for (row, mut entries) in screen.rows.iter().zip(rows.iter().cloned()) {
+        let ends = |list: &mut Vec<Entry>| {
+            let last = &list[list.len() - 1];
+            match entries.iter().position(|entry| entry.is_aligned_with(last)) {
+                Some(at) => list.push(entries.remove(at)),
+                None => return !last.may_be_followed_by(row),
+            }
+            false
+        };
+        closed.extend(open.extract_if(.., ends));
+        open.extend(entries.into_iter().map(|entry| vec![entry]));
+    }
+    closed.into_iter().chain(open).collect()
+}
+
+/// The runs of entries that have a box. They reach across headings and indents, since an item that
+/// is left out would keep its tick.
+fn boxed(rows: &[Vec<Entry>], texts: &[String]) -> Vec<Vec<Entry>> {
+    let mut lists = Vec::<Vec<Entry>>::new();
+    for entry in rows.iter().flatten().filter(|entry| entry.tick.is_some()) {
+        let goes_on = |list: &&mut Vec<Entry>| {
+            let last = &list[list.len() - 1];
+            let is_bracketed = |it: &Entry| it.tick.is_some_and(|tick| tick.is_bracketed);
+            (last.row + 1..=last.row + 1 + ROWS_BETWEEN).contains(&entry.row)
+                && last.gutter.start < entry.end
+                && entry.gutter.start < last.end
+                && is_bracketed(last) == is_bracketed(entry)
+                && !texts[last.row..entry.row].iter().any(|it| has_question_sign(unframed(it)))
+        };
+        match lists.iter_mut().rfind(goes_on) {
+            Some(list) => list.push(entry.clone()),
+            None => lists.push(vec![entry.clone()]),
+        }
+    }
+    lists
 }
 
 impl Entry {
@@ -196,7 +231,7 @@ impl Tick {
             }
             _ => return None,
         };
-        Some((Self { col: col + width / 2, is_on, kind }, width))
+        Some((Self { col: col + width / 2, is_on, kind, is_bracketed: width > 1 }, width))
     }
 }
 

@@ -64,13 +64,14 @@ impl Look {
                     offset == 0 || background(style) != background(cells[label].style),
                     Self::Background(background(style)),
                 ),
-                (is_text && offset > 0 && !is_tick, Self::Sign(ch)),
                 (is_text, Self::Foreground(style.fg)),
                 (is_text && style.bold, Self::Bold),
                 (is_text && style.italic, Self::Italic),
                 (is_text && style.underline != Underline::None, Self::Underlined),
                 (is_text && !style.dim, Self::Undimmed),
             ];
+            // A pointer keeps its column where the items are indented unevenly.
+            looks.extend((is_text && offset > 0 && !is_tick).then_some((Self::Sign(ch), 1)));
             looks.extend(own.into_iter().filter(|(has, _)| *has).map(|(_, look)| (look, offset)));
         }
         let cursor = screen.cursor.position;
@@ -118,8 +119,7 @@ impl Readings {
             let holds = |(row, col)| {
                 list.entries.iter().any(|it| it.row == row && it.gutter.contains(&col))
             };
-            list.kind.is_none()
-                && caret.is_some_and(|it| !it.is_filter() && !it.is_drawn && !holds(it.caret))
+            caret.is_some_and(|it| !it.is_filter() && !it.is_drawn && !holds(it.caret))
         };
         let lists = List::all(screen).into_iter().filter(|list| !is_plain_text(list));
         let by_looks = lists.flat_map(|list| readings_of(&list, screen));
@@ -150,7 +150,8 @@ impl Readings {
             ticks.is_some_and(|it| it.kind == TickKind::Circle && it.on[menu.selected])
         };
         let is_a_list = |cue: &Cue, menu: &Menu| {
-            menu.items.len() > 1 || cue.weight() == SURE || self.is_drawn_at(menu)
+            let is_empty_box = menu.is_ticked(0) == Some(false);
+            menu.items.len() > 1 || cue.weight() == SURE || is_empty_box || self.is_drawn_at(menu)
         };
         let mut ticked = self.only(|cue, menu| menu.ticks.is_some() && is_a_list(cue, menu));
         if ticked.winner().is_none() {
@@ -189,8 +190,11 @@ impl Readings {
     }
 
     fn earlier(&self, cue: &Cue, after: &Menu) -> Option<&Menu> {
-        let same = self.0.iter().find(|(own, it)| own == cue && overlap(&it.area, &after.area));
-        same.map(|(_, menu)| menu).filter(|_| after.items.len() > 1)
+        // A pointer may have crossed a heading, into what reads as another list.
+        let is_same_list = |before: &Menu| {
+            *cue == Cue::Drawn || after.items.len() > 1 && overlap(&before.area, &after.area)
+        };
+        self.0.iter().find(|(own, it)| own == cue && is_same_list(it)).map(|(_, menu)| menu)
     }
 
     /// The selection that these prove, which have [`moved`](Self::moved) from `earlier`.
@@ -311,4 +315,26 @@ fn menu_of(entries: &[Entry], selected: usize, kind: Option<TickKind>) -> Menu {
 fn overlap(one: &(Range<usize>, Range<usize>), other: &(Range<usize>, Range<usize>)) -> bool {
     let meet = |a: &Range<usize>, b: &Range<usize>| a.start < b.end && b.start < a.end;
     meet(&one.0, &other.0) && meet(&one.1, &other.1)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::ShownMenu;
+    use super::super::tests::screen;
+
+    #[test]
+    fn a_menu_is_listed_by_its_look() {
+        for (drawing, listed) in [
+            ("? Pick\none\n\x1b[36mtwo\x1b[m\nsix", "menu: one | >two | six"),
+            ("◆ Pick\n│ ● one\n│ ○ two", "menu: >one | two"),
+            ("? Pick\n❯◯ one\n == More ==\n\n   ◉ two", "checklist: >one | [x] two"),
+            ("✔ Name\n? Pick\n  ◉ one\n❯ ◯ two", "checklist: [x] one | >two"),
+            (" >two\n> one\n  2/2 (1)", "checklist: [x] two | >one"),
+            ("one\ntwo\nsix", ""),
+            ("\x1b[?25hone\n\x1b[31mtwo\x1b[m\nsix\nName: ", ""),
+        ] {
+            let shown = ShownMenu::read(&screen(&format!("\x1b[?25l{drawing}")));
+            assert_eq!(shown.map(|(it, _)| it.to_string()).unwrap_or_default(), listed);
+        }
+    }
 }

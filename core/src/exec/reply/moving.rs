@@ -8,6 +8,9 @@ use super::dialogue::{Dialogue, Effect};
 use crate::form::{Form, Menu, Readings, Selection, best_fit};
 use crate::{Key, KeyCode, Result, Session, hint};
 
+/// How many disabled rows in a run the selection is moved across.
+const ROWS_CROSSED: usize = 8;
+
 /// Where a menu's items are, and how its selection is told.
 pub enum Layout {
     Stacked(Selection),
@@ -93,8 +96,11 @@ impl Dialogue<'_> {
     async fn step_readings(&mut self, before: &Readings, is_forward: bool) -> Result<Readings> {
         let session = self.session;
         let moved = || before.moved(&Readings::of(&session.screen()));
-        let key = self.key_of(if is_forward { KeyCode::Down } else { KeyCode::Up });
-        self.step(&key, Effect::Visible, |_| !moved().is_empty()).await?;
+        let guess = before.guess();
+        let is_off_the_list =
+            |_: &Form| guess.as_ref().is_some_and(|it| it.read(&session.screen()).is_none());
+        let arrows = [KeyCode::Down, KeyCode::Up];
+        self.press_arrow(arrows, is_forward, |_| !moved().is_empty(), is_off_the_list).await?;
         Ok(moved())
     }
 
@@ -194,15 +200,43 @@ impl Dialogue<'_> {
 
     /// Presses an arrow key at `menu`, and returns whether that has changed it.
     async fn move_on(&mut self, layout: &Layout, menu: &Menu, is_forward: bool) -> Result<bool> {
-        let key = self.key_of(match (layout, is_forward) {
-            (Layout::Stacked(_), true) => KeyCode::Down,
-            (Layout::Stacked(_), false) => KeyCode::Up,
-            (Layout::SideBySide, true) => KeyCode::Right,
-            (Layout::SideBySide, false) => KeyCode::Left,
-        });
+        let arrows = match layout {
+            Layout::Stacked(_) => [KeyCode::Down, KeyCode::Up],
+            Layout::SideBySide => [KeyCode::Right, KeyCode::Left],
+        };
         let session = self.session;
         let has_moved = |form: &Form| layout.of(session, form).is_some_and(|now| now != *menu);
-        self.step(&key, Effect::Visible, has_moved).await
+        let is_off_the_list = |form: &Form| layout.of(session, form).is_none();
+        self.press_arrow(arrows, is_forward, has_moved, is_off_the_list).await
+    }
+
+    /// Presses the first of `arrows`, or else the second, and returns whether the selection
+    /// `has_moved`. Some lists let it rest on a disabled row, which is no item. It is then taken on
+    /// to the next item, or back if there is none.
+    async fn press_arrow(
+        &mut self,
+        arrows: [KeyCode; 2],
+        is_forward: bool,
+        has_moved: impl Fn(&Form) -> bool,
+        is_off_the_list: impl Fn(&Form) -> bool,
+    ) -> Result<bool> {
+        let [on, back] = [!is_forward, is_forward].map(|at| self.key_of(arrows[usize::from(at)]));
+        let mut crossed = 0;
+        while crossed < ROWS_CROSSED {
+            let screen = self.session.screen();
+            if self.step(&on, Effect::Visible, &has_moved).await? {
+                return Ok(true);
+            } else if !self.form.as_ref().is_some_and(&is_off_the_list) {
+                return Ok(false);
+            } else if self.session.screen() == screen {
+                break;
+            }
+            crossed += 1;
+        }
+        for _ in 0..crossed {
+            self.step(&back, Effect::Visible, |form| !is_off_the_list(form)).await?;
+        }
+        Ok(false)
     }
 
     pub fn key_of(&self, code: KeyCode) -> String {
