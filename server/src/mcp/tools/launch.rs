@@ -43,6 +43,8 @@ pub struct Launch {
     shell: Option<String>,
     /// No rc files, minimal environment
     hermetic: bool,
+    /// Keep exit codes and questions exact in each new shell: ssh, su, docker exec
+    integrate: bool,
     /// Close a session of that name first
     replace: bool,
     /// Adopt this existing tmux pane (work:1.0, %3) instead; needs socket or socket_name
@@ -65,7 +67,8 @@ impl Tool for Launch {
             || self.cwd.is_some()
             || self.size.is_some()
             || self.shell.is_some()
-            || self.hermetic;
+            || self.hermetic
+            || self.integrate;
         if adopts && (starts || self.target.is_none()) {
             return Err(Error::usage(
                 "a pane is adopted as it is, by target and socket or socket_name",
@@ -101,6 +104,7 @@ impl Tool for Launch {
                 backend: self.backend.map(|it| it.0),
                 shell: self.shell,
                 hermetic: self.hermetic,
+                integrate: self.integrate,
                 replace: self.replace,
                 ..Open::default()
             };
