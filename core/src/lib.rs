@@ -22,17 +22,17 @@ pub use exec::Outcome;
 pub use form::ShownMenu;
 pub use ready::{DecidedBy, State};
 pub use session::{
-    Before, Context, Format, OpenOptions, Page, Pointer, Printed, Sent, Session, Status,
+    Aim, Before, Context, Format, OpenOptions, Page, Pointer, Printed, Sent, Session, Status,
     Subscription, Underway, check_name,
 };
 pub use timeline::{InputSummary, Update};
 pub use ttydrive_term::stream::{Layout, common_lines, lines_lacking};
 pub use ttydrive_term::{
     CELL_PIXELS, Cell, Cleaner, Color, Colors, Cursor, CursorShape, Error, ErrorKind, Gesture,
-    Hint, HintPart, Key, KeyCode, Link, Match, Modes, Modifiers, MouseAction, MouseButton,
-    MouseEncoding, MouseEvent, MouseMode, Needle, Palette, Position, Replay, Result, Row, Screen,
-    Size, Span, Spool, Step, Style, Theme, Underline, Widths, hint, images, limits, markup,
-    text_form,
+    Hint, HintPart, Key, KeyCode, Link, Locator, Match, Modes, Modifiers, MouseAction, MouseButton,
+    MouseEncoding, MouseEvent, MouseMode, Needle, Palette, Position, Region, Replay, Resolution,
+    Result, Row, Scope, Screen, Size, Span, Spool, Step, Style, Theme, Underline, Widths, hint,
+    images, limits, markup, text_form,
 };
 
 /// The result of a task that nobody aborts. Its panic becomes the caller's.

@@ -15,6 +15,7 @@ mod hint;
 pub mod images;
 pub mod input;
 pub mod limits;
+mod locator;
 pub mod markup;
 mod pixels;
 mod screen;
@@ -32,10 +33,11 @@ pub use input::{
     Gesture, Key, KeyCode, Modes, Modifiers, MouseAction, MouseButton, MouseEncoding, MouseEvent,
     MouseMode,
 };
+pub use locator::{Locator, Resolution, Scope};
 pub use pixels::{Area, CellGrid, Pixels};
 pub use screen::{
-    Cell, Color, Colors, Cursor, CursorShape, Link, Match, Needle, Palette, Row, Screen, Span,
-    Style, Underline, compile_regex,
+    Cell, Color, Colors, Cursor, CursorShape, Link, Match, Needle, Palette, Region, Row, Screen,
+    Span, Style, Underline, compile_regex,
 };
 pub use spool::Spool;
 pub use stream::Cleaner;

@@ -69,6 +69,10 @@ pub const PAGE_LOOK_AHEAD: usize = 256 << 10;
 pub const MAX_PADDING: usize = 32 << 20;
 /// More output than this is turned into text on a thread where it holds up no other session.
 pub const LONG_OUTPUT: usize = 64 << 10;
+/// How deep locators may be nested in one another.
+pub const MAX_LOCATOR_DEPTH: usize = 32;
+/// The most matches that a result lists.
+pub const MAX_MATCHES: usize = 1000;
 
 /// How long a program may take no input at all before a send gives up.
 pub const INPUT_STALL: Duration = Duration::from_secs(10);

@@ -9,6 +9,7 @@ mod python;
 
 mod access;
 mod agents;
+mod assertions;
 #[cfg(target_os = "linux")]
 mod callers;
 mod cli;
@@ -30,6 +31,7 @@ mod leaks;
 mod leftovers;
 #[cfg(target_os = "linux")]
 mod lifecycle;
+mod locators;
 mod losses;
 mod marks;
 mod menus;

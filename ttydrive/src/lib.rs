@@ -29,6 +29,7 @@ mod capture;
 mod driver;
 pub mod folders;
 mod launcher;
+mod located;
 pub mod operation;
 pub mod operations;
 pub mod paint;
@@ -45,6 +46,7 @@ pub use backends::Backend;
 pub use builder::{Builder, command, shell};
 pub use capture::{Capture, CaptureOptions, Picture};
 pub use driver::{Closed, Driver};
+pub use located::Located;
 pub use schema::schema;
 pub use secrets::Secrets;
 pub use session::Session;
@@ -57,11 +59,11 @@ pub use ttydrive_backend_xvfb as xvfb;
 pub use ttydrive_core::os::process::{Services, Signal, Survivor};
 pub use ttydrive_core::{
     Cell, Color, Colors, Cursor, CursorShape, DecidedBy, Error, ErrorKind, Format, Gesture, Hint,
-    HintPart, InputSummary, Key, KeyCode, Link, Match, Modes, Modifiers, MouseAction, MouseButton,
-    MouseEncoding, MouseEvent, MouseMode, Needle, OpenOptions, Outcome, Page, Palette, Position,
-    Printed, Replay, Result, Row, Screen, Sent, ShownMenu, Size, Span, State, Status, Step, Style,
-    Subscription, Theme, Underline, Update, Widths, backend, check_name, hint, images, limits,
-    patterns, queue,
+    HintPart, InputSummary, Key, KeyCode, Link, Locator, Match, Modes, Modifiers, MouseAction,
+    MouseButton, MouseEncoding, MouseEvent, MouseMode, Needle, OpenOptions, Outcome, Page, Palette,
+    Position, Printed, Region, Replay, Resolution, Result, Row, Scope, Screen, Sent, ShownMenu,
+    Size, Span, State, Status, Step, Style, Subscription, Theme, Underline, Update, Widths,
+    backend, check_name, hint, images, limits, patterns, queue,
 };
 /// Screens as PNG, SVG and GIF.
 pub use ttydrive_render as render;

@@ -4,6 +4,7 @@ mod context;
 mod in_vain;
 mod input;
 mod launch;
+mod locate;
 mod options;
 mod output;
 mod pump;
@@ -20,6 +21,7 @@ use std::sync::atomic::AtomicU64;
 
 pub use context::Context;
 pub use input::{Pointer, Sent};
+pub use locate::Aim;
 pub use options::{OpenOptions, check_name};
 pub use output::{Format, Page};
 use parking_lot::MutexGuard;

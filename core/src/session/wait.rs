@@ -7,7 +7,7 @@ use tokio::time::{Instant, sleep_until, timeout_at};
 use super::{End, Session};
 use crate::backend::Exit;
 use crate::ready::timing::{PROBE_INTERVAL, SLOW_LOOK};
-use crate::{Error, ErrorKind, Match, Needle, Result, Screen, Step, hint};
+use crate::{Error, ErrorKind, Result, Screen, Step, hint};
 
 /// A check this cheap is made after every piece of output.
 const CHEAP: Duration = Duration::from_micros(100);
@@ -26,21 +26,6 @@ pub async fn look_by<T>(deadline: Instant, look: impl Future<Output = T>) -> Opt
 }
 
 impl Session {
-    /// Waits until `needle` is on the screen.
-    pub async fn wait_text(&self, needle: impl Into<Needle>, timeout: Duration) -> Result<Match> {
-        let needle = needle.into();
-        let goal = || format!("{needle} to appear");
-        self.wait_for_command(0, timeout, goal, || self.screen().find(&needle)).await
-    }
-
-    /// Waits until `needle` is not on the screen.
-    pub async fn wait_gone(&self, needle: impl Into<Needle>, timeout: Duration) -> Result<()> {
-        let needle = needle.into();
-        let goal = || format!("{needle} to go");
-        self.wait_for_command(0, timeout, goal, || (!self.screen().contains(&needle)).then_some(()))
-            .await
-    }
-
     /// Waits until `accept` likes the screen, and returns that screen. `goal` names what is waited
     /// for, in the error.
     pub async fn wait_screen(

@@ -8,7 +8,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::Framed;
-use crate::Position;
+use crate::{Position, Region};
 
 /// The images on a screen.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -26,6 +26,24 @@ impl Images {
     /// Whether none is shown and none was dropped.
     pub fn is_empty(&self) -> bool {
         self.shown.is_empty() && self.dropped.is_empty()
+    }
+
+    /// What shows of them in `region`, counted from its corner.
+    pub(crate) fn crop(&self, region: Region) -> Self {
+        let cut = |part: &Part| {
+            let CellArea { col, row, cols, rows } = part.area;
+            let kept = Region { col, row, cols, rows }.shared_with(region)?;
+            let from =
+                Position::new(part.from.col + kept.col - col, part.from.row + kept.row - row);
+            let (col, row) = (kept.col - region.col, kept.row - region.row);
+            Some(Part { area: CellArea { col, row, cols: kept.cols, rows: kept.rows }, from })
+        };
+        let shown = self.shown.iter().filter_map(|image| {
+            let parts: Vec<_> = image.parts.iter().filter_map(cut).collect();
+            let area = parts.iter().map(|part| part.area).reduce(CellArea::union)?;
+            Some(Image { area, parts, ..image.clone() })
+        });
+        Self { shown: shown.collect(), dropped: self.dropped.clone() }
     }
 }
 

@@ -1,8 +1,10 @@
 //! A screen as a value.
 
+mod found;
 mod json;
 mod links;
 mod palette;
+mod region;
 mod search;
 mod style;
 mod styled;
@@ -10,9 +12,11 @@ mod styled;
 pub use palette::{Colors, Palette};
 use std::sync::Arc;
 
+pub use found::Match;
 pub use links::Link;
+pub use region::Region;
 use schemars::JsonSchema;
-pub use search::{Match, Needle, compile_regex};
+pub use search::{Needle, compile_regex};
 use serde::{Deserialize, Serialize};
 pub use style::{Color, Style, Underline};
 pub use styled::Span;

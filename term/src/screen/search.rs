@@ -4,11 +4,9 @@ use std::fmt;
 use std::ops::Range;
 
 use regex::{Regex, RegexBuilder};
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
 
-use super::Screen;
-use crate::{Error, Position, Result};
+use super::{Match, Region, Screen};
+use crate::{Error, Result};
 
 /// Text to look for: literal, or a regular expression. Any `&str` is a literal needle.
 #[derive(Clone, Debug)]
@@ -89,18 +87,6 @@ impl fmt::Display for Needle {
     }
 }
 
-/// Where a [`Needle`] is on a screen.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[non_exhaustive]
-pub struct Match {
-    /// The text that matched.
-    pub text: String,
-    /// Its first cell.
-    pub start: Position,
-    /// Its last cell.
-    pub end: Position,
-}
-
 impl Screen {
     /// Whether `needle` is on the screen.
     pub fn contains(&self, needle: impl Into<Needle>) -> bool {
@@ -127,27 +113,19 @@ impl Screen {
         self.search(&needle.into(), usize::MAX)
     }
 
-    /// The positions that `found` covers, in reading order.
-    pub fn positions(&self, found: &Match) -> impl Iterator<Item = Position> + use<> {
-        let cols = u32::from(self.size.cols);
-        let index = |position: Position| u32::from(position.row) * cols + u32::from(position.col);
-        (index(found.start)..=index(found.end))
-            .map(move |index| Position::new((index % cols) as u16, (index / cols) as u16))
-    }
-
     fn search(&self, needle: &Needle, most: usize) -> Vec<Match> {
         // Spaces at a line's end cannot be seen, so a needle may include them or not.
         let paddings: &[Padding] = match needle {
             Needle::Text(text) if !text.ends_with(' ') => &[Padding::None],
+            Needle::Text(text) if !text.contains('\n') => &[Padding::Full],
             _ => &[Padding::None, Padding::ToCursor, Padding::Full],
         };
         for padding in paddings {
             let (text, row_starts) = self.lines(*padding);
-            let found = needle.find_in(&text).take(most).map(|range| Match {
-                start: self.cell_at(&row_starts, range.start, false),
-                end: self.cell_at(&row_starts, range.end.saturating_sub(1).max(range.start), true),
-                text: text[range].to_owned(),
-            });
+            let mut places = Places { screen: self, row_starts, row: None, cell_ends: Vec::new() };
+            let found = needle.find_in(&text).take(most);
+            let found =
+                found.map(|at| Match::new(self, text[at.clone()].to_owned(), places.of(at)));
             let found: Vec<_> = found.collect();
             if !found.is_empty() {
                 return found;
@@ -177,18 +155,43 @@ impl Screen {
         }
         (text, row_starts)
     }
+}
 
-    fn cell_at(&self, row_starts: &[usize], index: usize, right_half: bool) -> Position {
-        let row = row_starts.partition_point(|start| *start <= index).saturating_sub(1);
-        let cells = &self.rows[row].cells;
-        let mut text = String::new();
-        let col = cells.iter().position(|cell| {
-            cell.push_text(&mut text);
-            row_starts[row] + text.len() > index
-        });
-        let col =
-            col.map_or(cells.len(), |col| col + usize::from(right_half && cells[col].width == 2));
-        Position::new(col.min(cells.len() - 1) as u16, row as u16)
+/// Turns indices in a screen's text into cells.
+struct Places<'a> {
+    screen: &'a Screen,
+    row_starts: Vec<usize>,
+    /// The last row that was asked about, and the index at which each of its cells ends.
+    row: Option<usize>,
+    cell_ends: Vec<usize>,
+}
+
+impl Places<'_> {
+    /// The cells of `range` in each of its rows. An empty range has one cell.
+    fn of(&mut self, range: Range<usize>) -> Vec<Region> {
+        let (top, first) = self.cell_at(range.start);
+        let (bottom, last) = self.cell_at(range.end.saturating_sub(1).max(range.start));
+        let cells = &self.screen.rows[bottom].cells;
+        let end = cells.len().min(last + usize::from(cells[last].width.max(1)));
+        let run = |row| {
+            let start = if row == top { first } else { 0 };
+            Region::in_row(row, start..if row == bottom { end } else { cells.len() })
+        };
+        (top..=bottom).map(run).collect()
+    }
+
+    /// The row and the column.
+    fn cell_at(&mut self, index: usize) -> (usize, usize) {
+        let row = self.row_starts.partition_point(|start| *start <= index).saturating_sub(1);
+        if self.row.replace(row) != Some(row) {
+            let mut text = String::new();
+            let ends = self.screen.rows[row].cells.iter().map(|cell| {
+                cell.push_text(&mut text);
+                self.row_starts[row] + text.len()
+            });
+            self.cell_ends = ends.collect();
+        }
+        (row, self.cell_ends.partition_point(|end| *end <= index).min(self.cell_ends.len() - 1))
     }
 }
 
@@ -202,7 +205,7 @@ enum Padding {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{Replay, Size};
+    use crate::{Position, Replay, Size};
 
     #[test]
     fn needles_are_found_across_wraps_and_at_line_ends() {

@@ -14,6 +14,7 @@
 //! is async. Another thread can end a call with a [`Canceller`].
 
 mod driver;
+mod located;
 mod runtime;
 mod session;
 

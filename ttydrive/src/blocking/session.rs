@@ -209,7 +209,7 @@ impl Session {
         self.run(self.inner.close())?
     }
 
-    fn wait_time(&self) -> Duration {
+    pub(super) fn wait_time(&self) -> Duration {
         self.timeout.unwrap_or(limits::WAIT_TIMEOUT)
     }
 

@@ -40,6 +40,7 @@ operations! {
     mouse::Mouse,
     focus::Focus,
     wait::Wait,
+    find::Find,
     screen::ReadScreen,
     output::ReadOutput,
     screenshot::Screenshot,

@@ -3,13 +3,14 @@ use std::time::Duration;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::Found;
 use crate::backend::Exit;
 use crate::limits::{QUIET, WAIT_TIMEOUT};
 use crate::operation::exit_code::UNMET;
 use crate::operation::remarks::print_outcome;
-use crate::operation::{Call, CallSite, Effects, Operation, Period, Printout};
+use crate::operation::{Call, CallSite, Effects, Narrowing, Operation, Period, Printout};
 use crate::session::Session;
-use crate::{Error, Match, Needle, Outcome, Printed, Result, Screen, State, Step, hint};
+use crate::{Error, Locator, Match, Needle, Outcome, Printed, Result, Screen, State, Step, hint};
 
 /// Wait for text, quiet, a prompt, a question or the program's end
 ///
@@ -28,6 +29,10 @@ pub struct Wait {
     #[arg(long)]
     #[serde(default)]
     pub regex: bool,
+    #[allow(missing_docs)]
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub only: Narrowing,
     /// For output: look from this offset on, and print the lines up to the match. The result has
     /// the offset to go on from
     #[arg(long, value_name = "OFFSET")]
@@ -80,7 +85,7 @@ pub enum Waited {
     /// For `ready` and `input`: the last command's outcome.
     Ready(Outcome),
     /// For `text`: where it is.
-    Text(Match),
+    Text(Found),
     /// For `output`: what matched.
     Output(Printed),
     /// For `exit`: the program's code, if that is known.
@@ -98,7 +103,7 @@ impl Waited {
     /// The text that was found, if one was looked for.
     pub fn text(&self) -> Option<&str> {
         match self {
-            Self::Text(found) => Some(&found.text),
+            Self::Text(found) => Some(&found.first.text),
             Self::Output(found) => Some(&found.text),
             _ => None,
         }
@@ -112,6 +117,7 @@ impl Wait {
             until,
             text: None,
             regex: false,
+            only: Narrowing::default(),
             since: None,
             all: false,
             quiet: None,
@@ -125,74 +131,97 @@ impl Wait {
         Self { needle: Some(needle.into()), ..Self::until(until) }
     }
 
+    /// A wait for `locator` to have a match, or with [`Until::Gone`] to have none.
+    pub fn until_located(until: Until, locator: impl Into<Locator>) -> Self {
+        Self { only: locator.into().into(), ..Self::until(until) }
+    }
+
     /// The same wait, for at most `timeout`.
     #[must_use]
     pub fn within(self, timeout: Duration) -> Self {
         Self { timeout: Some(timeout.into()), ..self }
     }
 
-    fn needle(&self) -> Result<Needle> {
+    fn sought(&self) -> Result<Sought> {
+        let needless = |message: &str, instead: &str, option: &str| {
+            Err(Error::usage(message, hint![instead, ", or leave out ", Step::option(option)]))
+        };
+        let usage = |message: &str| Err(Error::usage(message, hint!["see ", Step::help("wait")]));
         if self.since.is_some() && self.until != Until::Output {
-            let hint = hint!["wait for output, or leave out ", Step::option("since")];
-            return Err(Error::usage("only a wait for output starts at an offset", hint));
-        }
-        if let Some(needle) = &self.needle {
-            return Ok(needle.clone());
+            return needless(
+                "only a wait for output starts at an offset",
+                "wait for output",
+                "since",
+            );
         }
         if self.all && !matches!(self.until, Until::Ready | Until::Input) {
-            let hint = hint!["wait for ready, or leave out ", Step::option("all")];
-            return Err(Error::usage(
-                "only a wait for a command's result has all its output",
-                hint,
-            ));
+            let message = "only a wait for a command's result has all its output";
+            return needless(message, "wait for ready", "all");
         }
-        let wants_text = matches!(self.until, Until::Text | Until::Gone | Until::Output);
-        match (self.text.as_deref(), wants_text) {
-            (None | Some(""), true) => {
-                Err(Error::usage("there is no text to wait for", "give one besides the condition"))
-            }
-            (Some(_), false) => Err(Error::usage(
-                "only text, gone and output take a text",
-                hint!["see ", Step::help("wait")],
-            )),
-            (text, _) => Needle::new(text.unwrap_or_default(), self.regex),
+        let no_text =
+            || Error::usage("there is no text to wait for", "give one besides the condition");
+        let needle = match (&self.needle, self.text.as_deref()) {
+            (Some(needle), _) => Some(needle.clone()),
+            (None, Some("")) => return Err(no_text()),
+            (None, text) => text.map(|text| Needle::new(text, self.regex)).transpose()?,
+        };
+        match (self.until, needle) {
+            (Until::Text | Until::Gone, needle) => self
+                .only
+                .applied_to(needle)?
+                .map(|it| Sought::OnScreen(it.into()))
+                .ok_or_else(no_text),
+            _ if !self.only.is_empty() => usage("only text and gone look at places on the screen"),
+            (Until::Output, needle) => needle.map(Sought::InOutput).ok_or_else(no_text),
+            (_, Some(_)) => usage("only text, gone and output take a text"),
+            (_, None) => Ok(Sought::Nothing),
         }
     }
 }
 
+enum Sought {
+    OnScreen(Box<Locator>),
+    InOutput(Needle),
+    Nothing,
+}
+
 impl Operation for Wait {
     const NAME: &str = "wait";
-    const EXAMPLE: &str = "ttydrive wait text 'Saved'\nttydrive wait output --regex 'port [0-9]+' --timeout 1m\nttydrive wait idle";
+    const EXAMPLE: &str = "ttydrive wait text 'Saved'\nttydrive wait text Quit --style inverse --within Menu\nttydrive wait output --regex 'port [0-9]+' --timeout 1m\nttydrive wait idle";
     const EFFECTS: Effects = Effects::NO_INPUT;
     const DEFAULT_TIMES: &[(&str, Duration)] = &[("quiet", QUIET), ("timeout", WAIT_TIMEOUT)];
     type Output = Waited;
 
     fn prepare(&mut self, site: &CallSite) -> Result<()> {
         self.text.as_mut().map(|text| site.expand_line(text)).transpose()?;
-        self.needle().map(drop)
+        self.sought().map(drop)
     }
 
     async fn run(self, call: Call<'_>) -> Result<Waited> {
-        let (session, needle) = (call.session()?, self.needle()?);
+        let session = call.session()?;
         let (core, timeout) = (&session.core, Period::or(self.timeout, WAIT_TIMEOUT));
         let collected = |result| {
             let outcome = session.remember(result)?;
             Ok::<_, Error>(Waited::Ready(if self.all { outcome.whole() } else { outcome }))
         };
-        Ok(match self.until {
-            Until::Text => Waited::Text(core.wait_text(needle, timeout).await?),
-            Until::Output => Waited::Output(core.wait_printed(&needle, self.since, timeout).await?),
-            Until::Gone => {
-                core.wait_gone(needle, timeout).await?;
+        Ok(match (self.sought()?, self.until) {
+            (Sought::OnScreen(locator), Until::Gone) => {
+                core.wait_unlocated(&locator, timeout).await?;
                 Waited::Reached { offset: core.offset(), screen: None }
             }
-            Until::Idle => {
+            (Sought::OnScreen(locator), _) => {
+                Waited::Text(Found::among(core.wait_located(&locator, timeout).await?))
+            }
+            (Sought::InOutput(needle), _) => {
+                Waited::Output(core.wait_printed(&needle, self.since, timeout).await?)
+            }
+            (Sought::Nothing, Until::Idle) => {
                 let screen = core.wait_idle(Period::or(self.quiet, QUIET), timeout).await?;
                 Waited::Reached { offset: core.offset(), screen: Some(screen) }
             }
-            Until::Ready => collected(core.wait_ready(timeout).await)?,
-            Until::Input => collected(core.wait_input(timeout).await)?,
-            Until::Exit => Waited::Exit {
+            (Sought::Nothing, Until::Ready) => collected(core.wait_ready(timeout).await)?,
+            (Sought::Nothing, Until::Input) => collected(core.wait_input(timeout).await)?,
+            (Sought::Nothing, _) => Waited::Exit {
                 state: State::Exited,
                 exit_code: core.wait_exit(timeout).await?.code,
             },
@@ -234,7 +263,7 @@ impl Session {
     /// Waits until `needle` is on the screen, also across a wrapped line.
     pub async fn wait_text(&self, needle: impl Into<Needle>, timeout: Duration) -> Result<Match> {
         match self.perform(Wait::until_found(Until::Text, needle).within(timeout)).await? {
-            Waited::Text(found) => Ok(found),
+            Waited::Text(found) => Ok(found.first),
             _ => unreachable!("{OTHER_RESULT}"),
         }
     }

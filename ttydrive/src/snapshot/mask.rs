@@ -1,12 +1,7 @@
 //! Leaves cells out of a comparison.
 
-use std::fmt;
-use std::str::FromStr;
-
-use serde::{Deserialize, Serialize};
-
 use crate::images::Images;
-use crate::{Cell, Colors, Cursor, Error, Needle, Position, Result, Screen, Style};
+use crate::{Cell, Colors, Cursor, Needle, Position, Region, Screen, Style};
 
 /// Cells to leave out. They count as blank, and so does a cursor among them.
 #[derive(Clone, Debug)]
@@ -16,59 +11,6 @@ pub enum Mask {
     /// A rectangle.
     Region(Region),
 }
-
-/// A rectangle of cells, written `COLUMN,ROW+COLUMNSxROWS`, or `COLUMN,ROW+COLUMNS` for one row.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
-#[serde(into = "String", try_from = "String")]
-pub struct Region {
-    /// The left column.
-    pub col: u16,
-    /// The top row.
-    pub row: u16,
-    /// The width.
-    pub cols: u16,
-    /// The height.
-    pub rows: u16,
-}
-
-impl Region {
-    pub(super) fn in_row(row: usize, cols: std::ops::Range<usize>) -> Self {
-        Self { col: cols.start as u16, row: row as u16, cols: cols.len() as u16, rows: 1 }
-    }
-
-    pub(super) fn columns(self) -> std::ops::Range<usize> {
-        usize::from(self.col)..usize::from(self.col) + usize::from(self.cols)
-    }
-}
-
-impl fmt::Display for Region {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{},{}+{}", self.col, self.row, self.cols)?;
-        if self.rows == 1 { Ok(()) } else { write!(f, "x{}", self.rows) }
-    }
-}
-
-impl FromStr for Region {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        let read = || {
-            let (start, size) = text.split_once('+')?;
-            let (col, row) = start.split_once(',')?;
-            let (cols, rows) = size.split_once(['x', 'X']).unwrap_or((size, "1"));
-            let [col, row, cols, rows] = [col, row, cols, rows].map(|it| it.parse().ok());
-            Some(Self { col: col?, row: row?, cols: cols?, rows: rows? })
-        };
-        read().filter(|region| region.cols > 0 && region.rows > 0).ok_or_else(|| {
-            Error::usage(
-                format!("{text:?} is not a region"),
-                "write COLUMN,ROW+COLUMNSxROWS, such as 70,0+10x2",
-            )
-        })
-    }
-}
-
-ttydrive_core::text_form!(Region);
 
 /// The runs of cells that `masks` cover, each within one row, and the style that each is given.
 pub fn covered(screen: &Screen, masks: &[Mask]) -> Vec<(Region, Style)> {

@@ -33,11 +33,12 @@ use std::time::Duration;
 
 use crate::{Needle, Result, limits};
 
+pub use crate::Region;
 pub use file::{Checked, Verdict, check, is_baseline, variant_for_xterm};
 #[cfg(feature = "insta")]
 #[doc(hidden)]
 pub use macros::{Site, assert_through_insta, insta};
-pub use mask::{Mask, Region};
+pub use mask::Mask;
 pub use shot::{Form, Mismatch, Pictures};
 
 /// How to compare.

@@ -37,17 +37,31 @@ impl Session {
 
     /// Uses the mouse, with `modifiers` held. Refused if the program does not listen to it.
     pub async fn mouse(&self, gesture: Gesture, modifiers: Modifiers) -> Result<Sent> {
+        let sent = self.mouse_if(gesture, modifiers, || true).await?;
+        Ok(sent.expect("the condition always holds"))
+    }
+
+    /// Like [`mouse`](Self::mouse), if `is_still_right` when the program's turn has come.
+    pub async fn mouse_if(
+        &self,
+        gesture: Gesture,
+        modifiers: Modifiers,
+        is_still_right: impl FnOnce() -> bool,
+    ) -> Result<Option<Sent>> {
         let mut burst = Burst::start(self, Duration::ZERO).await;
         let kernel = self
             .await_turn_in(|modes| modes.mouse != MouseMode::Off || modes.alternate_scroll)
             .await?;
         self.state().life().check_alive()?;
+        if !is_still_right() {
+            return Ok(None);
+        }
         let events = self.events_of(gesture, modifiers)?;
         if let Some(arrow) = self.arrow_for(gesture) {
             for _ in 0..events.len() * LINES_A_STEP {
                 burst.press(arrow).await?;
             }
-            return burst.receipt();
+            return burst.receipt().map(Some);
         }
         let cell = self.tty().and_then(|tty| tty.cell_size()).unwrap_or(CELL_PIXELS);
         events.iter().try_for_each(|event| self.check_heard(*event, cell))?;
@@ -67,7 +81,7 @@ impl Session {
                 .send(Input { bytes: &bytes, origin }, "", Some(InputSummary::Mouse(event)))
                 .await?;
         }
-        burst.receipt()
+        burst.receipt().map(Some)
     }
 
     fn events_of(&self, gesture: Gesture, modifiers: Modifiers) -> Result<Vec<MouseEvent>> {

@@ -5,8 +5,8 @@ use std::time::{Duration, Instant};
 use super::patience::{Look, Patience};
 use crate::os::probe::{Activity, KernelView, Wait};
 use crate::ready::timing::{
-    Allowance, ESCAPE_GAP, LONG_ESCAPE_GAP, ONE_KEY, OVERDUE, PROBE_INTERVAL, SLOWEST_PROBE, SPIN,
-    STARTING,
+    Allowance, ESCAPE_GAP, FRAME, LONG_ESCAPE_GAP, ONE_KEY, OVERDUE, PROBE_INTERVAL, SLOWEST_PROBE,
+    SPIN, STARTING,
 };
 use crate::{Error, Modes, Result, Session, hint};
 
@@ -65,6 +65,21 @@ impl Session {
     pub(crate) async fn await_last_reaction(&self) -> Result<()> {
         self.state().life().check_alive()?;
         self.await_turn(Next::Encoded, Duration::ZERO).await.map(drop)
+    }
+
+    /// For a look at the screen: waits until the program has dealt with earlier input and, unless it
+    /// is known to rest, has had the time for one more frame.
+    pub(crate) async fn await_frame(&self) -> Result<()> {
+        if !self.0.control.delivers_at_once() {
+            self.sync().await?;
+        }
+        let (kernel, _) = self.await_listening(Next::Encoded).await;
+        let rests = kernel.effort.threads == 1 && kernel.wait().is_some_and(Wait::is_idle);
+        if !rests && !self.has_ended() {
+            tokio::time::sleep(FRAME).await;
+            self.await_listening(Next::Encoded).await;
+        }
+        self.sync().await
     }
 
     /// For input that checks by its own means whether the program is ready: waits out `pace`, and

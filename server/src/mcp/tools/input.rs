@@ -1,9 +1,9 @@
 use rmcp::model::JsonObject;
 use schemars::JsonSchema;
 use serde::Deserialize;
-use ttydrive::operation::{Awaited, Period, Reaction, Request, one_or_many};
+use ttydrive::operation::{Awaited, Narrowing, Period, Reaction, Request, one_or_many};
 use ttydrive::operations::Until;
-use ttydrive::{Error, Key, Result, Signal, Size, hint, operations as ops};
+use ttydrive::{Error, Key, Result, Scope, Signal, Size, hint, operations as ops};
 
 use super::wait::{CONDITIONS, Wait};
 use crate::mcp::action::{Action, Afterwards};
@@ -63,6 +63,12 @@ struct Mouse {
     action: ops::GestureKind,
     /// A label to aim at
     text: Option<String>,
+    /// If the label is there twice: a text on its row
+    beside: Option<String>,
+    /// Or a text in its box
+    within: Option<Word<Scope>>,
+    /// Or its index, from 0
+    nth: Option<usize>,
     /// "col,row" from 0; two for drag; "up" or "down" for scroll
     at: Option<String>,
     #[schemars(with = "Option<String>", extend("enum" = ["left", "middle", "right"]))]
@@ -148,11 +154,13 @@ impl Input {
             true => prepared(ops::Paste { text, ..<_>::default() }),
             false => prepared(ops::Type { text, pace, ..<_>::default() }),
         });
-        let mouse = self.mouse.take().map(|Mouse { action, text, at, button, times }| {
+        let mouse = self.mouse.take().map(|mouse| {
+            let Mouse { action, text, beside, within, nth, at, button, times } = mouse;
+            let only = Narrowing { beside, within: within.map(|it| it.0), nth, ..<_>::default() };
             let at = at.iter().flat_map(|at| at.split_whitespace()).map(Into::into).collect();
             let times = times.map(u8::from);
             let then = Reaction { timeout, ..<_>::default() };
-            let mouse = ops::Mouse { action, at, text, button, times, hold: None, then };
+            let mouse = ops::Mouse { action, at, text, only, button, times, hold: None, then };
             prepared(mouse)
         });
         let learn = ops::ManagePatterns {

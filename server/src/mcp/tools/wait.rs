@@ -58,7 +58,7 @@ impl Wait {
                 all,
                 quiet,
                 timeout,
-                needle: None,
+                ..operations::Wait::until(until)
             })?,
         ))
     }

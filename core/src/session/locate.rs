@@ -1,0 +1,147 @@
+//! Waiting for what a locator finds. A wait that fails says what there was instead.
+
+use std::time::{Duration, Instant};
+
+use super::{Session, deadline, look_by};
+use crate::ready::timing::LONG_REST;
+use crate::{Error, ErrorKind, Locator, Match, Needle, Position, Result, Screen};
+
+/// The one match of a locator, where it has come to stand.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Aim<'a> {
+    /// The match.
+    pub found: Match,
+    /// Its middle.
+    pub cell: Position,
+    locator: &'a Locator,
+}
+
+impl<'a> Aim<'a> {
+    fn on(screen: &Screen, locator: &'a Locator) -> Result<Option<Self>> {
+        let resolved = locator.resolve(screen)?;
+        let aim = |it: &Match| Self { found: it.clone(), cell: resolved.middle_of(it), locator };
+        Ok(resolved.only()?.map(aim))
+    }
+
+    /// Whether `screen` would give the same aim.
+    pub fn holds_on(&self, screen: &Screen) -> bool {
+        matches!(Self::on(screen, self.locator), Ok(Some(now)) if now.cell == self.cell)
+    }
+}
+
+impl Session {
+    /// Waits until `needle` is on the screen.
+    pub async fn wait_text(&self, needle: impl Into<Needle>, timeout: Duration) -> Result<Match> {
+        Ok(self.wait_located(&Locator::text(needle), timeout).await?.swap_remove(0))
+    }
+
+    /// Waits until `needle` is not on the screen.
+    pub async fn wait_gone(&self, needle: impl Into<Needle>, timeout: Duration) -> Result<()> {
+        self.wait_unlocated(&Locator::text(needle), timeout).await
+    }
+
+    /// Waits until `locator` has a match, and returns all that it has then.
+    pub async fn wait_located(&self, locator: &Locator, timeout: Duration) -> Result<Vec<Match>> {
+        locator.check()?;
+        let look = || Some(self.located(locator)).filter(|matches| !matches.is_empty());
+        let waited = self.wait_for_command(0, timeout, || format!("{locator} to appear"), look);
+        waited.await.map_err(|error| self.explained(error, locator))
+    }
+
+    /// Waits until `locator` has no match.
+    pub async fn wait_unlocated(&self, locator: &Locator, timeout: Duration) -> Result<()> {
+        locator.check()?;
+        let look = || self.located(locator).is_empty().then_some(());
+        let waited = self.wait_for_command(0, timeout, || format!("{locator} to go"), look);
+        waited.await.map_err(|error| self.explained(error, locator))
+    }
+
+    /// Waits until `locator` has one match that stays in its place from one frame to the next, for
+    /// at most `timeout` from `started`. Several matches are refused, unless they pass.
+    pub async fn aim<'a>(
+        &self,
+        locator: &'a Locator,
+        started: Instant,
+        timeout: Duration,
+    ) -> Result<Aim<'a>> {
+        locator.check()?;
+        let left = || timeout.saturating_sub(started.elapsed());
+        let goal = || format!("{locator} to appear");
+        loop {
+            let look = || Aim::on(&self.screen(), locator).transpose();
+            let seen = match self.wait_for_command(0, left(), goal, look).await {
+                Err(error) if error.kind == ErrorKind::Timeout => {
+                    Err(self.timed_out(&goal(), timeout))
+                }
+                seen => seen,
+            };
+            let seen = seen.map_err(|error| self.explained(error, locator))?;
+            self.catch_up(left()).await;
+            match seen {
+                Ok(aim) if aim.holds_on(&self.screen()) => return Ok(aim),
+                Ok(_) => {}
+                Err(_) => {
+                    // A dialog that is closing may still show the same label.
+                    let clears = || Aim::on(&self.screen(), locator).ok().map(drop);
+                    _ = self.wait_for(left().min(LONG_REST), String::new, clears).await;
+                    Aim::on(&self.screen(), locator)?;
+                }
+            }
+            if left().is_zero() {
+                return Err(self.timed_out(&format!("{locator} to stay in one place"), timeout));
+            }
+        }
+    }
+
+    /// Waits until the program has dealt with earlier input and `look` gives a value, so that the
+    /// screen from before that input decides nothing. With `must_stay`, it has to give one for the
+    /// next frame too, so that a screen that is half drawn decides nothing either.
+    pub async fn wait_shown<T>(
+        &self,
+        goal: &str,
+        timeout: Duration,
+        must_stay: bool,
+        mut look: impl FnMut(&Screen) -> Option<T>,
+    ) -> Result<T> {
+        let started = Instant::now();
+        let left = || timeout.saturating_sub(started.elapsed());
+        let mut check = || look(&self.screen());
+        let mut has_held = !must_stay || check().is_some();
+        loop {
+            self.catch_up(left()).await;
+            if has_held && let Some(seen) = check() {
+                return Ok(seen);
+            }
+            let is_last_try = left().is_zero() && has_held;
+            match self.wait_for_command(0, left(), || goal.to_owned(), &mut check).await {
+                Err(error) if error.kind != ErrorKind::Timeout => return Err(error),
+                Ok(seen) if !must_stay => return Ok(seen),
+                Ok(_) if !is_last_try => has_held = true,
+                _ => return Err(self.timed_out(goal, timeout)),
+            }
+        }
+    }
+
+    /// Gives the program the time to draw what earlier input asked for. One that is busy gets no
+    /// more than it would from the next input.
+    pub async fn catch_up(&self, timeout: Duration) {
+        // A backend that has failed shows in the wait that follows.
+        _ = look_by(deadline(timeout), self.await_frame()).await;
+    }
+
+    /// `error`, from a wait for `locator`, with what the screen has of it or near it.
+    pub fn explained(&self, mut error: Error, locator: &Locator) -> Error {
+        if matches!(error.kind, ErrorKind::Timeout | ErrorKind::Unmet)
+            && let Ok(resolved) = locator.resolve(&self.screen())
+        {
+            error.message += &format!("\n{}", resolved.explain());
+        }
+        error
+    }
+
+    /// The matches of a locator that has been checked.
+    fn located(&self, locator: &Locator) -> Vec<Match> {
+        locator.resolve(&self.screen()).map(|it| it.matches).unwrap_or_default()
+    }
+}

@@ -1,0 +1,76 @@
+//! Assertions on the last command's output and exit code, which do not wait.
+
+use std::time::Duration;
+
+use super::Met;
+use super::claim::{Wording, unmet};
+use crate::session::Session;
+use crate::{Error, Format, Result, Step, hint};
+
+/// The most lines of output that a failure shows, and the most characters of each.
+const SHOWN: (usize, usize) = (20, 200);
+
+pub async fn has_output(session: &Session, wanted: &Wording) -> Result<Met> {
+    let (output, _) = last_command(session).await?;
+    if let Some(text) = wanted.find_in(&output) {
+        return Ok(Met::Output { text: text.to_owned() });
+    }
+    let claim = if wanted.is_whole { "is not exactly" } else { "has no" };
+    let mut message = format!("the output {claim} {}; it is", wanted.written);
+    let lines: Vec<_> = output.lines().collect();
+    let skipped = lines.len().saturating_sub(SHOWN.0);
+    message += &match (lines.len(), skipped) {
+        (0, _) => " empty".to_owned(),
+        (_, 0) => ":".to_owned(),
+        _ => format!(", after {skipped} more lines:"),
+    };
+    for line in &lines[skipped..] {
+        let end = line.char_indices().nth(SHOWN.1).map_or(line.len(), |(end, _)| end);
+        message += &format!("\n  > {}{}", &line[..end], if end < line.len() { "…" } else { "" });
+    }
+    Err(unmet(message))
+}
+
+pub async fn has_code(session: &Session, wanted: u8) -> Result<Met> {
+    match last_command(session).await?.1 {
+        Some(code) if code == i32::from(wanted) => Ok(Met::Code { exit_code: code }),
+        Some(code) => Err(unmet(format!("the exit code is {code}, not {wanted}"))),
+        // Not `Unmet`, which would let `! expect code 0` pass on no evidence.
+        None => Err(Error::refused(
+            "the last command has no known exit code",
+            hint![
+                "let it finish with ",
+                WaitReady,
+                "; in a nested shell, run ",
+                Integrate,
+                " first"
+            ],
+        )),
+    }
+}
+
+/// The last command's output, and its exit code if that is known.
+async fn last_command(session: &Session) -> Result<(String, Option<i32>)> {
+    let last = session.last_outcome();
+    let exit = if session.has_ended() {
+        Some(session.core.wait_exit(Duration::ZERO).await?)
+    } else {
+        None
+    };
+    match (last, exit) {
+        (Some(last), exit) => Ok((last.output, exit.map_or(last.exit_code, |exit| exit.code))),
+        (None, Some(exit)) => Ok((session.output(0, None, Format::Clean).output, exit.code)),
+        (None, None) => Err(Error::refused(
+            "no command has given a result in this session",
+            hint![
+                "use ",
+                Exec,
+                " or ",
+                Step::command("wait exit"),
+                " first, or ",
+                Step::command("wait output"),
+                " for a program that goes on"
+            ],
+        )),
+    }
+}
