@@ -18,18 +18,7 @@ pub fn screens(expected: &Screen, actual: &Screen) -> Vec<String> {
     if expected.size != actual.size {
         lines.push(format!("size: expected {}, found {}", expected.size, actual.size));
     }
-    let [old, new] = [expected, actual].map(Screen::text);
-    let [old, new] = [&old, &new].map(|text| text.lines().collect::<Vec<_>>());
-    let deadline = Some(std::time::Instant::now() + DIFF_TIME);
-    let mut rows = Vec::new();
-    for change in capture_diff_slices_deadline(Algorithm::Myers, &old, &new, deadline) {
-        let (tag, removed, added) = change.as_tag_tuple();
-        if tag != DiffTag::Equal {
-            rows.extend(removed.map(|row| format!("-{row:>3} | {}", old[row])));
-            rows.extend(added.map(|row| format!("+{row:>3} | {}", new[row])));
-        }
-    }
-    lines.extend(shortened(rows));
+    lines.extend(shortened(changed_rows(&expected.text(), &actual.text())));
     let rows = expected.rows.iter().zip(&actual.rows).enumerate();
     lines.extend(shortened(rows.flat_map(|(row, (old, new))| restyled(row, old, new)).collect()));
     if expected.cursor != actual.cursor {
@@ -37,6 +26,38 @@ pub fn screens(expected: &Screen, actual: &Screen) -> Vec<String> {
         lines.push(format!("cursor: expected {old}, found {new}"));
     }
     lines
+}
+
+/// The rows that were removed and added. None that is the same in both texts is among them.
+fn changed_rows(old: &str, new: &str) -> Vec<String> {
+    let texts = [old, new].map(|text| text.lines().collect::<Vec<_>>());
+    let height = texts[0].len().max(texts[1].len());
+    let [old, new] =
+        texts.each_ref().map(|rows| [&rows[..], &vec![""; height - rows.len()]].concat());
+    let deadline = Some(std::time::Instant::now() + DIFF_TIME);
+    // Each change is its side, 0 for the old text, and its row.
+    let diff = |first: usize, old: &[&str], new: &[&str]| {
+        let changes = capture_diff_slices_deadline(Algorithm::Myers, old, new, deadline);
+        let changes =
+            changes.iter().map(|it| it.as_tag_tuple()).filter(|it| it.0 != DiffTag::Equal);
+        let rows = changes.flat_map(|(_, removed, added)| {
+            removed.map(move |row| (0, first + row)).chain(added.map(move |row| (1, first + row)))
+        });
+        Vec::from_iter(rows.filter(|(side, row): &(usize, usize)| *row < texts[*side].len()))
+    };
+    let is_same = |row: usize| old[row] == new[row];
+    let mut changes = diff(0, &texts[0], &texts[1]);
+    // The shortest diff may move a blank row past one that has stayed where it was.
+    if changes.iter().any(|(_, row)| is_same(*row)) {
+        let rows = Vec::from_iter(0..height);
+        let stretches = rows.chunk_by(|one, next| is_same(*one) == is_same(*next));
+        let stretches = stretches.map(|rows| rows[0]..rows[0] + rows.len());
+        changes = stretches.flat_map(|it| diff(it.start, &old[it.clone()], &new[it])).collect();
+    }
+    let line = |(side, row): (usize, usize)| {
+        format!("{}{row:>3} | {}", ["-", "+"][side], texts[side][row])
+    };
+    changes.into_iter().map(line).collect()
 }
 
 fn restyled(row: usize, expected: &Row, actual: &Row) -> Vec<String> {
@@ -133,5 +154,36 @@ fn color([_, red, green, blue]: [u8; 4]) -> String {
     match (0..16).find(|index| Color::palette(*index) == [red, green, blue]) {
         Some(index) => format!("{} ({hex})", Color::Indexed(index)),
         None => hex.to_string(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::changed_rows;
+
+    fn changes(old: &str, new: &str) -> String {
+        let [old, new] = [old, new].map(|rows| rows.replace(',', "\n"));
+        changed_rows(old.trim_end(), new.trim_end()).join(",").replace(' ', "")
+    }
+
+    #[test]
+    fn only_what_changed_is_listed() {
+        assert_eq!(changes("top,,same,X,end", "top,Y,same,,end"), "-1|,+1|Y,-3|X,+3|");
+        assert_eq!(changes("top,,same,X", "top,Y,same,"), "-1|,+1|Y,-3|X");
+        assert_eq!(changes("a,b,c", "new,a,b,c"), "+0|new");
+    }
+
+    #[test]
+    fn any_difference_is_listed_and_no_row_that_stayed() {
+        let rows =
+            |number: usize| (0..4).map(move |row| ["", "a", "b"][number / 3_usize.pow(row) % 3]);
+        for (old, new) in (0..81).flat_map(|old| (0..81).map(move |new| (old, new))) {
+            let [before, after] = [old, new].map(|it| Vec::from_iter(rows(it)));
+            let listed = changes(&before.join(","), &after.join(","));
+            assert_eq!(listed.is_empty(), old == new, "{before:?} {after:?}");
+            for row in (0..4).filter(|row| before[*row] == after[*row]) {
+                assert!(!listed.contains(&format!("{row}|")), "{before:?} {after:?}: {listed}");
+            }
+        }
     }
 }
