@@ -1,5 +1,7 @@
 //! Pictures of a terminal.
 
+use crate::Region;
+
 /// The part of a display to capture.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Area {
@@ -23,6 +25,26 @@ pub struct Pixels {
     pub grid: Option<CellGrid>,
     /// The terminal and font that drew it, with their versions. Empty for ttydrive's renderer.
     pub drawn_by: String,
+}
+
+impl Pixels {
+    /// The part that shows the cells of `region`. `None` if it is not known where those lie, or if
+    /// they are not all in the picture.
+    pub fn crop(&self, region: Region) -> Option<Self> {
+        let grid = self.grid?;
+        let left = grid.left + u32::from(region.col) * grid.cell_width;
+        let top = grid.top + u32::from(region.row) * grid.cell_height;
+        let width = u32::from(region.cols) * grid.cell_width;
+        let height = u32::from(region.rows) * grid.cell_height;
+        if left + width > self.width || top + height > self.height {
+            return None;
+        }
+        let lines = self.data.chunks(self.width as usize).skip(top as usize).take(height as usize);
+        let data =
+            lines.flat_map(|line| &line[left as usize..][..width as usize]).copied().collect();
+        let grid = Some(CellGrid { left: 0, top: 0, ..grid });
+        Some(Self { width, height, data, grid, drawn_by: self.drawn_by.clone() })
+    }
 }
 
 impl std::fmt::Debug for Pixels {

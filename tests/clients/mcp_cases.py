@@ -102,6 +102,15 @@ async def vim_edits_a_file(agent: Agent) -> None:
     assert Path("my notes.txt").read_text() == "C-c; -\n"
 
 
+async def one_of_two_labels_is_clicked(agent: Agent) -> None:
+    await agent.call("terminal_launch", command="dialog --no-label Drop --yesno 'Drop it?' 7 30")
+    await agent.call("terminal_wait", text="Yes", timeout=LONG)
+    click = {"action": "click", "text": "Drop"}
+    await agent.fails("terminal_input", "2 matches", "beside, within or nth", mouse=click)
+    ended = await agent.input(mouse={**click, "beside": "Yes"}, until="exit")
+    assert ended["exit_code"] == 1, ended
+
+
 async def pdb_finds_a_bug(agent: Agent) -> None:
     Path("bug.py").write_text("def mean(xs):\n    return sum(xs) / len(xs)\nmean([])\n")
     await agent.shell()

@@ -88,6 +88,11 @@ def results_fit_the_schema() -> None:
         assert call("wait", until=until, text="bold", timeout=LONG)["text"] == "bold"
     assert call("wait", until="ready", timeout=LONG)["exit_code"] == 0
     assert call("expect", what="style", text="bold", style=["bold"])["text"] == "bold"
+    chain = {"of": {"text": "bold", "last": True}, "style": ["bold"], "within": "0,0+80x24"}
+    assert call("find", locator=chain)["matches"][0]["style"] == {"bold": True}
+    assert call("expect", what="count", locator=chain, value=["1"])["count"] == 1
+    assert call("expect", what="bell", text="0") == {"bells": 0}
+    assert call("expect", what="cursor", text="visible")["cursor"]["shape"] == "block"
     call("wait", until="gone", text="never")
     call("resize", size={"cols": 60, "rows": 20})
     call("wait", until="idle")

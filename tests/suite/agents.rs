@@ -14,6 +14,7 @@ mod mcp {
         only_named_sessions_outlive_their_client,
     );
     cases!("mcp_cases.py" on Pty:
+        one_of_two_labels_is_clicked,
         tools_are_few_small_and_described,
         long_output_is_cut_and_can_be_paged,
         waits_report_progress_and_can_be_cancelled,

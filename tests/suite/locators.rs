@@ -3,7 +3,9 @@
 use std::time::Duration;
 
 use serde_json::json;
-use ttydrive::{Backend, ErrorKind, Locator, Result, Scope, Session};
+use ttydrive::limits::QUIET;
+use ttydrive::operations::Screenshot;
+use ttydrive::{Backend, ErrorKind, Locator, Result, Scope, Session, render};
 
 use crate::lab::{Lab, PATIENCE, repository};
 
@@ -11,6 +13,7 @@ conformance!(
     one_of_many_buttons_is_clicked_in_textual,
     two_labels_are_refused_and_nothing_is_sent,
     a_click_goes_by_the_screen_that_earlier_input_brings,
+    a_screenshot_of_a_box_is_the_same_wherever_that_is,
 );
 
 /// A Textual app with a pane in each of these border styles.
@@ -76,6 +79,27 @@ async fn a_click_goes_by_the_screen_that_earlier_input_brings(lab: Lab) -> Resul
     app.press("x").await?;
     go.click().await?;
     assert_eq!(lab.got(&app).await?, expected);
+    Ok(())
+}
+
+async fn a_screenshot_of_a_box_is_the_same_wherever_that_is(lab: Lab) -> Result<()> {
+    let mut pictures = Vec::new();
+    for place in ["2", "9"] {
+        let app =
+            lab.run(&["dialog", "--begin", place, place, "--msgbox", "Saved", "7", "30"]).await?;
+        app.get_by_text("OK").timeout(PATIENCE).wait().await?;
+        app.wait_idle(QUIET, PATIENCE).await?;
+        for name in ["a.png", "a.svg"] {
+            let (file, within) = (Some(lab.path(name)), Some("Saved".into()));
+            app.perform(Screenshot { file, within, ..Screenshot::default() }).await?;
+        }
+        pictures.push((
+            render::decode_png(&std::fs::read(lab.path("a.png")).unwrap())?,
+            lab.read("a.svg"),
+        ));
+    }
+    let (png, svg) = &pictures[0];
+    assert!(pictures[0] == pictures[1] && png.width < 400 && svg.contains("Saved"), "{png:?}");
     Ok(())
 }
 

@@ -1,12 +1,13 @@
 use std::path::Path;
+use std::time::{Duration, Instant};
 
 use ttydrive_core::os::files;
 
-use crate::backend::Area;
+use crate::backend::{Area, Pixels};
 use crate::images::DroppedImage;
 use crate::render::{self, RenderOptions, Rendered};
 use crate::session::Session;
-use crate::{Error, Result, hint};
+use crate::{Error, Region, Result, Scope, Screen, hint};
 
 /// How to picture a session.
 #[derive(Clone, Debug, Default)]
@@ -16,6 +17,8 @@ pub struct CaptureOptions {
     pub render: RenderOptions,
     /// The part of the display, where a real terminal draws it.
     pub area: Area,
+    /// Only these cells, such as the [`area`](crate::Match::area) of a locator's match.
+    pub region: Option<Region>,
 }
 
 /// An encoded picture.
@@ -84,13 +87,42 @@ async fn pixels(session: &Session, options: &CaptureOptions) -> Result<Rendered>
                 hint!["give them to ", Open, ", or save an SVG"],
             ))
         }
-        Some(pixels) => Ok(Rendered { pixels, missing: Vec::new() }),
+        Some(pixels) => {
+            Ok(Rendered { pixels: cropped(pixels, options.region)?, missing: Vec::new() })
+        }
         None if options.area == Area::Display => Err(Error::usage(
             format!("the {} backend has no display", session.backend()),
             "use the xvfb backend, or capture only the terminal",
         )),
-        None => render::render(&session.screen(), &options.render),
+        None => render::render(&screen(session, options.region)?, &options.render),
     }
+}
+
+/// The one region that `scope` stands for, once it is there and stays in its place.
+pub async fn region_of(session: &Session, scope: &Scope, timeout: Duration) -> Result<Region> {
+    let locator = scope.clone().into();
+    let region = session.core.aim(&locator, Instant::now(), timeout).await?.found.area();
+    if region.cols < 2 {
+        let message = format!("the region {region} is too narrow to stand as a screen");
+        return Err(Error::usage(message, "take at least two columns"));
+    }
+    Ok(region)
+}
+
+fn screen(session: &Session, region: Option<Region>) -> Result<Screen> {
+    let screen = session.screen();
+    let Some(region) = region else { return Ok(screen) };
+    screen.crop(region).ok_or_else(|| outside(region))
+}
+
+pub fn cropped(pixels: Pixels, region: Option<Region>) -> Result<Pixels> {
+    let Some(region) = region else { return Ok(pixels) };
+    pixels.crop(region).ok_or_else(|| outside(region))
+}
+
+fn outside(region: Region) -> Error {
+    let message = format!("the region {region} is not in the picture");
+    Error::usage(message, "give cells of the terminal's own window, from 0")
 }
 
 pub async fn png(session: &Session, options: &CaptureOptions) -> Result<Picture> {
@@ -108,7 +140,7 @@ pub async fn screenshot(
         Some("png") => png(session, options).await?,
         Some("svg") => {
             session.refresh().await?;
-            let screen = session.screen();
+            let screen = screen(session, options.region)?;
             let bytes = render::svg(&screen, &options.render)?.into_bytes();
             let missing = render::render(&screen, &options.render)?.missing;
             Picture { bytes, missing, dropped_images: screen.images.dropped.into_iter().collect() }

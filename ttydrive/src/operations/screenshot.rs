@@ -1,4 +1,5 @@
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
@@ -7,9 +8,10 @@ use serde::{Deserialize, Serialize};
 
 use crate::backend::Area;
 use crate::images::DroppedImage;
+use crate::limits::WAIT_TIMEOUT;
 use crate::operation::values::render_options;
-use crate::operation::{Call, CallSite, Effects, Operation, Printout, ThemeChoice};
-use crate::{CaptureOptions, Picture, Result, capture};
+use crate::operation::{Call, CallSite, Effects, Operation, Period, Printout, ThemeChoice};
+use crate::{CaptureOptions, Error, Locator, Picture, Result, Scope, Step, capture, hint};
 
 /// Save the screen as a PNG or SVG
 ///
@@ -30,6 +32,14 @@ pub struct Screenshot {
     /// xvfb: the whole display, not only the terminal's window
     #[arg(long, alias = "full")]
     pub display: bool,
+    /// Only a region such as 0,2+40x10, or the box that is drawn around a text
+    #[arg(long, value_name = "REGION|TEXT", value_parser = str::parse::<Scope>)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub within: Option<Scope>,
+    /// How long to wait for that box
+    #[arg(long)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub timeout: Option<Period>,
 }
 
 /// A picture that was taken.
@@ -50,23 +60,45 @@ pub struct Saved {
     pub png: Option<String>,
 }
 
+impl Screenshot {
+    fn check(&self) -> Result<()> {
+        let Some(scope) = &self.within else { return Ok(()) };
+        if self.display {
+            let hint = hint!["give ", Step::option("display"), " or ", Step::option("within")];
+            return Err(Error::usage(
+                "a picture cannot be both the whole display and a part",
+                hint,
+            ));
+        }
+        Locator::from(scope.clone()).check()
+    }
+}
+
 impl Operation for Screenshot {
     const NAME: &str = "screenshot";
     const EXAMPLE: &str =
         "ttydrive screenshot htop.png\nttydrive screenshot --theme light --font-size 20 htop.svg";
     const EFFECTS: Effects = Effects::NO_INPUT;
+    const DEFAULT_TIMES: &[(&str, Duration)] = &[("timeout", WAIT_TIMEOUT)];
     type Output = Saved;
 
     fn prepare(&mut self, site: &CallSite) -> Result<()> {
+        self.check()?;
         ThemeChoice::prepare(&mut self.theme, site)?;
         self.file.as_mut().map_or(Ok(()), |file| site.resolve(file))
     }
 
     async fn run(self, call: Call<'_>) -> Result<Saved> {
-        let session = call.session()?;
+        self.check()?;
+        let (session, timeout) = (call.session()?, Period::or(self.timeout, WAIT_TIMEOUT));
+        let region = match &self.within {
+            Some(scope) => Some(capture::region_of(&session, scope, timeout).await?),
+            None => None,
+        };
         let options = CaptureOptions {
             render: render_options(self.theme.as_ref(), session.theme(), self.font_size)?,
             area: if self.display { Area::Display } else { Area::Window },
+            region,
         };
         let picture = match &self.file {
             Some(file) => capture::screenshot(&session, file, &options).await?,
