@@ -24,10 +24,19 @@ pub fn named_in(line: &str) -> impl Iterator<Item = Range<usize>> {
         );
         Regex::new(&all).expect("it is valid")
     });
-    // Most commands have none of these, and are spared the time that compiling it takes.
-    let may_have = line.contains(['=', ':']) || line.contains("--");
-    let found = may_have.then(|| SECRET.captures_iter(line)).into_iter().flatten();
+    // Most commands are spared the time that compiling it takes.
+    let found = may_name_one(line).then(|| SECRET.captures_iter(line)).into_iter().flatten();
     found.filter_map(|groups| Some(groups.iter().skip(1).flatten().next()?.range()))
+}
+
+/// False if [`named_in`] would find nothing in `line`. It needs no expression, so it is quick.
+pub fn may_name_one(line: &str) -> bool {
+    const PARTS: [&str; 9] =
+        ["token", "secret", "pass", "credential", "key", "auth", "pat", "_pwd", "://"];
+    (line.contains(['=', ':']) || line.contains("--")) && {
+        let line = line.to_ascii_lowercase();
+        PARTS.iter().any(|part| line.contains(part))
+    }
 }
 
 /// `text` with [`STAND_IN`] at each of `places`, which are in order.

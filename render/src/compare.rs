@@ -48,6 +48,8 @@ pub struct Difference {
     pub bounds: PixelRect,
     /// The expected and the actual width and height, if they are not the same.
     pub size_mismatch: Option<((u32, u32), (u32, u32))>,
+    /// The cells in which they lie. Neighbours in a row are joined.
+    pub areas: Vec<PixelRect>,
     /// The actual picture, faded, with differing pixels in yellow, their cells framed in pink, and
     /// ignored areas in blue.
     pub image: Pixels,
@@ -87,11 +89,13 @@ pub fn compare(
         (left, top, right, bottom) = (left.min(x), top.min(y), right.max(x), bottom.max(y));
     });
     let fits = u64::from(width) * u64::from(height) <= crate::MAX_PIXELS;
-    (pixels > 0).then(|| Difference {
+    let areas = if pixels > 0 { pair.changed_cells() } else { return None };
+    Some(Difference {
         pixels,
         bounds: PixelRect { x: left, y: top, width: right - left + 1, height: bottom - top + 1 },
         size_mismatch: (sizes.0 != sizes.1).then_some(sizes),
-        image: pair.image(if fits { (width, height) } else { sizes.1 }),
+        image: pair.image(if fits { (width, height) } else { sizes.1 }, &areas),
+        areas,
     })
 }
 
@@ -134,7 +138,32 @@ impl Pair<'_> {
         }
     }
 
-    fn image(&self, (width, height): (u32, u32)) -> Pixels {
+    fn changed_cells(&self) -> Vec<PixelRect> {
+        let grid = self.actual.grid.or(self.expected.grid);
+        let grid = grid.filter(|grid| grid.cell_width > 0 && grid.cell_height > 0).unwrap_or(TILES);
+        let (mut cells, mut latest) = (BTreeSet::new(), None);
+        self.for_each_change(|x, y| {
+            let cell = (
+                cell_start(y, grid.top, grid.cell_height),
+                cell_start(x, grid.left, grid.cell_width),
+            );
+            if latest.replace(cell) != Some(cell) {
+                cells.insert(cell);
+            }
+        });
+        let mut areas = Vec::<PixelRect>::new();
+        for (y, x) in cells {
+            match areas.last_mut().filter(|last| (last.y, last.x + last.width) == (y, x)) {
+                Some(last) => last.width += grid.cell_width,
+                None => {
+                    areas.push(PixelRect { x, y, width: grid.cell_width, height: grid.cell_height })
+                }
+            }
+        }
+        areas
+    }
+
+    fn image(&self, (width, height): (u32, u32), cells: &[PixelRect]) -> Pixels {
         let data = vec![FADED_TO; width as usize * height as usize];
         let grid = self.actual.grid.or(self.expected.grid);
         let mut image = Pixels { width, height, data, grid, drawn_by: String::new() };
@@ -147,24 +176,13 @@ impl Pair<'_> {
             paint(&mut image, *rect, |x, y| blend(faded(x, y), IGNORED, OPAQUE / 2));
         }
 
-        let grid = grid.filter(|grid| grid.cell_width > 0 && grid.cell_height > 0).unwrap_or(TILES);
-        let (mut cells, mut latest) = (BTreeSet::new(), None);
-        self.for_each_change(|x, y| {
-            let cell = (
-                cell_start(x, grid.left, grid.cell_width),
-                cell_start(y, grid.top, grid.cell_height),
-            );
-            if latest.replace(cell) != Some(cell) {
-                cells.insert(cell);
-            }
-        });
         // Each cell is painted over with a border and then restored, which leaves one frame around
         // each group of neighbours.
-        let grown = |&(x, y): &(u32, u32), by: u32| PixelRect {
+        let grown = |&PixelRect { x, y, width, height }: &PixelRect, by: u32| PixelRect {
             x: x.saturating_sub(by),
             y: y.saturating_sub(by),
-            width: grid.cell_width + by + by.min(x),
-            height: grid.cell_height + by + by.min(y),
+            width: width + by + by.min(x),
+            height: height + by + by.min(y),
         };
         cells.iter().for_each(|cell| paint(&mut image, grown(cell, 1 + FRAME_WIDTH), |_, _| FRAME));
         cells.iter().for_each(|cell| paint(&mut image, grown(cell, 1), faded));

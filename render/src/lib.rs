@@ -25,6 +25,7 @@ mod metrics;
 mod palette;
 mod png;
 mod raster;
+mod sketch;
 mod svg;
 
 pub use self::compare::{Difference, PixelRect, compare};
@@ -32,6 +33,7 @@ pub use self::gif::GifWriter;
 pub use self::metrics::{FONT_SIZES, MAX_PIXELS};
 pub use self::png::{decode_png, encode_png};
 pub use self::raster::{Rendered, render};
+pub use self::sketch::{Sketch, Sketchbook};
 pub use self::svg::svg;
 pub use ttydrive_term::Theme;
 

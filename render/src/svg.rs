@@ -118,10 +118,10 @@ fn write_text(file: &mut String, cells: &[Cell]) {
     file.push_str(&markup::escape(&text));
 }
 
-/// As a `path` element.
-impl fmt::Display for Layer {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(r#"<path d=""#)?;
+impl Layer {
+    /// Its outline in the notation of SVG.
+    pub fn path_data(&self) -> String {
+        let mut data = String::new();
         for command in &self.path {
             let (letter, points): (char, &[Point]) = match *command {
                 Command::MoveTo(to) => ('M', &[to]),
@@ -130,13 +130,20 @@ impl fmt::Display for Layer {
                 Command::CurveTo(first, second, to) => ('C', &[first, second, to]),
                 Command::Close => ('Z', &[]),
             };
-            f.write_char(letter)?;
+            data.push(letter);
             for (index, value) in points.iter().flat_map(|point| [point.x, point.y]).enumerate() {
                 let space = if index == 0 { "" } else { " " };
-                write!(f, "{space}{}", (value * 100.0).round() / 100.0)?;
+                _ = write!(data, "{space}{}", (value * 100.0).round() / 100.0);
             }
         }
-        f.write_char('"')?;
+        data
+    }
+}
+
+/// As a `path` element.
+impl fmt::Display for Layer {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, r#"<path d="{}""#, self.path_data())?;
         if let Some(color) = self.color {
             write!(f, r##" fill="#{color:06x}""##)?;
         }

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use ttydrive::operation::{Call, CallSite, Printout, Response, SessionUse};
 use ttydrive::operations::{Expect, Subject};
+use ttydrive::trace::Cue;
 use ttydrive::{Driver, Error, Result, Secrets, Step};
 use ttydrive_core::os::files;
 
@@ -123,6 +124,7 @@ async fn run_line(
 ) -> Ending {
     let (request, session) = (&*line.request, line.session_name());
     line.named_secrets.iter().for_each(|secret| secrets.learn_named(secret, session));
+    driver.cue(Cue { line: line.number, text: line.shown.clone(), must_fail: line.must_fail });
     let mut response = match request.perform(Call::OnDriver(driver, line.session.as_deref())).await
     {
         Ok(response) => response,

@@ -43,6 +43,13 @@ pub const TIMELINE_RESOLUTION: Duration = Duration::from_millis(2);
 /// How many characters of an operation's subject it keeps.
 pub const TIMELINE_SUBJECT: usize = 200;
 
+/// How many of its newest steps a trace keeps.
+pub const TRACE_STEPS: usize = 10_000;
+/// How many bytes it keeps of a step's output, and of each of its arguments.
+pub const TRACE_TEXT: usize = 4096;
+/// How many cells a terminal's frames between steps may have in all. Older ones are left out.
+pub const TRACE_CELLS: usize = 16 << 20;
+
 /// How long a program may take to finish a synchronized frame before it is shown anyway.
 pub const FRAME_TIMEOUT: Duration = Duration::from_secs(1);
 /// A synchronized frame of more bytes is shown unfinished.

@@ -57,6 +57,7 @@ mod themes;
 mod timeline;
 #[cfg(feature = "tmux")]
 mod tmux;
+mod traces;
 mod waits;
 #[cfg(feature = "xvfb")]
 mod xterm;

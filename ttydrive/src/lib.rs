@@ -41,6 +41,7 @@ mod secrets;
 mod session;
 pub mod snapshot;
 mod theme_file;
+pub mod trace;
 
 pub use backends::Backend;
 pub use builder::{Builder, command, shell};

@@ -16,6 +16,11 @@ pub fn whole(screen: &Screen) -> String {
     paint + &cursor(screen.cursor)
 }
 
+/// Like [`whole`], on a terminal that may be in mid-frame, or on the other of its two screens.
+pub(crate) fn anew(screen: &Screen) -> String {
+    format!("\x1b[?2026l\x1b[?1049{}{}", if screen.alternate { 'h' } else { 'l' }, whole(screen))
+}
+
 /// Places and shapes the cursor.
 pub fn cursor(Cursor { position, visible, shape }: Cursor) -> String {
     let shape = match shape {

@@ -7,7 +7,7 @@ use ttydrive_core::secrets;
 
 use crate::operation::{Request, Response};
 use crate::session::Session;
-use crate::{Format, Needle};
+use crate::{Format, Needle, Position, Row, Screen};
 
 /// A shorter text is a key that was pressed with echo off, and would blot out parts of most words.
 const SHORTEST: usize = 3;
@@ -53,6 +53,10 @@ impl Secret {
 
     /// Hides what is left of it where the rest has scrolled away, or a report has cut it off.
     fn hide_parts(&self, text: &mut String) {
+        *text = secrets::hide(text, self.parts_in(text));
+    }
+
+    fn parts_in(&self, text: &str) -> Vec<Range<usize>> {
         let parts: HashSet<_> = self.text.as_bytes().windows(TELLING_PART).collect();
         let mut places = Vec::<Range<usize>>::new();
         for (at, _) in
@@ -64,7 +68,21 @@ impl Secret {
                 None => places.push(place),
             }
         }
-        *text = secrets::hide(text, places);
+        places
+    }
+
+    /// Its places in the `text` of a screen. Its start may have scrolled off the top, and its end
+    /// may be yet to come at the `cursor`.
+    fn places_on(&self, text: &str, cursor: Option<usize>) -> Vec<Range<usize>> {
+        let secret = &*self.text;
+        let cuts = || secret.char_indices().map(|(at, _)| secret.split_at(at));
+        let tail = cuts().find(|(_, tail)| tail.len() >= SHORTEST && text.starts_with(tail));
+        let head = cursor.and_then(|cursor| {
+            let is_there = |head: &str| head.len() >= SHORTEST && text[..cursor].ends_with(head);
+            Some(cursor - cuts().rfind(|(head, _)| is_there(head))?.0.len()..cursor)
+        });
+        let whole = text.match_indices(secret).map(|(at, _)| at..at + secret.len());
+        whole.chain(self.parts_in(text)).chain(tail.map(|it| 0..it.1.len())).chain(head).collect()
     }
 }
 
@@ -114,6 +132,60 @@ impl Secrets {
     pub fn hide(&self, text: &mut String) {
         self.known.iter().for_each(|secret| secret.hide(text));
         self.known.iter().for_each(|secret| secret.hide_parts(text));
+    }
+
+    /// Blots all of them out of `screen`. Returns whether its cells had any.
+    pub(crate) fn hide_on(&self, screen: &mut Screen) -> bool {
+        self.hide(&mut screen.title);
+        self.hide_in_rows(&mut screen.rows, Some(screen.cursor.position))
+    }
+
+    /// Blots all of them out of `rows`, also where one goes on in the next row. Returns whether
+    /// their cells had any.
+    pub(crate) fn hide_in_rows(&self, rows: &mut [Row], cursor: Option<Position>) -> bool {
+        if self.known.is_empty() {
+            return false;
+        }
+        let (mut text, mut cells, mut at_cursor) = (String::new(), Vec::new(), None);
+        for (index, row) in rows.iter_mut().enumerate() {
+            self.hide_in_links(row);
+            let last = row.cells.iter().rposition(|cell| row.wrapped || !cell.is_space());
+            let cursor =
+                cursor.filter(|it| usize::from(it.row) == index).map(|it| usize::from(it.col));
+            for (col, cell) in row.cells.iter_mut().take(last.map_or(0, |it| it + 1)).enumerate() {
+                let start = text.len();
+                cell.push_text(&mut text);
+                cells.push((start, cell));
+                // In the last column, the cursor stays on the character that was written.
+                if cursor.is_some_and(|it| col < it || Some(col) == last && col == it) {
+                    at_cursor = Some(text.len());
+                }
+            }
+        }
+        let mut places =
+            Vec::from_iter(self.known.iter().flat_map(|it| it.places_on(&text, at_cursor)));
+        // The longest is blotted last, so that it reads as one.
+        places.sort_by_key(Range::len);
+        for place in &places {
+            let [start, end] =
+                [place.start, place.end].map(|at| cells.partition_point(|it| it.0 < at));
+            let label = if end - start >= secrets::STAND_IN.len() { secrets::STAND_IN } else { "" };
+            let blots = label.chars().chain(std::iter::repeat('•'));
+            for ((_, cell), ch) in cells[start..end].iter_mut().zip(blots) {
+                (cell.ch, cell.marks, cell.width) = (ch, None, 1);
+            }
+        }
+        !places.is_empty()
+    }
+
+    fn hide_in_links(&self, row: &mut Row) {
+        for run in row.cells.chunk_by_mut(|left, right| left.link == right.link) {
+            if let Some(mut url) = run[0].link.as_deref().map(str::to_owned) {
+                self.hide(&mut url);
+                let url = Some(url.into());
+                run.iter_mut().for_each(|cell| cell.link.clone_from(&url));
+            }
+        }
     }
 
     /// Hides the typed ones in a result. A named one may be there on purpose, as a command's output.

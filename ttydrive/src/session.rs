@@ -10,6 +10,7 @@ use ttydrive_core::os::spill;
 
 use crate::recording::Recordings;
 use crate::snapshot::Pictures;
+use crate::trace::{Confided, SessionTrace};
 use crate::{Outcome, Result, Services, Survivor};
 
 /// A terminal with a program in it.
@@ -31,6 +32,8 @@ pub(crate) struct Kept {
     last_outcome: Mutex<Option<(Outcome, Spool)>>,
     pub mismatch: Mutex<Option<Pictures>>,
     pub recordings: Recordings,
+    pub trace: SessionTrace,
+    pub confided: Arc<Mutex<Confided>>,
     /// Frees its name, if a driver has it under one, once it has been closed.
     pub free_name: OnceLock<Box<FreeName>>,
     /// Told whenever a person attaches.
@@ -72,13 +75,25 @@ impl Session {
         Ok(outcome)
     }
 
+    /// Notes what it was told when it was opened.
+    pub(crate) fn told(self, confided: Confided) -> Self {
+        *self.kept.confided.lock() = confided;
+        self
+    }
+
+    /// Completes its recordings and its trace.
+    pub(crate) async fn finish_files(&self) -> Result<()> {
+        let recorded = self.kept.recordings.finish(None).await;
+        self.kept.trace.finish(None).await.and(recorded).map(drop)
+    }
+
     /// Closes the terminal and completes its recordings. Returns the services that live on.
     pub(crate) async fn end(&self, services: Services) -> Result<Vec<Survivor>> {
         let session = self.clone();
         // A task of its own sees it through, should the caller go away.
         let ending = tokio::spawn(async move {
             let spared = session.core.close_with(services).await;
-            let finished = session.kept.recordings.finish_all().await;
+            let finished = session.finish_files().await;
             session.kept.free_name.get().inspect(|free_name| free_name(&session));
             finished.and(spared)
         });

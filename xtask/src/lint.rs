@@ -4,6 +4,7 @@ use xshell::{Shell, cmd};
 use crate::setup::{CLIENTS, PROMPTS};
 use crate::{FEATURES, LINUX_ONLY, cli_features};
 
+const VIEWER: &str = "ttydrive/src/trace/viewer/*.js";
 const MACOS: &str = "aarch64-apple-darwin";
 
 pub fn run(shell: &Shell) -> Result<()> {
@@ -53,6 +54,10 @@ pub fn run(shell: &Shell) -> Result<()> {
     cmd!(shell, "{python} -m ruff check --no-cache {sources...}").run()?;
     cmd!(shell, "{python} -m ruff format --no-cache --check {sources...}").run()?;
     cmd!(shell, "{python} -m mypy --strict --cache-dir target/mypy {sources...}").run()?;
+
+    let (tools, viewer) = (format!("{PROMPTS}/node_modules/.bin"), &files(&[VIEWER])?);
+    cmd!(shell, "{tools}/eslint --config {PROMPTS}/eslint.config.js {viewer...}").run()?;
+    cmd!(shell, "{tools}/tsc --noEmit --allowJs --checkJs --strict --module preserve --target esnext {viewer...}").run()?;
 
     let _folder = shell.push_dir(PROMPTS);
     cmd!(shell, "npm run --silent lint").run()?;

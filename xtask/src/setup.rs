@@ -16,10 +16,9 @@ const TEST_PACKAGES: &str = "\
     python3 python3-venv ipython3 gdb lldb sqlite3 nodejs ruby \
     openssh-server openssh-client screen gnupg pinentry-curses neovim git binutils busybox \
     zsh-autosuggestions zsh-syntax-highlighting tcsh yash fdisk fdupes subversion aspell aspell-en bc \
-    librsvg2-bin chafa libsixel-bin timg asciinema perl shellcheck ncurses-bin";
+    librsvg2-bin chafa libsixel-bin timg asciinema perl shellcheck ncurses-bin chromium ffmpeg";
 const BENCHMARK_PACKAGES: &str = "xdotool imagemagick";
-const HOMEBREW_PACKAGES: &str =
-    "tmux bash zsh fish dash vim htop dialog librsvg chafa libsixel timg asciinema shellcheck node";
+const HOMEBREW_PACKAGES: &str = "tmux bash zsh fish dash vim htop dialog librsvg chafa libsixel timg asciinema shellcheck node ffmpeg";
 
 pub fn for_tests(shell: &Shell) -> Result<()> {
     if cfg!(target_os = "macos") {

@@ -16,7 +16,7 @@ use crate::print::Emit;
 /// Run a tree of .tty scripts as tests
 ///
 /// Scripts run in parallel, and their sessions are hermetic. All are checked before any runs.
-/// Finding no test is a failure. A failed test keeps a recording of each session beside its script.
+/// Finding no test is a failure. A failed test keeps a trace and recordings beside its script.
 #[derive(clap::Args)]
 pub struct Test {
     /// Scripts, and folders to search for them
@@ -105,11 +105,11 @@ fn progress_line(case: &Case) -> String {
     printable(&line)
 }
 
-fn save(path: Option<&Path>, content: impl FnOnce() -> String) -> Result<()> {
+fn save(path: Option<&Path>, content: impl FnOnce(&Path) -> String) -> Result<()> {
     let Some(path) = path else { return Ok(()) };
     // If this fails, so does the write, which says why.
     _ = path.parent().map(std::fs::create_dir_all);
-    files::write_atomically(path, content().as_bytes())
+    files::write_atomically(path, content(path).as_bytes())
 }
 
 impl LocalCommand for Test {
@@ -138,8 +138,8 @@ impl LocalCommand for Test {
         let summary = format!("{passed} passed, {failed} failed in {seconds:.2}s");
         let unused: Vec<_> = unused.iter().map(|path| path.display().to_string()).collect();
         let saved = [
-            save(self.junit.as_deref(), || junit_document(&cases)),
-            save(self.report.as_deref(), || html_page(&cases, &summary, &unused)),
+            save(self.junit.as_deref(), |_| junit_document(&cases)),
+            save(self.report.as_deref(), |path| html_page(path, &cases, &summary, &unused)),
         ];
         let saved = saved.into_iter().collect::<Result<()>>();
         let printed = if context.json {

@@ -56,6 +56,14 @@ pub(crate) fn variables() -> Environment {
     current().map_or_else(|| std::env::vars_os().collect(), |caller| caller.variables.clone())
 }
 
+/// Does blocking `work` on another thread, for the same caller as this task.
+pub fn spawn_blocking<T: Send + 'static>(
+    work: impl FnOnce() -> T + Send + 'static,
+) -> JoinHandle<T> {
+    let caller = current();
+    tokio::task::spawn_blocking(|| CURRENT.sync_scope(caller, work))
+}
+
 /// Starts a task that acts for the same caller as this one.
 pub fn spawn<F: Future<Output: Send> + Send + 'static>(work: F) -> JoinHandle<F::Output> {
     tokio::spawn(CURRENT.scope(current(), work))

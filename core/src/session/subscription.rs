@@ -8,7 +8,7 @@ use tokio::sync::watch;
 use super::Session;
 use super::state::SharedState;
 use crate::timeline::{Reader, subject};
-use crate::{Screen, Update};
+use crate::{Replay, Screen, Update};
 
 /// A session's updates, in order.
 ///
@@ -90,6 +90,17 @@ impl Subscription {
     /// [`TIMELINE_RESOLUTION`](crate::limits::TIMELINE_RESOLUTION).
     pub fn time(&self) -> Instant {
         self.reader.time()
+    }
+
+    /// How much output the session had printed by the end of the update that was returned last.
+    pub fn offset(&self) -> u64 {
+        self.reader.offset()
+    }
+
+    /// A terminal as the session's was at its start, in which its output gives its screens again.
+    pub fn blank_terminal(&self) -> Replay {
+        let state = self.shared.lock();
+        Replay::like(state.emulator(), state.first_size())
     }
 
     /// The session's screen now, which may be ahead of the updates read so far.

@@ -30,12 +30,13 @@ pub struct Timeline {
     changes: Log<TIMELINE_CHANGES>,
     /// What callers did. These have a log of their own, so that they never push out a change.
     actions: Log<TIMELINE_ACTIONS>,
+    redraws: u64,
 }
 
 impl Timeline {
     pub fn new(transcript: Transcript) -> Self {
         let (stamps, stamped, changes, actions) = Default::default();
-        Self { opened: Instant::now(), transcript, stamps, stamped, changes, actions }
+        Self { opened: Instant::now(), transcript, stamps, stamped, changes, actions, redraws: 0 }
     }
 
     pub fn opened(&self) -> Instant {
@@ -44,6 +45,27 @@ impl Timeline {
 
     pub fn transcript(&self) -> &Transcript {
         &self.transcript
+    }
+
+    /// How often the screen has changed in a way that the output does not show.
+    pub fn redraws(&self) -> u64 {
+        self.redraws
+    }
+
+    /// How many inputs, and starts and ends of operations, there have been.
+    pub fn action_count(&self) -> u64 {
+        self.actions.end()
+    }
+
+    /// The inputs after the first `count` actions, each with its time and offset.
+    pub fn inputs_from(&self, count: u64) -> impl Iterator<Item = (Instant, u64, InputSummary)> {
+        let indices = count.max(self.actions.start())..self.actions.end();
+        indices.filter_map(|index| match self.actions.get(index)? {
+            Entry { time, offset, update: Update::Input(input), .. } => {
+                Some((*time, *offset, *input))
+            }
+            _ => None,
+        })
     }
 
     /// Adds whole characters and sequences. They get their time from the next [`stamp`](Self::stamp),
@@ -66,6 +88,7 @@ impl Timeline {
     }
 
     pub fn note_change(&mut self, update: Update) {
+        self.redraws += u64::from(update == Update::Redrawn);
         self.changes.push(self.entry(update));
     }
 

@@ -47,6 +47,11 @@ impl Reader {
         self.time
     }
 
+    /// How much output lies before this place.
+    pub fn offset(&self) -> u64 {
+        self.offset
+    }
+
     /// Has it read actions too, from the place that it has reached.
     pub fn include_actions(&mut self, timeline: &Timeline) {
         self.wants_actions = true;

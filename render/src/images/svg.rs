@@ -2,10 +2,10 @@
 
 use std::fmt::{self, Write};
 
-use base64::display::Base64Display;
-use base64::prelude::BASE64_STANDARD;
+use base64::prelude::{BASE64_STANDARD, Engine};
 use png::{ColorType, Compression, Encoder, EncodingError};
 use ttydrive_term::CellGrid;
+use ttydrive_term::images::CellArea;
 
 use super::sample::Sampler;
 use super::{Depth, Pieces};
@@ -15,6 +15,20 @@ use super::{Depth, Pieces};
 const MOST_ENLARGED: u32 = 2;
 
 impl Pieces<'_> {
+    /// Each of those at `depth`: its cells, and a PNG file in base64.
+    pub fn encoded(
+        &self,
+        depth: Depth,
+        grid: CellGrid,
+    ) -> impl Iterator<Item = (CellArea, String)> {
+        self.0.iter().filter(move |piece| piece.depth == depth).filter_map(move |piece| {
+            let most = (MOST_ENLARGED * piece.framed.cell.0, MOST_ENLARGED * piece.framed.cell.1);
+            let cell = (grid.cell_width.min(most.0), grid.cell_height.min(most.1));
+            let png = encode(&Sampler::new(piece, cell)).ok()?;
+            Some((piece.part.area, BASE64_STANDARD.encode(png)))
+        })
+    }
+
     /// Writes an `image` element for each of those at `depth`, with `origin` as the place of the
     /// screen's first cell.
     pub fn write_svg(
@@ -25,16 +39,11 @@ impl Pieces<'_> {
         origin: (i64, i64),
     ) -> fmt::Result {
         let CellGrid { cell_width, cell_height, .. } = grid;
-        for piece in self.0.iter().filter(|piece| piece.depth == depth) {
-            let (area, own) = (piece.part.area, piece.framed.cell);
-            let cell =
-                (cell_width.min(MOST_ENLARGED * own.0), cell_height.min(MOST_ENLARGED * own.1));
-            let png = encode(&Sampler::new(piece, cell)).map_err(|_| fmt::Error)?;
+        for (area, data) in self.encoded(depth, grid) {
             let pixels = |cells: u16, cell: u32| i64::from(cells) * i64::from(cell);
             let x = origin.0 + pixels(area.col, cell_width);
             let y = origin.1 + pixels(area.row, cell_height);
             let (width, height) = (pixels(area.cols, cell_width), pixels(area.rows, cell_height));
-            let data = Base64Display::new(&png, &BASE64_STANDARD);
             write!(
                 file,
                 r#"<image x="{x}" y="{y}" width="{width}" height="{height}" preserveAspectRatio="none" href="data:image/png;base64,{data}"/>"#

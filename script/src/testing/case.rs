@@ -39,6 +39,8 @@ pub struct Evidence {
     pub line: Option<usize>,
     /// The failure.
     pub error: Error,
+    /// The trace of all its steps.
+    pub trace: Option<PathBuf>,
     /// A recording of each session.
     pub casts: Vec<PathBuf>,
     /// Those of a snapshot that differed.
@@ -48,13 +50,14 @@ pub struct Evidence {
 
 impl Evidence {
     fn of(error: Error) -> Self {
-        Self { line: None, error, casts: Vec::new(), pictures: None }
+        Self { line: None, error, trace: None, casts: Vec::new(), pictures: None }
     }
 
     /// All of it but the pictures, for a person.
     pub fn report(&self) -> String {
         let casts = self.casts.iter().map(|cast| format!("\nrecording: {}", cast.display()));
-        printable(&(self.error.report() + &casts.collect::<String>()))
+        let trace = self.trace.iter().map(|trace| format!("\ntrace: {}", trace.display()));
+        printable(&(self.error.report() + &casts.chain(trace).collect::<String>()))
     }
 }
 
@@ -81,6 +84,9 @@ impl Case {
 
     async fn drive(&mut self, script: &Script) -> Result<Option<Evidence>> {
         let (driver, mut secrets) = (Driver::default(), Secrets::default());
+        let trace = script.path.with_extension(format!("{}.actual.html", self.backend));
+        _ = std::fs::remove_file(&trace);
+        driver.start_trace();
         let ((_, mut opened), mut sessions) = (driver.watch(), Vec::new());
         let ran = script.run(&driver, &mut secrets, |step| {
             while let Ok(session) = opened.try_recv() {
@@ -100,6 +106,8 @@ impl Case {
         let was_shown = sessions.iter().any(|(_, session)| secrets.were_printed_in(session));
         let casts = self.keep(&script.path, &sessions, ran.is_err() && !was_shown).await;
         let Err(failure) = ran else { return closed.map(|_| None) };
+        let traced = driver.save_trace(&trace, &self.script, Some(failure.error.clone())).await;
+        let trace = traced.map_err(|error| self.notes.push(error.message)).ok().map(|it| it.path);
         if was_shown {
             self.notes.push("a secret was printed, so there is no picture or recording".into());
         }
@@ -108,6 +116,7 @@ impl Case {
         Ok(Some(Evidence {
             line: Some(failure.line.number),
             error: failure.error,
+            trace,
             casts,
             pictures: failed.filter(|_| has_pictures).and_then(|(_, it)| it.last_mismatch()),
         }))

@@ -3,7 +3,7 @@
 use super::Emulator;
 use crate::spool::NO_STORAGE;
 use crate::stream::Filter;
-use crate::{Result, Screen, Size};
+use crate::{Result, Row, Screen, Size};
 
 /// A terminal with no program: bytes in, screens out.
 ///
@@ -28,6 +28,14 @@ impl Replay {
         })
     }
 
+    /// A blank terminal of `size` that measures text and shows images as `model` does.
+    pub fn like(model: &Emulator, size: Size) -> Self {
+        let mut emulator = Emulator::new(size, false, NO_STORAGE);
+        emulator.set_widths(model.term.first_widths());
+        emulator.graphics = model.graphics.blank();
+        Self { filter: Filter::default(), emulator }
+    }
+
     /// Makes it a terminal that passes over images. Call it before any output.
     #[must_use]
     pub fn without_images(mut self) -> Self {
@@ -48,6 +56,20 @@ impl Replay {
     /// What it shows.
     pub fn screen(&mut self) -> Screen {
         self.emulator.screen()
+    }
+
+    /// The rows above the screen, oldest first.
+    pub fn scrollback(&mut self) -> Vec<Row> {
+        self.emulator.scrollback()
+    }
+
+    /// Forgets those rows, also behind the alternate screen.
+    pub fn clear_scrollback(&mut self) {
+        self.emulator.catch_up();
+        self.emulator.on_primary(|history, grid| {
+            history.clear();
+            grid.clear_history();
+        });
     }
 }
 

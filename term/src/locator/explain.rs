@@ -48,6 +48,12 @@ impl Resolution<'_> {
         format!("{locator} is not on the screen; these come near:{}", self.pointed_at(places))
     }
 
+    /// The places that [`explain`](Self::explain) says come near.
+    pub fn nearest(&self) -> Vec<Match> {
+        let near = (self.matches.is_empty() && self.lack.is_none()).then(|| self.near());
+        near.into_iter().flatten().take(SHOWN).map(|(place, _)| place).collect()
+    }
+
     /// The places that almost match, the nearest first, each with what is wrong with it.
     fn near(&self) -> Vec<(Match, String)> {
         if !self.rejected.is_empty() {

@@ -105,7 +105,7 @@ impl Driver {
         let is_over = |session: &Session| !session.outlives_owner() || session.is_closed();
         let mut closed = self.close_where(is_over, <_>::default()).await;
         for session in self.sessions() {
-            closed = session.kept.recordings.finish_all().await.and(closed);
+            closed = session.finish_files().await.and(closed);
         }
         #[cfg(feature = "tmux")]
         {

@@ -18,6 +18,7 @@ use crate::backend::{Target, TerminalBackend};
 use crate::patterns::Patterns;
 use crate::queue::Queue;
 use crate::session::Session;
+use crate::trace::{Confided, DriverTrace};
 use crate::{Backend, Error, ErrorKind, OpenOptions, Result, check_name, hint};
 
 /// Sessions by name, which share one tmux server, one set of patterns and one queue.
@@ -40,6 +41,7 @@ pub struct Driver {
     #[cfg(feature = "tmux")]
     tmux: Arc<crate::tmux::TmuxBackend>,
     roster: Roster,
+    pub(crate) trace: DriverTrace,
     #[cfg(feature = "zmq")]
     pub(crate) publishing: crate::publishing::Publishing,
     /// An earlier driver's tmux server could not be asked for its sessions.
@@ -74,6 +76,7 @@ impl Driver {
             #[cfg(feature = "tmux")]
             tmux: Arc::new(crate::tmux::TmuxBackend::private()),
             roster: Roster::default(),
+            trace: DriverTrace::default(),
             #[cfg(feature = "zmq")]
             publishing: <_>::default(),
             lacks_tmux: false.into(),
@@ -110,11 +113,11 @@ impl Driver {
             // A request that cannot work must not cost the session that it would replace.
             options.check()?;
         }
-        let is_shell = options.command.is_empty();
+        let (is_shell, confided) = (options.command.is_empty(), Confided::at_opening(&options));
         let spawn = |name: String| async move {
             ttydrive_core::Session::spawn(&*instance, &name, options, context).await
         };
-        self.register(name, replace, is_shell, spawn).await
+        Ok(self.register(name, replace, is_shell, spawn).await?.told(confided))
     }
 
     /// Drives a tmux pane that someone else owns. `replace` is as for [`open`](Self::open).

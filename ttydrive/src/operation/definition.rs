@@ -10,10 +10,12 @@ use serde::de::DeserializeOwned;
 use super::call::Call;
 use super::call_site::CallSite;
 use super::effects::{Effects, SessionUse};
+use super::findings::Findings;
 use super::printout::Printout;
-use crate::Result;
 use crate::driver::Driver;
 use crate::session::Session;
+use crate::trace::Noting;
+use crate::{Locator, Result};
 
 /// A request. Its fields are the verb's arguments and the RPC method's parameters, and its doc
 /// comments are their help.
@@ -67,20 +69,40 @@ pub trait Operation:
         self.clone().text_mut().map(std::mem::take).unwrap_or_default()
     }
 
+    /// The command that it runs, which may give away a secret by its name.
+    fn command_words(&self) -> &[String] {
+        &[]
+    }
+
+    /// Takes out what no trace may show. By default that is its text.
+    fn conceal(&mut self) {
+        self.text_mut().into_iter().for_each(|text| *text = "…".into());
+    }
+
+    /// What a trace shows of the result.
+    fn findings(&self, output: &Self::Output) -> Findings {
+        Findings::new(self.print(output), &[])
+    }
+
+    /// What it looks for on the screen, so that a trace of its failure can show what was there.
+    fn looks_for(&self) -> Option<Locator> {
+        None
+    }
+
     /// The file that it names.
     fn file(&self) -> Option<&Path> {
         None
     }
 }
 
-/// Runs `request`, and notes its start and end in its session's timeline.
+/// Runs `request`, and notes its start and end in its session's timeline and in any trace.
 pub(super) async fn perform<O: Operation>(request: O, call: Call<'_>) -> Result<O::Output> {
     let is_noted = !O::IS_INTERNAL && O::EFFECTS.session == SessionUse::Uses;
     // Texts and commands are left out, since any of them can be a password given in the wrong place.
     let subject = request.file().map(Path::to_string_lossy).unwrap_or_default().into_owned();
     let session = is_noted.then(|| call.session().ok()).flatten();
-    let underway = session.map(|session| session.core.begin(O::NAME, &subject));
-    let result = request.run(call).await;
+    let underway = session.as_ref().map(|session| session.core.begin(O::NAME, &subject));
+    let result = Noting::run(request, call, session.as_ref()).await;
     if let Some(underway) = underway {
         underway.end(result.as_ref().err().map(|error| error.kind));
     }

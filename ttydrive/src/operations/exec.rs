@@ -71,6 +71,16 @@ impl Operation for Exec {
         session.remember(outcome)
     }
 
+    fn command_words(&self) -> &[String] {
+        &self.command
+    }
+
+    fn conceal(&mut self) {
+        if self.private {
+            self.command = vec![HIDDEN.to_owned()];
+        }
+    }
+
     fn print(&self, outcome: &Outcome) -> Printout {
         print_outcome(outcome)
     }

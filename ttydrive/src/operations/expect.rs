@@ -11,7 +11,7 @@ use self::claim::Claim;
 use self::shown::Watch;
 use super::{Found, Matches};
 use crate::limits::WAIT_TIMEOUT;
-use crate::operation::{Call, CallSite, Effects, Narrowing, Operation, Period};
+use crate::operation::{Call, CallSite, Effects, Findings, Narrowing, Operation, Period};
 use crate::session::Session;
 use crate::{Cursor, Locator, Position, Result};
 
@@ -138,6 +138,22 @@ impl Operation for Expect {
     fn prepare(&mut self, site: &CallSite) -> Result<()> {
         self.text.as_mut().map(|text| site.expand_line(text)).transpose()?;
         self.claim().map(drop)
+    }
+
+    fn findings(&self, met: &Met) -> Findings {
+        match met {
+            Met::Place(Found { matches, .. }) | Met::Count(Matches { matches, .. }) => {
+                Findings::new(self.print(met), matches)
+            }
+            _ => Findings::default(),
+        }
+    }
+
+    fn looks_for(&self) -> Option<Locator> {
+        match self.claim().ok()? {
+            Claim::Count(locator, _) | Claim::Located { locator, .. } => Some(locator),
+            _ => None,
+        }
     }
 
     async fn run(self, call: Call<'_>) -> Result<Met> {

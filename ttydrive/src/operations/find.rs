@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use crate::limits::{MAX_MATCHES, WAIT_TIMEOUT};
 use crate::operation::exit_code::UNMET;
 use crate::operation::{
-    Call, CallSite, Effects, Narrowing, Operation, Period, Printout, printable,
+    Call, CallSite, Effects, Findings, Narrowing, Operation, Period, Printout, printable,
 };
 use crate::{Error, ErrorKind, Locator, Match, Needle, Result};
 
@@ -108,6 +108,14 @@ impl Operation for Find {
         let resolved = locator.resolve(&screen)?;
         let explanation = resolved.matches.is_empty().then(|| resolved.explain());
         Ok(Matches { explanation, ..Matches::of(resolved.matches) })
+    }
+
+    fn findings(&self, found: &Matches) -> Findings {
+        Findings::new(self.print(found), &found.matches)
+    }
+
+    fn looks_for(&self) -> Option<Locator> {
+        self.locator().ok()
     }
 
     fn print(&self, found: &Matches) -> Printout {

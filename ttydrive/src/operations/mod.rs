@@ -47,6 +47,7 @@ operations! {
     snapshot::Snapshot,
     expect::Expect,
     record::Record,
+    trace::Trace,
     resize::Resize,
     interrupt::Interrupt,
     signal::SendSignal,

@@ -6,7 +6,8 @@ use ttydrive_core::Pointer;
 
 use crate::limits::WAIT_TIMEOUT;
 use crate::operation::{
-    Call, CallSite, Effects, Input, Narrowing, Operation, Period, Printout, Reacted, Reaction,
+    Call, CallSite, Effects, Findings, Input, Narrowing, Operation, Period, Printout, Reacted,
+    Reaction,
 };
 use crate::session::Session;
 use crate::{
@@ -283,6 +284,14 @@ impl Operation for Mouse {
         };
         let reacted = self.reaction().to(&session, String::new, send).await?;
         Ok(Pointed { reacted, cell, matches })
+    }
+
+    fn findings(&self, pointed: &Pointed) -> Findings {
+        Findings::new(self.print(pointed), &pointed.matches)
+    }
+
+    fn looks_for(&self) -> Option<Locator> {
+        self.locator().ok()?
     }
 
     fn print(&self, pointed: &Pointed) -> Printout {

@@ -168,7 +168,7 @@ impl Operation for Open {
         let mut spared = Vec::new();
         if let Some(old) = old.filter(|old| old.is_closed()) {
             spared = old.core.close_with(Services::Spare).await.unwrap_or_default();
-            let finished = old.kept.recordings.finish_all().await;
+            let finished = old.finish_files().await;
             opened.clone().and(finished.map_err(is_open_but))?;
         }
         let status = opened?.glance().await;
@@ -177,6 +177,14 @@ impl Operation for Open {
             None => None,
         };
         Ok(Opened { status, window, spared })
+    }
+
+    fn conceal(&mut self) {
+        self.inherited = None;
+        for OsText(setting) in &mut self.env {
+            let name = setting.to_string_lossy().split('=').next().unwrap_or_default().to_owned();
+            *setting = format!("{name}=…").into();
+        }
     }
 
     fn print(&self, Opened { status, window, spared }: &Opened) -> Printout {

@@ -2,7 +2,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::images::Images;
-use crate::operation::{Call, Effects, Operation, Printout};
+use crate::operation::{Call, Effects, Findings, Operation, Printout};
 use crate::{Colors, Cursor, Link, Result, Row, Screen, Size, Span};
 
 /// Print the screen
@@ -115,6 +115,11 @@ impl Operation for ReadScreen {
             clipboard,
             images,
         })
+    }
+
+    /// A trace has the screen already, and must not have the clipboard.
+    fn findings(&self, _: &Shown) -> Findings {
+        Findings::default()
     }
 
     fn print(&self, shown: &Shown) -> Printout {

@@ -8,7 +8,7 @@ use crate::backend::Exit;
 use crate::limits::{QUIET, WAIT_TIMEOUT};
 use crate::operation::exit_code::UNMET;
 use crate::operation::remarks::print_outcome;
-use crate::operation::{Call, CallSite, Effects, Narrowing, Operation, Period, Printout};
+use crate::operation::{Call, CallSite, Effects, Findings, Narrowing, Operation, Period, Printout};
 use crate::session::Session;
 use crate::{Error, Locator, Match, Needle, Outcome, Printed, Result, Screen, State, Step, hint};
 
@@ -226,6 +226,15 @@ impl Operation for Wait {
                 exit_code: core.wait_exit(timeout).await?.code,
             },
         })
+    }
+
+    fn findings(&self, waited: &Waited) -> Findings {
+        let matches = if let Waited::Text(found) = waited { &found.matches[..] } else { &[] };
+        Findings::new(self.print(waited), matches)
+    }
+
+    fn looks_for(&self) -> Option<Locator> {
+        if let Ok(Sought::OnScreen(locator)) = self.sought() { Some(*locator) } else { None }
     }
 
     fn print(&self, waited: &Waited) -> Printout {

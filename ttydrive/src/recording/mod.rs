@@ -4,10 +4,12 @@
 //! write down what a session has shown already.
 
 pub mod cast;
+mod claim;
 pub(crate) mod gif;
 mod recorder;
 mod set;
 mod tape;
 
+pub(crate) use claim::Claim;
 pub use recorder::{Recorded, Recorder};
 pub(crate) use set::Recordings;

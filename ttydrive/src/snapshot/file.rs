@@ -8,6 +8,7 @@ use super::settle::until_matched;
 use super::shot::{Baseline, Shot};
 use super::{Form, Mismatch, Options, text};
 use crate::session::Session;
+use crate::trace::Noting;
 use crate::{Backend, Error, ErrorKind, Result, Screen, Step, hint};
 
 /// Room for the largest screen with a style in every cell, and for the largest picture.
@@ -54,6 +55,23 @@ impl Checked {
 /// `NAME.diff.png`, beside the baseline. An error means that nothing could be compared: the screen
 /// never rested, say, or the baseline is corrupt, in which case it is never overwritten.
 pub async fn check(session: &Session, path: &Path, options: &Options) -> Result<Checked> {
+    let step = Noting::comparison(session, &path.to_string_lossy());
+    let checked = check_within_a_step(session, path, options).await;
+    match &checked {
+        Ok(Checked { verdict: Verdict::Failed(error, found), .. }) => {
+            step.end(Some(error.clone()), found.pictures.clone());
+        }
+        other => step.end(other.as_ref().err().cloned(), None),
+    }
+    checked
+}
+
+/// [`check`] for an operation, which a trace has as a step already.
+pub async fn check_within_a_step(
+    session: &Session,
+    path: &Path,
+    options: &Options,
+) -> Result<Checked> {
     let form = Form::of(path)?;
     form.check(options)?;
     let is_xterm = form == Form::Pixels && session.backend() == Backend::Xvfb.name();

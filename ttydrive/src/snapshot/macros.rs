@@ -11,7 +11,8 @@ use super::settle::until_matched;
 use super::shot::Baseline;
 use super::{Form, Mismatch, Options};
 use crate::blocking::{self, block_on};
-use crate::{Backend, Result};
+use crate::trace::Noting;
+use crate::{Backend, Error, ErrorKind, Result};
 
 pub use insta;
 
@@ -164,27 +165,36 @@ fn compare(
 
     // insta shows its baseline only to a comparator, when the content can no longer change. So a
     // first assertion fetches the baseline, or else deals with there being none.
+    let step = Noting::comparison(session, &name);
     let (first, _) = block_on(until_matched(session, None, form, &options))?;
     let fetch = Decided::default();
     assert(fetch.clone(), first.encode());
-    let Some(stored) = fetch.baseline.get() else { return Ok(()) };
+    let Some(stored) = fetch.baseline.get() else {
+        step.end(None, None);
+        return Ok(());
+    };
     let baseline = Baseline::decode(stored, form)
         .map_err(|fault| corrupt(&path.with_extension("snap"), &fault))?;
 
     let failure_files = FailureFiles::beside(&path, backend);
     failure_files.remove();
     if first.differences(&baseline, options.tolerance).is_empty() {
+        step.end(None, None);
         return Ok(());
     }
     let (shot, mut lines) = block_on(until_matched(session, Some(&baseline), form, &options))?;
     let differs = !lines.is_empty();
+    let pictures = differs.then(|| shot.pictures(Some(&baseline), options.tolerance)).flatten();
+    let mismatch = Mismatch { lines: Vec::new(), pictures };
     if differs && form == Form::Pixels && !options.update {
-        let pictures = shot.pictures(Some(&baseline), options.tolerance);
-        lines.extend(failure_files.write(&shot, &Mismatch { lines: Vec::new(), pictures }));
+        lines.extend(failure_files.write(&shot, &mismatch));
     }
+    let message =
+        format!("the screen differs from the snapshot {name:?}\n  {}", lines.join("\n  "));
     if differs {
-        println!("the screen differs from the snapshot {name:?}\n  {}", lines.join("\n  "));
+        println!("{message}");
     }
+    step.end(differs.then(|| Error::new(ErrorKind::Unmet, message, "")), mismatch.pictures);
     assert(Decided { differs, ..Decided::default() }, shot.encode());
     Ok(())
 }

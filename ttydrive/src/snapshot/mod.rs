@@ -34,11 +34,13 @@ use std::time::Duration;
 use crate::{Needle, Result, limits};
 
 pub use crate::Region;
+pub(crate) use file::check_within_a_step;
 pub use file::{Checked, Verdict, check, is_baseline, variant_for_xterm};
 #[cfg(feature = "insta")]
 #[doc(hidden)]
 pub use macros::{Site, assert_through_insta, insta};
 pub use mask::Mask;
+pub(crate) use shot::Detail;
 pub use shot::{Form, Mismatch, Pictures};
 
 /// How to compare.

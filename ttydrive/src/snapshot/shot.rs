@@ -93,6 +93,16 @@ pub struct Pictures {
     pub actual: Vec<u8>,
     /// The screen, faded, with what differs marked.
     pub diff: Option<Vec<u8>>,
+    pub(crate) detail: Detail,
+}
+
+/// What a trace needs beside [`Pictures`] to show a difference.
+#[derive(Clone, Debug)]
+pub enum Detail {
+    /// Of a text baseline: the screens as they were compared.
+    Screens { expected: Option<Box<Screen>>, actual: Box<Screen> },
+    /// Of pixels: the cells that differ.
+    Areas(Vec<PixelRect>),
 }
 
 impl Shot {
@@ -191,7 +201,16 @@ impl Shot {
         });
         let diff = (expected.as_ref())
             .and_then(|expected| render::compare(expected, &actual, tolerance, &self.ignored));
+        let view = |screen: &Screen| Box::new(mask::view(screen.clone(), &[], self.text_only));
+        let detail = match (baseline, &self.pixels) {
+            (Some(Baseline::Text { screen, .. }), _) => {
+                Detail::Screens { expected: Some(view(screen)), actual: view(&self.screen) }
+            }
+            (_, None) => Detail::Screens { expected: None, actual: view(&self.screen) },
+            _ => Detail::Areas(diff.as_ref().map(|it| it.areas.clone()).unwrap_or_default()),
+        };
         Some(Pictures {
+            detail,
             expected: expected.as_ref().map(render::encode_png),
             actual: render::encode_png(&actual),
             diff: diff.map(|diff| render::encode_png(&diff.image)),
