@@ -14,6 +14,8 @@ use crate::palette::Indexed;
 
 /// The PNG standard's keyword for the device that made a picture.
 const DRAWN_BY: &str = "Source";
+/// Its keyword for any other text.
+const NOTE: &str = "Comment";
 /// On pictures of text, higher levels and row filters cost much time and save little.
 const LEVEL: Compression = Compression::new(2);
 const NO_FILTER: u8 = 0;
@@ -24,16 +26,23 @@ const NO_FILTER: u8 = 0;
 ///
 /// If `pixels` is empty, or its `data` is not `width` times `height` long.
 pub fn encode_png(pixels: &Pixels) -> Vec<u8> {
-    let area = pixels.width as usize * pixels.height as usize;
-    assert!(area > 0 && area == pixels.data.len(), "{pixels:?} holds {}", pixels.data.len());
-    encode(pixels).expect("writing a well-formed picture to memory cannot fail")
+    encode_noted_png(pixels, "")
 }
 
-fn encode(pixels: &Pixels) -> Result<Vec<u8>, EncodingError> {
+/// Like [`encode_png`], and the file also holds `note`.
+pub fn encode_noted_png(pixels: &Pixels, note: &str) -> Vec<u8> {
+    let area = pixels.width as usize * pixels.height as usize;
+    assert!(area > 0 && area == pixels.data.len(), "{pixels:?} holds {}", pixels.data.len());
+    encode(pixels, note).expect("writing a well-formed picture to memory cannot fail")
+}
+
+fn encode(pixels: &Pixels, note: &str) -> Result<Vec<u8>, EncodingError> {
     let mut file = Vec::new();
     let mut encoder = Encoder::new(&mut file, pixels.width, pixels.height);
-    if !pixels.drawn_by.is_empty() {
-        encoder.add_itxt_chunk(DRAWN_BY.to_owned(), pixels.drawn_by.clone())?;
+    for (keyword, text) in [(DRAWN_BY, pixels.drawn_by.as_str()), (NOTE, note)] {
+        if !text.is_empty() {
+            encoder.add_itxt_chunk(keyword.to_owned(), text.to_owned())?;
+        }
     }
     let width = pixels.width as usize;
     let mut zlib = ZlibEncoder::new(Vec::new(), LEVEL);
@@ -65,6 +74,11 @@ fn encode(pixels: &Pixels) -> Result<Vec<u8>, EncodingError> {
 ///
 /// What is transparent is laid over black. A picture of more than [`MAX_PIXELS`] is refused.
 pub fn decode_png(file: &[u8]) -> Result<Pixels> {
+    decode_noted_png(file).map(|(pixels, _)| pixels)
+}
+
+/// Like [`decode_png`], with the file's note, which is empty if it has none.
+pub fn decode_noted_png(file: &[u8]) -> Result<(Pixels, String)> {
     let mut decoder = Decoder::new(Cursor::new(file));
     decoder.set_transformations(Transformations::normalize_to_color8());
     decoder.set_ignore_iccp_chunk(true);
@@ -92,8 +106,8 @@ pub fn decode_png(file: &[u8]) -> Result<Pixels> {
         3 => colors(&bytes, |rgb| rgb),
         _ => colors(&bytes, |[rgb @ .., alpha]: [u8; 4]| rgb.map(|value| over_black(value, alpha))),
     };
-    let drawn_by = drawn_by(reader.info()).map_err(corrupt)?;
-    Ok(Pixels { width, height, data, grid: None, drawn_by })
+    let [drawn_by, note] = [DRAWN_BY, NOTE].map(|it| text(reader.info(), it).map_err(corrupt));
+    Ok((Pixels { width, height, data, grid: None, drawn_by: drawn_by? }, note?))
 }
 
 fn colors<const N: usize>(bytes: &[u8], rgb: impl Fn([u8; N]) -> [u8; 3]) -> Vec<u32> {
@@ -102,17 +116,17 @@ fn colors<const N: usize>(bytes: &[u8], rgb: impl Fn([u8; N]) -> [u8; 3]) -> Vec
 
 /// A program that recompresses a file may move the text to any of the three kinds of chunk.
 /// `decompress_text` has a size limit, which `get_text` alone lacks.
-fn drawn_by(info: &Info) -> Result<String, DecodingError> {
-    if let Some(mut chunk) = info.utf8_text.iter().find(|text| text.keyword == DRAWN_BY).cloned() {
+fn text(info: &Info, keyword: &str) -> Result<String, DecodingError> {
+    if let Some(mut chunk) = info.utf8_text.iter().find(|text| text.keyword == keyword).cloned() {
         chunk.decompress_text()?;
         return chunk.get_text();
     }
-    let compressed = info.compressed_latin1_text.iter().find(|text| text.keyword == DRAWN_BY);
+    let compressed = info.compressed_latin1_text.iter().find(|text| text.keyword == keyword);
     if let Some(mut chunk) = compressed.cloned() {
         chunk.decompress_text()?;
         return chunk.get_text();
     }
-    let plain = info.uncompressed_latin1_text.iter().find(|text| text.keyword == DRAWN_BY);
+    let plain = info.uncompressed_latin1_text.iter().find(|text| text.keyword == keyword);
     Ok(plain.map(|chunk| chunk.text.clone()).unwrap_or_default())
 }
 

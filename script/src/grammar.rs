@@ -48,6 +48,10 @@ pub struct Verb {
 }
 
 impl Verb {
+    fn of(entry: &Entry) -> Self {
+        Self { name: entry.name, arguments: entry.arguments, example: entry.example }
+    }
+
     fn command(&self) -> Command {
         let example: String = self.example.lines().map(|line| format!("\n  {line}")).collect();
         (self.arguments)(Command::new(self.name)).after_help(format!("Example:{example}"))
@@ -64,9 +68,7 @@ pub struct Grammar {
 impl Grammar {
     /// Every verb, in the order of the help.
     pub fn verbs(self) -> impl Iterator<Item = Verb> {
-        let verb =
-            |it: &Entry| Verb { name: it.name, arguments: it.arguments, example: it.example };
-        operations::ALL.iter().map(verb).chain((self.other_verbs)())
+        operations::ALL.iter().map(Verb::of).chain((self.other_verbs)())
     }
 
     /// The command line as people see it in help, completions and the manual page: without the
@@ -77,10 +79,21 @@ impl Grammar {
 
     /// Parses `words`, which were written at `site`.
     pub fn parse(self, words: &[OsString], site: &CallSite) -> Result<(Globals, Invocation)> {
-        let verb = verb_in(words).and_then(|name| self.verbs().find(|verb| verb.name == name));
+        self.parse_among(&[], words, site)
+    }
+
+    /// Like [`parse`](Self::parse), with `more` operations.
+    pub(crate) fn parse_among(
+        self,
+        more: &[Entry],
+        words: &[OsString],
+        site: &CallSite,
+    ) -> Result<(Globals, Invocation)> {
+        let mut verbs = self.verbs().chain(more.iter().map(Verb::of));
+        let verb = verb_in(words).and_then(|name| verbs.find(|verb| verb.name == name));
+        let all = || self.command_line().subcommands(more.iter().map(|it| Verb::of(it).command()));
         // Building the arguments of one verb takes a fraction of the time that building all would.
-        let command =
-            verb.map_or_else(|| self.command_line(), |it| root().subcommand(it.command()));
+        let command = verb.map_or_else(all, |it| root().subcommand(it.command()));
         let mut matches = match command.try_get_matches_from(words) {
             Ok(matches) => matches,
             Err(shown)
@@ -97,7 +110,7 @@ impl Grammar {
             json: arguments.get_flag("json"),
         };
         globals.session.as_deref().map(ttydrive::check_name).transpose()?;
-        let invocation = match operations::named(&name) {
+        let invocation = match operations::named(&name).or(more.iter().find(|it| it.name == name)) {
             Some(entry) => Invocation::Operation((entry.from_matches)(&arguments, site)?),
             None => Invocation::Other(name, arguments),
         };
@@ -169,10 +182,13 @@ fn usage(error: &clap::Error, verb: Option<Verb>, words: &[OsString]) -> Error {
             .then_some("if it is part of the text, put -- before it"),
         false => Some(tip),
     });
-    let help = format!(
-        "see `ttydrive {}--help`",
-        verb.map(|it| format!("{} ", it.name)).unwrap_or_default()
-    );
+    let help = match verb {
+        Some(verb) if verb.example.starts_with(verb.name) => {
+            format!("write it like `{}`", verb.example)
+        }
+        Some(verb) => format!("see `ttydrive {} --help`", verb.name),
+        None => "see `ttydrive --help`".to_owned(),
+    };
     let hint = tips.chain([help.as_str()]).collect::<Vec<_>>().join("; ");
     Error::usage(cause.split_whitespace().collect::<Vec<_>>().join(" "), hint)
 }

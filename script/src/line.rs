@@ -7,11 +7,15 @@ use ttydrive::{Error, Result, operations};
 use ttydrive_core::secrets;
 
 use crate::grammar::{Grammar, Invocation, verb_in};
+use crate::source::Place;
+use crate::{directives, pasted};
 
 /// A line with a command, checked and ready to run.
 pub struct Line {
-    /// Counted from 1.
+    /// In the script, counted from 1. For an included line, that of the `include`.
     pub number: usize,
+    /// Where it is written, if it is from a file.
+    pub place: Place,
     /// The line as it may be shown: without any text that it types or value that it gives to a
     /// variable, either of which may be a secret.
     pub shown: String,
@@ -38,6 +42,13 @@ impl Line {
         grammar: Grammar,
         site: &CallSite,
     ) -> Result<Option<Self>> {
+        match pasted::fault(text) {
+            Some(fault) => Err(fault),
+            None => Self::read(number, text, grammar, site).map_err(|it| pasted::explain(text, it)),
+        }
+    }
+
+    fn read(number: usize, text: &str, grammar: Grammar, site: &CallSite) -> Result<Option<Self>> {
         let text = text.trim();
         let command = text.strip_prefix('!').unwrap_or(text);
         let words = shlex::split(command).ok_or_else(|| {
@@ -63,7 +74,7 @@ impl Line {
         }
         let types_text = operations::named(&verb.to_ascii_lowercase())
             .is_some_and(|it| it.effects.input == Input::Text);
-        let parsed = grammar.parse(&words, site).map_err(|error| {
+        let parsed = grammar.parse_among(directives::ALL, &words, site).map_err(|error| {
             // That error quotes the stray word, which may be part of a password.
             if types_text && error.message.starts_with("unexpected argument") {
                 let hint = "quote the text, and put `--` before one that starts with a hyphen";
@@ -78,8 +89,13 @@ impl Line {
                 "run it from a shell",
             ));
         };
+        if command.len() < text.len() && directives::ALL.iter().any(|it| it.name == request.name())
+        {
+            return Err(Error::usage(format!("`{verb}` cannot be made to fail"), "remove the `!`"));
+        }
         Ok(Some(Self {
             number,
+            place: Place::default(),
             shown: if types_text { format!("{} …", request.name()) } else { shown },
             named_secrets,
             must_fail: command.len() < text.len(),
@@ -157,7 +173,8 @@ mod tests {
             match Line::parse(1, &text, grammar, &site) {
                 Ok(Some(Line { request, .. })) => {
                     let params = request.params().unwrap();
-                    let read = operations::named(request.name()).unwrap().from_params;
+                    let mut all = operations::ALL.iter().chain(directives::ALL);
+                    let read = all.find(|it| it.name == request.name()).unwrap().from_params;
                     assert_eq!(read(params.clone(), None).unwrap().params().unwrap(), params);
                 }
                 Ok(None) => {}

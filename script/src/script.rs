@@ -2,15 +2,18 @@
 
 use std::path::{Path, PathBuf};
 
-use ttydrive::operation::{Call, CallSite, Printout, Response, SessionUse};
-use ttydrive::operations::{Expect, Subject};
+use ttydrive::operation::{Call, CallSite, Printout, Request, Response};
+use ttydrive::operations::{Expect, Open, Subject};
 use ttydrive::trace::Cue;
-use ttydrive::{Driver, Error, Result, Secrets, Step};
-use ttydrive_core::os::files;
+use ttydrive::{Driver, Error, ErrorKind, Result, Secrets, Step};
 
+use crate::deaths::{Deaths, in_same_life};
+use crate::directives::Scratch;
 use crate::ending::{Ending, unmet};
 use crate::grammar::Grammar;
 use crate::line::Line;
+use crate::scratch::ScratchFolder;
+use crate::source::Reader;
 
 /// A script whose lines have all been checked.
 pub struct Script {
@@ -18,6 +21,9 @@ pub struct Script {
     pub path: PathBuf,
     /// Those that have a command.
     pub lines: Vec<Line>,
+    /// The real paths of the files that it includes.
+    pub(crate) included: Vec<PathBuf>,
+    is_test: bool,
 }
 
 /// A line that has given a result, whether or not the script can go on from it.
@@ -41,55 +47,46 @@ pub struct Failure<'a> {
 impl Script {
     /// Reads the script at `path` and checks every line. Paths in it start from its folder.
     pub fn load(path: &Path, grammar: Grammar, site: CallSite) -> Result<Self> {
-        let site =
-            CallSite { folder: path.parent().map(Path::to_owned), has_own_sessions: true, ..site };
-        let text = files::read_text(path)?.replace("\r\n", "\n");
-        let lines = (1..).zip(text.split(['\n', '\r'])).filter_map(|(number, text)| {
-            let located = |error: Error| Error {
-                message: format!("{}:{number}: {}", path.display(), error.message),
-                ..error
-            };
-            Line::parse(number, text, grammar, &site).map_err(located).transpose()
-        });
-        Ok(Self { path: path.to_owned(), lines: lines.collect::<Result<_>>()? })
+        let is_test = site.hermetic;
+        let Reader { lines, included, .. } = Reader::read(path, grammar, site)?;
+        Ok(Self { path: path.to_owned(), lines, included, is_test })
     }
 
     /// Runs the lines in turn, and tells `observe` of each that gives a result. The passwords that
     /// they type are added to `secrets`, and hidden in results and in the failure.
+    ///
+    /// The sessions stay open. Drop the folders that are added to `scratch` once they are closed.
     pub async fn run(
         &self,
         driver: &Driver,
         secrets: &mut Secrets,
+        scratch: &mut Vec<ScratchFolder>,
         mut observe: impl FnMut(StepResult<'_>),
     ) -> Result<(), Failure<'_>> {
+        let mut deaths = Deaths::new(driver, self.is_test);
         for (index, line) in self.lines.iter().enumerate() {
-            let error = match (run_line(line, driver, secrets, &mut observe).await, line.must_fail)
-            {
-                (Ending::Passed, false) | (Ending::Unmet(_) | Ending::Exited(_), true) => continue,
-                (Ending::Exited(_), _) if has_code_checked(line, &self.lines[index + 1..]) => {
-                    continue;
+            let later = &self.lines[index + 1..];
+            let ending = run_line(line, driver, secrets, scratch, &mut observe).await;
+            let error = fault(ending, line, later);
+            deaths.note(line, later);
+            match &error {
+                Some(error) if error.kind == ErrorKind::Timeout => {}
+                Some(_) => deaths.await_calm_before(None).await,
+                None => deaths.await_calm_before(later.first()).await,
+            }
+            let error = match (deaths.find(line, later), error) {
+                (None, None) => continue,
+                (Some(death), Some(error)) if !death.message.ends_with(&error.message) => {
+                    let message = format!("{}\n{}", death.message, error.message);
+                    Error { message, kind: error.kind, ..death }
                 }
-                (Ending::Asks(_), _) if has_question_handled(line, &self.lines[index + 1..]) => {
-                    continue;
-                }
-                (Ending::Passed, true) => unmet(
-                    "it succeeded, and `!` says that it must fail",
-                    "remove the `!`, or mend the program",
-                ),
-                (
-                    Ending::Unmet(error)
-                    | Ending::Exited(error)
-                    | Ending::Asks(error)
-                    | Ending::Unknown(error)
-                    | Ending::Broke(error),
-                    _,
-                ) => error,
+                (Some(error), _) | (_, Some(error)) => error,
             };
             let session = driver.session(line.session_name());
             let mut screen = error.screen.or_else(|| Some(session.ok()?.screen().text()));
             let mut cause = format!("{}\n{}", line.shown, error.message);
             screen.iter_mut().chain([&mut cause]).for_each(|text| secrets.hide(text));
-            let message = format!("{}:{}: {cause}", self.path.display(), line.number);
+            let message = format!("{}: {cause}", line.place);
             // The script's sessions end with it, so nothing is left to read or to close.
             let is_too_late = error.hint.parts().iter().any(|it| it.step == Some(Step::Close));
             let hint =
@@ -97,6 +94,27 @@ impl Script {
             return Err(Failure { line, error: Error { message, screen, hint, kind: error.kind } });
         }
         Ok(())
+    }
+}
+
+/// Why a script cannot go on to the `later` lines from a `line` with that `ending`.
+fn fault(ending: Ending, line: &Line, later: &[Line]) -> Option<Error> {
+    match (ending, line.must_fail) {
+        (Ending::Passed, false) | (Ending::Unmet(_) | Ending::Exited(_), true) => None,
+        (Ending::Exited(_), _) if has_code_checked(line, later) => None,
+        (Ending::Asks(_), _) if has_question_handled(line, later) => None,
+        (Ending::Passed, true) => Some(unmet(
+            "it succeeded, and `!` says that it must fail",
+            "remove the `!`, or mend the program",
+        )),
+        (
+            Ending::Unmet(error)
+            | Ending::Exited(error)
+            | Ending::Asks(error)
+            | Ending::Unknown(error)
+            | Ending::Broke(error),
+            _,
+        ) => Some(error),
     }
 }
 
@@ -110,19 +128,27 @@ fn has_code_checked(line: &Line, later: &[Line]) -> bool {
 
 /// Whether a later line answers the question that `line` led to, or at least looks at it.
 fn has_question_handled(line: &Line, later: &[Line]) -> bool {
-    (later.iter().filter(|it| it.session_name() == line.session_name()))
-        .map(|it| it.request.effects())
-        .take_while(|effects| !matches!(effects.session, SessionUse::Opens | SessionUse::Closes))
-        .any(|effects| !line.must_fail || effects.can_answer())
+    in_same_life(line.session_name(), later)
+        .any(|it| !line.must_fail || it.request.effects().can_answer())
 }
 
 async fn run_line(
     line: &Line,
     driver: &Driver,
     secrets: &mut Secrets,
+    scratch: &mut Vec<ScratchFolder>,
     observe: &mut impl FnMut(StepResult<'_>),
 ) -> Ending {
-    let (request, session) = (&*line.request, line.session_name());
+    if let Some(Scratch { paths }) = line.request.get() {
+        match ScratchFolder::with(paths) {
+            Ok(folder) => scratch.push(folder),
+            Err(error) => return Ending::Broke(error),
+        }
+    }
+    let moved = scratch.last().zip(line.request.get::<Open>());
+    let moved = moved.map(|(scratch, open)| scratch.move_in(open.clone(), &line.place.folder()));
+    let request = moved.as_ref().map_or(&*line.request, |open| open as &dyn Request);
+    let session = line.session_name();
     line.named_secrets.iter().for_each(|secret| secrets.learn_named(secret, session));
     driver.cue(Cue { line: line.number, text: line.shown.clone(), must_fail: line.must_fail });
     let mut response = match request.perform(Call::OnDriver(driver, line.session.as_deref())).await

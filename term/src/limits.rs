@@ -89,6 +89,9 @@ pub const WAIT_TIMEOUT: Duration = Duration::from_secs(10);
 pub const EXEC_TIMEOUT: Duration = Duration::from_secs(30);
 /// How long a screen must stay unchanged to count as idle, unless told otherwise.
 pub const QUIET: Duration = Duration::from_millis(100);
+/// How long a screen must stay to become a baseline, while its program has a timer pending. It is
+/// longer than a button's pressed look, a transition or a clock's second.
+pub const STAY: Duration = Duration::from_millis(1500);
 
 /// Refuses `what` when its `length` in bytes is past [`MAX_INPUT`].
 pub fn check_input(what: &str, length: usize) -> Result<()> {

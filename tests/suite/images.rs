@@ -150,7 +150,7 @@ fn output_cannot_have_a_file_read_and_the_screenshot_says_so() {
 }
 
 #[test]
-fn baselines_leave_images_out_and_those_that_ignored_them_still_match() {
+fn baselines_that_ignored_images_still_match() {
     let lab = Lab::new(Backend::Pty);
     let cli = lab.cli();
     let show = |name: &str, between: &str| {
@@ -164,11 +164,13 @@ fn baselines_leave_images_out_and_those_that_ignored_them_still_match() {
     show("one", &sixel(1));
     show("other", &sixel(2));
     assert_ne!(cli.ok("screen -s none"), cli.ok("screen -s one"));
+    lab.write("old.txt", "above\n\nbelow\n--- 80x24, cursor 5,2 ---\n");
+    cli.ok("screenshot -s none --theme classic old.png");
     for form in ["txt", "png"] {
-        cli.ok(&format!("snapshot -s none --update old.{form}"));
-        cli.ok(&format!("snapshot -s one old.{form}"));
-        cli.ok(&format!("snapshot -s one --update new.{form}"));
-        cli.ok(&format!("snapshot -s other new.{form}"));
-        assert_eq!(cli.run(&format!("snapshot -s none new.{form}")).code, 1);
+        for name in ["none", "one", "other"] {
+            cli.ok(&format!("snapshot -s {name} old.{form}"));
+        }
+        cli.ok(&format!("snapshot -s none --update new.{form}"));
+        assert_eq!(cli.run(&format!("snapshot -s one new.{form}")).code, 1);
     }
 }

@@ -9,6 +9,7 @@ mod python;
 
 mod access;
 mod agents;
+mod apps;
 mod assertions;
 #[cfg(target_os = "linux")]
 mod callers;

@@ -27,6 +27,14 @@ fn a_typo_is_found_before_anything_runs() {
         ("press Entr", "Enter"),
         ("type 'open", "quote"),
         ("run b.tty", "script"),
+        (
+            "\x1b[32mopen\x1b[0m -- true",
+            "a colour code or another escape sequence (U+001B) in column 1",
+        ),
+        ("wait text\u{a0}Save", "a non-breaking space (U+00A0) in column 10"),
+        ("wait text Save\u{200b}", "an invisible character"),
+        ("wait text “Save all”", "a curly quote"),
+        ("open –size 9x9 --size", "a dash"),
     ] {
         let (lab, ran) = run(&format!("open -- touch ran\nwait exit\n{line}"));
         assert!(
@@ -35,6 +43,12 @@ fn a_typo_is_found_before_anything_runs() {
         );
         assert!(!lab.path("sub/ran").exists());
     }
+}
+
+#[test]
+fn odd_characters_are_fine_in_quotes_and_comments() {
+    let (_, ran) = run("\u{a0}open --hermetic # a\u{a0}b\nexec 'echo a\u{a0}b'\nexec echo it’s");
+    assert_eq!((ran.code, &*ran.stdout), (0, "a\u{a0}b\nit’s\n"), "{ran:?}");
 }
 
 #[test]

@@ -1,6 +1,9 @@
 //! The snapshot comparison, and the blocking API.
 
+mod deaths;
+mod holding;
 mod runner;
+mod sharing;
 
 use std::panic::AssertUnwindSafe;
 use std::time::Duration;

@@ -8,10 +8,11 @@ use tokio::sync::Notify;
 use ttydrive_core::Spool;
 use ttydrive_core::os::spill;
 
+use crate::death::Foreseen;
 use crate::recording::Recordings;
 use crate::snapshot::Pictures;
 use crate::trace::{Confided, SessionTrace};
-use crate::{Outcome, Result, Services, Survivor};
+use crate::{Outcome, Result, Screen, Services, State, Survivor};
 
 /// A terminal with a program in it.
 ///
@@ -31,9 +32,11 @@ pub(crate) struct Kept {
     /// The output stands apart from the rest, where it counts against the memory budget.
     last_outcome: Mutex<Option<(Outcome, Spool)>>,
     pub mismatch: Mutex<Option<Pictures>>,
+    pub compared: Mutex<Option<Screen>>,
     pub recordings: Recordings,
     pub trace: SessionTrace,
     pub confided: Arc<Mutex<Confided>>,
+    pub foreseen: Mutex<Foreseen>,
     /// Frees its name, if a driver has it under one, once it has been closed.
     pub free_name: OnceLock<Box<FreeName>>,
     /// Told whenever a person attaches.
@@ -56,6 +59,11 @@ impl Session {
         Some(outcome)
     }
 
+    /// The screen that the last `snapshot` compared, with its masks applied.
+    pub fn last_compared(&self) -> Option<Screen> {
+        self.kept.compared.lock().clone()
+    }
+
     /// The pictures of the last `snapshot`, if it failed.
     pub fn last_mismatch(&self) -> Option<Pictures> {
         self.kept.mismatch.lock().clone()
@@ -66,6 +74,11 @@ impl Session {
         let mut last = self.kept.last_outcome.lock();
         *last = None;
         let mut outcome = result?;
+        match outcome.state {
+            State::Exited => self.foresee_exit(),
+            State::Ready => self.kept.foreseen.lock().told_until = Some(self.offset()),
+            State::Running | State::NeedsInput => {}
+        }
         let output = std::mem::take(&mut outcome.output);
         let (mut whole, mut kept) = (outcome.clone().whole(), Spool::new(spill::open));
         let whole_output = std::mem::take(&mut whole.output);

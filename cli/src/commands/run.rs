@@ -39,7 +39,8 @@ impl LocalCommand for Run {
         let finished = runtime.block_on(runtime.spawn(async move {
             let driver = Driver::new(Patterns::in_file(folders::patterns_file()));
             let (mut steps, mut secrets) = (Vec::new(), Secrets::default());
-            let finished = script.run(&driver, &mut secrets, |step| {
+            let mut scratch = Vec::new();
+            let finished = script.run(&driver, &mut secrets, &mut scratch, |step| {
                 if json {
                     steps.push(json!({ "line": step.line.number, "verb": step.line.request.name(), "result": step.response.json() }));
                 } else {

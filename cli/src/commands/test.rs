@@ -1,3 +1,4 @@
+use std::num::NonZeroU32;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 use std::time::Instant;
@@ -28,6 +29,9 @@ pub struct Test {
     /// Write the baselines that are missing or differ
     #[arg(long)]
     update: bool,
+    /// Run each script N times, to find flakes. With --update, only the first run writes
+    #[arg(long, value_name = "N", default_value = "1")]
+    repeat: NonZeroU32,
     /// Run each script on each of these, such as pty,tmux [default: $TTYDRIVE_BACKEND, or pty]
     #[arg(long, value_delimiter = ',')]
     backend: Vec<Backend>,
@@ -98,8 +102,15 @@ impl Test {
 }
 
 fn progress_line(case: &Case) -> String {
-    let verdict = if case.failure.is_some() { "FAILED" } else { "ok" };
+    let verdict = match case.failed_runs {
+        0 => "ok",
+        failed if failed < case.runs => "FLAKY",
+        _ => "FAILED",
+    };
     let mut line = format!("{verdict:6} {} {:.2}s", case.name(), case.seconds);
+    if case.runs > 1 {
+        line += &format!(", {} of {} runs passed", case.runs - case.failed_runs, case.runs);
+    }
     let written = case.written.iter().map(|path| format!("wrote {}", path.display()));
     written.chain(case.notes.iter().cloned()).for_each(|note| line += &format!("\n       {note}"));
     printable(&line)
@@ -123,13 +134,17 @@ impl LocalCommand for Test {
         let scripts = self.choose(suite.scripts)?;
         let style =
             ProgressStyle::with_template("{bar:30} {pos}/{len}").expect("it is well formed");
-        let bar = ProgressBar::new((scripts.len() * backends.len()) as u64).with_style(style);
+        let runs = (scripts.len() * backends.len()) as u64 * u64::from(self.repeat.get());
+        let bar = ProgressBar::new(runs).with_style(style);
         bar.tick();
-        let cases = runtime()?.block_on(run_all(scripts, self.jobs, |case| {
+        let ran = {
+            let bar = bar.clone();
+            move || bar.inc(1)
+        };
+        let cases = runtime()?.block_on(run_all(scripts, self.jobs, self.repeat, ran, |case| {
             if !context.json {
                 bar.suspend(|| Printout::lines(progress_line(case)).emit());
             }
-            bar.inc(1);
         }));
         bar.finish_and_clear();
 

@@ -41,6 +41,9 @@ pub const STATUS_WAIT: Duration = milliseconds(350);
 pub const REACTION: Duration = milliseconds(2000);
 /// The same once the program waits for input, when what still moves is an animation.
 pub const ANIMATION: Duration = milliseconds(400);
+/// A program that has been off the processor this long is not on its way out. On its way, Textual
+/// sleeps for up to 100 ms.
+pub const CALM: Duration = milliseconds(150);
 /// The pause after a program has taken Escape. Most wait less to tell that key from a chord's start.
 pub const ESCAPE_GAP: Duration = milliseconds(120);
 /// The same, while it has shown no reaction and may have a timer running. Node, readline and tmux

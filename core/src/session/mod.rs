@@ -3,6 +3,7 @@
 mod context;
 mod in_vain;
 mod input;
+mod last_end;
 mod launch;
 mod locate;
 mod moment;
@@ -10,6 +11,7 @@ mod options;
 mod output;
 mod pump;
 mod reaction;
+mod rest;
 mod state;
 mod status;
 mod subscription;
@@ -22,6 +24,7 @@ use std::sync::atomic::AtomicU64;
 
 pub use context::Context;
 pub use input::{Pointer, Sent};
+pub use last_end::LastEnd;
 pub use locate::Aim;
 pub use moment::{Moment, TimedInput};
 pub use options::{OpenOptions, check_name};

@@ -1,5 +1,6 @@
 //! Runs one script on one backend, and keeps the evidence if it fails.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
@@ -8,8 +9,9 @@ use ttydrive::operation::printable;
 use ttydrive::operations::{BaselineChange, Compared, Saved, Snapshot};
 use ttydrive::recording::cast;
 use ttydrive::snapshot::Pictures;
-use ttydrive::{Backend, Driver, Error, Result, Secrets, Services, Session, Size};
+use ttydrive::{Backend, Driver, Error, Result, Screen, Secrets, Services, Session, Size};
 
+use crate::line::Line;
 use crate::script::Script;
 
 /// Nobody wants to sit through a timeout again.
@@ -28,8 +30,18 @@ pub struct Case {
     pub written: Vec<PathBuf>,
     /// Remarks that did not stop it.
     pub notes: Vec<String>,
-    /// `None` if it passed.
+    /// How often it was run.
+    pub runs: u32,
+    /// How often it failed.
+    pub failed_runs: u32,
+    /// `None` if it passed every time. Otherwise that of the first run that failed.
     pub failure: Option<Evidence>,
+    /// The index of the line that failed.
+    #[serde(skip)]
+    pub(super) failed_at: Option<usize>,
+    /// What each line ended on, by its index, if that was asked for.
+    #[serde(skip)]
+    pub(super) screens: BTreeMap<usize, Screen>,
 }
 
 /// What a failed test leaves.
@@ -62,7 +74,7 @@ impl Evidence {
 }
 
 impl Case {
-    pub(super) async fn run(script: &Script, backend: Backend) -> Self {
+    pub(super) async fn run(script: &Script, backend: Backend, keeps_screens: bool) -> Self {
         let started = Instant::now();
         let mut case = Self {
             script: script.path.display().to_string(),
@@ -70,9 +82,17 @@ impl Case {
             seconds: 0.0,
             written: Vec::new(),
             notes: Vec::new(),
+            runs: 1,
+            failed_runs: 0,
             failure: None,
+            failed_at: None,
+            screens: BTreeMap::new(),
         };
-        case.failure = case.drive(script).await.unwrap_or_else(|error| Some(Evidence::of(error)));
+        case.failure = case
+            .drive(script, keeps_screens)
+            .await
+            .unwrap_or_else(|error| Some(Evidence::of(error)));
+        case.failed_runs = case.failure.is_some().into();
         case.seconds = started.elapsed().as_millis() as f64 / 1000.0;
         case
     }
@@ -82,13 +102,20 @@ impl Case {
         format!("{} ({})", self.script, self.backend)
     }
 
-    async fn drive(&mut self, script: &Script) -> Result<Option<Evidence>> {
+    async fn drive(&mut self, script: &Script, keeps_screens: bool) -> Result<Option<Evidence>> {
         let (driver, mut secrets) = (Driver::default(), Secrets::default());
         let trace = script.path.with_extension(format!("{}.actual.html", self.backend));
         _ = std::fs::remove_file(&trace);
         driver.start_trace();
         let ((_, mut opened), mut sessions) = (driver.watch(), Vec::new());
-        let ran = script.run(&driver, &mut secrets, |step| {
+        let mut scratch = Vec::new();
+        let screen_after = |line: &Line| {
+            let session = driver.session(line.session_name()).ok().filter(|_| keeps_screens)?;
+            let compared = line.request.get::<Snapshot>().and_then(|_| session.last_compared());
+            Some((script.lines.element_offset(line)?, compared.unwrap_or_else(|| session.screen())))
+        };
+        let ran = script.run(&driver, &mut secrets, &mut scratch, |step| {
+            self.screens.extend(screen_after(step.line));
             while let Ok(session) = opened.try_recv() {
                 sessions.push((session.screen().size, session));
             }
@@ -102,8 +129,13 @@ impl Case {
             }
         });
         let ran = ran.await;
+        if let Err(failure) = &ran {
+            self.failed_at = script.lines.element_offset(failure.line);
+            self.screens.extend(screen_after(failure.line));
+        }
         let closed = driver.close_where(|_| true, Services::End).await;
         let was_shown = sessions.iter().any(|(_, session)| secrets.were_printed_in(session));
+        self.screens.retain(|_, _| !was_shown);
         let casts = self.keep(&script.path, &sessions, ran.is_err() && !was_shown).await;
         let Err(failure) = ran else { return closed.map(|_| None) };
         let traced = driver.save_trace(&trace, &self.script, Some(failure.error.clone())).await;

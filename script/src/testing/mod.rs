@@ -4,7 +4,9 @@ mod case;
 mod html;
 mod junit;
 mod parallel;
+mod repeat;
 mod suite;
+mod variation;
 
 pub use case::{Case, Evidence};
 pub use html::html_page;

@@ -1,11 +1,13 @@
 //! Runs many scripts at once.
 
+use std::num::NonZeroU32;
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use tokio::sync::{Semaphore, mpsc};
 
 use super::case::Case;
+use super::repeat;
 use super::suite::Prepared;
 
 /// Scripts spend most of their time waiting, so more of them run than there are cores.
@@ -13,10 +15,13 @@ const JOBS_PER_CORE: usize = 4;
 /// Each session needs a few open files, of the 1024 that a process usually may have.
 const MAX_DEFAULT_JOBS: usize = 32;
 
-/// Tells `finished` of each test as it ends, and returns them all in order.
+/// Runs each test so many `times`, and returns them all in order. `ran` is told of each run, and
+/// `finished` of each test as it ends.
 pub async fn run_all(
     scripts: Vec<Prepared>,
     jobs: Option<u16>,
+    times: NonZeroU32,
+    ran: impl Fn() + Clone + Send + Sync + 'static,
     finished: impl Fn(&Case),
 ) -> Vec<Case> {
     let cores = std::thread::available_parallelism().map_or(1, usize::from);
@@ -27,10 +32,11 @@ pub async fn run_all(
         let mut tasks = tokio::task::JoinSet::new();
         for script in scripts {
             let (turn, sender) = (turns.clone().acquire_owned().await, sender.clone());
+            let ran = ran.clone();
             tasks.spawn(async move {
                 // One script's runs share its folder, so they take turns.
                 for (backend, script) in script.runs {
-                    _ = sender.send(Case::run(&script, backend).await);
+                    _ = sender.send(repeat::run(script, backend, times.get(), &ran).await);
                 }
                 drop(turn);
             });

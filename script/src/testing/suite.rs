@@ -48,11 +48,24 @@ impl Suite {
         }
         let mut seen = HashSet::new();
         found.retain(|path| seen.insert(real_path(path)));
-        let (mut scripts, mut faults) = (Vec::new(), Vec::new());
+        let (mut scripts, mut faults) = (Vec::new(), Vec::<Error>::new());
         for path in found {
             match prepare(&path, grammar, backends, update) {
                 Ok(runs) => scripts.push(Prepared { path, runs }),
+                // All the scripts in a tree share the fault of its settings.
+                Err(fault) if faults.contains(&fault) => {}
                 Err(fault) => faults.push(fault),
+            }
+        }
+        // A file that is included is a part of other tests, unless it was asked for by name.
+        let included =
+            scripts.iter().flat_map(|it| &it.runs).flat_map(|(_, script)| &script.included);
+        let included: HashSet<_> = included.cloned().collect();
+        scripts.retain(|it| paths.contains(&it.path) || !included.contains(&real_path(&it.path)));
+        for Prepared { path, runs } in &scripts {
+            if runs.iter().any(|(_, script)| script.lines.is_empty()) {
+                let message = format!("{} has no commands, so it tests nothing", path.display());
+                faults.push(Error::usage(message, "write some, or delete it"));
             }
         }
         let joined = faults.into_iter().reduce(|earlier, fault| Error {
@@ -123,15 +136,11 @@ fn prepare(
     for &backend in backends {
         let site = CallSite { hermetic: true, backend: Some(backend), ..CallSite::default() };
         let mut script = Script::load(path, grammar, site)?;
-        if script.lines.is_empty() {
-            let message = format!("{} has no commands, so it tests nothing", path.display());
-            return Err(Error::usage(message, "write some, or delete it"));
-        }
         for line in &mut script.lines {
             let Some(request) = line.request.get::<Snapshot>().cloned() else { continue };
             if request.update {
                 return Err(Error::usage(
-                    format!("{}:{}: with --update it can never fail", path.display(), line.number),
+                    format!("{}: with --update it can never fail", line.place),
                     "remove it there, and run `ttydrive test --update`",
                 ));
             }

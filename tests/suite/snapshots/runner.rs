@@ -7,7 +7,7 @@ use ttydrive::Backend;
 
 use crate::lab::{Lab, repository};
 
-fn lab(files: &[(&str, &str)]) -> Lab {
+pub fn lab(files: &[(&str, &str)]) -> Lab {
     let lab = Lab::new(Backend::Pty);
     files.iter().for_each(|(name, content)| _ = lab.write(name, content));
     lab
@@ -17,7 +17,7 @@ fn prints(format: &str, then: &str) -> String {
     format!("open --size 60x4 -- printf '{format}'\nwait exit\n{then}\n")
 }
 
-fn scripts(results: &Value) -> Vec<&str> {
+pub fn scripts(results: &Value) -> Vec<&str> {
     results["tests"].as_array().unwrap().iter().map(|it| it["script"].as_str().unwrap()).collect()
 }
 

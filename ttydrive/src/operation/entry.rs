@@ -34,7 +34,8 @@ pub struct Entry {
 }
 
 impl Entry {
-    pub(crate) const fn of<O: Operation>() -> Self {
+    /// That of `O`.
+    pub const fn of<O: Operation>() -> Self {
         Self {
             name: O::NAME,
             example: O::EXAMPLE,

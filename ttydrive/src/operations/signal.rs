@@ -20,7 +20,9 @@ impl Operation for SendSignal {
     type Output = Sent;
 
     async fn run(self, call: Call<'_>) -> Result<Sent> {
-        call.session()?.core.signal(self.name).await
+        let session = call.session()?;
+        session.kept.foreseen.lock().signal = Some(self.name);
+        session.core.signal(self.name).await
     }
 }
 

@@ -97,7 +97,9 @@ impl Operation for Snapshot {
     async fn run(self, call: Call<'_>) -> Result<Compared> {
         let session = call.session()?;
         session.kept.mismatch.lock().take();
+        session.kept.compared.lock().take();
         let checked = snapshot::check_within_a_step(&session, &self.file, &self.options()?).await?;
+        *session.kept.compared.lock() = Some(checked.screen);
         let result = match checked.verdict {
             Verdict::Matched => BaselineChange::Matched,
             Verdict::Created => BaselineChange::Created,

@@ -221,10 +221,11 @@ impl Operation for Wait {
             }
             (Sought::Nothing, Until::Ready) => collected(core.wait_ready(timeout).await)?,
             (Sought::Nothing, Until::Input) => collected(core.wait_input(timeout).await)?,
-            (Sought::Nothing, _) => Waited::Exit {
-                state: State::Exited,
-                exit_code: core.wait_exit(timeout).await?.code,
-            },
+            (Sought::Nothing, _) => {
+                let exit_code = core.wait_exit(timeout).await?.code;
+                session.foresee_exit();
+                Waited::Exit { state: State::Exited, exit_code }
+            }
         })
     }
 

@@ -78,7 +78,7 @@ fn restyled(row: usize, expected: &Row, actual: &Row) -> Vec<String> {
 }
 
 /// The place of `cells`, and the start of their text in `row`.
-fn quoted(cells: Region, row: &Row) -> String {
+pub fn quoted(cells: Region, row: &Row) -> String {
     let mut text = String::new();
     let shown = row.cells.iter().skip(cells.col.into()).take(usize::from(cells.cols).min(40));
     shown.for_each(|cell| cell.push_text(&mut text));
@@ -96,7 +96,7 @@ fn cursor(cursor: Cursor) -> String {
     }
 }
 
-fn shortened(mut lines: Vec<String>) -> Vec<String> {
+pub fn shortened(mut lines: Vec<String>) -> Vec<String> {
     if lines.len() > MAX_LINES {
         let rest = lines.split_off(MAX_LINES - 1).len();
         lines.push(format!("and {rest} more"));

@@ -24,6 +24,8 @@ pub struct Checked {
     pub verdict: Verdict,
     /// The characters that no bundled font has, and that were drawn as placeholders.
     pub missing: Vec<char>,
+    /// The screen that was compared, with its masks applied.
+    pub screen: Screen,
 }
 
 /// How a comparison went.
@@ -95,7 +97,7 @@ pub async fn check_within_a_step(
             Verdict::Failed(error, Box::new(mismatch))
         }
     };
-    Ok(Checked { baseline: stored, verdict, missing: shot.missing })
+    Ok(Checked { baseline: stored, verdict, missing: shot.missing, screen: shot.screen })
 }
 
 fn failure(path: &Path, exists: bool, lines: &[String], screen: &Screen) -> Error {
@@ -161,6 +163,12 @@ fn write(path: &Path, content: &[u8]) -> Result<()> {
         files::create_folders(folder).map_err(|cause| Error::file("create", folder, cause))?;
     }
     files::write_atomically(path, content)
+}
+
+/// The files that a failed comparison with `baseline` leaves beside it.
+pub fn failure_files(baseline: &Path, backend: Backend) -> Vec<PathBuf> {
+    let FailureFiles { actual, diff } = FailureFiles::beside(baseline, backend.name());
+    [actual].into_iter().chain(diff).collect()
 }
 
 /// The files that a failure leaves. Each backend has its own, so a pass on one keeps another's.

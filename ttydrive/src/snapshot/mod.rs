@@ -20,11 +20,13 @@
 //! ```
 
 mod explain;
+mod extras;
 mod file;
 mod imageless;
 #[cfg(feature = "insta")]
 mod macros;
 mod mask;
+mod rest;
 mod settle;
 mod shot;
 mod text;
@@ -35,7 +37,7 @@ use crate::{Needle, Result, limits};
 
 pub use crate::Region;
 pub(crate) use file::check_within_a_step;
-pub use file::{Checked, Verdict, check, is_baseline, variant_for_xterm};
+pub use file::{Checked, Verdict, check, failure_files, is_baseline, variant_for_xterm};
 #[cfg(feature = "insta")]
 #[doc(hidden)]
 pub use macros::{Site, assert_through_insta, insta};
@@ -52,11 +54,13 @@ pub struct Options {
     pub text_only: bool,
     /// For pixels: how far red, green and blue may each be from the baseline's.
     pub tolerance: u8,
-    /// How long the screen must stay unchanged before it is looked at.
+    /// How long the screen must stay unchanged before it is looked at. Unless this is more than the
+    /// default, a program that is proven to wait for nothing but input is looked at at once.
     pub quiet: Duration,
     /// How long to wait for a match.
     pub timeout: Duration,
-    /// Write the baseline if it is missing or differs. The insta macros follow insta's policy.
+    /// Write the baseline if it is missing or differs, from a screen that
+    /// [stays](limits::STAY). The insta macros follow insta's policy.
     pub update: bool,
 }
 

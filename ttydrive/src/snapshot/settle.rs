@@ -1,94 +1,137 @@
-//! Waits for a screen to rest, and to match.
+//! Waits for a screen that matches, or for the one to record.
 
 use std::time::{Duration, Instant};
 
-use parking_lot::Mutex;
-use ttydrive_core::Session;
-
+use super::rest::Watch;
 use super::shot::{Baseline, Shot};
-use super::{Form, Options, explain, imageless, mask};
-use crate::{Error, ErrorKind, Result, Screen, State, Step, hint};
+use super::{Form, Options, extras, imageless, mask};
+use crate::limits::STAY;
+use crate::session::Session;
+use crate::{ErrorKind, Result, Screen, State};
 
-/// When updating, how long a program that waits for input has to come back to the baseline.
-const UPDATE_GRACE: Duration = Duration::from_secs(1);
+/// A screen, and how it differs from the baseline.
+type Compared = (Shot, Vec<String>);
 
 /// The first screen at rest that matches `baseline`, or else the last one and how it differs.
-/// With no baseline, the first screen at rest.
+/// With no baseline, the first screen at rest. An update takes only a screen that stays.
 pub async fn until_matched(
     session: &Session,
     baseline: Option<&Baseline>,
     form: Form,
     options: &Options,
-) -> Result<(Shot, Vec<String>)> {
-    let started = Instant::now();
-    let mut last = None;
-    loop {
-        let (mut updates, had_ended) = (session.subscribe(), session.has_ended());
-        let rested = at_rest(session, options, options.timeout.saturating_sub(started.elapsed()));
-        let screen = match (rested.await, last) {
-            (Err(error), Some(last)) if error.kind == ErrorKind::Timeout => return Ok(last),
-            (rested, _) => rested?,
+) -> Result<Compared> {
+    let comparison = Comparison { session, baseline, form, options };
+    let compared = match options.update {
+        true => comparison.until_staying().await,
+        false => comparison.until_match(options.timeout).await,
+    };
+    // A runtime may report a crash in words that we do not know, so those are never recorded either.
+    match session.death().filter(|death| death.is_crash || options.update) {
+        Some(death) => Err(death.error),
+        None => compared,
+    }
+}
+
+struct Comparison<'a> {
+    session: &'a Session,
+    baseline: Option<&'a Baseline>,
+    form: Form,
+    options: &'a Options,
+}
+
+impl Comparison<'_> {
+    async fn until_match(&self, timeout: Duration) -> Result<Compared> {
+        let (session, started) = (self.session, Instant::now());
+        let mut last = None;
+        loop {
+            let (mut updates, had_ended) = (session.subscribe(), session.has_ended());
+            let watch = Watch::new(session, self.options, |screen| self.view(screen));
+            let screen =
+                match (watch.at_rest(timeout.saturating_sub(started.elapsed())).await, last) {
+                    (Err(error), Some(last)) if error.kind == ErrorKind::Timeout => {
+                        return Ok(last);
+                    }
+                    (rested, _) => rested?,
+                };
+            let (shot, lines) = self.compare(screen).await?;
+            let left = timeout.saturating_sub(started.elapsed());
+            if lines.is_empty()
+                || had_ended
+                || left.is_zero()
+                || tokio::time::timeout(left, updates.next()).await.is_err()
+            {
+                return Ok((shot, lines));
+            }
+            last = Some((shot, lines));
+        }
+    }
+
+    async fn until_staying(&self) -> Result<Compared> {
+        let (session, started) = (self.session, Instant::now());
+        let left = || self.options.timeout.saturating_sub(started.elapsed());
+        loop {
+            let watch = Watch::new(session, self.options, |screen| self.view(screen));
+            let screen = watch.staying(left()).await?;
+            let (shot, lines) = self.compare(screen).await?;
+            if !lines.is_empty() && watch.blinks() {
+                // The baseline may have caught the other half of the blink.
+                let other = self.until_match(STAY).await?;
+                return Ok(if other.1.is_empty() { other } else { (shot, lines) });
+            }
+            // Differences are expected, so only a program at work gets time to reach the old screen.
+            if lines.is_empty() || !self.changes_while_running(&shot.screen, left()).await {
+                return Ok((shot, lines));
+            }
+        }
+    }
+
+    async fn changes_while_running(&self, view: &Screen, left: Duration) -> bool {
+        let mut updates = self.session.subscribe();
+        let changes = async {
+            loop {
+                let is_running = self.session.status().await.state == State::Running;
+                let has_changed = self.view(self.session.screen()) != *view;
+                if has_changed || !is_running {
+                    return has_changed;
+                }
+                updates.next().await;
+                while updates.try_next().is_some() {}
+            }
         };
-        let shot = Shot::take(session, screen, form, options).await?;
-        let lines = baseline.map(|it| shot.differences(it, options.tolerance)).unwrap_or_default();
-        if let Some(baseline) = baseline.filter(|_| !lines.is_empty())
+        !left.is_zero() && tokio::time::timeout(left, changes).await.unwrap_or(false)
+    }
+
+    /// Whether links and images count. They do not against a baseline that says nothing of them,
+    /// unless it is to be brought up to date.
+    fn has_extras(&self) -> bool {
+        !self.options.text_only
+            && (self.options.update || self.baseline.is_none_or(|it| it.extras().is_some()))
+    }
+
+    fn view(&self, screen: Screen) -> Screen {
+        match self.has_extras() {
+            true => extras::view(screen, self.options),
+            false => mask::view(screen, &self.options.masks, self.options.text_only),
+        }
+    }
+
+    async fn compare(&self, view: Screen) -> Result<Compared> {
+        let Self { session, form, options, .. } = *self;
+        let shot = Shot::take(session, view, form, options).await?;
+        let Some(baseline) = self.baseline else { return Ok((shot, Vec::new())) };
+        let mut lines = shot.differences(baseline, options.tolerance);
+        if baseline.extras().is_none() && !extras::listed(&shot.screen).is_empty() {
+            lines.push("the baseline says nothing of links and images".to_owned());
+        }
+        if !lines.is_empty()
+            && !self.has_extras()
             && let Some(screen) = imageless::screen(session).await?
         {
-            let view = mask::view(screen, &options.masks, options.text_only);
-            let old = Shot::take(session, view, form, options).await?;
+            let old = Shot::take(session, self.view(screen), form, options).await?;
             if old.differences(baseline, options.tolerance).is_empty() {
                 return Ok((old, Vec::new()));
             }
         }
-        if lines.is_empty() || had_ended {
-            return Ok((shot, lines));
-        }
-        // An update expects differences, so it waits out its time only for a program at work.
-        let timeout = if options.update && session.status().await.state != State::Running {
-            options.timeout.min(UPDATE_GRACE)
-        } else {
-            options.timeout
-        };
-        let left = timeout.saturating_sub(started.elapsed());
-        if left.is_zero() || tokio::time::timeout(left, updates.next()).await.is_err() {
-            return Ok((shot, lines));
-        }
-        last = Some((shot, lines));
+        Ok((shot, lines))
     }
-}
-
-async fn at_rest(session: &Session, options: &Options, left: Duration) -> Result<Screen> {
-    // The last two views that differed show what keeps changing.
-    let seen = Mutex::new([None, None]);
-    let view = |screen| {
-        let view = mask::view(screen, &options.masks, options.text_only);
-        let mut seen = seen.lock();
-        if seen[1].as_ref() != Some(&view) {
-            *seen = [seen[1].take(), Some(view.clone())];
-        }
-        view
-    };
-    // However short the timeout, there is time for one look.
-    let time = left.max(options.quiet.saturating_mul(3));
-    let error = match session.wait_idle_as(options.quiet, time, view).await {
-        Err(error) if error.kind == ErrorKind::Timeout => error,
-        rested => return rested,
-    };
-    let (message, hint) = match seen.into_inner() {
-        [Some(before), Some(after)] => (
-            format!(
-                "the screen never came to rest; its last change was:\n  {}",
-                explain::screens(&before, &after).join("\n  ")
-            ),
-            "mask what keeps changing, or wait for it to end first".into(),
-        ),
-        _ => (
-            "the program did not finish drawing in time".to_owned(),
-            hint![
-                "check that it prints something, or allow more time with ",
-                Step::option("timeout")
-            ],
-        ),
-    };
-    Err(Error { message, hint, ..error })
 }

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use ttydrive_core::Session;
 
+use super::extras::{self, Extra};
 use super::{Options, Region, explain, mask, text};
 use crate::backend::{Area, CellGrid, Pixels};
 use crate::render::{self, PixelRect, RenderOptions, Rendered};
@@ -43,20 +44,30 @@ impl Form {
 }
 
 pub enum Baseline {
-    Text { screen: Screen, text_only: bool },
-    Pixels(Pixels),
+    Text { screen: Screen, text_only: bool, extras: Option<Vec<Extra>> },
+    Pixels(Pixels, Option<Vec<Extra>>),
 }
 
 impl Baseline {
     /// The error is what is wrong with `bytes`.
     pub fn decode(bytes: &[u8], form: Form) -> Result<Self, String> {
         match form {
-            Form::Pixels => render::decode_png(bytes).map(Self::Pixels).map_err(|it| it.message),
+            Form::Pixels => {
+                let (pixels, note) = render::decode_noted_png(bytes).map_err(|it| it.message)?;
+                Ok(Self::Pixels(pixels, extras::read(&note)))
+            }
             Form::Text => {
                 let stored = std::str::from_utf8(bytes).map_err(|_| "it is not UTF-8")?;
-                text::read(stored).map(|(screen, text_only)| Self::Text { screen, text_only })
+                let (screen, text_only) = text::read(stored)?;
+                Ok(Self::Text { screen, text_only, extras: extras::read(stored) })
             }
         }
+    }
+
+    /// Its links and images, unless it says nothing of them.
+    pub fn extras(&self) -> Option<&[Extra]> {
+        let (Self::Text { extras, .. } | Self::Pixels(_, extras)) = self;
+        extras.as_deref()
     }
 }
 
@@ -148,14 +159,33 @@ impl Shot {
 
     /// The content of a baseline that it matches.
     pub fn encode(&self) -> Vec<u8> {
+        let extras = if self.text_only { String::new() } else { extras::write(&self.extras()) };
         match &self.pixels {
-            Some(pixels) => render::encode_png(pixels),
-            None => text::write(&self.screen, self.text_only).into_bytes(),
+            Some(pixels) => render::encode_noted_png(pixels, &extras),
+            None => {
+                let cells = mask::view(self.screen.clone(), &[], self.text_only);
+                (text::write(&cells, self.text_only) + &extras).into_bytes()
+            }
         }
+    }
+
+    /// What its baseline lists. A picture has the images among its pixels.
+    fn extras(&self) -> Vec<Extra> {
+        let mut all = extras::listed(&self.screen);
+        all.retain(|it| it.is_link() || self.pixels.is_none());
+        all
     }
 
     /// How it differs from `baseline`, which has its form. Nothing if it matches.
     pub fn differences(&self, baseline: &Baseline, tolerance: u8) -> Vec<String> {
+        let mut lines = self.visible_differences(baseline, tolerance);
+        if let Some(expected) = baseline.extras().filter(|_| !self.text_only) {
+            lines.extend(extras::differences(expected, &self.extras(), &self.screen));
+        }
+        lines
+    }
+
+    fn visible_differences(&self, baseline: &Baseline, tolerance: u8) -> Vec<String> {
         match (baseline, &self.pixels) {
             (Baseline::Text { text_only: true, .. }, _) if !self.text_only => {
                 vec!["the baseline holds only text, and styles were asked for too".to_owned()]
@@ -163,7 +193,7 @@ impl Shot {
             (Baseline::Text { screen, .. }, _) => {
                 explain::screens(&mask::view(screen.clone(), &[], self.text_only), &self.screen)
             }
-            (Baseline::Pixels(expected), Some(actual)) => {
+            (Baseline::Pixels(expected, _), Some(actual)) => {
                 let redrawn = self.drawn_for(expected);
                 let actual = redrawn.as_ref().unwrap_or(actual);
                 let explain = |found| {
@@ -172,7 +202,7 @@ impl Shot {
                 let found = render::compare(expected, actual, tolerance, &self.ignored);
                 found.map(explain).unwrap_or_default()
             }
-            (Baseline::Pixels(_), None) => vec!["the baseline is a picture".to_owned()],
+            (Baseline::Pixels(..), None) => vec!["the baseline is a picture".to_owned()],
         }
     }
 
@@ -191,13 +221,13 @@ impl Shot {
             Some(draw(&screen, &self.theme).ok()?.pixels)
         };
         let redrawn = match baseline {
-            Some(Baseline::Pixels(expected)) => self.drawn_for(expected),
+            Some(Baseline::Pixels(expected, _)) => self.drawn_for(expected),
             _ => None,
         };
         let actual = redrawn.or_else(|| self.pixels.clone()).or_else(|| picture(&self.screen))?;
         let expected = baseline.and_then(|baseline| match baseline {
             Baseline::Text { screen, .. } => picture(screen),
-            Baseline::Pixels(pixels) => Some(pixels.clone()),
+            Baseline::Pixels(pixels, _) => Some(pixels.clone()),
         });
         let diff = (expected.as_ref())
             .and_then(|expected| render::compare(expected, &actual, tolerance, &self.ignored));

@@ -7,7 +7,7 @@ use std::fmt::Write;
 
 use unicode_width::UnicodeWidthChar;
 
-use super::Region;
+use super::{Region, extras};
 use crate::limits::MAX_MARKS;
 use crate::{Cell, Cursor, CursorShape, Position, Screen, Size, Style};
 
@@ -74,7 +74,7 @@ pub fn read(baseline: &str) -> Parsed<(Screen, bool)> {
     for (index, line) in lines.iter().enumerate().skip(rule + 1) {
         match line.trim() {
             "" => {}
-            line if read_cluster(line).is_some() => {}
+            line if read_cluster(line).is_some() || extras::is_line(line) => {}
             _ if cursor.is_none() => return Err(at(index)("a text-only baseline has no styles")),
             line => paint(line, &mut screen, &mut unstyled).map_err(at(index))?,
         }

@@ -12,6 +12,8 @@ mod linux;
 mod program;
 mod sources;
 #[cfg(target_os = "linux")]
+mod stillness;
+#[cfg(target_os = "linux")]
 mod syscall;
 mod tally;
 
@@ -21,6 +23,8 @@ pub use far::{FarLook, FarView};
 pub use program::Program;
 use serde::{Deserialize, Serialize};
 pub use sources::Sources;
+#[cfg(target_os = "linux")]
+pub use stillness::Stillness;
 
 use super::tty::LineModes;
 use crate::backend::TerminalControl;

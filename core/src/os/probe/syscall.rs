@@ -10,9 +10,11 @@ use super::{Sources, Wait};
 use crate::os::process::table::{self, Stat};
 
 /// `/dev/tty`, which is each process's own terminal.
-const OWN_TERMINAL: u64 = 5 << 8;
+pub const OWN_TERMINAL: u64 = 5 << 8;
 /// `/dev/ptmx`, which the far end of every pseudo-terminal is.
 const TERMINAL_MASTER: u64 = 5 << 8 | 2;
+/// The major number of `/dev/null`, `/dev/urandom` and the like.
+pub const MEMORY_DEVICES: u32 = 1;
 /// A thread that watches more descriptors than this is a server, and is not examined.
 const MAX_WATCHED: usize = 256;
 
@@ -91,8 +93,6 @@ pub fn blocked_on(stat: &Stat, thread: u32, device: u64, is_native: bool) -> Blo
 
 /// The descriptors of `pid` that can make it wait.
 fn files(pid: u32, is_ours: impl Fn(&u64) -> bool) -> Files {
-    /// The major number of `/dev/null`, `/dev/urandom` and the like.
-    const MEMORY_DEVICES: u32 = 1;
     let mut files = Files::default();
     for descriptor in table::numbered(&format!("/proc/{pid}/fd")).take(MAX_WATCHED).map(u64::from) {
         let Ok(file) = std::fs::metadata(format!("/proc/{pid}/fd/{descriptor}")) else { continue };
@@ -143,7 +143,7 @@ fn polled(pid: u32, list: u64, count: u64) -> Option<Vec<u64>> {
 }
 
 /// The descriptors that an epoll instance wants to read.
-fn epolled(pid: u32, instance: u64) -> Option<Vec<u64>> {
+pub fn epolled(pid: u32, instance: u64) -> Option<Vec<u64>> {
     let listing = table::read(&format!("/proc/{pid}/fdinfo/{instance}")).ok()?;
     let wanted = listing.lines().filter_map(|line| {
         let mut words = line.strip_prefix("tfd:")?.split_whitespace();

@@ -124,4 +124,9 @@ impl Session {
     pub(crate) fn tty(&self) -> Option<Tty> {
         Tty::open(&self.0.control.process()?.tty)
     }
+
+    /// Whether the last input went to a program that was not listening.
+    pub(super) fn was_typed_ahead(&self) -> bool {
+        self.0.hands.lock().overrun.is_some()
+    }
 }

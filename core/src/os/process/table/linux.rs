@@ -93,7 +93,7 @@ pub fn has_children(parent: &Stat) -> bool {
     !children(parent).is_empty()
 }
 
-fn children(parent: &Stat) -> Vec<Stat> {
+pub fn children(parent: &Stat) -> Vec<Stat> {
     let mut listed = String::new();
     for thread in threads(parent) {
         match read(&format!("/proc/{}/task/{thread}/children", parent.pid)) {
