@@ -2,6 +2,7 @@
 
 mod deaths;
 mod holding;
+mod parts;
 mod runner;
 mod sharing;
 

@@ -53,6 +53,12 @@ impl Region {
         self.shared_with(other) == Some(other)
     }
 
+    /// The cells that it has in `outer`, if there are any, counted from the corner of `outer`.
+    pub fn relative_to(self, outer: Self) -> Option<Self> {
+        let shared = self.shared_with(outer)?;
+        Some(Self { col: shared.col - outer.col, row: shared.row - outer.row, ..shared })
+    }
+
     /// The cells that it has in common with `other`, if there are any.
     pub fn shared_with(self, other: Self) -> Option<Self> {
         let (col, row) = (self.col.max(other.col), self.row.max(other.row));

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::limits::{QUIET, WAIT_TIMEOUT};
 use crate::operation::{Call, CallSite, Effects, Operation, Period, Printout};
 use crate::snapshot::{Form, Mask, Options, Region, Verdict};
-use crate::{Result, snapshot};
+use crate::{Locator, Result, Scope, snapshot};
 
 /// Compare the screen with a baseline file
 ///
@@ -30,6 +30,16 @@ pub struct Snapshot {
     /// Leave out a rectangle of cells, such as 70,0+10x2
     #[arg(long, value_name = "COLUMN,ROW+SIZE")]
     pub mask_region: Vec<Region>,
+    /// Leave out the box that is drawn around this text
+    #[arg(long, value_name = "TEXT")]
+    #[serde(deserialize_with = "crate::operation::values::one_or_many")]
+    pub mask_box: Vec<String>,
+    /// Leave out each match of these locators.
+    #[arg(skip)]
+    pub mask_locator: Vec<Locator>,
+    /// Compare only a region such as 0,2+40x10, or the box that is drawn around a text
+    #[arg(long, value_name = "REGION|TEXT", value_parser = str::parse::<Scope>)]
+    pub within: Option<Scope>,
     /// For .txt: leave out styles and the cursor
     #[arg(long)]
     pub text_only: bool,
@@ -70,12 +80,15 @@ impl Snapshot {
     fn options(&self) -> Result<Options> {
         let options = Options {
             masks: self.mask_region.iter().copied().map(Mask::Region).collect(),
+            within: self.within.clone(),
             text_only: self.text_only,
             tolerance: self.tolerance.unwrap_or_default(),
             quiet: Period::or(self.quiet, QUIET),
             timeout: Period::or(self.timeout, WAIT_TIMEOUT),
             update: self.update,
         };
+        let boxes = self.mask_box.iter().map(|text| Scope::from(Locator::text(&**text)).into());
+        let options = boxes.chain(self.mask_locator.clone()).fold(options, Options::mask_locator);
         Form::of(&self.file)?.check(&options)?;
         self.mask.iter().try_fold(options, |options, regex| options.mask(regex))
     }
@@ -83,8 +96,7 @@ impl Snapshot {
 
 impl Operation for Snapshot {
     const NAME: &str = "snapshot";
-    const EXAMPLE: &str =
-        "ttydrive snapshot menu.txt --update\nttydrive snapshot menu.png --mask '[0-9]+:[0-9]+'";
+    const EXAMPLE: &str = "ttydrive snapshot menu.txt --update\nttydrive snapshot menu.png --mask '[0-9]+:[0-9]+'\nttydrive snapshot dialog.txt --within 'Are you sure?'";
     const EFFECTS: Effects = Effects::NO_INPUT;
     const DEFAULT_TIMES: &[(&str, Duration)] = &[("quiet", QUIET), ("timeout", WAIT_TIMEOUT)];
     type Output = Compared;

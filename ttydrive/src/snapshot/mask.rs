@@ -1,7 +1,7 @@
 //! Leaves cells out of a comparison.
 
 use crate::images::Images;
-use crate::{Cell, Colors, Cursor, Needle, Position, Region, Screen, Style};
+use crate::{Cell, Colors, Cursor, Locator, Match, Needle, Position, Region, Scope, Screen, Style};
 
 /// Cells to leave out. They count as blank, and so does a cursor among them.
 #[derive(Clone, Debug)]
@@ -10,6 +10,38 @@ pub enum Mask {
     Matches(Needle),
     /// A rectangle.
     Region(Region),
+    /// Each match of a locator, such as the numbers in one box, or that whole box.
+    Located(Box<Locator>),
+}
+
+impl Mask {
+    fn matches(&self, screen: &Screen) -> Vec<Match> {
+        let resolve = |locator: &Locator| locator.resolve(screen).map(|it| it.matches);
+        // A locator has been checked by now, and an empty expression masks nothing.
+        match self {
+            Self::Matches(needle) => resolve(&Locator::text(needle)),
+            Self::Region(region) => resolve(&Scope::from(*region).into()),
+            Self::Located(locator) => resolve(locator),
+        }
+        .unwrap_or_default()
+    }
+}
+
+/// The first row of each text that `masks` match, in reading order. Texts that touch are one.
+pub fn fields(screen: &Screen, masks: &[Mask]) -> Vec<Region> {
+    let of_texts = masks.iter().filter(|mask| !matches!(mask, Mask::Region(_)));
+    let matches = of_texts.flat_map(|mask| mask.matches(screen));
+    let mut runs =
+        Vec::from_iter(matches.filter(|it| !it.text.trim().is_empty()).map(|it| it.cells[0]));
+    runs.sort_by_key(|run| (run.row, run.col));
+    runs.dedup_by(|next, last| {
+        let touches = next.row == last.row && next.col <= last.col + last.cols;
+        if touches {
+            last.cols = last.cols.max(next.col + next.cols - last.col);
+        }
+        touches
+    });
+    runs
 }
 
 /// The runs of cells that `masks` cover, each within one row, and the style that each is given.
@@ -30,24 +62,9 @@ pub fn covered(screen: &Screen, masks: &[Mask]) -> Vec<(Region, Style)> {
         runs.push((Region::in_row(row, start..end + usize::from(blends_in && trailing)), style));
     };
     for mask in masks {
-        match mask {
-            Mask::Matches(needle) => {
-                for found in screen.find_all(needle).iter().filter(|it| !it.text.is_empty()) {
-                    let (start, end) = (found.start, found.end);
-                    for row in start.row..=end.row {
-                        let first = if row == start.row { start.col.into() } else { 0 };
-                        let last = if row == end.row { usize::from(end.col) + 1 } else { width };
-                        cover(row.into(), first, last, true);
-                    }
-                }
-            }
-            Mask::Region(region) if region.cols > 0 && region.col < screen.size.cols => {
-                let end = region.row.saturating_add(region.rows).min(screen.size.rows);
-                for row in region.row..end {
-                    cover(row.into(), region.col.into(), region.columns().end.min(width), false);
-                }
-            }
-            Mask::Region(_) => {}
+        for run in mask.matches(screen).into_iter().flat_map(|found| found.cells) {
+            let blends_in = !matches!(mask, Mask::Region(_));
+            cover(run.row.into(), run.col.into(), run.columns().end, blends_in);
         }
     }
     runs

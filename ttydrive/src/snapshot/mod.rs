@@ -21,7 +21,9 @@
 
 mod explain;
 mod extras;
+mod fields;
 mod file;
+mod frame;
 mod imageless;
 #[cfg(feature = "insta")]
 mod macros;
@@ -33,7 +35,7 @@ mod text;
 
 use std::time::Duration;
 
-use crate::{Needle, Result, limits};
+use crate::{Locator, Needle, Result, Scope, limits};
 
 pub use crate::Region;
 pub(crate) use file::check_within_a_step;
@@ -50,6 +52,9 @@ pub use shot::{Form, Mismatch, Pictures};
 pub struct Options {
     /// The cells to leave out, both of the comparison and of the wait for the screen to rest.
     pub masks: Vec<Mask>,
+    /// Compare only a region, or the box that is drawn around a text, wherever that box is. Masks
+    /// still go by the whole screen's cells.
+    pub within: Option<Scope>,
     /// For text: leave out styles and the cursor.
     pub text_only: bool,
     /// For pixels: how far red, green and blue may each be from the baseline's.
@@ -68,6 +73,7 @@ impl Default for Options {
     fn default() -> Self {
         Self {
             masks: Vec::new(),
+            within: None,
             text_only: false,
             tolerance: 0,
             quiet: limits::QUIET,
@@ -82,6 +88,19 @@ impl Options {
     pub fn mask(mut self, regex: &str) -> Result<Self> {
         self.masks.push(Mask::Matches(Needle::regex(regex)?));
         Ok(self)
+    }
+
+    /// Also leaves out each match of `locator`.
+    #[must_use]
+    pub fn mask_locator(mut self, locator: impl Into<Locator>) -> Self {
+        self.masks.push(Mask::Located(Box::new(locator.into())));
+        self
+    }
+
+    /// Compares only a region, or the box that is drawn around a text.
+    #[must_use]
+    pub fn within(self, scope: impl Into<Scope>) -> Self {
+        Self { within: Some(scope.into()), ..self }
     }
 
     /// Also leaves out `cols` by `rows` cells, starting at `col`, `row`.

@@ -2,12 +2,15 @@
 
 use std::time::{Duration, Instant};
 
+use parking_lot::Mutex;
+
+use super::frame::{self, Frame};
 use super::rest::Watch;
 use super::shot::{Baseline, Shot};
 use super::{Form, Options, extras, imageless, mask};
 use crate::limits::STAY;
 use crate::session::Session;
-use crate::{ErrorKind, Result, Screen, State};
+use crate::{ErrorKind, Result, Screen, State, capture};
 
 /// A screen, and how it differs from the baseline.
 type Compared = (Shot, Vec<String>);
@@ -20,15 +23,12 @@ pub async fn until_matched(
     form: Form,
     options: &Options,
 ) -> Result<Compared> {
-    let comparison = Comparison { session, baseline, form, options };
-    let compared = match options.update {
-        true => comparison.until_staying().await,
-        false => comparison.until_match(options.timeout).await,
-    };
+    let comparison = Comparison { session, baseline, form, options, viewed: Mutex::default() };
+    let compared = comparison.run().await;
     // A runtime may report a crash in words that we do not know, so those are never recorded either.
     match session.death().filter(|death| death.is_crash || options.update) {
         Some(death) => Err(death.error),
-        None => compared,
+        None => compared.and_then(|it| it.0.frame.fault.clone().map_or(Ok(it), Err)),
     }
 }
 
@@ -37,9 +37,19 @@ struct Comparison<'a> {
     baseline: Option<&'a Baseline>,
     form: Form,
     options: &'a Options,
+    /// The whole screen behind the last view.
+    viewed: Mutex<Option<Screen>>,
 }
 
 impl Comparison<'_> {
+    async fn run(&self) -> Result<Compared> {
+        let Options { within, timeout, update, .. } = self.options;
+        if let Some(scope) = within {
+            capture::region_of(self.session, scope, *timeout).await?;
+        }
+        if *update { self.until_staying().await } else { self.until_match(*timeout).await }
+    }
+
     async fn until_match(&self, timeout: Duration) -> Result<Compared> {
         let (session, started) = (self.session, Instant::now());
         let mut last = None;
@@ -109,15 +119,34 @@ impl Comparison<'_> {
     }
 
     fn view(&self, screen: Screen) -> Screen {
-        match self.has_extras() {
-            true => extras::view(screen, self.options),
-            false => mask::view(screen, &self.options.masks, self.options.text_only),
+        let (options, part) = (self.options, frame::part(&screen, self.options));
+        *self.viewed.lock() = Some(screen.clone());
+        let view = match self.has_extras() {
+            true => extras::view(screen, options),
+            false => mask::view(screen, &options.masks, options.text_only),
+        };
+        match part {
+            Ok(_) if options.within.is_none() => view,
+            part => {
+                part.ok().and_then(|it| view.crop(it)).unwrap_or_else(|| Screen::blank(view.size))
+            }
         }
     }
 
+    /// `view` is the last that was made.
+    async fn take(&self, view: Screen) -> Result<Shot> {
+        let whole = self.viewed.lock().take().unwrap_or_else(|| self.session.screen());
+        let frame = Frame::of(&whole, &view, self.options);
+        Shot::take(self.session, view, frame, self.form, self.options).await
+    }
+
     async fn compare(&self, view: Screen) -> Result<Compared> {
-        let Self { session, form, options, .. } = *self;
-        let shot = Shot::take(session, view, form, options).await?;
+        let Self { session, options, .. } = *self;
+        let shot = self.take(view).await?;
+        if let Some(fault) = &shot.frame.fault {
+            let lines = vec![fault.message.clone()];
+            return Ok((shot, lines));
+        }
         let Some(baseline) = self.baseline else { return Ok((shot, Vec::new())) };
         let mut lines = shot.differences(baseline, options.tolerance);
         if baseline.extras().is_none() && !extras::listed(&shot.screen).is_empty() {
@@ -127,7 +156,7 @@ impl Comparison<'_> {
             && !self.has_extras()
             && let Some(screen) = imageless::screen(session).await?
         {
-            let old = Shot::take(session, self.view(screen), form, options).await?;
+            let old = self.take(self.view(screen)).await?;
             if old.differences(baseline, options.tolerance).is_empty() {
                 return Ok((old, Vec::new()));
             }

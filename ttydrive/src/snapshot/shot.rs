@@ -5,10 +5,11 @@ use std::path::Path;
 use ttydrive_core::Session;
 
 use super::extras::{self, Extra};
-use super::{Options, Region, explain, mask, text};
+use super::frame::Frame;
+use super::{Mask, Options, Region, explain, fields, mask, text};
 use crate::backend::{Area, CellGrid, Pixels};
 use crate::render::{self, PixelRect, RenderOptions, Rendered};
-use crate::{Error, Result, Screen, Theme};
+use crate::{Error, Locator, Position, Result, Screen, Theme, capture};
 
 /// What a baseline holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,8 +33,14 @@ impl Form {
         }
     }
 
-    /// Refuses the options that this form has no use for.
+    /// Refuses the options that this form has no use for, and locators that can match nothing.
     pub fn check(self, options: &Options) -> Result<()> {
+        options.within.iter().try_for_each(|scope| Locator::from(scope.clone()).check())?;
+        for mask in &options.masks {
+            if let Mask::Located(locator) = mask {
+                locator.check()?;
+            }
+        }
         let (message, hint) = match self {
             Self::Text if options.tolerance > 0 => ("text has no tolerance", "use a mask"),
             Self::Pixels if options.text_only => ("pixels cannot be text only", "use a .txt file"),
@@ -44,8 +51,20 @@ impl Form {
 }
 
 pub enum Baseline {
-    Text { screen: Screen, text_only: bool, extras: Option<Vec<Extra>> },
-    Pixels(Pixels, Option<Vec<Extra>>),
+    Text { screen: Screen, text_only: bool, notes: Notes },
+    Pixels(Pixels, Notes),
+}
+
+/// What a baseline lists besides its cells or pixels.
+pub struct Notes {
+    extras: Option<Vec<Extra>>,
+    fields: Vec<Position>,
+}
+
+impl Notes {
+    fn read(stored: &str) -> Self {
+        Self { extras: extras::read(stored), fields: fields::read(stored) }
+    }
 }
 
 impl Baseline {
@@ -54,26 +73,31 @@ impl Baseline {
         match form {
             Form::Pixels => {
                 let (pixels, note) = render::decode_noted_png(bytes).map_err(|it| it.message)?;
-                Ok(Self::Pixels(pixels, extras::read(&note)))
+                Ok(Self::Pixels(pixels, Notes::read(&note)))
             }
             Form::Text => {
                 let stored = std::str::from_utf8(bytes).map_err(|_| "it is not UTF-8")?;
                 let (screen, text_only) = text::read(stored)?;
-                Ok(Self::Text { screen, text_only, extras: extras::read(stored) })
+                Ok(Self::Text { screen, text_only, notes: Notes::read(stored) })
             }
         }
     }
 
     /// Its links and images, unless it says nothing of them.
     pub fn extras(&self) -> Option<&[Extra]> {
-        let (Self::Text { extras, .. } | Self::Pixels(_, extras)) = self;
-        extras.as_deref()
+        self.notes().extras.as_deref()
+    }
+
+    fn notes(&self) -> &Notes {
+        let (Self::Text { notes, .. } | Self::Pixels(_, notes)) = self;
+        notes
     }
 }
 
 /// A screen at rest, with its masks applied.
 pub struct Shot {
     pub screen: Screen,
+    pub frame: Frame,
     text_only: bool,
     pixels: Option<Pixels>,
     /// That of the session.
@@ -121,11 +145,13 @@ impl Shot {
     pub async fn take(
         session: &Session,
         screen: Screen,
+        frame: Frame,
         form: Form,
         options: &Options,
     ) -> Result<Self> {
         let mut shot = Self {
             screen,
+            frame,
             text_only: options.text_only,
             pixels: None,
             theme: session.theme().clone(),
@@ -133,15 +159,18 @@ impl Shot {
             ignored: Vec::new(),
             missing: Vec::new(),
         };
-        if form == Form::Text {
+        if form == Form::Text || shot.frame.fault.is_some() {
             return Ok(shot);
         }
         // What is masked goes on changing, so the picture may show it as it is before or after.
         let mut covered = mask::covered(&session.screen(), &options.masks);
-        if let Some(mut pixels) = session.real_pixels(Area::Window).await? {
+        if let Some(pixels) = session.real_pixels(Area::Window).await? {
+            let mut pixels = capture::cropped(pixels, shot.frame.region)?;
             covered.extend(mask::covered(&session.screen(), &options.masks));
             if let Some(grid) = pixels.grid {
-                shot.ignored = covered.iter().map(|(run, _)| rectangle(*run, grid)).collect();
+                let part = shot.frame.region.unwrap_or(shot.screen.size.into());
+                let runs = covered.iter().filter_map(|(run, _)| run.relative_to(part));
+                shot.ignored = runs.map(|run| rectangle(run, grid)).collect();
                 shot.ignored.iter().for_each(|rect| erase(&mut pixels, *rect));
             }
             if shot.theme != Theme::default() {
@@ -160,11 +189,12 @@ impl Shot {
     /// The content of a baseline that it matches.
     pub fn encode(&self) -> Vec<u8> {
         let extras = if self.text_only { String::new() } else { extras::write(&self.extras()) };
+        let notes = fields::write(&self.frame.fields) + &extras;
         match &self.pixels {
-            Some(pixels) => render::encode_noted_png(pixels, &extras),
+            Some(pixels) => render::encode_noted_png(pixels, &notes),
             None => {
                 let cells = mask::view(self.screen.clone(), &[], self.text_only);
-                (text::write(&cells, self.text_only) + &extras).into_bytes()
+                (text::write(&cells, self.text_only) + &notes).into_bytes()
             }
         }
     }
@@ -181,6 +211,11 @@ impl Shot {
         let mut lines = self.visible_differences(baseline, tolerance);
         if let Some(expected) = baseline.extras().filter(|_| !self.text_only) {
             lines.extend(extras::differences(expected, &self.extras(), &self.screen));
+        }
+        // Where rows have moved, so have their fields, and that has been said.
+        if lines.is_empty() {
+            let Frame { fields: found, left_out, .. } = &self.frame;
+            lines = fields::vanished(&baseline.notes().fields, found, left_out);
         }
         lines
     }

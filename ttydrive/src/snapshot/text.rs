@@ -7,7 +7,7 @@ use std::fmt::Write;
 
 use unicode_width::UnicodeWidthChar;
 
-use super::{Region, extras};
+use super::{Region, extras, fields};
 use crate::limits::MAX_MARKS;
 use crate::{Cell, Cursor, CursorShape, Position, Screen, Size, Style};
 
@@ -75,6 +75,7 @@ pub fn read(baseline: &str) -> Parsed<(Screen, bool)> {
         match line.trim() {
             "" => {}
             line if read_cluster(line).is_some() || extras::is_line(line) => {}
+            line if fields::read_line(line).is_some() => {}
             _ if cursor.is_none() => return Err(at(index)("a text-only baseline has no styles")),
             line => paint(line, &mut screen, &mut unstyled).map_err(at(index))?,
         }
