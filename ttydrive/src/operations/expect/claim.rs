@@ -125,15 +125,13 @@ impl Expect {
     }
 
     fn check_options(&self) -> Result<()> {
-        use Subject::{Clipboard, Code, Count, Cursor, Link, Output, Style, Title};
+        use Subject::{Clipboard, Count, Cursor, Link, Output, Style, Title};
         let is_place = matches!(self.what, Style | Link | Count);
         let is_text = matches!(self.what, Output | Title | Clipboard);
         let fault = if !self.value.is_empty() && !is_place && self.what != Cursor {
             "only one text can be expected; quote it"
         } else if !self.only.is_empty() && !is_place {
             "only style, link and count look at places on the screen"
-        } else if self.timeout.is_some() && matches!(self.what, Output | Code) {
-            "output and code are those of a result that is in, so they take no timeout"
         } else if self.regex && !is_text && !is_place {
             "only a text can be a regular expression"
         } else if self.exact && matches!(self.what, Link | Count) {
