@@ -8,8 +8,9 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from common import PATIENCE, TTYDRIVE, eventually, ok
 from jsonschema import Draft202012Validator  # type: ignore[import-untyped]
+
+from common import PATIENCE, TTYDRIVE, eventually, ok
 
 SCHEMA = json.loads(ok("schema"))
 LONG = f"{PATIENCE}s"
@@ -119,7 +120,9 @@ def results_fit_the_schema() -> None:
 def calls_overlap_and_can_be_cancelled() -> None:
     client = Client()
     client.call("open", hermetic=True)
-    waits = [client.start("wait", until="text", text=text, timeout="1h") for text in ["42", "never"]]
+    waits = [
+        client.start("wait", until="text", text=text, timeout="1h") for text in ["42", "never"]
+    ]
     assert client.call("exec", command=["echo $((6 * 7))"])["output"] == "42\n"
     assert client.response(waits[0])["result"]["text"] == "42"
     assert client.call("cancel", id=waits[1]) == {"cancelled": True}
@@ -173,7 +176,11 @@ def nonsense_is_answered_and_harms_nothing() -> None:
         assert client.response(None)["error"]["code"] == code
     client.write(b'{"id": -1, "method": "press", "params": {"keys": ["Up", 3]}}\r\n')
     assert "keys[1]" in client.response(-1)["error"]["message"]
-    for params, answer in [(b"null", "result"), (b"[]", "error"), (rb'{"filter":"\ud800"}', "error")]:
+    for params, answer in [
+        (b"null", "result"),
+        (b"[]", "error"),
+        (rb'{"filter":"\ud800"}', "error"),
+    ]:
         client.write(b'{"id": -1, "method": "ls", "params": ' + params + b"}")
         response = json.loads(client.responses.readline())
         assert response["id"] == -1 and answer in response, response
