@@ -95,7 +95,10 @@ fn a_baseline_keeps_grapheme_widths() {
     cli.ok("open --widths grapheme -- cat output -");
     cli.ok("wait text |");
     cli.ok("snapshot --update icons.txt");
-    assert!(lab.read("icons.txt").ends_with("cursor 5,0 ---\n0,0+2 cluster=2\n2,0+2 cluster=3\n"));
+    assert!(
+        lab.read("icons.txt")
+            .ends_with("cursor 5,0 ---\n0,0+2 cluster=2\n2,0+2 cluster=3\nformat 2\n")
+    );
     cli.ok("snapshot icons.txt");
     cli.fails("open --widths wide", 2, "codepoint or grapheme");
 }
