@@ -1,22 +1,13 @@
 //! Animated GIF files, written as the frames come.
 
-use std::collections::BTreeSet;
 use std::io::Write;
-use std::ops::Range;
 use std::time::Duration;
 
 use gif::{DisposalMethod, Encoder, EncodingError, Frame, Repeat};
 use ttydrive_term::{Error, ErrorKind, Result, Screen, Size};
 
-use crate::color::Rgb;
-use crate::glyph::Atlas;
-use crate::images::Pieces;
-use crate::inks::Inks;
-use crate::layout::{RowLayout, cursor_in, rows};
-use crate::metrics::Metrics;
 use crate::palette::Indexed;
-use crate::raster::paint_row;
-use crate::{RenderOptions, Theme};
+use crate::{RenderOptions, Scene, Stage};
 
 /// The unit of a GIF's delays.
 const TICK: Duration = Duration::from_millis(10);
@@ -42,9 +33,10 @@ const FEWEST_TICKS: u16 = 2;
 /// ```
 pub struct GifWriter<W: Write> {
     encoder: Encoder<W>,
-    canvas: Canvas,
-    /// The newest screen, which is written once it is known for how long it stays.
-    pending: Screen,
+    /// It shows what a viewer does after the frames written so far.
+    stage: Stage,
+    /// The newest scene, which is written once it is known for how long it stays.
+    pending: Scene,
     /// The time that has been given and not yet written.
     owed: Duration,
 }
@@ -52,34 +44,30 @@ pub struct GifWriter<W: Write> {
 impl<W: Write> GifWriter<W> {
     /// Starts a GIF with room for `canvas` cells. It makes many small writes, so buffer a file.
     pub fn new(writer: W, canvas: Size, options: &RenderOptions) -> Result<Self> {
-        let metrics = Metrics::for_pixels(options.font_size, canvas)?;
-        let (width, height) = metrics.picture(canvas);
+        Self::on(writer, Stage::new(canvas, options, <_>::default())?)
+    }
+
+    /// Starts a GIF of what `stage` draws.
+    pub fn on(writer: W, stage: Stage) -> Result<Self> {
+        let (width, height) = stage.size();
         let mut encoder = Encoder::new(writer, width as u16, height as u16, &[]).map_err(failed)?;
         encoder.set_repeat(Repeat::Infinite).map_err(failed)?;
-        Ok(Self {
-            encoder,
-            pending: Screen::blank(canvas),
-            canvas: Canvas {
-                theme: options.theme.clone(),
-                metrics,
-                width: width as usize,
-                pixels: vec![0; width as usize * height as usize],
-                shown: None,
-            },
-            owed: Duration::ZERO,
-        })
+        Ok(Self { encoder, pending: stage.blank(), stage, owed: Duration::ZERO })
     }
 
     /// Adds `screen`, to be shown for `shown_for`.
     pub fn frame(&mut self, screen: &Screen, shown_for: Duration) -> Result<()> {
-        screen.size.checked()?;
-        if !(screen.rows == self.pending.rows && screen.cursor == self.pending.cursor)
-            || screen.images != self.pending.images
-        {
+        self.scene(&screen.clone().into(), shown_for)
+    }
+
+    /// Like [`frame`](Self::frame), with the pointer and the keys.
+    pub fn scene(&mut self, scene: &Scene, shown_for: Duration) -> Result<()> {
+        scene.screen.size.checked()?;
+        if !self.stage.shows_alike(scene, &self.pending) {
             if self.owed >= TICK * FEWEST_TICKS.into() {
                 self.write_pending()?;
             }
-            self.pending.clone_from(screen);
+            self.pending.clone_from(scene);
         }
         self.owed = self.owed.saturating_add(shown_for).min(TICK * u16::MAX.into());
         Ok(())
@@ -97,8 +85,13 @@ impl<W: Write> GifWriter<W> {
         let delay = ((self.owed.as_millis() / TICK.as_millis()) as u16).max(FEWEST_TICKS);
         self.owed = self.owed.saturating_sub(TICK * delay.into());
         // A frame cannot be empty, and its time must pass even if no pixel changed.
-        let (columns, lines) = self.canvas.show(&self.pending).unwrap_or((0..1, 0..1));
-        let rows = self.canvas.pixels.chunks(self.canvas.width).take(lines.end).skip(lines.start);
+        let (columns, lines) = self.stage.show(&self.pending).unwrap_or((0..1, 0..1));
+        let rows = self
+            .stage
+            .pixels()
+            .chunks(self.stage.size().0 as usize)
+            .take(lines.end)
+            .skip(lines.start);
         let changed = rows.map(|line| &line[columns.clone()]).collect::<Vec<_>>().concat();
         let indexed = Indexed::nearest(&changed);
         let frame = Frame {
@@ -123,12 +116,12 @@ impl GifWriter<Vec<u8>> {
     }
 
     /// The bytes that would complete the file if `last` were added now. Nothing changes.
-    pub fn ending(&self, last: &Screen, shown_for: Duration) -> Result<Vec<u8>> {
+    pub fn ending(&self, last: &Scene, shown_for: Duration) -> Result<Vec<u8>> {
         let encoder = Encoder::new(Vec::new(), 1, 1, &[]).map_err(failed)?;
-        let (canvas, pending) = (self.canvas.clone(), self.pending.clone());
-        let mut copy = Self { encoder, canvas, pending, owed: self.owed };
+        let (stage, pending) = (self.stage.clone(), self.pending.clone());
+        let mut copy = Self { encoder, stage, pending, owed: self.owed };
         copy.take_written();
-        copy.frame(last, shown_for)?;
+        copy.scene(last, shown_for)?;
         copy.finish()
     }
 }
@@ -139,73 +132,4 @@ fn failed(cause: EncodingError) -> Error {
         format!("cannot write the GIF: {cause}"),
         "check the file's permissions and the free space",
     )
-}
-
-/// The columns and the lines of a rectangle of pixels.
-type Area = (Range<usize>, Range<usize>);
-
-/// What a viewer shows after the frames written so far.
-#[derive(Clone)]
-struct Canvas {
-    theme: Theme,
-    metrics: Metrics,
-    width: usize,
-    pixels: Vec<Rgb>,
-    shown: Option<Screen>,
-}
-
-impl Canvas {
-    /// Paints the rows of `screen` that changed, and returns the area of the pixels that did.
-    fn show(&mut self, screen: &Screen) -> Option<Area> {
-        let (canvas_width, canvas_height) = (self.width, self.pixels.len() / self.width);
-        let metrics = self.metrics.shrunk_until(screen.size, |width, height| {
-            width as usize <= canvas_width && height as usize <= canvas_height
-        });
-        let inks = Inks::new(&self.theme, screen);
-        let (grid, background) = (metrics.grid(), inks.background);
-        let before = self
-            .shown
-            .replace(screen.clone())
-            .filter(|old| old.size == screen.size && old.colors == screen.colors);
-        let mut area = None;
-        if before.is_none() {
-            self.pixels.fill(background);
-            area = Some((0..canvas_width, 0..canvas_height));
-        }
-        let stride = metrics.picture(screen.size).0 as usize;
-        let mut band = vec![background; stride * grid.cell_height as usize];
-        Atlas::with(metrics, |atlas| {
-            for (row, cells) in rows(screen).enumerate() {
-                let cursor = cursor_in(screen, row);
-                let images = Pieces::in_row(screen, row);
-                if before.as_ref().is_some_and(|old| {
-                    old.rows.get(row) == screen.rows.get(row)
-                        && cursor_in(old, row) == cursor
-                        && Pieces::in_row(old, row) == images
-                }) {
-                    continue;
-                }
-                band.fill(background);
-                let layout = RowLayout::new(cells, cursor, &inks);
-                paint_row(&mut band, &layout, &images, atlas, &mut BTreeSet::new());
-                let top = grid.top as usize + row * grid.cell_height as usize;
-                for (y, line) in (top..canvas_height).zip(band.chunks(stride)) {
-                    self.update_line(y, &line[..stride.min(canvas_width)], &mut area);
-                }
-            }
-        });
-        area
-    }
-
-    /// Sets the start of line `y`, and grows `area` over what that changes.
-    fn update_line(&mut self, y: usize, new: &[Rgb], area: &mut Option<Area>) {
-        let old = &mut self.pixels[y * self.width..][..new.len()];
-        let differs = |(old, new): (&Rgb, &Rgb)| old != new;
-        let Some(first) = old.iter().zip(new).position(differs) else { return };
-        let end = old.iter().zip(new).rposition(differs).unwrap_or(first) + 1;
-        old.copy_from_slice(new);
-        let (columns, lines) = area.get_or_insert((first..end, y..y + 1));
-        *columns = columns.start.min(first)..columns.end.max(end);
-        lines.end = lines.end.max(y + 1);
-    }
 }

@@ -26,6 +26,7 @@ mod palette;
 mod png;
 mod raster;
 mod sketch;
+mod stage;
 mod svg;
 
 pub use self::compare::{Difference, PixelRect, compare};
@@ -34,6 +35,7 @@ pub use self::metrics::{FONT_SIZES, MAX_PIXELS};
 pub use self::png::{decode_noted_png, decode_png, encode_noted_png, encode_png};
 pub use self::raster::{Rendered, render};
 pub use self::sketch::{Sketch, Sketchbook};
+pub use self::stage::{Scene, Stage, Trimmings};
 pub use self::svg::svg;
 pub use ttydrive_term::Theme;
 

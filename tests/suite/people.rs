@@ -5,6 +5,7 @@
 
 mod attach;
 mod companion;
+mod demos;
 mod record;
 mod repl;
 #[cfg(feature = "xvfb")]

@@ -215,7 +215,7 @@ exec 'seq 40'
 exec 'dialog --no-label Can''cel --yesno Well 7 30; echo answer $?'
 wait text Cancel
 mouse click --text Cancel
-wait ready
+wait text 'answer 1'
 exec "PS1=; printf '\e[H\e[0J\e[1;31mtotal\e[m %s\n%s\n' $(<total) '</script><img src=x onerror=alert(1)><!--'"
 snapshot a.txt --timeout 0s"#;
     lab.write("t #1/a.tty", script);

@@ -18,6 +18,7 @@ pub struct Subscription {
     shared: Arc<SharedState>,
     changes: watch::Receiver<()>,
     actions: Option<watch::Receiver<()>>,
+    keys: Option<Arc<()>>,
     reader: Reader,
     closed: bool,
 }
@@ -42,7 +43,7 @@ impl Session {
     fn subscription(&self, reader: Reader) -> Subscription {
         let shared = self.0.shared.clone();
         let changes = shared.changes();
-        Subscription { shared, changes, actions: None, reader, closed: false }
+        Subscription { shared, changes, actions: None, keys: None, reader, closed: false }
     }
 }
 
@@ -53,6 +54,13 @@ impl Subscription {
         self.actions = Some(self.shared.actions());
         self.reader.include_actions(self.shared.lock().timeline());
         self
+    }
+
+    /// Like [`with_actions`](Self::with_actions), and has it yield [`Update::Pressed`] from now on.
+    #[must_use]
+    pub fn with_keys(mut self) -> Self {
+        self.keys = Some(self.shared.watch_keys());
+        self.with_actions()
     }
 
     /// Waits for the next update. `None` follows [`Update::Closed`]. Safe to cancel.
@@ -75,7 +83,8 @@ impl Subscription {
 
     /// The next update, if there is one already.
     pub fn try_next(&mut self) -> Option<Update> {
-        let mut update = self.reader.next(self.shared.lock().timeline())?;
+        let mut all = std::iter::from_fn(|| self.reader.next(self.shared.lock().timeline()));
+        let mut update = all.find(|it| self.keys.is_some() || !matches!(it, Update::Pressed(_)))?;
         if let Update::Began { subject, .. } = &mut update {
             *subject = subject::shown(subject);
         }

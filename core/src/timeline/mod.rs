@@ -101,6 +101,10 @@ impl Timeline {
         }
     }
 
+    pub fn note_pressed(&mut self, key: crate::Key) {
+        self.note_action(Update::Pressed(key));
+    }
+
     /// Returns the operation's id.
     pub fn note_began(&mut self, operation: &'static str, subject: &str) -> u64 {
         let id = self.actions.end();

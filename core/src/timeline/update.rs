@@ -29,6 +29,9 @@ pub enum Update {
     Closed,
     /// The program was given input.
     Input(InputSummary),
+    /// A key was pressed, and not at a password prompt. Only a subscription that is
+    /// [`with_keys`](crate::Subscription::with_keys) gets it.
+    Pressed(Key),
     /// An operation began.
     Began {
         /// Pairs it with its end. No other operation of the session has it.

@@ -97,7 +97,7 @@ fn a_refused_recording_costs_no_file() {
     cli.ok("open --hermetic");
     cli.fails("record start old.gif --font-size 5000", 2, "font");
     assert_eq!(lab.read("old.gif"), "old");
-    cli.fails("record start a.mp4", 2, ".cast or .gif");
+    cli.fails("record start a.avi", 2, ".mp4 or .webm");
     cli.fails("record start missing/a.cast", 2, "cannot write");
     cli.ok("exec 'mkfifo pipe.cast'");
     cli.fails("record start pipe.cast", 2, "regular file");

@@ -6,7 +6,8 @@ use std::time::{Duration, Instant, SystemTime};
 use serde_json::{Value, json};
 use ttydrive_core::Session;
 
-use super::recorder::{Clock, Format, Recorder};
+use super::clock::Clock;
+use super::recorder::{Format, Recorder};
 use super::tape::Tape;
 use crate::{Result, Screen, Size, Subscription, Update, paint};
 
@@ -23,6 +24,15 @@ pub struct Options {
 
 /// Records `session` into `path`, which is a valid cast at every moment.
 pub fn start(session: &Session, path: &Path, options: Options) -> Result<Recorder> {
+    start_at_speed(session, path, options, 1.0)
+}
+
+pub(crate) fn start_at_speed(
+    session: &Session,
+    path: &Path,
+    options: Options,
+    speed: f64,
+) -> Result<Recorder> {
     let (from_now, screen) = session.subscribe_with_screen();
     let size = options.from_start.unwrap_or(screen.size);
     let mut cast = Cast { tape: Tape::create(path)?, size, needs_repaint: false };
@@ -38,7 +48,7 @@ pub fn start(session: &Session, path: &Path, options: Options) -> Result<Recorde
         cast.repaint(Duration::ZERO, &screen)?;
         (from_now, Some(Instant::now()))
     };
-    Ok(Recorder::start(cast, updates, path, Clock::new(start, options.max_pause)))
+    Ok(Recorder::start(cast, updates, path, Clock::new(start, options.max_pause).at_speed(speed)))
 }
 
 struct Cast {
@@ -98,10 +108,16 @@ impl Format for Cast {
         Ok(())
     }
 
-    fn finish(mut self, time: Duration, updates: &Subscription) -> Result<()> {
-        if self.needs_repaint {
-            self.repaint(time, &updates.screen())?;
-        }
+    fn settle(&mut self, time: Duration, screen: Screen) -> Result<()> {
+        if self.needs_repaint { self.repaint(time, &screen) } else { Ok(()) }
+    }
+
+    fn cut_to(&mut self, time: Duration, screen: Screen) -> Result<()> {
+        self.resize(time, screen.size)?;
+        self.event(time, "o", &paint::anew(&screen))
+    }
+
+    fn finish(mut self, time: Duration) -> Result<()> {
         // Players stop at the last event, which would drop the time that the last screen stayed.
         self.event(time, "o", "")?;
         self.tape.close()

@@ -1,15 +1,22 @@
-//! A session's timeline as an asciicast or an animated GIF.
+//! A session's timeline as an asciicast, an animated GIF or a video.
 //!
 //! [`Record`](crate::operations::Record) is the usual way to make one. [`cast::start`] can also
 //! write down what a session has shown already.
 
+pub(crate) mod animation;
 pub mod cast;
 mod claim;
-pub(crate) mod gif;
+mod clock;
+mod gif;
 mod recorder;
 mod set;
+mod shown_input;
 mod tape;
+mod video;
 
 pub(crate) use claim::Claim;
+pub(crate) use clock::Clock;
+pub(crate) use gif::Gif;
 pub use recorder::{Recorded, Recorder};
 pub(crate) use set::Recordings;
+pub(crate) use video::{Container, Encoder, Video};

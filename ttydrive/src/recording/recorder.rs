@@ -6,18 +6,21 @@ use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
 use tokio::runtime::Handle;
-use tokio::sync::oneshot;
+use tokio::sync::{mpsc, oneshot};
 use tokio::task::JoinHandle;
+use ttydrive_core::Session;
 
-use crate::{Result, Subscription, Update, limits};
+use super::clock::Clock;
+use crate::{InputSummary, Result, Screen, Subscription, Update, limits};
 
 /// After this long with no update, a format is told that the screen is at rest.
 const REST: Duration = Duration::from_millis(200);
 
 /// A recording under way. It ends with its session, or when it is finished or dropped.
 pub struct Recorder {
-    stop: oneshot::Sender<()>,
+    orders: mpsc::UnboundedSender<(Order, oneshot::Sender<()>)>,
     thread: JoinHandle<Result<Recorded>>,
+    shows_input: bool,
 }
 
 /// A finished recording.
@@ -43,98 +46,167 @@ pub(super) trait Format: Send + 'static {
         Ok(())
     }
 
-    fn finish(self, time: Duration, updates: &Subscription) -> Result<()>;
+    /// No more updates follow for now, and those so far have led to `screen`.
+    fn settle(&mut self, time: Duration, screen: Screen) -> Result<()>;
+
+    /// Goes on from `screen`, which the updates so far have not led to.
+    fn cut_to(&mut self, time: Duration, screen: Screen) -> Result<()>;
+
+    fn finish(self, time: Duration) -> Result<()>;
+
+    /// Whether it takes keys and the mouse too.
+    fn shows_input(&self) -> bool {
+        false
+    }
+}
+
+enum Order {
+    Pause,
+    Resume(Box<(Subscription, Screen)>),
 }
 
 enum Next {
-    Update(Update),
+    Update(Instant, Update),
+    /// Dropping the sender tells that it has been carried out.
+    Order(Order, oneshot::Sender<()>),
     Rest,
     End,
 }
 
+/// The updates of `session` from now on, and the screen that they start from.
+pub(super) fn follow(session: &Session, with_input: bool) -> (Subscription, Screen) {
+    let (updates, screen) = session.subscribe_with_screen();
+    (if with_input { updates.with_keys() } else { updates }, screen)
+}
+
 impl Recorder {
     pub(super) fn start(
-        mut format: impl Format,
-        mut updates: Subscription,
+        format: impl Format,
+        updates: Subscription,
         path: &Path,
-        mut clock: Clock,
+        clock: Clock,
     ) -> Self {
-        let (stop, mut stopped) = oneshot::channel();
-        let (path, runtime) = (path.to_owned(), Handle::current());
+        let (orders, received) = mpsc::unbounded_channel();
+        let (path, shows_input) = (path.to_owned(), format.shows_input());
+        let (run, runtime) = (Run { format, clock, updates: Some(updates) }, Handle::current());
         let thread = tokio::task::spawn_blocking(move || {
-            let mut is_at_rest = true;
-            loop {
-                let next = runtime.block_on(async {
-                    tokio::select! {
-                        biased;
-                        _ = &mut stopped => Next::End,
-                        update = updates.next() => update.map_or(Next::End, Next::Update),
-                        () = async { tokio::time::sleep(REST).await }, if !is_at_rest => Next::Rest,
-                    }
-                });
-                match next {
-                    Next::Update(update) if !is_visible(&update) => {}
-                    Next::Update(update) => {
-                        let time = clock.advance_to(updates.time());
-                        format.update(time, update)?;
-                        format.catch_up(time, &mut updates)?;
-                        is_at_rest = false;
-                    }
-                    Next::Rest => is_at_rest = format.rest().map(|()| true)?,
-                    Next::End => break,
-                }
-            }
-            for (at, update) in waiting(&mut updates).filter(|(_, update)| is_visible(update)) {
-                format.update(clock.advance_to(at), update)?;
-            }
-            let time = clock.advance_to(Instant::now());
-            format.finish(time, &updates)?;
+            let time = run.follow_orders(received, &runtime)?;
             Ok(Recorded { path, seconds: time.as_millis() as f64 / 1000.0 })
         });
-        Self { stop, thread }
+        Self { orders, thread, shows_input }
+    }
+
+    /// Writes all that the session has shown so far, and nothing more until it is resumed.
+    pub(super) async fn pause(&self) {
+        self.order(Order::Pause).await;
+    }
+
+    /// Goes on from the screen of its `session` as it is now, if it is paused.
+    pub(super) async fn resume(&self, session: &Session) {
+        self.order(Order::Resume(Box::new(follow(session, self.shows_input)))).await;
+    }
+
+    async fn order(&self, order: Order) {
+        let (done, is_done) = oneshot::channel();
+        // A recording that has failed says so when it is finished.
+        _ = self.orders.send((order, done));
+        _ = is_done.await;
     }
 
     /// Writes all that the session has shown so far, and completes the file.
     pub async fn finish(self) -> Result<Recorded> {
-        drop(self.stop);
+        drop(self.orders);
         ttydrive_core::joined(self.thread.await)
     }
 }
 
-/// A change of state shows nothing, so it does not end a pause.
-fn is_visible(update: &Update) -> bool {
-    !matches!(update, Update::State(_))
+struct Run<F> {
+    format: F,
+    clock: Clock,
+    /// `None` while it is paused.
+    updates: Option<Subscription>,
 }
 
-/// The updates that have come already, with their times. They end, however fast more follow.
+impl<F: Format> Run<F> {
+    /// Returns how long the recording is.
+    fn follow_orders(
+        mut self,
+        mut orders: mpsc::UnboundedReceiver<(Order, oneshot::Sender<()>)>,
+        runtime: &Handle,
+    ) -> Result<Duration> {
+        let mut is_at_rest = true;
+        loop {
+            let is_paused = self.updates.is_none();
+            let update = async {
+                let updates = self.updates.as_mut()?;
+                let update = updates.next().await?;
+                Some(Next::Update(updates.time(), update))
+            };
+            let next = runtime.block_on(async {
+                tokio::select! {
+                    biased;
+                    order = orders.recv() => order.map_or(Next::End, |it| Next::Order(it.0, it.1)),
+                    update = update, if !is_paused => update.unwrap_or(Next::End),
+                    () = async { tokio::time::sleep(REST).await }, if !is_at_rest => Next::Rest,
+                }
+            });
+            match next {
+                Next::Update(_, update) if !is_visible(&update) => continue,
+                Next::Update(at, update) => self.take(at, update)?,
+                Next::Order(Order::Pause, _done) => self.pause()?,
+                Next::Order(Order::Resume(from), _done) => self.resume(from.0, from.1)?,
+                Next::Rest => {
+                    is_at_rest = self.format.rest().map(|()| true)?;
+                    continue;
+                }
+                Next::End => break,
+            }
+            is_at_rest = false;
+        }
+        self.pause()?;
+        let time = self.clock.skip_to(Instant::now());
+        self.format.finish(time).map(|()| time)
+    }
+
+    fn take(&mut self, at: Instant, update: Update) -> Result<()> {
+        let time = self.clock.advance_to(at);
+        self.format.update(time, update)?;
+        self.updates.as_mut().map_or(Ok(()), |updates| self.format.catch_up(time, updates))
+    }
+
+    fn pause(&mut self) -> Result<()> {
+        let Some(mut updates) = self.updates.take() else { return Ok(()) };
+        for (at, update) in waiting(&mut updates) {
+            self.format.update(self.clock.advance_to(at), update)?;
+        }
+        self.format.settle(self.clock.advance_to(Instant::now()), updates.screen())
+    }
+
+    fn resume(&mut self, updates: Subscription, screen: Screen) -> Result<()> {
+        if self.updates.is_none() {
+            self.format.cut_to(self.clock.skip_to(updates.time()), screen)?;
+            self.updates = Some(updates);
+        }
+        Ok(())
+    }
+}
+
+/// What shows nothing does not end a pause.
+fn is_visible(update: &Update) -> bool {
+    match update {
+        Update::Input(input) => matches!(input, InputSummary::Mouse(_)),
+        Update::State(_) | Update::Began { .. } | Update::Ended { .. } => false,
+        _ => true,
+    }
+}
+
+/// The visible updates that have come already, with their times. They end, however fast more follow.
 pub(super) fn waiting(updates: &mut Subscription) -> impl Iterator<Item = (Instant, Update)> {
     let mut taken = 0;
-    std::iter::from_fn(move || {
+    let all = std::iter::from_fn(move || {
         let update = (taken <= limits::TRANSCRIPT_BYTES).then(|| updates.try_next())??;
         taken += if let Update::Output(bytes) = &update { bytes.len() } else { 0 };
         Some((updates.time(), update))
-    })
-}
-
-/// The recording's time, in which long pauses are cut short.
-pub(super) struct Clock {
-    max_pause: Option<Duration>,
-    /// The moment that `time` stands for. Without one, the first update starts the clock.
-    at: Option<Instant>,
-    time: Duration,
-}
-
-impl Clock {
-    pub fn new(start: Option<Instant>, max_pause: Option<Duration>) -> Self {
-        Self { max_pause, at: start, time: Duration::ZERO }
-    }
-
-    /// The recording's time at `moment`. It never goes back.
-    fn advance_to(&mut self, moment: Instant) -> Duration {
-        let before = self.at.unwrap_or(moment);
-        self.at = Some(moment.max(before));
-        let pause = moment.saturating_duration_since(before);
-        self.time += self.max_pause.map_or(pause, |most| pause.min(most));
-        self.time
-    }
+    });
+    all.filter(|(_, update)| is_visible(update))
 }

@@ -16,12 +16,12 @@ use serde::{Deserialize, Serialize};
 use self::burst::Burst;
 use self::patience::Overrun;
 use super::Session;
-use super::state::Part;
+use super::state::{Part, SessionState};
 use crate::backend::{Input, Origin};
 use crate::form::Form;
 use crate::os::tty::{LineModes, Tty};
 use crate::ready::looks_secret;
-use crate::{InputSummary, Result, limits};
+use crate::{InputSummary, Key, Result, limits};
 
 /// The label of a password's field is at most this many rows from the cursor.
 const LABEL_REACH: u16 = 4;
@@ -66,8 +66,20 @@ impl Session {
     ) -> Result<Sent> {
         let (sent, _) = self.note_part(input.bytes, echoed, part)?;
         let chars = (!sent.secret && !echoed.is_empty()).then(|| echoed.chars().count());
+        if let (Some(InputSummary::Key(key)), _) | (_, Origin::Key(key)) = (named, input.origin)
+            && self.0.shared.are_keys_watched()
+        {
+            self.note_pressed(key);
+        }
         self.note_on_timeline(named.unwrap_or(InputSummary::Text { chars }));
         self.0.control.send(input).await.map(|()| sent)
+    }
+
+    fn note_pressed(&self, key: Key) {
+        let modes = self.line_modes();
+        if !is_at_password_prompt(&mut self.state(), modes) {
+            self.0.shared.note_action(|timeline| timeline.note_pressed(key));
+        }
     }
 
     pub(crate) fn note_on_timeline(&self, input: InputSummary) {
@@ -106,11 +118,7 @@ impl Session {
         let mut state = self.state();
         state.life().check_alive()?;
         let offset = state.offset();
-        let far = state.far_evidence().and_then(|far| far.kernel.modes);
-        let is_hidden_afar = looks_secret(far, || false);
-        let asks_password =
-            || is_hidden_afar || Form::read_field(&state.screen_within(LABEL_REACH)).asks_password;
-        let secret = !echoed.is_empty() && looks_secret(modes, asks_password);
+        let secret = !echoed.is_empty() && is_at_password_prompt(&mut state, modes);
         let line_mode = modes.is_some_and(|modes| modes.canonical);
         let echoed = if secret { "" } else { echoed };
         state.note_input(bytes, echoed, line_mode, part)?;
@@ -129,4 +137,12 @@ impl Session {
     pub(super) fn was_typed_ahead(&self) -> bool {
         self.0.hands.lock().overrun.is_some()
     }
+}
+
+fn is_at_password_prompt(state: &mut SessionState, modes: Option<LineModes>) -> bool {
+    let far = state.far_evidence().and_then(|far| far.kernel.modes);
+    let is_hidden_afar = looks_secret(far, || false);
+    let asks_password =
+        || is_hidden_afar || Form::read_field(&state.screen_within(LABEL_REACH)).asks_password;
+    looks_secret(modes, asks_password)
 }

@@ -1,5 +1,7 @@
 //! A session's state behind its lock, with the signals that wake those who wait for it to change.
 
+use std::sync::Arc;
+
 use parking_lot::{Mutex, MutexGuard};
 use tokio::sync::watch;
 
@@ -12,11 +14,18 @@ pub struct SharedState {
     changed: watch::Sender<()>,
     /// It is apart from `changed`, so that no wait wakes for an action.
     acted: watch::Sender<()>,
+    /// Each subscription that wants the keys has a clone.
+    key_watchers: Arc<()>,
 }
 
 impl SharedState {
     pub fn new(state: SessionState) -> Self {
-        Self { state: Mutex::new(state), changed: <_>::default(), acted: <_>::default() }
+        Self {
+            state: Mutex::new(state),
+            changed: <_>::default(),
+            acted: <_>::default(),
+            key_watchers: <_>::default(),
+        }
     }
 
     pub fn lock(&self) -> MutexGuard<'_, SessionState> {
@@ -35,6 +44,15 @@ impl SharedState {
     /// Is told of each input and operation that is put on the timeline.
     pub fn actions(&self) -> watch::Receiver<()> {
         self.acted.subscribe()
+    }
+
+    /// Keys are put on the timeline for as long as the result is kept.
+    pub fn watch_keys(&self) -> Arc<()> {
+        self.key_watchers.clone()
+    }
+
+    pub fn are_keys_watched(&self) -> bool {
+        Arc::strong_count(&self.key_watchers) > 1
     }
 
     /// Has `note` put such an action on the timeline.
