@@ -100,7 +100,8 @@ async fn row(
     let mut row = shell.recorded_evidence().await;
     row["evidence"]["shell"]["cwd"] = json!(null);
     row["evidence"]["last_prompt"]["text"] = json!("$ ");
-    if name.starts_with("behind ssh") {
+    // Those of ssh itself hold a port.
+    if row["evidence"]["kernel"]["relayed"] == true {
         row["evidence"]["kernel"]["program"]["arguments"] = json!([]);
     }
     row["truth"] = json!({ "name": name, "state": state, "secret": secret, "selected": selected });

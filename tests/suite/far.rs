@@ -55,6 +55,7 @@ async fn far_questions_are_noticed(lab: Lab) -> Result<()> {
     let shell = sshd.integrated(&lab).await?;
     tells_questions_from_work(&shell).await?;
     gives(&shell, "printf 'Go on? [y/N] '; sleep 0.8", "Go on? [y/N] ", 0).await?;
+    gives(&shell, "stty -echo; printf 'Loading: '; sleep 0.8; stty echo", "Loading: ", 0).await?;
     // Its process is no job of the shell's.
     gives(&shell, "jobs; wait; echo \"[$!]\"", "[]\n", 0).await
 }
@@ -108,9 +109,10 @@ async fn each_new_shell_is_integrated(lab: Lab) -> Result<()> {
     assert_eq!(shell.exec("exit 5", PATIENCE).await?.exit_code, Some(5));
 
     // What only looks like a prompt gets nothing from us.
-    shell
-        .exec(&sshd.command("bash -c \"read -p Issue\\ \\#\\  n; echo \\$n > got\""), PATIENCE)
-        .await?;
+    lab.write("pay.sh", "printf 'me@shop:~$ '; read -r sum; echo \"$sum\" > got");
+    shell.exec(&sshd.command("sh pay.sh"), Duration::ZERO).await?;
+    shell.wait_text("me@shop", PATIENCE).await?;
+    shell.wait_ready(PATIENCE).await?;
     shell.type_text("7\r").await?;
     eventually("it is answered", || std::fs::read(lab.path("got")).is_ok_and(|it| !it.is_empty()));
     assert_eq!(lab.read("got"), "7\n");
@@ -190,5 +192,7 @@ async fn integrating_leaves_no_clutter(lab: Lab) -> Result<()> {
     }
     shell.exec("exit", PATIENCE).await?;
     assert_eq!(lab.read("history"), "echo earlier\n");
+    let of_fish = std::fs::read_to_string(lab.path(".local/share/fish/fish_history"));
+    assert!(!of_fish.as_ref().is_ok_and(|it| it.contains("133")), "{of_fish:?}");
     Ok(())
 }

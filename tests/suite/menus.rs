@@ -10,6 +10,8 @@ conformance!(
     a_selection_that_cannot_be_told_is_not_confirmed,
     a_checklist_reaches_across_headings_and_disabled_rows,
     a_finder_is_ticked_however_long_it_is,
+    what_an_earlier_command_left_is_no_menu,
+    a_finder_that_is_signalled_its_keys_asks,
     radio_buttons_keys_and_buttons_are_chosen,
     the_command_line_lists_a_menu_and_chooses,
 );
@@ -134,6 +136,26 @@ async fn a_finder_is_ticked_however_long_it_is(lab: Lab) -> Result<()> {
     Ok(())
 }
 
+async fn what_an_earlier_command_left_is_no_menu(lab: Lab) -> Result<()> {
+    let shell = lab.shell().await?;
+    shell.exec("top", PATIENCE).await?;
+    shell.press("q").await?;
+    shell.wait_ready(PATIENCE).await?;
+    shell.exec("read -ep 'Name: ' it; echo \"[$it]\"", PATIENCE).await?;
+    assert_eq!(shell.reply("bob", PATIENCE).await?.output, "[bob]\n");
+    Ok(())
+}
+
+async fn a_finder_that_is_signalled_its_keys_asks(lab: Lab) -> Result<()> {
+    let shell = lab.shell().await?;
+    lab.write("fruits", "Apple\nBanana\nCherry\n");
+    assert_eq!(shell.exec("peco fruits > got", PATIENCE).await?.state, State::NeedsInput);
+    shell.wait_text("Cherry", PATIENCE).await?;
+    shell.choose(&["Cherry"], PATIENCE).await?;
+    assert_eq!(lab.read("got"), "Cherry\n");
+    Ok(())
+}
+
 async fn radio_buttons_keys_and_buttons_are_chosen(lab: Lab) -> Result<()> {
     let shell = lab.shell().await?;
     for program in ["dialog", "whiptail"] {
@@ -163,5 +185,9 @@ async fn the_command_line_lists_a_menu_and_chooses(lab: Lab) -> Result<()> {
     cli.fails("choose Apple Mango", 125, "no item has the label \"Mango\"");
     cli.ok("choose Apple Cherry");
     assert_eq!(lab.read("got"), "Apple,Cherry\n");
+    cli.run("exec 'dialog --checklist Pick 12 30 2 a Apple on b Banana off 2>got'");
+    cli.fails("choose", 125, "--none");
+    cli.ok("choose --none");
+    assert_eq!(lab.read("got"), "");
     Ok(())
 }

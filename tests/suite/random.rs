@@ -126,7 +126,9 @@ async fn run_commands(lab: &Lab, shell: &Session, mut random: Rng, count: usize)
         let (result, interrupted) = tokio::join!(shell.exec(&command, PATIENCE), interrupt);
         interrupted?;
         // What was not run must not run later either.
-        assert_eq!(shell.exec("echo next", PATIENCE).await?.output, "next\n", "{}", shell.screen());
+        let next = shell.exec("echo next", PATIENCE).await;
+        let next = next.inspect_err(|_| eprintln!("{result:?}\n{}", shell.evidence()))?;
+        assert_eq!(next.output, "next\n", "{}", shell.screen());
         let (proof, screen) = (std::fs::read(lab.path("proof")).unwrap(), shell.screen());
         match result {
             Ok(ran) if ran.exit_code == Some(code) => {

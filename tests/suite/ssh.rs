@@ -195,7 +195,8 @@ async fn output_is_no_end_and_a_reply_no_command(lab: Lab) -> Result<()> {
         let ask = format!("bash -c '{read} -p \"Issue # \" n; exit $n'");
         assert_eq!(shell.exec(&ask, PATIENCE).await?.state, State::NeedsInput);
         assert_eq!(shell.exec("true", PATIENCE).await.unwrap_err().kind, ErrorKind::Refused);
-        assert_eq!(shell.reply("5", PATIENCE).await?.exit_code, Some(5), "{read}");
+        let answered = shell.reply("5", PATIENCE).await?;
+        assert_eq!(answered.exit_code, Some(5), "{read}: {answered:?}\n{}", shell.evidence());
     }
 
     gives(&shell, "mkfifo go", "", 0).await?;

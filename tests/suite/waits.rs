@@ -194,6 +194,12 @@ fn the_command_line_and_scripts_wait_too() {
     assert!(cli.ok("type --enter '' --until hi").contains("\nhi\n"));
     lab.write("a.tty", "open --hermetic\n! exec true --until x\nexec 'echo x; cat' --until x\n");
     cli.ok("run a.tty");
+    let job = "sh -c 'sleep 0.1; echo ser$0' ving &";
+    assert!(
+        cli.ok(&format!("exec \"{}\" --until serving", job.replace('$', "\\$")))
+            .contains("serving\n")
+    );
+    cli.fails("exec 'sleep 0.1 &' --until serving", 121, "without printing");
 }
 
 #[test]

@@ -12,7 +12,7 @@ pub const SCAFFOLDER: &str = "target/scaffolder";
 const TEST_PACKAGES: &str = "\
     tmux xvfb xterm x11-xserver-utils fontconfig fonts-dejavu-core fonts-unifont \
     pkg-config libxcb1-dev libxcb-xtest0-dev libxkbcommon-dev \
-    bash zsh fish dash vim nano htop less dialog whiptail fzf mc procps bsdutils util-linux \
+    bash zsh fish dash vim nano htop less dialog whiptail fzf peco mc procps bsdutils util-linux \
     python3 python3-venv ipython3 gdb lldb sqlite3 nodejs ruby \
     openssh-server openssh-client screen gnupg pinentry-curses neovim git binutils busybox \
     zsh-autosuggestions zsh-syntax-highlighting tcsh yash fdisk fdupes subversion aspell aspell-en bc \

@@ -1,7 +1,7 @@
 use serde::Serialize;
 use ttydrive::operation::{CallSite, Printout, exit_code, table};
 use ttydrive::patterns::Patterns;
-use ttydrive::{Backend, Error, Result, State, folders, limits};
+use ttydrive::{Backend, DecidedBy, Error, Result, State, folders, limits};
 use ttydrive_core::os::Sources;
 use ttydrive_server::runtime;
 
@@ -75,7 +75,9 @@ async fn try_out(backend: Backend) -> Result<String> {
     let asked = shell.exec("read -t 9 -p 'Well? '", limits::QUIET * 5).await?;
     shell.close().await?;
     match (ran.output.as_str(), asked.state) {
-        ("works\n", State::NeedsInput) => Ok("runs commands and notices questions".to_owned()),
+        ("works\n", State::NeedsInput) if asked.decided_by == DecidedBy::Kernel => {
+            Ok("runs commands and notices questions".to_owned())
+        }
         ("works\n", _) => {
             Ok("runs commands; some questions go unnoticed here, and then time out".to_owned())
         }

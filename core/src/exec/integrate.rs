@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use memchr::memmem;
 use tokio::time::Instant;
+use ttydrive_term::input::encode_paste;
 
 use super::clutter::Clutter;
 use super::ready_check::HeldPrompt;
@@ -147,8 +148,9 @@ impl Session {
     /// Enters `line`, and returns the output offset before it.
     async fn type_line(&self, ready: &HeldPrompt, prefix: &str, line: &str) -> Result<u64> {
         let exchange = Exchange::new(ExchangeKind::Command, Some(ready.prompt.clone()), line);
-        let keys = ttydrive_term::input::encode_paste(line, self.modes().bracketed_paste);
-        Ok(self.enter(exchange, format!("{prefix}{keys}\r"), None).await?.offset)
+        // The space keeps the line out of the history. fish would drop it from a paste.
+        let keys = encode_paste(line.trim_start(), self.modes().bracketed_paste);
+        Ok(self.enter(exchange, format!("{prefix} {keys}\r"), None).await?.offset)
     }
 
     /// The rest of the first sequence `OSC 133 ; ttydrive-WORD` in the output from `offset` on.

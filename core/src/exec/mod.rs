@@ -61,7 +61,7 @@ impl Session {
     ) -> Result<Outcome> {
         action.advance(Stage::ReadyCheck, self.name());
         let (deadline, command) = (deadline(timeout), checked(command)?);
-        let (_turn, vouched) = self.take_turn(&mut action, deadline).await?;
+        let (turn, vouched) = self.take_turn(&mut action, deadline).await?;
         let ready = self.ready_check(&mut action, vouched, deadline).await?;
         let ready = self.mark_before_command(ready, &mut action, deadline).await?;
         action.advance(Stage::Watching, self.name());
@@ -69,6 +69,7 @@ impl Session {
             let outcome = self.converse(ready, &command, until, &mut action, deadline).await?;
             return Ok(self.with_found(until, outcome));
         }
+        let starts_a_job = command.trim_end().ends_with('&');
         self.hand_over(ready, command, deadline).await?;
         let mut readiness = self.unless_printed(until, self.watch(&mut action, deadline)).await;
         // An interrupt can cut short the hooks that mark the command's end.
@@ -84,7 +85,12 @@ impl Session {
             self.state().exchanges_mut().forget();
             return Err(not_run("it was interrupted before it started"));
         }
-        Ok(self.with_found(until, self.outcome(readiness).await?))
+        let outcome = self.with_found(until, self.outcome(readiness).await?);
+        drop(turn);
+        Ok(match until.filter(|_| starts_a_job) {
+            Some(needle) => self.await_job_printing(needle, outcome, deadline).await,
+            None => outcome,
+        })
     }
 
     /// Waits until a prompt is back, and collects the result of the last `exec` or `reply`. Output

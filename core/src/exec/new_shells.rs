@@ -4,6 +4,7 @@ use parking_lot::Mutex;
 use tokio::time::Instant;
 
 use super::ready_check::HeldPrompt;
+use crate::profile::runs_no_shell;
 use crate::queue::{Action, Stage};
 use crate::ready::timing::ONE_KEY;
 use crate::ready::{Prompt, Readiness};
@@ -29,6 +30,9 @@ impl Session {
             && !prompt.is_painted
             && prompt.half_typed.is_none()
             && !self.0.control.is_approximate()
+            && !self.foreground_program().is_some_and(|relay| {
+                relay.names.first().is_some_and(|name| runs_no_shell(name, &relay.arguments))
+            })
     }
 
     /// Marks a new shell at which a command is about to be typed. Returns the prompt to type it at.

@@ -16,8 +16,8 @@ pub enum Showing {
         screen: Screen,
         /// It is a full-screen program's, on either screen.
         is_painted: bool,
-        /// The program waits for keys, so it may be at a menu.
-        takes_keys: bool,
+        /// See [`ShownMenu::read`].
+        menu: Option<(ShownMenu, bool)>,
     },
     /// A question in plain lines.
     Question(CursorLine),
@@ -34,7 +34,9 @@ impl Showing {
         let is_painted = screen.alternate || asks && paints_screen(raw);
         if is_painted || readiness.decided_by == DecidedBy::Unknown || is_drawn(&screen, raw) {
             let takes_keys = asks && readiness.kernel.modes.is_none_or(|modes| !modes.canonical);
-            return Some(Self::Screen { screen, is_painted, takes_keys });
+            let own = takes_keys.then(|| state.without_earlier_rows(screen.clone()));
+            let menu = own.and_then(|own| ShownMenu::read(&own));
+            return Some(Self::Screen { screen, is_painted, menu });
         }
         (asks && readiness.prompt.is_none()).then(|| Self::Question(state.cursor_line()))
     }
@@ -43,9 +45,9 @@ impl Showing {
     pub fn complete(self, outcome: &mut Outcome) {
         let output = &mut outcome.output;
         match self {
-            Self::Screen { screen, is_painted, takes_keys } => {
+            Self::Screen { screen, is_painted, menu } => {
                 let is_in_output = !is_painted && is_shown_by(output, &screen);
-                let (menu, is_all) = takes_keys.then(|| ShownMenu::read(&screen)).flatten().unzip();
+                let (menu, is_all) = menu.unzip();
                 if !is_in_output && !screen.alternate {
                     leave_to_screen(outcome, &screen);
                 }

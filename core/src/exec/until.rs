@@ -6,9 +6,10 @@ use tokio::time::Instant;
 
 use super::Outcome;
 use crate::ready::Readiness;
+use crate::ready::timing::{LONG_REST, PROBE_INTERVAL};
 use crate::session::{OutputWatch, deadline};
 use crate::shell::Phase;
-use crate::{DecidedBy, Error, ErrorKind, Needle, Result, Session, State, hint};
+use crate::{DecidedBy, Error, ErrorKind, Format, Needle, Result, Session, State, hint};
 
 impl Session {
     /// Waits until the program asks for input, whether or not a caller has been told so before, and
@@ -67,6 +68,35 @@ impl Session {
             readiness.decided_by = DecidedBy::Shell;
         }
         readiness
+    }
+
+    /// Goes on waiting for `needle` after a command that has only started a job in the background.
+    pub(super) async fn await_job_printing(
+        &self,
+        needle: &Needle,
+        mut outcome: Outcome,
+        deadline: Instant,
+    ) -> Outcome {
+        if outcome.found != Some(false) || outcome.exit_code != Some(0) {
+            return outcome;
+        }
+        let mut watch = OutputWatch::new(self, needle, Some(outcome.next_offset));
+        let (mut pause, mut has_jobs) = (PROBE_INTERVAL, true);
+        while has_jobs && Instant::now() < deadline {
+            // A job's end makes no event, and what it printed last may follow it.
+            has_jobs = self.shell_has_jobs(&self.probe()) != Some(false);
+            _ = self.sync().await;
+            let left = deadline.duration_since(Instant::now()).min(pause);
+            if let Ok(text) = self.wait_for(left, String::new, || watch.look(u64::MAX)).await {
+                let line = watch.line_of(&text);
+                let length = (line.end - line.start) as usize;
+                outcome.output += &self.output(line.start, Some(length), Format::Clean).output;
+                return Outcome { found: Some(true), next_offset: line.end, ..outcome };
+            }
+            has_jobs &= !self.has_ended();
+            pause = LONG_REST.min(pause * 2);
+        }
+        outcome
     }
 
     /// `outcome`, saying whether `until` was printed in it.

@@ -24,10 +24,8 @@ pub struct Ticks {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum TickKind {
-    /// Space ticks any number of items.
+    /// Space ticks an item. Round boxes do not prove that this unticks the others.
     Box,
-    /// Space ticks one.
-    Radio,
     /// Circles, of which the one that is filled may be no more than the selection.
     Circle,
     /// Tab ticks, since a space would go to the filter. The list says how many are ticked in all.
@@ -78,7 +76,6 @@ impl List {
             if is_checklist && !lists.iter().any(|it| it.kind.is_some() && shares(it)) {
                 lists.retain(|list| !shares(list));
                 let kind = match Vec::from_iter(ticks.iter().filter(|tick| tick.is_on))[..] {
-                    _ if ticks[0].kind == TickKind::Radio => TickKind::Radio,
                     [only] if !speaks_of_ticks => only.kind,
                     _ => TickKind::Box,
                 };
@@ -221,7 +218,7 @@ impl Tick {
             ['[', mark, ']'] if " xX*+✓✔•■".contains(mark) => {
                 (mark != ' ', TickKind::Box, 3)
             }
-            ['(', mark, ')'] if " xX*•●".contains(mark) => (mark != ' ', TickKind::Radio, 3),
+            ['(', mark, ')'] if " xX*•●".contains(mark) => (mark != ' ', TickKind::Box, 3),
             // Some lists give every item a check mark, and grey out those that do not count.
             ['✔' | '✓', ..] => (!style.dim && !is_grey(style.fg), TickKind::Box, 1),
             ['●', ..] => (true, TickKind::Circle, 1),

@@ -212,10 +212,18 @@ impl Menu {
         }
         let indent = |cells: &[Cell]| cells.iter().position(|cell| cell.ch.is_alphanumeric());
         let own_indent = indent(&cells[cols.clone()])?;
+        let indent_of = |row: usize| indent(&screen.rows.get(row)?.cells[cols.clone()]);
+        let neighbour = indent_of(row + 1).or_else(|| indent_of(row.checked_sub(1)?));
         Self::around(row, screen.rows.len(), cols.clone(), |other| {
             let cells = &screen.rows[other].cells[cols.clone()];
+            // Among scrolling output, a title or a command stands at the margin, left of the items.
+            let is_title = !screen.alternate
+                && other < row
+                && cells[0].ch.is_alphabetic()
+                && own_indent > 0
+                && neighbour.is_some_and(|indent| indent > 0);
             match indent(cells).is_some_and(|indent| indent.abs_diff(own_indent) <= 2) {
-                true if !is_typed_in(other) => Line::of(item_text(cells)),
+                true if !is_typed_in(other) && !is_title => Line::of(item_text(cells)),
                 _ => Line::End,
             }
         })

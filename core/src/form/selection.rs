@@ -264,6 +264,10 @@ impl Selection {
         Some(Menu { ticks: menu.ticks.filter(|_| self.has_ticks), ..menu })
     }
 
+    pub fn has_ticks(&self) -> bool {
+        self.has_ticks
+    }
+
     /// Whether it is marked by a pointer or a bar, and not just by a look that could be decoration.
     pub fn is_plain_to_see(&self) -> bool {
         self.cues.iter().any(|cue| cue.weight() == SURE)
@@ -330,6 +334,7 @@ mod tests {
             ("? Pick\n❯◯ one\n == More ==\n\n   ◉ two", "checklist: >one | [x] two"),
             ("✔ Name\n? Pick\n  ◉ one\n❯ ◯ two", "checklist: [x] one | >two"),
             (" >two\n> one\n  2/2 (1)", "checklist: [x] two | >one"),
+            ("run it\nPick\n\x1b[7m one\x1b[m\n two", "menu: >one | two"),
             ("one\ntwo\nsix", ""),
             ("\x1b[?25hone\n\x1b[31mtwo\x1b[m\nsix\nName: ", ""),
         ] {

@@ -8,12 +8,12 @@ use super::decide::{by_marks_alone, decide};
 use super::evidence::{Evidence, InputProgress};
 use super::timing::{PROBE_INTERVAL, SLOWEST_PROBE};
 use super::{DecidedBy, Readiness, State};
-use crate::Session;
 use crate::exec::Exchange;
 use crate::form::{Form, Legend, asks_for_a_key};
-use crate::os::probe::{Activity, KernelView, Probe};
+use crate::os::probe::{Activity, KernelView, Probe, Program};
 use crate::session::{FarEvidence, SessionState, look_by};
 use crate::shell::Phase;
+use crate::{Screen, Session};
 
 /// No question is drawn farther from the cursor than this many rows.
 const FORM_REACH: u16 = 100;
@@ -55,6 +55,19 @@ impl Session {
     pub(crate) fn probe(&self) -> KernelView {
         let full_screen = self.state().is_full_screen();
         self.0.control.look(full_screen)
+    }
+
+    /// The innermost foreground program that can be seen, here or by a far shell.
+    pub(crate) fn foreground_program(&self) -> Option<Program> {
+        let far = self.state().far_evidence().and_then(|far| far.kernel.program);
+        far.or_else(|| self.probe().program)
+    }
+
+    /// The screen without what earlier commands have left on it.
+    pub(crate) fn own_screen(&self) -> Screen {
+        let mut state = self.state();
+        let screen = state.screen();
+        state.without_earlier_rows(screen)
     }
 
     /// Waits for a readiness that `accept` likes, or for the program's end. At `deadline` it gives
@@ -195,6 +208,7 @@ impl Session {
             && kernel.modes.is_none_or(|modes| !modes.canonical);
         let is_blind = kernel.is_blind();
         let screen = (may_ask || is_blind).then(|| state.screen_within(FORM_REACH));
+        let screen = screen.map(|screen| state.without_earlier_rows(screen));
         let line = state.cursor_line();
         let (typing, exchange) = (state.typing(), state.exchange());
         let current = state.undisturbed_exchange();
@@ -233,7 +247,12 @@ impl Session {
         let is_blank = screen.rows.iter().flat_map(|row| &row.cells).all(|cell| cell.is_space());
         let wants_a_key = |list: Legend| asks_for_a_key(&evidence.line.before, &list.keys, "");
         let lists_choices = is_blind && Legend::above_cursor(&screen).is_some_and(wants_a_key);
-        let form = if may_ask { Form::read(&screen) } else { Form::default() };
+        let is_hidden = evidence.kernel.modes.is_some_and(|modes| !modes.echo);
+        let form = match (may_ask, is_hidden) {
+            (true, _) => Form::read(&screen),
+            (false, true) => Form::read_field(&screen),
+            (false, false) => Form::default(),
+        };
         Evidence { form, is_blank, lists_choices, ..evidence }
     }
 }

@@ -6,6 +6,7 @@
 use std::time::Duration;
 
 use super::{Session, SessionState, deadline};
+use crate::os::probe::KernelView;
 use crate::os::process::has_jobs;
 use crate::ready::Readiness;
 use crate::ready::timing::{LONG_REST, PROBE_INTERVAL, STATUS_WAIT};
@@ -108,6 +109,13 @@ impl Session {
         }
     }
 
+    /// Whether the shell that `kernel` shows at its prompt has jobs, if that can be seen.
+    pub(crate) fn shell_has_jobs(&self, kernel: &KernelView) -> Option<bool> {
+        let is_far = self.state().shells().innermost().is_some_and(|shell| shell.traits.is_far);
+        let shell = kernel.program.as_ref().filter(|_| !kernel.relayed && !is_far)?;
+        has_jobs(&self.0.control.process()?, shell.pid)
+    }
+
     /// Whether the shell has nothing more to run after `run`, and nothing else can print.
     async fn is_all_over(&self, run: &Run) -> bool {
         let is_at_prompt =
@@ -117,10 +125,8 @@ impl Session {
             return false;
         }
         let kernel = self.probe();
-        let is_far = self.state().shells().innermost().is_some_and(|shell| shell.traits.is_far);
-        let shell = kernel.program.as_ref().filter(|_| !kernel.relayed && !is_far);
-        let jobs = || has_jobs(&self.0.control.process()?, shell?.pid);
-        let is_over = jobs().map(|has_jobs| !has_jobs && kernel.wait().is_some());
+        let is_over =
+            self.shell_has_jobs(&kernel).map(|has_jobs| !has_jobs && kernel.wait().is_some());
         let is_over = is_over.unwrap_or_else(|| {
             // Jobs and lines typed ahead cannot be seen, so only the last line's failure counts.
             let state = self.state();

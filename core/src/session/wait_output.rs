@@ -170,7 +170,7 @@ impl<'a> OutputWatch<'a> {
     }
 
     /// The offsets of the line that ends the match `text`, which the last look has found.
-    fn line_of(&self, text: &str) -> Range<u64> {
+    pub fn line_of(&self, text: &str) -> Range<u64> {
         let from = self.read.start.max(self.last_piece.saturating_sub(PIECE));
         let (start, raw) = self.session.state().transcript().read(from..self.read.end);
         let echo = if start == self.read.start { self.echo.as_str() } else { "" };

@@ -79,6 +79,7 @@ report() {
     # The facts hold only if nothing has run while they were gathered.
     if [ "$progress" != "$described" ]; then
         described=$progress
+        mark woke
         if ! describe || ! scan || [ "$progress" != "$described" ]; then described=""; return 1; fi
     fi
     rest="$facts;"

@@ -6,7 +6,7 @@
 use rmcp::model::JsonObject;
 use serde_json::Value;
 use ttydrive::operation::Period;
-use ttydrive::operations::{React, Until};
+use ttydrive::operations::{React, ReadOutput, Until};
 use ttydrive::{Error, Result, State};
 
 use super::action::Action;
@@ -52,17 +52,39 @@ impl Sequel {
                 view.notes.insert(0, format!("stopped before step {number} of then: {obstacle}"));
                 break;
             }
-            earlier.take_from(&mut view);
-            view = step.action.perform(session).await.map_err(|error| Error {
-                message: format!(
-                    "{}all before step {number} of then went through, and there: {error}",
-                    earlier.output.as_deref().unwrap_or_default()
-                ),
-                ..error
+            let mut asked = view;
+            let answered = step.action.perform(session).await;
+            view = answered.map_err(|error| {
+                earlier.take_from(&mut asked);
+                let printed = earlier.output.as_deref().unwrap_or_default();
+                let message = format!(
+                    "{printed}all before step {number} of then went through, and there: {error}"
+                );
+                Error { message, ..error }
             })?;
+            if step.is_command || !read_as_one(session, &asked, &mut view).await {
+                earlier.take_from(&mut asked);
+            }
         }
         Ok(earlier.put_before(view))
     }
+}
+
+/// Makes the output of `answered` start where that of `asked` does, so that a drawn question shows
+/// only in its last form. Returns whether it could.
+async fn read_as_one(session: &str, asked: &View, answered: &mut View) -> bool {
+    let (Some(first), Some(last)) = (&asked.span, &answered.span) else { return false };
+    let span = first.start..last.end;
+    if asked.truncated || answered.truncated || answered.screen.is_some() || span.is_empty() {
+        return false;
+    }
+    let limit = Some((span.end - span.start) as usize);
+    let page = call(session, ReadOutput { since: span.start, limit, ..<_>::default() }).await;
+    let Some(page) = page.ok().filter(|it| !it.truncated && it.output.len() <= clip::BODY) else {
+        return false;
+    };
+    (answered.output, answered.span) = (Some(page.output), Some(span));
+    true
 }
 
 impl Step {

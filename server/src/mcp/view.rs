@@ -45,6 +45,9 @@ pub struct View {
     /// The step was left half done, or did not bring what was awaited, so no other may follow unseen.
     #[serde(skip)]
     pub is_in_doubt: bool,
+    /// The offsets of `output`, if that is a command's or an answer's.
+    #[serde(skip)]
+    pub span: Option<std::ops::Range<u64>>,
     #[serde(flatten)]
     #[schemars(skip)]
     pub details: Details,
@@ -140,6 +143,7 @@ impl View {
                 || outcome.enter_withheld
                 || outcome.unsent_lines + outcome.unsent_chars > 0,
             menu: menu_in_words(&outcome),
+            span: Some(outcome.offset..outcome.next_offset),
             foreground: outcome.foreground,
             truncated: outcome.truncated,
             details: Details {

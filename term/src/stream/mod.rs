@@ -18,7 +18,7 @@ pub use mark::{Mark, Receipt, ShellTraits};
 pub use news::{common_lines, lines_lacking, news};
 pub use sequence::{
     is_cursor_down, line_ends, may_be_query, moves_up, overwrites, paints_screen, parameters,
-    switches_screen, whole_prefix,
+    rows_reached, switches_screen, whole_prefix,
 };
 pub use splitter::{Piece, Splitter};
 pub use tidy::tidy;

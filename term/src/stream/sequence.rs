@@ -122,6 +122,23 @@ pub fn moves_up(raw: &[u8]) -> bool {
     sequences(raw).any(|(_, sequence)| matches!(sequence, [ESC, b'[', .., b'A' | b'F' | b'H']))
 }
 
+/// The most rows above the cursor on which `raw` can have printed, on a screen of `cols` columns.
+/// `None` if it names a row, or moves down by other means than a line feed.
+pub fn rows_reached(raw: &[u8], cols: u16) -> Option<usize> {
+    let jumps = sequences(raw).any(|(_, sequence)| {
+        matches!(
+            sequence,
+            [ESC, b'[', .., b'H' | b'f' | b'd' | b'B' | b'E' | b'S' | b'u' | b'b']
+                | [ESC, b'8' | b'D' | b'E']
+        )
+    });
+    let rows_of = |line: &[u8]| {
+        let tabs = memchr::memchr_iter(b'\t', line).count();
+        1 + (line.len() + 8 * tabs) / usize::from(cols.max(1))
+    };
+    (!jumps).then(|| raw.split(|byte| *byte == b'\n').map(rows_of).sum::<usize>() - 1)
+}
+
 /// Whether `raw`, since it last switched screens, has cleared the screen and then named a row on it.
 pub fn paints_screen(raw: &[u8]) -> bool {
     let (mut is_home, mut has_cleared, mut paints) = (false, false, false);

@@ -9,7 +9,7 @@ use crate::operation::{
     Awaited, Call, CallSite, Effects, Input, Operation, Period, Printout, one_or_many,
 };
 use crate::session::Session;
-use crate::{Outcome, Result};
+use crate::{Error, Outcome, Result, Step, hint};
 
 /// Pick a menu's item by its label, or tick a checklist, and wait like exec
 ///
@@ -27,9 +27,13 @@ pub struct Choose {
     #[serde(flatten)]
     pub awaited: Awaited,
     /// The whole label of each item
-    #[arg(value_name = "LABEL", required = true, allow_negative_numbers = true)]
-    #[serde(deserialize_with = "one_or_many")]
+    #[arg(value_name = "LABEL", allow_negative_numbers = true)]
+    #[serde(default, deserialize_with = "one_or_many")]
     pub labels: Vec<String>,
+    /// Untick every item of a checklist, and confirm
+    #[arg(long)]
+    #[serde(default)]
+    pub none: bool,
 }
 
 impl Operation for Choose {
@@ -40,6 +44,12 @@ impl Operation for Choose {
     type Output = Outcome;
 
     fn prepare(&mut self, _: &CallSite) -> Result<()> {
+        if self.none != self.labels.is_empty() {
+            return Err(Error::usage(
+                "choose takes either labels or none",
+                hint!["give an item's label, or to clear a checklist, ", Step::option("none")],
+            ));
+        }
         self.awaited.needle().map(drop)
     }
 
@@ -59,7 +69,8 @@ impl Session {
     /// Confirms the menu's item with this label, or ticks exactly these items of a checklist, and
     /// waits like [`exec`](Self::exec).
     pub async fn choose(&self, labels: &[&str], timeout: Duration) -> Result<Outcome> {
-        let labels = labels.iter().map(ToString::to_string).collect();
-        self.perform(Choose { labels, timeout: Some(timeout.into()), ..Choose::default() }).await
+        let (none, labels) = (labels.is_empty(), labels.iter().map(ToString::to_string).collect());
+        self.perform(Choose { labels, none, timeout: Some(timeout.into()), ..Choose::default() })
+            .await
     }
 }

@@ -21,7 +21,7 @@ struct Keys {
 
 impl Dialogue<'_> {
     pub async fn answer(&mut self, text: &str) -> Result<Ending> {
-        let screen = self.session.screen();
+        let screen = self.session.own_screen();
         let keys = self.listed_keys(text, &screen);
         let key = keys.as_ref().filter(|it| it.are_wanted).and_then(|it| it.legend.key_for(text));
         self.key = key.map(str::to_owned);
@@ -77,7 +77,7 @@ impl Dialogue<'_> {
 
     /// Like [`answer`](Self::answer), but `labels` can only name items, and are never typed as text.
     pub async fn choose(&mut self, labels: &[&str]) -> Result<Ending> {
-        let (screen, form) = (self.session.screen(), self.asked.form.clone());
+        let (screen, form) = (self.session.own_screen(), self.asked.form.clone());
         let reads_keys = self.asked.kernel.modes.is_none_or(|modes| !modes.canonical);
         let has_menu = form.real_menu().is_some() || ShownMenu::read(&screen).is_some();
         if let [label] = labels {
@@ -211,7 +211,10 @@ impl Dialogue<'_> {
             self.send(&kill).await?;
             // Each key is handed over alone, since the program may want no more than that one. What
             // it left, even the Enter, would go to the next question or to the shell.
-            for (at, key) in text.char_indices().take(SINGLE_KEYS) {
+            // Far away each takes a round trip, so one that reads on is taken to want the whole line.
+            let size = self.asked.kernel.wait().and_then(|wait| wait.read_size);
+            let far = size.filter(|_| self.asked.kernel.is_far).map(|size| size as usize + 1);
+            for (at, key) in text.char_indices().take(far.unwrap_or(SINGLE_KEYS).min(SINGLE_KEYS)) {
                 let typed = &text[..at + key.len_utf8()];
                 self.send(&key.to_string()).await?;
                 self.session.send_whole(push.into()).await?;

@@ -5,12 +5,17 @@ use tokio::time::Instant;
 use super::dialogue::{Dialogue, Effect, Ending};
 use super::moving::{Layout, Miss};
 use super::typing::Typed;
-use crate::form::{Form, Menu, TickKind};
+use crate::form::{Form, Menu};
 use crate::ready::timing::FRAME;
 use crate::{Error, Result, hint};
 
 /// How many items a refusal names.
 const ITEMS_NAMED: usize = 12;
+
+/// The label to head for first. There is none when a checklist is to be cleared.
+pub fn first_of<'a>(labels: &[&'a str]) -> &'a str {
+    labels.first().copied().unwrap_or_default()
+}
 
 impl Dialogue<'_> {
     pub async fn pick_button(&mut self, label: &str) -> Result<Ending> {
@@ -28,14 +33,14 @@ impl Dialogue<'_> {
 
     /// Confirms the one item of a menu that `labels` name, or ticks a checklist to match them.
     pub async fn pick_items(&mut self, labels: &[&str]) -> Result<Ending> {
-        let (layout, start) = self.find_selection(labels[0]).await?;
-        let kind = start.ticks.as_ref().map(|ticks| ticks.kind);
-        if kind.is_some_and(|kind| kind != TickKind::Radio) {
+        let (layout, start) = self.find_selection(first_of(labels)).await?;
+        if start.ticks.is_some() {
             return self.tick_exactly(&layout, &start, labels).await;
         }
         let [label] = labels else {
             self.move_back(&layout, &start).await?;
-            return Err(self.refusal("the menu takes one item", "give one label"));
+            let hint = hint!["give one label, or if it is a checklist with no boxes, use ", Press];
+            return Err(self.refusal("the menu seems to take one item", hint));
         };
         // A list with a field beside it is narrowed by typing, however long it is.
         if start.find(label).is_empty() && self.has_filter() {
@@ -67,7 +72,7 @@ impl Dialogue<'_> {
         let session = self.session;
         let has_it = |form: &Form| {
             form.menu.as_ref().is_some_and(|it| !it.find(label).is_empty())
-                || crate::form::Readings::of(&session.screen()).offer(label)
+                || crate::form::Readings::of(&session.own_screen()).offer(label)
         };
         self.step("", Effect::Visible, has_it).await?;
         self.await_rest().await
@@ -131,7 +136,12 @@ impl Dialogue<'_> {
         }
         let shown = now.as_ref().or(self.asked.form.menu.as_ref()).unwrap_or(start);
         let items: Vec<_> = shown.items.iter().take(ITEMS_NAMED).collect();
-        let hint = hint![format!("give a whole label, such as one of {items:?}, or use "), Press];
+        let hint = match miss {
+            Miss::Fits(_) => {
+                hint![format!("give a whole label, such as one of {items:?}, or use "), Press]
+            }
+            _ => hint!["see which keys the screen names, and use ", Press],
+        };
         self.refusal(&cause, hint)
     }
 }

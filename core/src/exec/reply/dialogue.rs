@@ -141,8 +141,11 @@ impl<'a> Dialogue<'a> {
                 return Some(None);
             } else if !is_steady || *is_in_flight {
                 return None;
-            } else if (kernel.process(), kernel.modes)
-                != (self.asked.kernel.process(), self.asked.kernel.modes)
+            }
+            // When a far shell's reports stall or catch up, another kernel is looked at.
+            let asked = &self.asked.kernel;
+            if kernel.is_far == asked.is_far
+                && (kernel.process(), kernel.modes) != (asked.process(), asked.modes)
             {
                 return Some(None);
             }

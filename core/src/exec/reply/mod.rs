@@ -74,7 +74,7 @@ impl Session {
     }
 
     /// Confirms the item of a menu that has this label, or ticks exactly these items of a
-    /// checklist, and waits like [`reply_awaiting`](Self::reply_awaiting). Nothing is confirmed
+    /// checklist, which may be none, and waits like [`reply_awaiting`](Self::reply_awaiting). Nothing is confirmed
     /// unless the screen shows that it is what was meant.
     pub async fn choose(
         &self,
@@ -85,9 +85,9 @@ impl Session {
         limits::check_input("the labels", labels.iter().map(|label| label.len()).sum())?;
         let is_no_label =
             |label: &&str| label.trim().is_empty() || label.contains(char::is_control);
-        if labels.is_empty() || labels.iter().any(is_no_label) {
+        if labels.iter().any(is_no_label) {
             return Err(Error::usage(
-                "a label is missing, empty, or holds a control character",
+                "a label is empty, or holds a control character",
                 hint!["give each item's text, or confirm the menu as it is with ", ReplyWithEnter],
             ));
         }

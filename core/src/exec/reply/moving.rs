@@ -33,7 +33,7 @@ pub type Found<T = ()> = std::result::Result<T, Miss>;
 impl Layout {
     pub fn of(&self, session: &Session, form: &Form) -> Option<Menu> {
         match self {
-            Self::Stacked(selection) => selection.read(&session.screen()),
+            Self::Stacked(selection) => selection.read(&session.own_screen()),
             Self::SideBySide => form.buttons.clone(),
         }
     }
@@ -43,7 +43,7 @@ impl Dialogue<'_> {
     /// Proves which item is selected by moving the selection, if it can towards `label`. Also
     /// returns the menu as it was before.
     pub async fn find_selection(&mut self, label: &str) -> Result<(Layout, Menu)> {
-        let screen = self.session.screen();
+        let screen = self.session.own_screen();
         let guess = Readings::of(&screen).guess();
         let likely = guess.as_ref().and_then(|it| it.read(&screen));
         let is_forward = likely.as_ref().is_none_or(|menu| match menu.find(label)[..] {
@@ -61,7 +61,8 @@ impl Dialogue<'_> {
         let is_readable = likely.is_some_and(|menu| menu.ticks.is_some() || !menu.has_boxes());
         let selection = proven.or(guess.filter(|_| is_lone && is_readable));
         let found = selection.filter(|_| self.form.is_some()).and_then(|selection| {
-            let start = selection.read(&screen).or_else(|| selection.read(&self.session.screen()));
+            let start =
+                selection.read(&screen).or_else(|| selection.read(&self.session.own_screen()));
             Some((Layout::Stacked(selection), start?))
         });
         found.ok_or_else(|| {
@@ -73,7 +74,7 @@ impl Dialogue<'_> {
 
     /// Presses an arrow key. Returns the readings before it, and those that have moved, if any.
     async fn watch_a_step(&mut self, is_forward: bool) -> Result<Option<(Readings, Readings)>> {
-        let before = Readings::of(&self.session.screen());
+        let before = Readings::of(&self.session.own_screen());
         if before.is_empty() {
             return Ok(None);
         }
@@ -84,9 +85,9 @@ impl Dialogue<'_> {
             return Ok(Some((before, moved)));
         }
         // If a second key does nothing, the list does not wrap round, which tells the way it went.
-        let screen = self.session.screen();
+        let screen = self.session.own_screen();
         let again = self.step_readings(&moved, is_forward).await?;
-        if self.session.screen() != screen {
+        if self.session.own_screen() != screen {
             return Ok(Some((moved, again)));
         }
         let moved = before.went_along(&moved, is_forward);
@@ -95,12 +96,16 @@ impl Dialogue<'_> {
 
     async fn step_readings(&mut self, before: &Readings, is_forward: bool) -> Result<Readings> {
         let session = self.session;
-        let moved = || before.moved(&Readings::of(&session.screen()));
+        let moved = || before.moved(&Readings::of(&session.own_screen()));
         let guess = before.guess();
         let is_off_the_list =
-            |_: &Form| guess.as_ref().is_some_and(|it| it.read(&session.screen()).is_none());
+            |_: &Form| guess.as_ref().is_some_and(|it| it.read(&session.own_screen()).is_none());
         let arrows = [KeyCode::Down, KeyCode::Up];
-        self.press_arrow(arrows, is_forward, |_| !moved().is_empty(), is_off_the_list).await?;
+        // A pointer on a row with no box must not make a plain menu of a checklist.
+        let is_checklist = guess.as_ref().is_some_and(Selection::has_ticks);
+        let has_moved =
+            |form: &Form| !(moved().is_empty() || is_checklist && is_off_the_list(form));
+        self.press_arrow(arrows, is_forward, has_moved, is_off_the_list).await?;
         Ok(moved())
     }
 
@@ -223,12 +228,12 @@ impl Dialogue<'_> {
         let [on, back] = [!is_forward, is_forward].map(|at| self.key_of(arrows[usize::from(at)]));
         let mut crossed = 0;
         while crossed < ROWS_CROSSED {
-            let screen = self.session.screen();
+            let screen = self.session.own_screen();
             if self.step(&on, Effect::Visible, &has_moved).await? {
                 return Ok(true);
             } else if !self.form.as_ref().is_some_and(&is_off_the_list) {
                 return Ok(false);
-            } else if self.session.screen() == screen {
+            } else if self.session.own_screen() == screen {
                 break;
             }
             crossed += 1;

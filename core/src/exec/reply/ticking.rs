@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use super::choosing::first_of;
 use super::dialogue::{Dialogue, Effect, Ending};
 use super::moving::{Found, Layout, Miss, only_fit};
 use super::typing::Typed;
@@ -65,7 +66,7 @@ impl Dialogue<'_> {
     ) -> Result<Ticked> {
         let all = match self.survey(layout, |_| false).await? {
             Ok(all) => all,
-            Err(miss) => return Ok(Err((labels[0].to_owned(), miss))),
+            Err(miss) => return Ok(Err((first_of(labels).to_owned(), miss))),
         };
         let mut wanted = Vec::new();
         for label in labels {
@@ -94,7 +95,7 @@ impl Dialogue<'_> {
                 (Ok(()), Some(menu)) => menu,
                 (walk, _) => {
                     return Ok(Err((
-                        labels[0].to_owned(),
+                        first_of(labels).to_owned(),
                         walk.err().unwrap_or(Miss::Unreachable),
                     )));
                 }
@@ -139,7 +140,7 @@ impl Dialogue<'_> {
             }
         }
         let menu = self.menu(layout).filter(|menu| menu.ticks_counted() == Some(count));
-        Ok(menu.ok_or_else(|| (labels[0].to_owned(), Miss::Stuck)))
+        Ok(menu.ok_or_else(|| (first_of(labels).to_owned(), Miss::Stuck)))
     }
 
     async fn clear_filter(&mut self, typed: &str) -> Result<()> {

@@ -38,7 +38,7 @@ impl<'a> Dialogue<'a> {
                 let earlier = self.asked.form.field.clone().unwrap_or_default();
                 let field = self.form.as_ref().and_then(|form| form.field.as_ref());
                 let is_narrowed = field.is_some_and(|it| it.has_narrowed_a_list(&earlier, text))
-                    && Readings::of(&self.session.screen()).offer(text);
+                    && Readings::of(&self.session.own_screen()).offer(text);
                 if is_narrowed
                     || suggestions.is_some_and(|menu| {
                         let mut new = menu.items.iter().filter(is_new);
@@ -75,7 +75,7 @@ impl<'a> Dialogue<'a> {
 
         let may_show_nothing = asked.asks_password && empty.masks() == 0;
         let effect = if may_show_nothing { Effect::Doubtful } else { Effect::Visible };
-        let (key, screen) = (&text[..first], self.session.screen());
+        let (key, screen) = (&text[..first], self.session.own_screen());
         // Where the content is selected, the first key takes its place.
         let starts = [Some(empty.clone()), empty.emptied()];
         let start = |form: &Form| starts.iter().flatten().find(|it| check.shows(form, it, key));
@@ -102,7 +102,7 @@ impl<'a> Dialogue<'a> {
             let is_cut_off = (first < text.len() || is_altered)
                 && !offers_keys(&asked.question)
                 && yes_or_no(text).is_none();
-            let is_ignored = self.session.screen() == screen;
+            let is_ignored = self.session.own_screen() == screen;
             let is_pending = !is_taken && field.is_some_and(|it| it.holds_pending(&empty, key));
             return Ok(self.stopped(&text[first..], is_ignored || is_cut_off || is_pending));
         }
@@ -278,7 +278,7 @@ impl FieldCheck<'_> {
     }
 
     fn is_overflowed(self, empty: &Field, text: &str) -> bool {
-        text.len() > LONG_TEXT && Field::is_overflowed(&self.session.screen(), empty, text)
+        text.len() > LONG_TEXT && Field::is_overflowed(&self.session.own_screen(), empty, text)
     }
 }
 

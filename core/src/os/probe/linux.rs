@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use parking_lot::Mutex;
 
-use super::syscall::{blocked_on, is_native};
+use super::syscall::{awaits_input_signal, blocked_on, is_native};
 use super::tally::{Blocked, Tally, Waiter};
 use super::{Activity, Effort, KernelView, Program, Sources, Wait};
 use crate::backend::Process;
@@ -62,11 +62,16 @@ fn look(root: u32, device: &Path, full_screen: bool, depth: usize) -> Option<Ker
         // not inspect, or one outside the foreground. Either shows in the terminal itself: as a
         // blocked read, or as line mode turned off.
         let has_reader = tty.has_blocked_reader();
+        let takes_keys = modes.is_some_and(|modes| !modes.canonical);
         let hidden = foreground.iter().find(|stat| Some(stat.pid) == seen.hidden);
         if let Some(stat) = hidden.filter(|_| has_reader) {
             let wait = Wait { sole: stat.threads == 1, reading: true, ..Wait::default() };
             seen.add(stat.pid, stat.pid, Blocked::Terminal(wait));
-        } else if has_reader || modes.is_some_and(|modes| !modes.canonical) {
+        } else if let Some(stat) =
+            foreground.iter().find(|it| takes_keys && awaits_input_signal(it, device))
+        {
+            seen.add(stat.pid, stat.pid, Blocked::Terminal(Wait { timed: true, ..<_>::default() }));
+        } else if has_reader || takes_keys {
             outsiders
                 .extend(foreground.first().into_iter().flat_map(|it| outsiders_since(it, device)));
             let outside = tally(&Vec::from_iter(&outsiders), device);

@@ -6,6 +6,9 @@ use crate::os::process::table::{self, Stat};
 use crate::profile::is_interpreter;
 use crate::shell::ShellKind;
 
+/// Enough to reach past the options of `ssh` to its command.
+const MAX_ARGUMENTS: usize = 64;
+
 /// One process in the foreground.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Program {
@@ -30,7 +33,8 @@ impl Program {
         if names.iter().any(|name| is_interpreter(name)) {
             names.extend(files.next());
         }
-        let arguments = words.iter().skip(1).take(8).map(|word| (*word).to_owned()).collect();
+        let arguments =
+            words.iter().skip(1).take(MAX_ARGUMENTS).map(|word| (*word).to_owned()).collect();
         Self { pid, image, names, arguments }
     }
 

@@ -91,6 +91,21 @@ pub fn blocked_on(stat: &Stat, thread: u32, device: u64, is_native: bool) -> Blo
     })
 }
 
+/// Whether the process `stat` has asked for SIGIO when `device` has input, so that no thread needs
+/// to watch it.
+pub fn awaits_input_signal(stat: &Stat, device: u32) -> bool {
+    let is_async = |descriptor: u64| {
+        let facts = table::read(&format!("/proc/{}/fdinfo/{descriptor}", stat.pid)).ok()?;
+        let flags = facts.lines().find_map(|line| line.strip_prefix("flags:"))?;
+        Some(libc::c_int::from_str_radix(flags.trim(), 8).ok()? & libc::O_ASYNC != 0)
+    };
+    let open = files(stat.pid, |it| [device.into(), OWN_TERMINAL].contains(it)).open;
+    stat.state != b'T'
+        && open.into_iter().any(|(descriptor, kind)| {
+            kind == channel::File::Terminal && is_async(descriptor) == Some(true)
+        })
+}
+
 /// The descriptors of `pid` that can make it wait.
 fn files(pid: u32, is_ours: impl Fn(&u64) -> bool) -> Files {
     let mut files = Files::default();

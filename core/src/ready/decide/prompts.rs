@@ -144,7 +144,11 @@ fn is_believed_unseen(evidence: &Evidence, found: Recognised) -> bool {
     if is_anonymous && kernel.modes.is_some_and(|modes| modes.canonical) {
         return false;
     }
-    !((is_far || is_anonymous) && evidence.has_command_under_way())
+    let line = &evidence.line.before;
+    // `Amount in $ ` is no prompt of a shell that has shown none before.
+    let is_a_question = is_a_sentence(line) && line.starts_with(char::is_uppercase);
+    !((is_far || is_anonymous) && evidence.has_command_under_way()
+        || is_a_question && !evidence.bracketed)
         || found.is_distinctive
         || evidence.bracketed && !is_a_sentence(&evidence.line.before)
         || evidence.last_unmarked_prompt().is_some_and(|it| it.profile == found.profile)

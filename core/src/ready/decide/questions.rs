@@ -23,10 +23,7 @@ pub fn by_the_screen(evidence: &Evidence) -> Readiness {
         }
         Some((_, Some(needed))) if *rest >= needed => asking,
         Some((_, Some(_))) => Readiness::too_early(DecidedBy::Unknown),
-        // No program turns echo off in line mode for long, except to read a password.
-        None if kernel.modes.is_some_and(|it| it.canonical && !it.echo) && asks(&line.before) => {
-            asking
-        }
+        None if hides_a_line(evidence) => asking,
         None => match rest_before_asking_unseen(evidence) {
             Some(needed) if *rest >= needed => Readiness::new(State::NeedsInput, DecidedBy::Screen),
             Some(_) => Readiness::too_early(DecidedBy::Unknown),
@@ -34,6 +31,15 @@ pub fn by_the_screen(evidence: &Evidence) -> Readiness {
         },
         _ => Readiness::new(State::Running, DecidedBy::Unknown),
     }
+}
+
+/// Whether a program that is not seen to wait has turned echo off to read a password. A script may
+/// do that only to keep keys off the screen, so where a reader would show, words must agree.
+fn hides_a_line(Evidence { kernel, line, form, .. }: &Evidence) -> bool {
+    let would_show = kernel.is_far || kernel.names().is_empty();
+    kernel.modes.is_some_and(|it| it.canonical && !it.echo)
+        && asks(&line.before)
+        && (form.asks_password || !would_show)
 }
 
 /// Like [`rest_before_asking`], for a program that the kernel does not show waiting.

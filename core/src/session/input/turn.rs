@@ -49,11 +49,15 @@ impl Session {
         if !pace.is_zero() {
             tokio::time::sleep(pace).await;
         }
-        if has_waited || next != Next::Plain {
+        // With a timer, it may be waiting for an answer to a query that has yet to reach us.
+        let may_have_asked =
+            !self.0.control.delivers_at_once() && kernel.wait().is_some_and(|wait| wait.timed);
+        if has_waited || may_have_asked || next != Next::Plain {
             let seen = self.offset();
             self.sync().await?;
             // That output may hold a query, and the wait may have been for its answer.
-            if self.offset() != seen {
+            let has_given_up = next != Next::Urgent && self.await_giving_up().await;
+            if has_given_up || self.offset() != seen {
                 kernel = self.await_listening(next).await.0;
                 self.sync().await?;
             }

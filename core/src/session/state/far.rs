@@ -7,7 +7,7 @@
 use std::time::{Duration, Instant};
 
 use crate::os::probe::{Activity, FarLook, FarView, KernelView};
-use crate::ready::timing::{LONG_REST, WATCHER_SILENCE};
+use crate::ready::timing::{LONG_REST, OVERDUE, WATCHER_SILENCE};
 
 /// A point in the output.
 #[derive(Clone, Copy)]
@@ -25,6 +25,8 @@ pub struct Far {
     heard: Option<Instant>,
     /// When something was last sent that the far side may act on.
     sent: Option<Instant>,
+    /// A line was entered, and nothing has been seen to run since.
+    is_line_unread: bool,
     offered: Option<Instant>,
     round_trip: Duration,
 }
@@ -40,8 +42,8 @@ pub struct FarEvidence {
 
 impl Far {
     pub(super) fn new() -> Self {
-        let (open, last, heard, sent, offered) = Default::default();
-        Self { open, last, heard, sent, offered, round_trip: LONG_REST }
+        let (open, last, heard, sent, is_line_unread, offered) = Default::default();
+        Self { open, last, heard, sent, is_line_unread, offered, round_trip: LONG_REST }
     }
 
     /// Forgets the last command, and with `is_watched` expects reports on a new one.
@@ -52,6 +54,10 @@ impl Far {
 
     pub(super) fn note_sent(&mut self) {
         self.sent = self.heard.map(|_| Instant::now());
+    }
+
+    pub(super) fn note_line(&mut self) {
+        self.is_line_unread = true;
     }
 
     /// The time from an offer to the shell's first receipt is a round trip, or a little more.
@@ -67,6 +73,7 @@ impl Far {
     pub(super) fn take_report(&mut self, line: &str, offset: u64) {
         let at = Instant::now();
         self.heard = Some(at);
+        self.is_line_unread &= !matches!(line, "woke" | "busy");
         match (line, &mut self.open) {
             ("look", _) => self.open = Some((FarLook::default(), Moment { offset, at })),
             ("busy", _) => self.last.iter_mut().for_each(|(_, moment)| *moment = None),
@@ -87,8 +94,10 @@ impl Far {
             let kernel = KernelView { activity: Activity::Working, is_far: true, ..<_>::default() };
             return Some(FarEvidence { kernel, shell: None, is_steady: false });
         };
+        // A line wakes its reader, so until then this round trip is only slower than the last.
+        let delay = self.round_trip + if self.is_line_unread { OVERDUE } else { Duration::ZERO };
         let is_steady = moment.is_some_and(|began| {
-            began.offset == offset && self.sent.is_none_or(|at| at + self.round_trip <= began.at)
+            began.offset == offset && self.sent.is_none_or(|at| at + delay <= began.at)
         });
         let mut kernel = view.kernel.clone();
         if moment.is_none() || !is_steady && kernel.activity == Activity::Elsewhere {

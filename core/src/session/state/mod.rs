@@ -23,7 +23,7 @@ pub use life::End;
 pub use shared::SharedState;
 use ttydrive_term::emulator::{CursorLine, Emulator};
 use ttydrive_term::images::Protocol;
-use ttydrive_term::stream::{Filter, Transcript};
+use ttydrive_term::stream::{Filter, Transcript, rows_reached};
 pub use typing::Part;
 
 use self::exchanges::Exchanges;
@@ -37,9 +37,12 @@ use self::typing::Typing;
 use crate::backend::Capabilities;
 use crate::exec::Exchange;
 use crate::os::spill;
-use crate::shell::{ShellKind, Shells};
+use crate::shell::{Phase, ShellKind, Shells};
 use crate::timeline::Timeline;
-use crate::{Row, Screen, Size, State, Update};
+use crate::{Cell, Row, Screen, Size, State, Update};
+
+/// More output than this has filled any screen with its own rows.
+const SHORT_OUTPUT: u64 = 16 << 10;
 
 pub struct SessionState {
     nonce: String,
@@ -244,6 +247,20 @@ impl SessionState {
     /// The rows that are at most `reach` from the cursor.
     pub fn screen_within(&mut self, reach: u16) -> Screen {
         self.emulator.screen_within(reach)
+    }
+
+    /// `screen` with the rows blanked that the running command cannot have printed. A table or a
+    /// menu that an earlier one has left there is no part of its question.
+    pub fn without_earlier_rows(&self, mut screen: Screen) -> Screen {
+        let start = self.shells.last_start().filter(|_| *self.shells.phase() == Phase::Running);
+        let start = start.filter(|start| self.offset() - start < SHORT_OUTPUT && !screen.alternate);
+        let Some(start) = start else { return screen };
+        let (_, raw) = self.transcript().read(start..u64::MAX);
+        if let Some(own) = rows_reached(&raw, screen.size.cols) {
+            let earlier = usize::from(screen.cursor.position.row).saturating_sub(own);
+            screen.rows[..earlier].iter_mut().for_each(|row| row.cells.fill(Cell::default()));
+        }
+        screen
     }
 
     pub fn scrollback(&mut self) -> Vec<Row> {

@@ -19,6 +19,7 @@ impl SessionState {
         self.note_busy();
         self.far.note_sent();
         if self.typing.submitted_at.is_some() {
+            self.far.note_line();
             self.shells.line_entered();
         }
         Ok(())

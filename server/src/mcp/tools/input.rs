@@ -30,6 +30,8 @@ pub struct Input {
     keys: Vec<String>,
     /// Press all the keys this many times
     times: Option<std::num::NonZeroU16>,
+    /// Like choose: untick all of a checklist
+    none: bool,
     /// Paste the text
     paste: bool,
     /// Pause between keys, such as 20ms
@@ -97,12 +99,13 @@ impl Input {
         let awaited = Awaited { regex: regex && text.is_some(), until: text.clone() };
         awaited.needle()?;
         let (limit, pace) = (timeout.map(|it| it.0), pace.map(|it| it.0));
-        let labels = self.choose;
+        let (labels, none) = (self.choose, self.none);
+        let chooses = none || !labels.is_empty();
         match (self.reply, steps.is_empty()) {
-            (None, true) if !labels.is_empty() && until.is_none() => {
-                prepared(ops::Choose { labels, timeout: limit, awaited }).map(Action::Line)
+            (None, true) if chooses && until.is_none() => {
+                prepared(ops::Choose { labels, none, timeout: limit, awaited }).map(Action::Line)
             }
-            _ if !labels.is_empty() => Err(Error::usage(
+            _ if chooses => Err(Error::usage(
                 "choose presses Enter and waits by itself; nothing was sent",
                 "pass it without other input or until",
             )),

@@ -1,10 +1,13 @@
 //! What is particular to each program that we know, as data. The rules name no program.
 
+mod far_command;
+
 use std::sync::OnceLock;
 
 use regex::Regex;
 use serde::{Deserialize, Serialize};
 
+pub use self::far_command::runs_no_shell;
 use crate::patterns::{Kind, Recognised, unversioned};
 
 /// Programs that read the terminal only to pass it on to a program that we cannot see.
