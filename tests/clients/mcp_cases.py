@@ -269,6 +269,14 @@ async def steps_follow_only_as_foreseen(agent: Agent) -> None:
     for slip in ({"reply": "y"}, {"when": "x", "keys": ["Entr"]}, {"command": "a", "then": []}):
         await agent.fails("terminal_exec", command="touch ran", then=[slip])
     assert not Path("ran").exists()
+    keep = {"shows": "keep", "reply": "n", "each": True}
+    drop = {"when": "remove", "reply": "y", "each": True}
+    files = "mkdir d; touch d/1 d/2.keep d/3 d/4.keep; rm -i d/*"
+    left = await agent.exec(files, then=[keep, drop, {"command": "echo d/*"}])
+    assert left["output"].endswith("d/2.keep d/4.keep\n"), left
+    endless = await agent.exec("while read -p 'remove? '; do :; done", then=[drop])
+    assert endless["state"] == "needs_input" and "50 questions" in endless["shown"], endless
+    await agent.input(keys=["Ctrl+C"], until="ready")
     edit = {"when": "a.txt", "text": "ihi\x1b:wq\n", "until": "ready", "timeout": LONG}
     edited = await agent.exec("vim -u NONE a.txt", then=[edit, {"command": "cat a.txt"}])
     assert edited["output"].endswith("hi\n"), edited

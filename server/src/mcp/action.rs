@@ -22,17 +22,17 @@ pub enum Afterwards {
 }
 
 impl Action {
-    pub async fn perform(self, session: &str) -> Result<View> {
+    pub async fn perform(&self, session: &str) -> Result<View> {
         let client = Client::new(Some(session));
         let (inputs, afterwards) = match self {
             Self::Line(request) => {
-                return View::of_outcome(session, read_result(client.send(&*request).await?)?)
+                return View::of_outcome(session, read_result(client.send(&**request).await?)?)
                     .await;
             }
             Self::Inputs(inputs, afterwards) => (inputs, afterwards),
         };
         let mut before = None;
-        if let Afterwards::Reaction(then) = &afterwards
+        if let Afterwards::Reaction(then) = afterwards
             && then.until.is_some()
         {
             let stage = ReactStage::Before(inputs.iter().map(|(_, it)| it.entered()).collect());
@@ -40,14 +40,15 @@ impl Action {
         }
         let mut done = Vec::new();
         for (name, input) in inputs {
-            client.send(&*input).await.map_err(|error| after(&done, error))?;
-            done.push(name);
+            client.send(&**input).await.map_err(|error| after(&done, error))?;
+            done.push(*name);
         }
         let view = async {
             match afterwards {
                 Afterwards::Condition(condition) => condition.met(session).await,
                 Afterwards::Reaction(then) => {
-                    call(session, React { stage: ReactStage::After(before), then }).await?;
+                    call(session, React { stage: ReactStage::After(before), then: then.clone() })
+                        .await?;
                     View::now(session).await
                 }
             }

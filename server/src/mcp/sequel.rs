@@ -16,14 +16,31 @@ use super::link::call;
 use super::tools::{Exec, Input, Wait};
 use super::view::View;
 
+/// How many questions one run of `each` steps may answer. One that rejects its answer asks for ever.
+const MOST_ANSWERS: usize = 50;
+
 pub struct Sequel(Vec<Step>);
 
 struct Step {
+    number: usize,
     /// Words of the question or prompt that it is meant for.
     when: Option<String>,
+    /// Words of what was printed with that question.
+    shows: Option<String>,
+    /// It answers every question that it fits, for as long as they come.
+    each: bool,
     is_command: bool,
     timeout: Option<Word<Period>>,
     action: Action,
+}
+
+/// A session between two steps.
+struct Progress<'a> {
+    session: &'a str,
+    view: View,
+    /// What came with the last step alone, or `None` if some of that was cut.
+    news: Option<String>,
+    earlier: Earlier,
 }
 
 impl Sequel {
@@ -35,38 +52,124 @@ impl Sequel {
 
     /// Takes the steps for as long as their guards hold, from the `view` of the tool's own step.
     /// The result is the last view, with the output of all.
-    pub async fn follow(self, session: &str, mut view: View) -> Result<View> {
-        let mut earlier = Earlier::default();
-        for (step, number) in self.0.into_iter().zip(1..) {
-            if !step.is_command && view.state == State::Running.to_string() {
-                let asks =
-                    Wait { until: Some(Until::Input), timeout: step.timeout, ..<_>::default() };
-                earlier.take_from(&mut view);
-                view = match asks.condition()?.met(session).await {
-                    Ok(asking) => asking,
-                    // The obstacle says what there is to say.
-                    Err(_) => View::now(session).await?,
-                };
-            }
-            if let Some(obstacle) = step.obstacle(session, &view).await? {
-                view.notes.insert(0, format!("stopped before step {number} of then: {obstacle}"));
+    pub async fn follow(self, session: &str, view: View) -> Result<View> {
+        let (news, earlier) = (news_of(&view), Earlier::default());
+        let mut progress = Progress { session, view, news, earlier };
+        for steps in self.0.chunk_by(|one, next| one.each && next.each) {
+            let stop = match steps {
+                [step] if !step.each => progress.take_once(step).await?,
+                _ => progress.take_each(steps).await?,
+            };
+            if let Some(obstacle) = stop {
+                let note = format!("stopped before step {} of then: {obstacle}", steps[0].number);
+                progress.view.notes.insert(0, note);
                 break;
             }
-            let mut asked = view;
-            let answered = step.action.perform(session).await;
-            view = answered.map_err(|error| {
-                earlier.take_from(&mut asked);
-                let printed = earlier.output.as_deref().unwrap_or_default();
-                let message = format!(
-                    "{printed}all before step {number} of then went through, and there: {error}"
-                );
-                Error { message, ..error }
-            })?;
-            if step.is_command || !read_as_one(session, &asked, &mut view).await {
-                earlier.take_from(&mut asked);
-            }
         }
-        Ok(earlier.put_before(view))
+        Ok(progress.earlier.put_before(progress.view))
+    }
+}
+
+fn news_of(view: &View) -> Option<String> {
+    // Beside output, a screen may still hold what came with earlier questions.
+    let text = view.output.as_ref().filter(|it| !it.trim().is_empty()).or(view.screen.as_ref());
+    let parts = text.into_iter().chain(&view.menu).map(String::as_str);
+    (!view.truncated).then(|| Vec::from_iter(parts).join("\n"))
+}
+
+impl Progress<'_> {
+    /// Takes `step`, or gives the reason not to.
+    async fn take_once(&mut self, step: &Step) -> Result<Option<String>> {
+        self.await_question(step).await?;
+        if let Some(obstacle) = self.obstacle(step) {
+            return Ok(Some(obstacle));
+        } else if let Some(misfit) = self.misfit(step).await? {
+            return Ok(Some(misfit));
+        }
+        self.take(step).await.map(|()| None)
+    }
+
+    /// Answers each question by the first of `steps` that fits it, until none does.
+    async fn take_each(&mut self, steps: &[Step]) -> Result<Option<String>> {
+        self.await_question(&steps[0]).await?;
+        'questions: for _ in 0..MOST_ANSWERS {
+            if self.view.state != State::NeedsInput.to_string() {
+                return Ok(None);
+            }
+            for step in steps {
+                if let Some(obstacle) = self.obstacle(step) {
+                    return Ok(Some(obstacle));
+                } else if self.misfit(step).await?.is_none() {
+                    self.take(step).await?;
+                    continue 'questions;
+                }
+            }
+            return Ok(None);
+        }
+        let is_asking = self.view.state == State::NeedsInput.to_string();
+        Ok(is_asking.then(|| format!("it has answered {MOST_ANSWERS} questions")))
+    }
+
+    async fn await_question(&mut self, step: &Step) -> Result<()> {
+        if step.is_command || self.view.state != State::Running.to_string() {
+            return Ok(());
+        }
+        let asks = Wait { until: Some(Until::Input), timeout: step.timeout, ..<_>::default() };
+        self.earlier.take_from(&mut self.view);
+        self.view = match asks.condition()?.met(self.session).await {
+            Ok(asking) => asking,
+            // The obstacle says what there is to say.
+            Err(_) => View::now(self.session).await?,
+        };
+        self.news = news_of(&self.view);
+        Ok(())
+    }
+
+    /// Why no step like `step` must be taken now, if so.
+    fn obstacle(&self, step: &Step) -> Option<String> {
+        let needed = if step.is_command { State::Ready } else { State::NeedsInput };
+        if self.view.state != needed.to_string() {
+            Some(format!("it needs the state {needed}"))
+        } else if self.view.exit_code.is_some_and(|code| code != 0) {
+            Some("the command before it failed".into())
+        } else if self.view.is_in_doubt {
+            Some("the step before it is not known to have succeeded".into())
+        } else if step.shows.is_some() && self.news.is_none() {
+            Some("what came with the question is too long to search".into())
+        } else {
+            None
+        }
+    }
+
+    /// Why `step` is not meant for this question, if so.
+    async fn misfit(&self, step: &Step) -> Result<Option<String>> {
+        let lacks = |text: &str, words: &str| !text.to_lowercase().contains(&words.to_lowercase());
+        let news = self.news.as_deref().unwrap_or_default();
+        if let Some(shows) = step.shows.as_ref().filter(|shows| lacks(news, shows)) {
+            return Ok(Some(format!("{shows:?} did not come with the question")));
+        }
+        let Some(when) = &step.when else { return Ok(None) };
+        let question = call(self.session, React::default()).await?.text.unwrap_or_default();
+        Ok(lacks(&question, when).then(|| format!("the question has no {when:?}")))
+    }
+
+    async fn take(&mut self, step: &Step) -> Result<()> {
+        let answered = step.action.perform(self.session).await;
+        let mut asked = std::mem::take(&mut self.view);
+        self.view = answered.map_err(|error| {
+            self.earlier.take_from(&mut asked);
+            let (printed, number) =
+                (self.earlier.output.as_deref().unwrap_or_default(), step.number);
+            let message = format!(
+                "{printed}all before step {number} of then went through, and there: {error}"
+            );
+            Error { message, ..error }
+        })?;
+        self.news = news_of(&self.view);
+        if step.is_command || !read_as_one(self.session, &asked, &mut self.view).await {
+            self.earlier.take_from(&mut asked);
+        }
+        Ok(())
     }
 }
 
@@ -91,15 +194,30 @@ impl Step {
     fn read(mut given: JsonObject, number: usize) -> Result<Self> {
         let name = format!("step {number} of then");
         given.retain(|_, value| !value.is_null());
-        let (when, is_command) = (given.remove("when"), given.contains_key("command"));
-        let when = match when {
-            Some(Value::String(words)) if !words.trim().is_empty() => Some(words),
-            None if is_command => None,
+        let mut words = |name| match given.remove(name) {
+            Some(Value::String(words)) if !words.trim().is_empty() => Ok(Some(words)),
+            None => Ok(None),
+            Some(_) => Err(()),
+        };
+        let guards = (words("when"), words("shows"));
+        let is_command = given.contains_key("command");
+        let (when, shows) = match guards {
+            (Ok(when), Ok(shows)) if is_command || when.is_some() || shows.is_some() => {
+                (when, shows)
+            }
             _ => {
                 return Err(Error::usage(
                     format!("{name} does not say which question it answers; nothing was done"),
                     "add when, with words of that question or screen",
                 ));
+            }
+        };
+        let each = match given.remove("each") {
+            None | Some(Value::Bool(false)) => false,
+            Some(Value::Bool(true)) if !is_command => true,
+            Some(_) => {
+                let message = format!("{name} has an each that does not fit; nothing was done");
+                return Err(Error::usage(message, "each is true or false, and only for an input"));
             }
         };
         if given.contains_key("session") || given.contains_key("then") {
@@ -108,26 +226,14 @@ impl Step {
         }
         let timeout = given.get("timeout").and_then(|it| it.as_str()?.parse().ok()).map(Word);
         let action = match is_command {
-            true => arguments::read::<Exec>(&name, given)?.action()?,
-            false => arguments::read::<Input>(&name, given)?.action()?,
+            true => arguments::read::<Exec>(&name, given)?.action(),
+            false => arguments::read::<Input>(&name, given)?.action(),
         };
-        Ok(Self { when, is_command, timeout, action })
-    }
-
-    /// Why it must not be taken after `view`, if so.
-    async fn obstacle(&self, session: &str, view: &View) -> Result<Option<String>> {
-        let needed = if self.is_command { State::Ready } else { State::NeedsInput };
-        if view.state != needed.to_string() {
-            return Ok(Some(format!("it needs the state {needed}")));
-        } else if view.exit_code.is_some_and(|code| code != 0) {
-            return Ok(Some("the command before it failed".into()));
-        } else if view.is_in_doubt {
-            return Ok(Some("the step before it is not known to have succeeded".into()));
-        }
-        let Some(when) = &self.when else { return Ok(None) };
-        let question = call(session, React::default()).await?.text.unwrap_or_default();
-        let is_there = question.to_lowercase().contains(&when.to_lowercase());
-        Ok((!is_there).then(|| format!("the question has no {when:?}")))
+        let action = action.map_err(|error| Error {
+            message: format!("nothing was done, because in {name}: {error}"),
+            ..error
+        })?;
+        Ok(Self { number, when, shows, each, is_command, timeout, action })
     }
 }
 

@@ -26,8 +26,9 @@ pub struct Exec {
     /// With a unit; default 30s. The command keeps running afterwards
     pub timeout: Option<Word<Period>>,
     /// Further steps, each the arguments of terminal_exec or terminal_input. A command runs if the
-    /// one before succeeded. An input needs "when": words of the question or screen that it is for.
-    /// Stops at the first surprise. [{"when":"name","reply":"demo"},{"command":"ls"}]
+    /// one before succeeded. An input needs "when" (words of its question or screen) or "shows"
+    /// (words printed with it). Inputs with "each":true answer all questions that they fit, first fit
+    /// first. Stops at the first surprise. [{"when":"name","reply":"demo"},{"command":"ls"}]
     #[serde(default)]
     pub then: Vec<JsonObject>,
 }

@@ -116,7 +116,9 @@ impl Tool for Launch {
             let view = match (first, printed) {
                 (Some(command), _) => command.perform(&session).await,
                 (_, Some(printed)) => printed.met(&session).await,
-                _ => View::settled(&session).await,
+                // If an answer follows, its output starts with all that the program has printed.
+                _ => (View::settled(&session).await)
+                    .map(|view| View { span: (!adopts).then_some(0..0), ..view }),
             };
             Ok(View { is_new: true, ..sequel.follow(&session, view?).await? })
         };

@@ -65,7 +65,7 @@ impl Wait {
 }
 
 impl Condition {
-    pub async fn met(self, session: &str) -> Result<View> {
+    pub async fn met(&self, session: &str) -> Result<View> {
         let result = match Client::new(Some(session)).send(&*self.1).await {
             // A program that was launched by itself has no prompt to come back to; it just ends.
             Err(error) if self.0 == Until::Ready && error.kind == ErrorKind::Unmet => {

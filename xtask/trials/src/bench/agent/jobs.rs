@@ -52,11 +52,10 @@ fn scaffold(agent: &mut Agent) -> Result<()> {
             let then = json!([
                 { "when": "name", "reply": "demo" },
                 { "when": "framework", "choose": "Vue" },
+                { "shows": "JavaScript", "choose": "JavaScript" },
+                { "shows": "No", "choose": "No", "each": true },
             ]);
-            agent.step("launch", json!({ "command": command, "then": then }), "JavaScript")?;
-            agent.step("input", json!({ "choose": "JavaScript" }), "DevTools")?;
-            agent.step("input", json!({ "choose": "No" }), "Install with")?;
-            agent.step("input", json!({ "choose": "No" }), "Done")?;
+            agent.step("launch", json!({ "command": command, "then": then }), "Done")?;
         }
         Side::Released => {
             agent.step("launch", json!({ "command": command }), "Project name")?;
@@ -93,6 +92,12 @@ fn stage(agent: &mut Agent) -> Result<()> {
         for (answer, next) in answers.into_iter().chain([("n", "status=0")]) {
             agent.keys(&format!("{answer}\r"), next)?;
         }
+    } else if agent.side == Side::Ours {
+        let then = json!([
+            { "shows": "+timeout", "reply": "y", "each": true },
+            { "when": "Stage this hunk", "reply": "n", "each": true },
+        ]);
+        agent.step("launch", json!({ "command": "git add -p", "then": then }), "exit code 0")?;
     } else {
         agent.step("launch", json!({ "command": "git add -p" }), "+option_5")?;
         for (answer, next) in answers.into_iter().chain([("n", "exit code 0")]) {
