@@ -8,6 +8,11 @@ const VIEWER: &str = "ttydrive/src/trace/viewer/*.js";
 const MACOS: &str = "aarch64-apple-darwin";
 
 pub fn run(shell: &Shell) -> Result<()> {
+    other_languages(shell)?;
+    rust(shell)
+}
+
+fn rust(shell: &Shell) -> Result<()> {
     cmd!(shell, "cargo fmt --all --check").run()?;
     // A macro declares these modules, so `cargo fmt` does not find them.
     let operations = shell.read_dir("ttydrive/src/operations")?;
@@ -39,7 +44,10 @@ pub fn run(shell: &Shell) -> Result<()> {
         cmd!(shell, "rustup target add {MACOS}").run()?;
         cmd!(shell, "cargo clippy --target {MACOS} -p ttydrive-cli --no-default-features --features tmux -- -D warnings").run()?;
     }
+    Ok(())
+}
 
+fn other_languages(shell: &Shell) -> Result<()> {
     let files = |patterns: &[&str]| -> Result<Vec<String>> {
         Ok(cmd!(shell, "git ls-files {patterns...}").read()?.lines().map(str::to_owned).collect())
     };
