@@ -237,6 +237,7 @@ impl Session {
                 open_text: typing.open_text().to_owned(),
                 partial_line: typing.held_by_kernel > 0,
                 after_query: typing.after_query,
+                has_interrupted: state.shells().run().was_interrupted,
             },
             last_prompt: exchange.and_then(Exchange::prompt_to_expect),
             still_at: current.and_then(Exchange::ended_at_prompt),

@@ -71,4 +71,7 @@ pub struct InputProgress {
     pub partial_line: bool,
     /// The terminal's answer to a query may have gone unread.
     pub after_query: bool,
+    /// The running command was sent an interrupt.
+    #[serde(default)]
+    pub has_interrupted: bool,
 }

@@ -40,6 +40,8 @@ pub struct Run {
     pub is_late: bool,
     /// The shell prints what it runs, and so the start of the hook that marks the end.
     pub is_traced: bool,
+    /// An interrupt was sent while it was under way.
+    pub was_interrupted: bool,
     /// An interrupt may have stopped it early while the shell still reports success, so only a code
     /// that shows a signal is believed.
     may_be_cut: bool,
@@ -173,6 +175,7 @@ impl Shells {
         if let Some(shell) = self.stack.last_mut()
             && matches!(shell.phase, Phase::Entered | Phase::Running)
         {
+            shell.run.was_interrupted = true;
             shell.run.may_be_cut =
                 shell.kind.is_some_and(|it| it.profile().keeps_code_on_interrupt);
         }

@@ -56,7 +56,11 @@ pub fn by_marks(evidence: &Evidence, rules: &Rules) -> Option<Readiness> {
 /// would restore its marks.
 pub fn may_be_unmarked_prompt(evidence: &Evidence) -> bool {
     let kind = evidence.shell.as_ref().and_then(|shell| shell.kind);
-    let is_sure = evidence.bracketed || kind.is_some_and(|it| it.profile().always_reads_in_editor);
+    // Ctrl+C also throws away unread output, which may hold all of the next prompt.
+    let has_lost_prompt = evidence.input.has_interrupted && evidence.line.before.is_empty();
+    let is_sure = evidence.bracketed
+        || has_lost_prompt
+        || kind.is_some_and(|it| it.profile().always_reads_in_editor);
     // A plain `read` blocks in the system call of that name, or has a timeout. An editor does
     // neither.
     let is_editor = |wait: Wait| is_sure || !wait.reading && !wait.timed;
