@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::{Map, Value, json};
-use ttydrive::operation::{Call, CallSite, SessionUse};
+use ttydrive::operation::{Call, CallSite, Entry, SessionUse};
 use ttydrive::{Driver, Error, ErrorKind, Hint, HintPart, Step, hint, limits, operations};
 
 use crate::introduction::Introduction;
@@ -71,19 +71,26 @@ impl Message {
         })
     }
 
-    /// Has `driver` carry out the operation that it names, prepared for `site` if one is given.
-    pub async fn perform(mut self, driver: &Driver, site: Option<&CallSite>) -> Answer {
-        let session = match self.params.remove("session") {
-            Some(Value::String(name)) => Some(name),
-            None | Some(Value::Null) => None,
-            Some(_) => {
-                return Err(Error::usage("the session is not a string", "give its name").into());
-            }
-        };
-        let entry = operations::named(&self.method).ok_or_else(|| {
+    /// Takes the session's name out of its parameters.
+    pub fn take_session(&mut self) -> ttydrive::Result<Option<String>> {
+        match self.params.remove("session") {
+            Some(Value::String(name)) => Ok(Some(name)),
+            None | Some(Value::Null) => Ok(None),
+            Some(_) => Err(Error::usage("the session is not a string", "give its name")),
+        }
+    }
+
+    /// The operation that it names.
+    pub fn entry(&self) -> Result<&'static Entry, Box<Fault>> {
+        operations::named(&self.method).ok_or_else(|| {
             let hint = hint![Step::command("schema").in_full(), " lists the methods"];
             Fault::new(NO_METHOD, Error::usage(format!("unknown method {:?}", self.method), hint))
-        })?;
+        })
+    }
+
+    /// Has `driver` carry out the operation that it names, prepared for `site` if one is given.
+    pub async fn perform(mut self, driver: &Driver, site: Option<&CallSite>) -> Answer {
+        let (session, entry) = (self.take_session()?, self.entry()?);
         let request = (entry.from_params)(self.params.into(), site)?;
         let sessions_before =
             matches!(entry.effects.session, SessionUse::Opens | SessionUse::Closes)

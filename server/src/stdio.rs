@@ -14,6 +14,7 @@ use ttydrive::operation::CallSite;
 use ttydrive::patterns::Patterns;
 use ttydrive::{Driver, Error, ErrorKind, Result, folders};
 
+use crate::daemon::Client;
 use crate::memory;
 use crate::rpc::{self, Answer, Fault, MAX_LINE, Message};
 use crate::runtime::runtime;
@@ -22,13 +23,13 @@ use crate::runtime::runtime;
 const CANCEL: &str = "cancel";
 
 /// Serves until its input has ended and all calls are answered, or until nobody reads its output.
-/// It then closes its sessions.
-pub fn serve() -> Result<()> {
+/// It then closes its sessions. If it `is_shared` it has none, and passes calls on to the daemon.
+pub fn serve(is_shared: bool) -> Result<()> {
     memory::tune();
     let runtime = runtime()?;
     let driver = Arc::new(Driver::new(Patterns::in_file(folders::patterns_file())));
     let ((responses, to_write), (end, ended)) = (mpsc::channel::<Vec<u8>>(), mpsc::channel());
-    let server = Server { driver: driver.clone(), responses, calls: Arc::default() };
+    let server = Server { driver: driver.clone(), is_shared, responses, calls: Arc::default() };
     let (handle, end_too) = (runtime.handle().clone(), end.clone());
     // Plain threads, since tokio's own standard streams hand each read and write to another thread.
     start_thread(move || server.read_requests(&handle))?;
@@ -62,6 +63,7 @@ fn await_lost_reader() {
 #[derive(Clone)]
 struct Server {
     driver: Arc<Driver>,
+    is_shared: bool,
     responses: mpsc::Sender<Vec<u8>>,
     /// The calls under way by their ids, each with what cancels it until that has been used.
     calls: Arc<Mutex<HashMap<Value, Option<oneshot::Sender<()>>>>>,
@@ -104,10 +106,9 @@ impl Server {
         }
         let server = self.clone();
         let mut call = Box::pin(async move {
-            let site = CallSite { has_own_sessions: true, ..CallSite::default() };
             let answer = tokio::select! {
                 biased;
-                answer = message.perform(&server.driver, Some(&site)) => answer,
+                answer = server.answer(message) => answer,
                 Ok(()) = cancelled => {
                     let message = "the call was cancelled, and may have taken effect";
                     Err(Error::new(ErrorKind::Cancelled, message, "").into())
@@ -121,6 +122,16 @@ impl Server {
         if (&mut call).now_or_never().is_none() {
             tokio::spawn(call);
         }
+    }
+
+    async fn answer(&self, mut message: Message) -> Answer {
+        let site = CallSite { has_own_sessions: !self.is_shared, ..CallSite::default() };
+        if !self.is_shared {
+            return message.perform(&self.driver, Some(&site)).await;
+        }
+        let session = message.take_session()?;
+        let request = (message.entry()?.from_params)(message.params.into(), Some(&site))?;
+        Ok(Client::new(session.as_deref()).send(&*request).await?)
     }
 
     fn cancel(&self, message: Message) {

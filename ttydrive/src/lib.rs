@@ -64,9 +64,9 @@ pub use ttydrive_core::{
     Cell, Color, Colors, Cursor, CursorShape, DecidedBy, Error, ErrorKind, Format, Gesture, Hint,
     HintPart, InputSummary, Key, KeyCode, Link, Locator, Match, Modes, Modifiers, MouseAction,
     MouseButton, MouseEncoding, MouseEvent, MouseMode, Needle, OpenOptions, Outcome, Page, Palette,
-    Position, Printed, Region, Replay, Resolution, Result, Row, Scope, Screen, Sent, ShownMenu,
-    Size, Span, State, Status, Step, Style, Subscription, Theme, Underline, Update, Widths,
-    backend, check_name, hint, images, limits, patterns, queue,
+    Passage, Position, Printed, ReadEnd, Region, Replay, Resolution, Result, Row, Scope, Screen,
+    Sent, ShownMenu, Size, Span, State, Status, Step, Style, Subscription, Theme, Underline,
+    Update, Widths, backend, check_name, hint, images, limits, patterns, queue,
 };
 /// Screens as PNG, SVG and GIF.
 pub use ttydrive_render as render;

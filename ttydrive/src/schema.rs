@@ -26,7 +26,20 @@ pub fn schema() -> Value {
         let description = params.get("description").cloned();
         let words = entry.name.split('-').map(|word| word[..1].to_uppercase() + &word[1..]);
         let params = define(words.collect::<String>() + "Params", params.to_value());
-        let operation = json!({ "description": description, "effects": entry.effects, "params": params, "result": result });
+        let command = (entry.arguments)(clap::Command::new(entry.name));
+        let names = |is_positional| {
+            let arguments =
+                command.get_arguments().filter(|it| it.is_positional() == is_positional);
+            Vec::from_iter(arguments.map(|it| it.get_id().as_str()))
+        };
+        let operation = json!({
+            "description": description,
+            "effects": entry.effects,
+            "positional": names(true),
+            "options": names(false),
+            "params": params,
+            "result": result,
+        });
         all.extend([params, result.to_value()]);
         operations.insert(entry.name.to_owned(), operation);
     }

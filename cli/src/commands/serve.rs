@@ -11,6 +11,9 @@ pub struct Serve {
     /// On standard input and output, one message a line
     #[arg(long, required = true)]
     stdio: bool,
+    /// Work on the daemon's sessions, which outlive that program
+    #[arg(long)]
+    shared: bool,
 }
 
 impl LocalCommand for Serve {
@@ -19,6 +22,6 @@ impl LocalCommand for Serve {
         r#"echo '{"jsonrpc":"2.0","id":1,"method":"ls"}' | ttydrive serve --stdio"#;
 
     fn run(self, _: &Context) -> Result<u8> {
-        ttydrive_server::stdio::serve().map(|()| 0)
+        ttydrive_server::stdio::serve(self.shared).map(|()| 0)
     }
 }

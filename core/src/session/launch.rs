@@ -203,6 +203,7 @@ impl Session {
             handover: <_>::default(),
             interrupts: <_>::default(),
             turn: <_>::default(),
+            cursor: <_>::default(),
             integration: label.integrates.then(<_>::default),
             barriers: asker,
             theme: label.theme,

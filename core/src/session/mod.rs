@@ -1,6 +1,7 @@
 //! A running terminal program, and the operations on it that need no notion of a prompt.
 
 mod context;
+mod cursor;
 mod in_vain;
 mod input;
 mod last_end;
@@ -23,6 +24,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
 
 pub use context::Context;
+pub use cursor::{Passage, ReadEnd};
 pub use input::{Pointer, Sent};
 pub use last_end::LastEnd;
 pub use locate::Aim;
@@ -73,6 +75,7 @@ pub(crate) struct Inner {
     pub interrupts: AtomicU64,
     /// Held by the `exec` whose turn it is.
     pub turn: Mutex<()>,
+    cursor: cursor::ReadingCursor,
     /// Present if each new shell is to be given marks.
     pub integration: Option<crate::exec::Integration>,
     /// Asks the pump to take in every event that is waiting.

@@ -10,6 +10,7 @@ mod sequence;
 mod splitter;
 mod tidy;
 mod transcript;
+mod unread;
 
 pub use clean::{Cleaner, Layout, clean, depends_on_screen};
 pub(crate) use csi::{Csi, string_parts};
@@ -23,3 +24,4 @@ pub use sequence::{
 pub use splitter::{Piece, Splitter};
 pub use tidy::tidy;
 pub use transcript::Transcript;
+pub use unread::{Taken, Unread};

@@ -43,6 +43,7 @@ operations! {
     find::Find,
     screen::ReadScreen,
     output::ReadOutput,
+    read_until::ReadUntil,
     screenshot::Screenshot,
     snapshot::Snapshot,
     expect::Expect,
