@@ -45,7 +45,8 @@ impl Backend {
 
     /// Whether this build has it.
     pub fn is_compiled(self) -> bool {
-        [true, cfg!(feature = "tmux"), cfg!(feature = "xvfb")][self as usize]
+        [true, cfg!(feature = "tmux"), cfg!(all(feature = "xvfb", target_os = "linux"))]
+            [self as usize]
     }
 
     /// The backend that `TTYDRIVE_BACKEND` names, if it is set.
@@ -60,7 +61,7 @@ impl Backend {
             Self::Pty => Ok(Arc::new(ttydrive_backend_pty::PtyBackend)),
             #[cfg(feature = "tmux")]
             Self::Tmux => Ok(Arc::new(crate::tmux::TmuxBackend::private())),
-            #[cfg(feature = "xvfb")]
+            #[cfg(all(feature = "xvfb", target_os = "linux"))]
             Self::Xvfb => Ok(Arc::new(ttydrive_backend_xvfb::XvfbBackend::default())),
             #[allow(unreachable_patterns)]
             _ => Err(self.compiled_out()),

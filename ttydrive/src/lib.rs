@@ -57,7 +57,7 @@ pub use session::Session;
 #[cfg(feature = "tmux")]
 pub use ttydrive_backend_tmux as tmux;
 /// The xterm backend.
-#[cfg(feature = "xvfb")]
+#[cfg(all(feature = "xvfb", target_os = "linux"))]
 pub use ttydrive_backend_xvfb as xvfb;
 pub use ttydrive_core::os::process::{Services, Signal, Survivor};
 pub use ttydrive_core::{

@@ -3,12 +3,15 @@ use std::env::consts::{ARCH, OS};
 use anyhow::{Result, ensure};
 use xshell::{Shell, cmd};
 
-use crate::target_folder;
+use crate::{clients, target_folder};
+
+/// zig links against the oldest glibc that Rust supports, whatever this machine has.
+const PORTABLE: &[&str] =
+    if cfg!(target_os = "linux") { &["--zig", "--compatibility", "manylinux2014"] } else { &[] };
 
 pub fn run(shell: &Shell) -> Result<()> {
-    cmd!(shell, "cargo build --release --locked").run()?;
-    let (binary, dist) =
-        (target_folder(shell).join("release/ttydrive"), target_folder(shell).join("dist"));
+    let dist = target_folder(shell).join("dist");
+    let binary = clients::build(shell, &dist, &[&["--release"], PORTABLE].concat())?;
     let name = format!("ttydrive-{}-{ARCH}-{OS}", env!("CARGO_PKG_VERSION"));
     let root = dist.join(&name);
     shell.remove_path(&root)?;
@@ -26,22 +29,12 @@ pub fn run(shell: &Shell) -> Result<()> {
             shell.cmd(&binary).args(verb.split(' ')).read()? + "\n",
         )?;
     }
-    let copied = [
-        "README.md",
-        "CHANGELOG.md",
-        "LICENSE-*",
-        "docs",
-        "examples/*.tty",
-        "render/fonts/README.md",
-        "render/fonts/licenses",
-    ];
+    let copied = ["README.md", "CHANGELOG.md", "LICENSE-*", "docs", "examples/*.tty"];
     for file in cmd!(shell, "git ls-files {copied...}").read()?.lines() {
-        let copy = root.join(
-            file.replace("render/fonts", "licenses/fonts").replace("fonts/licenses", "fonts"),
-        );
-        shell.write_file(copy, shell.read_binary_file(file)?)?;
+        shell.write_file(root.join(file), shell.read_binary_file(file)?)?;
     }
-    copy_dependency_licences(shell, &root.join("licenses/crates"))?;
+    copy_licences(shell, &root.join("licenses"))?;
+    clients::try_out(shell, &dist)?;
 
     let archive = dist.join(format!("{name}.tar.gz"));
     cmd!(shell, "tar -czf {archive} -C {dist} {name}").run()?;
@@ -64,12 +57,18 @@ pub fn try_tour(shell: &Shell) -> Result<()> {
     Ok(())
 }
 
-/// The binary holds the code of its dependencies, whose licences ask to go along with it.
+/// The binary holds fonts and the code of its dependencies, whose licences ask to go along with it.
+pub fn copy_licences(shell: &Shell, folder: &std::path::Path) -> Result<()> {
+    let fonts = shell.create_dir(folder.join("fonts"))?;
+    cmd!(shell, "cp -r render/fonts/README.md render/fonts/licenses/. {fonts}").run()?;
+    copy_dependency_licences(shell, &folder.join("crates"))
+}
+
 fn copy_dependency_licences(shell: &Shell, folder: &std::path::Path) -> Result<()> {
     let format = "{p}";
     let linked = cmd!(
         shell,
-        "cargo tree -p ttydrive-cli -e normal,build,no-proc-macro --prefix none --format {format}"
+        "cargo tree -p ttydrive-cli --all-features -e normal,build,no-proc-macro --prefix none --format {format}"
     )
     .read()?;
     let metadata: serde_json::Value =

@@ -1,7 +1,7 @@
 use anyhow::Result;
 use xshell::{Shell, cmd};
 
-use crate::setup::{CLIENTS, PROMPTS};
+use crate::setup::{CLIENTS, NODE, PROMPTS};
 use crate::{FEATURES, LINUX_ONLY, cli_features};
 
 const VIEWER: &str = "ttydrive/src/trace/viewer/*.js";
@@ -42,7 +42,7 @@ fn rust(shell: &Shell) -> Result<()> {
     if cfg!(target_os = "linux") {
         // ZeroMQ is left out, because its C++ would need Apple's compiler.
         cmd!(shell, "rustup target add {MACOS}").run()?;
-        cmd!(shell, "cargo clippy --target {MACOS} -p ttydrive-cli --no-default-features --features tmux -- -D warnings").run()?;
+        cmd!(shell, "cargo clippy --target {MACOS} -p ttydrive-cli --no-default-features --features tmux,xvfb -- -D warnings").run()?;
     }
     Ok(())
 }
@@ -67,7 +67,8 @@ fn other_languages(shell: &Shell) -> Result<()> {
     cmd!(shell, "{tools}/eslint --config {PROMPTS}/eslint.config.js {viewer...}").run()?;
     cmd!(shell, "{tools}/tsc --noEmit --allowJs --checkJs --strict --module preserve --target esnext {viewer...}").run()?;
 
-    let _folder = shell.push_dir(PROMPTS);
-    cmd!(shell, "npm run --silent lint").run()?;
+    for folder in [PROMPTS, NODE] {
+        cmd!(shell, "npm run --silent --prefix {folder} lint").run()?;
+    }
     Ok(())
 }

@@ -1,5 +1,7 @@
 //! The project's own chores. Run them with `cargo xtask`.
 
+mod bindings;
+mod clients;
 mod dist;
 mod examples;
 mod fuzz;
@@ -79,7 +81,11 @@ enum Task {
     Examples,
     /// Package the crates, install the command from git, and try it outside the checkout
     Package,
-    /// Build the release archive in target/dist, and try it outside the checkout
+    /// Generate the Python and Node clients' calls and types from the schema
+    Bindings,
+    /// Build the wheel and the npm packages unoptimised, and test them outside the checkout
+    Clients,
+    /// Build the release archive, the wheel and the npm packages in target/dist, and try them
     Dist,
 }
 
@@ -106,7 +112,15 @@ fn main() -> Result<()> {
         Task::Fuzz { seconds, filter } => fuzz::run(&shell, &filter.unwrap_or_default(), seconds),
         Task::Examples => setup::for_tests(&shell).and_then(|()| examples::run(&shell)),
         Task::Package => package::run(&shell),
-        Task::Dist => dist::run(&shell),
+        Task::Bindings => setup::for_tests(&shell).and_then(|()| bindings::generate(&shell)),
+        Task::Clients => {
+            setup::for_tests(&shell)?;
+            bindings::check(&shell)?;
+            let out = target_folder(&shell).join("clients");
+            clients::build(&shell, &out, &["--profile", "dev"])?;
+            clients::try_out(&shell, &out)
+        }
+        Task::Dist => setup::for_releases(&shell).and_then(|()| dist::run(&shell)),
     }
 }
 

@@ -5,6 +5,7 @@ use xshell::{Shell, cmd};
 
 pub const CLIENTS: &str = "target/python";
 pub const PROMPTS: &str = "tests/prompts";
+pub const NODE: &str = "bindings/node";
 pub const PEERS: &str = "target/peers";
 pub const SCAFFOLDER: &str = "target/scaffolder";
 
@@ -28,11 +29,16 @@ pub fn for_tests(shell: &Shell) -> Result<()> {
         debian_packages(shell, TEST_PACKAGES)?;
     }
     python_packages(shell, CLIENTS, "tests/clients/requirements.txt")?;
-    node_packages(shell)?;
+    [PROMPTS, NODE].into_iter().try_for_each(|folder| node_packages(shell, folder))?;
     if cfg!(target_os = "linux") {
         uutils(shell)?;
     }
     Ok(cmd!(shell, "cargo build --quiet --package ask").run()?)
+}
+
+pub fn for_releases(shell: &Shell) -> Result<()> {
+    for_tests(shell)?;
+    Ok(cmd!(shell, "{CLIENTS}/bin/python -m pip install --quiet ziglang==0.17.1").run()?)
 }
 
 pub fn for_benchmarks(shell: &Shell) -> Result<()> {
@@ -86,12 +92,12 @@ fn uutils(shell: &Shell) -> Result<()> {
     Ok(())
 }
 
-fn node_packages(shell: &Shell) -> Result<()> {
+fn node_packages(shell: &Shell, folder: &str) -> Result<()> {
     // Debian packages npm apart from Node, while other builds of Node include it.
     if cmd!(shell, "npm --version").quiet().read().is_err() {
         debian_packages(shell, "npm")?;
     }
-    let _folder = shell.push_dir(PROMPTS);
+    let _folder = shell.push_dir(folder);
     let (wanted, installed) = (shell.read_file("package-lock.json")?, "node_modules/installed");
     if shell.read_file(installed).ok().as_ref() != Some(&wanted) {
         cmd!(shell, "npm ci --silent --ignore-scripts").run()?;

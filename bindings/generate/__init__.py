@@ -1,0 +1,1 @@
+"""Generates the clients' calls and types."""

@@ -1,0 +1,109 @@
+// Sessions for a test of `node:test` or Vitest, with baselines beside it and a trace if it fails.
+
+import { copyFile, mkdtemp, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join, parse, resolve } from 'node:path';
+
+import type { Params } from './arguments.js';
+import { Driver } from './driver.js';
+import type { Status } from './results.js';
+import { type Call, Session } from './session.js';
+
+interface NodeContext {
+  fullName: string;
+  filePath?: string;
+  error?: Error | null;
+  after(hook: () => Promise<void>): void;
+  diagnostic(message: string): void;
+}
+
+interface VitestContext {
+  task: { name: string; file: { filepath: string }; result?: { errors?: { message: string }[] } };
+  expect: { getState(): object };
+  onTestFinished(hook: () => Promise<void>): void;
+}
+
+/** What the two runners have in common. */
+interface Test {
+  name: string;
+  file: string;
+  updates: boolean;
+  failure(): string | undefined;
+  tell(message: string): void;
+}
+
+class Terminal extends Driver {
+  readonly #test: Test;
+  readonly #traces: { session: Session; file: string; suffix: string }[] = [];
+  #scratch: Promise<string> | undefined;
+
+  constructor(test: Test) {
+    super();
+    this.#test = test;
+  }
+
+  protected override start(operation: string, params: Params, signal?: AbortSignal): Promise<Session> {
+    return super.start(operation, operation === 'open' ? { hermetic: true, ...params } : params, signal);
+  }
+
+  protected override async sessionOf(status: Status, call: Call): Promise<Session> {
+    const { file: test, updates } = this.#test;
+    const session = new Session(status.name, (operation, params, signal) => {
+      if (operation !== 'snapshot' || typeof params.file !== 'string') return call(operation, params, signal);
+      return call(operation, { update: updates, ...params, file: resolve(test, '..', params.file) }, signal);
+    });
+    if (this.#traces.some((it) => it.session.name === status.name)) return session;
+    const scratch = await (this.#scratch ??= mkdtemp(join(tmpdir(), 'ttydrive-traces-')));
+    const suffix = `${this.#traces.length ? `.${this.#traces.length + 1}` : ''}.${status.backend}.actual.html`;
+    const file = join(scratch, `trace${suffix}`);
+    this.#traces.push({ session, file, suffix });
+    await session.traceStart(file);
+    return session;
+  }
+
+  async finish(): Promise<void> {
+    const [failure, { dir, name }] = [this.#test.failure(), parse(this.#test.file)];
+    const stem = join(dir, `${name}.${this.#test.name.replace(/[^\w.-]+/g, '_').slice(0, 150)}`);
+    for (const { session, file, suffix } of this.#traces) {
+      // A session that the test has closed wrote its trace then.
+      await session.traceStop(failure === undefined ? { discard: true } : { failure }).catch(() => {});
+      if (failure === undefined) await rm(stem + suffix, { force: true });
+      else await copyFile(file, stem + suffix).then(() => this.#test.tell(`Trace: ${stem}${suffix}`), () => {});
+    }
+    await this.close();
+    if (this.#scratch) await rm(await this.#scratch, { recursive: true });
+  }
+}
+
+/**
+ * Opens a test's sessions, given its context. They are hermetic and end with the test. Baselines lie
+ * beside the test's file, and the runner's option to update snapshots writes them.
+ */
+export function terminal(context: NodeContext | VitestContext): Driver {
+  const isVitest = 'task' in context;
+  const own = new Terminal(isVitest ? ofVitest(context) : ofNode(context));
+  if (isVitest) context.onTestFinished(() => own.finish());
+  else context.after(() => own.finish());
+  return own;
+}
+
+function ofNode(context: NodeContext): Test {
+  return {
+    name: context.fullName,
+    file: context.filePath ?? process.argv[1],
+    updates: process.execArgv.includes('--test-update-snapshots'),
+    failure: () => context.error?.message,
+    tell: (message) => context.diagnostic(message),
+  };
+}
+
+function ofVitest({ task, expect }: VitestContext): Test {
+  const { snapshotState } = expect.getState() as { snapshotState?: { snapshotUpdateState?: string } };
+  return {
+    name: task.name,
+    file: task.file.filepath,
+    updates: snapshotState?.snapshotUpdateState === 'all',
+    failure: () => task.result?.errors?.[0]?.message,
+    tell: console.error,
+  };
+}

@@ -1,0 +1,49 @@
+"""What the pytest plugin does for a suite."""
+
+import pytest
+
+SUITE = """
+import os
+
+def test_greets(terminal):
+    with terminal.open(["sh", "-c", "echo $A; cat"], env={"A": os.environ["GREETING"]}) as app:
+        app.wait_text(os.environ["GREETING"], timeout=40)
+        app.snapshot("greeting.txt", timeout=float(os.environ["LIMIT"]))
+
+def test_backend(terminal):
+    assert terminal.open().status().backend == os.environ["EXPECTED"]
+"""
+
+
+def test_baselines_backends_and_reports(
+    pytester: pytest.Pytester, monkeypatch: pytest.MonkeyPatch
+) -> None:
+    folder = pytester.mkdir("suite")
+    (folder / "test_app.py").write_text(SUITE)
+    trace = folder / "test_app.test_greets.pty.actual.html"
+
+    def run(greeting: str, backend: str, *options: str) -> pytest.RunResult:
+        limit = "2" if greeting == "bye" else "40"
+        for name, value in {"GREETING": greeting, "EXPECTED": backend, "LIMIT": limit}.items():
+            monkeypatch.setenv(name, value)
+        return pytester.runpytest_subprocess("--ttydrive-backend", backend, *options)
+
+    run("hello", "pty", "--ttydrive-update").assert_outcomes(passed=2)
+    assert "hello" in (folder / "greeting.txt").read_text()
+    failed = run("bye", "pty", "-n", "2")
+    failed.assert_outcomes(passed=1, failed=1)
+    failed.stdout.fnmatch_lines(["*- terminal python-*", "bye", f"Trace: {trace}"])
+    assert trace.read_text().lower().startswith("<!doctype html")
+    run("hello", "pty").assert_outcomes(passed=2)
+    assert not trace.exists()
+    run("hello", "tmux").assert_outcomes(passed=2)
+
+
+def test_a_crash_fails_a_test_that_did_not_look(pytester: pytest.Pytester) -> None:
+    pytester.makepyfile("""
+def test_crashes(terminal):
+    terminal.open(["sh", "-c", "ulimit -c 0; kill -SEGV $$"]).read_until(timeout=40)
+""")
+    crashed = pytester.runpytest_subprocess()
+    crashed.assert_outcomes(failed=1)
+    crashed.stdout.fnmatch_lines(["*died of SIGSEGV*"])

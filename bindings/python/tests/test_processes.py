@@ -1,0 +1,86 @@
+"""Threads, forks, signals and deaths."""
+
+import os
+import signal
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+import ttydrive
+
+PATIENCE = 40
+
+
+def eventually(holds: Callable[[], object]) -> None:
+    deadline = time.monotonic() + PATIENCE
+    while not holds():
+        assert time.monotonic() < deadline
+        time.sleep(0.01)
+
+
+def about(pid: object, field: str) -> str:
+    listed = subprocess.run(
+        ["ps", "-o", f"{field}=", "-p", str(pid)], capture_output=True, check=False
+    )
+    return listed.stdout.decode().strip()
+
+
+def python(source: str) -> "subprocess.Popen[str]":
+    command, pipe = [sys.executable, "-uc", f"import os, sys, ttydrive\n{source}"], subprocess.PIPE
+    return subprocess.Popen(command, stdin=pipe, stdout=pipe, text=True, start_new_session=True)
+
+
+def test_threads_get_their_own_answers() -> None:
+    with ttydrive.open(hermetic=True) as shell, ThreadPoolExecutor(8) as pool:
+        outputs = pool.map(lambda number: shell.exec(f"echo {number}").output, range(40))
+        assert list(outputs) == [f"{number}\n" for number in range(40)]
+
+
+def test_ctrl_c_cancels_a_wait_and_spares_the_session() -> None:
+    with python("""
+app = ttydrive.open("cat")
+try:
+    print("waiting")
+    app.read_until("never", timeout=3600)
+except KeyboardInterrupt:
+    app.type("hi")
+    print(app.read_until("hi", timeout=40).text)
+""") as process:
+        assert process.stdout and process.stdout.readline() == "waiting\n"
+        eventually(lambda: about(process.pid, "state") == "S")
+        os.killpg(process.pid, signal.SIGINT)
+        assert process.stdout.read() == "hi\n"
+
+
+def test_a_fork_has_sessions_of_its_own_and_keeps_none_alive() -> None:
+    with python("""
+app = ttydrive.open("cat")
+pid = app.status().pid
+if os.fork() == 0:
+    try:
+        app.status()
+    except ttydrive.DriverError as error:
+        print(pid, "forked" in str(error), ttydrive.open(hermetic=True).exec("echo own").output, end="")
+sys.stdin.read()
+""") as process:
+        assert process.stdout
+        pid, *rest = process.stdout.readline().split()
+        assert rest == ["True", "own"] and about(pid, "comm") == "cat"
+        process.kill()
+        eventually(lambda: about(pid, "state") in ("", "Z"))
+
+
+def test_a_driver_that_dies_fails_every_call() -> None:
+    with ttydrive.Driver() as driver, ThreadPoolExecutor(3) as pool:
+        app = driver.open("cat", backend="pty")
+        waits = [pool.submit(app.wait_text, "never", timeout=3600) for _ in range(3)]
+        os.kill(int(about(app.status().pid, "ppid")), signal.SIGKILL)
+        for wait in waits:
+            assert isinstance(wait.exception(PATIENCE), ttydrive.DriverError)
+        with pytest.raises(ttydrive.DriverError, match="has ended"):
+            app.status()
+        assert driver.open(hermetic=True).exec("echo again").output == "again\n"

@@ -1,0 +1,144 @@
+"""The `terminal` fixture, its options, and what it adds to a failure's report."""
+
+from __future__ import annotations
+
+import contextlib
+import re
+import shutil
+import signal
+import tempfile
+from collections.abc import Generator, Iterator
+from pathlib import Path
+from typing import Any
+
+import pytest
+
+from . import driver
+from ._arguments import GivenPath
+from ._connection import opening
+from ._sync import Driver, Session
+from .errors import Error
+
+CRASHES = [signal.SIGSEGV, signal.SIGABRT, signal.SIGBUS, signal.SIGILL, signal.SIGFPE]
+TERMINAL = pytest.StashKey["Terminal"]()
+
+
+class _TestedSession(Session):
+    """A session whose baselines lie beside its test, and that leaves evidence behind."""
+
+    def __init__(self, opened: dict[str, Any], terminal: Terminal) -> None:
+        super().__init__(opened["name"], terminal._link)
+        self._terminal, self._backend = terminal, opened["backend"]
+        self._trace = terminal._scratch / f"{len(terminal._sessions)}.html"
+        self._last_screen: str | None = None
+        self._has_seen_end = False
+
+    def _call(self, operation: str, params: dict[str, Any]) -> Any:
+        __tracebackhide__ = True
+        item = self._terminal._item
+        if operation == "snapshot":
+            file: GivenPath = params["file"]
+            update = item.config.getoption("ttydrive_update")
+            params = {"update": update, **params, "file": str(item.path.parent / file.given)}
+        elif operation == "close":
+            with contextlib.suppress(Error):
+                self._last_screen = self.screen().text
+        elif operation == "trace" and params["action"] == "start":
+            self._drop_trace()
+        asks_for_end = params.get("until") == "exit" or params.get("what") == "code"
+        self._has_seen_end |= asks_for_end or operation in ("signal", "status", "close")
+        return super()._call(operation, params)
+
+    def _drop_trace(self) -> None:
+        with contextlib.suppress(Error):
+            self.trace_stop(discard=True)
+
+
+class Terminal(Driver):
+    """Opens a test's sessions. They are hermetic, and end with the test."""
+
+    def __init__(self, item: pytest.Item, scratch: Path) -> None:
+        self._link, self._item, self._scratch = driver._link, item, scratch
+        self._sessions: list[_TestedSession] = []
+
+    def _open(self, operation: str, params: dict[str, Any], name: str | None) -> Session:
+        __tracebackhide__ = True
+        if operation == "open":
+            backend = self._item.config.getoption("ttydrive_backend")
+            params = {"hermetic": True, "backend": backend, **params}
+        session = _TestedSession(self._call(operation, opening(operation, params, name)), self)
+        self._sessions.append(session)
+        Session._call(session, "trace", {"action": "start", "file": str(session._trace)})
+        return session
+
+    def close(self) -> None:
+        """Closes the test's sessions."""
+        for session in self._sessions:
+            session._drop_trace()
+            Session.__exit__(session)
+
+    def _check_for_crashes(self) -> None:
+        __tracebackhide__ = True
+        for session in self._sessions:
+            with contextlib.suppress(Error):
+                status = None if session._has_seen_end else session.status()
+                code = status.exit_code if status and status.state == "exited" else None
+                for crash in (it for it in CRASHES if code == 128 + it):
+                    pytest.fail(f"the program has died of {crash.name}", pytrace=False)
+
+    def _trace_path(self, index: int) -> Path:
+        test = re.sub(r"[^\w.-]+", "_", self._item.nodeid.partition("::")[2])[:150]
+        number = f".{index + 1}" if index else ""
+        name = f"{self._item.path.stem}.{test}{number}.{self._sessions[index]._backend}"
+        return self._item.path.with_name(f"{name}.actual.html")
+
+    def _evidence(self, failure: str) -> Iterator[tuple[str, str]]:
+        """A section of the report for each session."""
+        for index, session in enumerate(self._sessions):
+            screen = session._last_screen
+            with contextlib.suppress(Error):
+                screen = session.screen().text
+                session.trace_stop(failure=failure)
+            text = "The screen cannot be read." if screen is None else screen
+            with contextlib.suppress(OSError):
+                text += f"\n\nTrace: {shutil.move(session._trace, self._trace_path(index))}"
+            yield f"terminal {session.name}", text
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    group = parser.getgroup("ttydrive")
+    group.addoption(
+        "--ttydrive-update", action="store_true", help="write baselines that are missing or differ"
+    )
+    group.addoption(
+        "--ttydrive-backend", choices=["pty", "tmux", "xvfb"], help="for sessions that name none"
+    )
+
+
+@pytest.fixture
+def terminal(request: pytest.FixtureRequest) -> Iterator[Terminal]:
+    """Opens terminals with `terminal.open(...)`. They are hermetic, and end with the test."""
+    with tempfile.TemporaryDirectory() as scratch, Terminal(request.node, Path(scratch)) as own:
+        request.node.stash[TERMINAL] = own
+        yield own
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_call(item: pytest.Item) -> Generator[None]:
+    __tracebackhide__ = True
+    yield
+    if own := item.stash.get(TERMINAL, None):
+        own._check_for_crashes()
+        for index in range(len(own._sessions)):
+            own._trace_path(index).unlink(missing_ok=True)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(
+    item: pytest.Item, call: pytest.CallInfo[None]
+) -> Generator[None, pytest.TestReport, pytest.TestReport]:
+    report = yield
+    own = item.stash.get(TERMINAL, None)
+    if own and report.failed and call.excinfo and call.when != "teardown":
+        report.sections.extend(own._evidence(call.excinfo.exconly()))
+    return report
