@@ -1,4 +1,4 @@
-//! Checks the two ways in which cargo hands ttydrive out: as crates, and installed from git.
+//! Checks the ways to have ttydrive from its source: as crates, and from git by cargo or pip.
 
 use anyhow::{Result, ensure};
 use xshell::{Shell, cmd};
@@ -27,5 +27,10 @@ pub fn run(shell: &Shell) -> Result<()> {
     shell.copy_file("examples/tour.tty", shell.create_dir(root.join("examples"))?)?;
     let _there = shell.push_dir(root);
     cmd!(shell, "cargo install --locked --git {url} --rev {revision} ttydrive-cli --root {root} --target-dir {target}").run()?;
-    dist::try_tour(shell)
+    dist::try_tour(shell)?;
+
+    cmd!(shell, "python3 -m venv venv").run()?;
+    cmd!(shell, "venv/bin/pip install --quiet git+{url}@{revision}").run()?;
+    let hello = "import ttydrive; assert ttydrive.open(hermetic=True).exec('true').exit_code == 0";
+    Ok(cmd!(shell, "venv/bin/python -c {hello}").run()?)
 }

@@ -46,6 +46,7 @@ pub fn for_benchmarks(shell: &Shell) -> Result<()> {
     debian_packages(shell, BENCHMARK_PACKAGES)?;
     cmd!(shell, "npm install --silent --ignore-scripts --prefix {SCAFFOLDER} create-vite@9.4.2")
         .run()?;
+    cmd!(shell, "npm run --silent --prefix {NODE} build").run()?;
     python_packages(shell, PEERS, "xtask/trials/peers/requirements.txt")
 }
 

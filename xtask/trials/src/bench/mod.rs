@@ -3,6 +3,7 @@
 
 mod agent;
 mod bare;
+mod clients;
 mod command_line;
 mod idle;
 mod library;
@@ -33,6 +34,7 @@ const GROUPS: &[(&str, Group)] = &[
     ("exec", library::exec),
     ("cli", command_line::rows),
     ("mcp", mcp::rows),
+    ("clients", clients::rows),
     ("key", library::key),
     ("open", library::open),
     ("flood", library::flood),
@@ -48,7 +50,7 @@ const GROUPS: &[(&str, Group)] = &[
 /// Print a table of ttydrive's times beside the floors and its peers
 #[derive(clap::Args)]
 pub struct Bench {
-    /// Only these groups: exec cli mcp key open flood png xterm notice prompts long idle zmq, or
+    /// Only these groups: exec cli mcp clients key open flood png xterm notice prompts long idle zmq, or
     /// with --wide: interfaces scaling, or with --agent: scaffold stage rebase debug serve install ssh
     /// edit repl kill
     groups: Vec<String>,
