@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
-from .shapes import KINDS, LOCATED, SHAPES, Shape
+from .shapes import KINDS, LOCATED, PANES, SHAPES, Shape
 
 Schema = dict[str, Any]
 
@@ -68,7 +68,9 @@ def words_of(schema: Schema) -> dict[str, str]:
     lists = [([it["const"]] if "const" in it else it.get("enum"), it) for it in members(schema)]
     if not all(words for words, _ in lists):
         return {}
-    return {word: it.get("description", "") for words, it in lists for word in words or []}
+    return {
+        word: it.get("description", "") * ("const" in it) for own, it in lists for word in own or []
+    }
 
 
 class Api:
@@ -77,6 +79,7 @@ class Api:
         self.definitions: dict[str, Schema] = schema["$defs"]
         self._name_alternatives()
         self.methods = [method for name in self.operations for method in self._methods(name)]
+        self.methods.append(self._method("driver", "ls", PANES))
         self.methods += [self._method("located", name, shape) for name, shape in LOCATED]
         self.types: dict[str, Schema] = {}
         for method in self.methods:
@@ -119,10 +122,9 @@ class Api:
         if not (first and first[0].choice):
             yield self._method(owner, name, SHAPES.get(name, Shape()))
             return
-        summary = operation["description"].partition("\n")[0]
         for word, doc in words_of(self.definitions[first[0].choice]).items():
             shape = SHAPES.get(f"{name} {word}", Shape())
-            doc = f"{summary}\n\n{doc}".strip()
+            doc = doc and f"{name} {word}: {doc}".replace(f": {word} ", " ")
             shape = replace(shape, name=f"{name}_{word}", fixed={first[0].field: word}, doc=doc)
             yield self._method(owner, name, shape)
 

@@ -23,6 +23,8 @@ CLICK = "hold screen until timeout"
 # By `operation`, or by `operation value` where its first argument is one of several words.
 SHAPES = {
     "exec": Shape(positional="command"),
+    "ls": Shape(options="", result="ListingSessions", doc="List the sessions"),
+    "check-crash": Shape(result=""),
     "close": Shape(options="force"),
     "output": Shape(options="since limit raw tidy"),
     "wait text": Shape(positional="text?", options=NARROWED, result="Found"),
@@ -60,6 +62,10 @@ SHAPES = {
     "queue cancel": Shape(positional="id"),
 }
 
+PANES = Shape(
+    "panes", None, None, "ListingPanes.panes", doc="List the panes of the tmux server that is named"
+)
+
 # A locator's methods, each with its operation.
 LOCATED = [
     (
@@ -94,6 +100,7 @@ KINDS = {
     "env": "variables",
     "mask": "expressions",
     "at": "cells",
+    "signal.name": "signal",
     "metadata": "record",
     "until": "needle",
     "open.command": "words",

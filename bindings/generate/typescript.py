@@ -20,7 +20,8 @@ PLAIN = {"string": "string", "integer": "number", "number": "number", "boolean":
 ARGUMENT_TYPES = {
     "text": "string",
     "one_text": "string",
-    "path": "string",
+    "path": "string | URL",
+    "signal": "string | number",
     "theme": "string",
     "integer": "number",
     "numeral": "number",
@@ -35,7 +36,7 @@ ARGUMENT_TYPES = {
     "cell": "a.Cell",
     "record": "a.Params",
     "cells": "a.Cell | readonly a.Cell[]",
-    "variables": "Readonly<Record<string, string>>",
+    "variables": "Readonly<Record<string, string | undefined>>",
     "words": "string | readonly string[]",
     "texts": "string | readonly string[]",
     "expressions": "a.Needle | readonly a.Needle[]",

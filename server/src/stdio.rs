@@ -7,12 +7,15 @@ use std::sync::{Arc, mpsc};
 use futures_util::FutureExt;
 use parking_lot::Mutex;
 use rustix::event::{PollFd, PollFlags, poll};
+use rustix::fs::Mode;
 use serde_json::{Value, json};
 use tokio::runtime::Handle;
 use tokio::sync::oneshot;
-use ttydrive::operation::CallSite;
+use ttydrive::operation::{CallSite, SessionUse};
 use ttydrive::patterns::Patterns;
 use ttydrive::{Driver, Error, ErrorKind, Result, folders};
+
+use ttydrive_core::os::process::Settings;
 
 use crate::daemon::Client;
 use crate::memory;
@@ -29,7 +32,13 @@ pub fn serve(is_shared: bool) -> Result<()> {
     let runtime = runtime()?;
     let driver = Arc::new(Driver::new(Patterns::in_file(folders::patterns_file())));
     let ((responses, to_write), (end, ended)) = (mpsc::channel::<Vec<u8>>(), mpsc::channel());
-    let server = Server { driver: driver.clone(), is_shared, responses, calls: Arc::default() };
+    let server = Server {
+        driver: driver.clone(),
+        is_shared,
+        parents_umask: Arc::new(parents_umask().into()),
+        responses,
+        calls: Arc::default(),
+    };
     let (handle, end_too) = (runtime.handle().clone(), end.clone());
     // Plain threads, since tokio's own standard streams hand each read and write to another thread.
     start_thread(move || server.read_requests(&handle))?;
@@ -48,6 +57,10 @@ pub fn serve(is_shared: bool) -> Result<()> {
     retired.map(drop)
 }
 
+fn parents_umask() -> Option<u32> {
+    Some(Settings::of(std::os::unix::process::parent_id())?.umask)
+}
+
 fn start_thread(work: impl FnOnce() + Send + 'static) -> Result<()> {
     let started = std::thread::Builder::new().spawn(work);
     started.map(drop).map_err(|cause| Error::shortage("start a thread", cause))
@@ -64,6 +77,7 @@ fn await_lost_reader() {
 struct Server {
     driver: Arc<Driver>,
     is_shared: bool,
+    parents_umask: Arc<Mutex<Option<u32>>>,
     responses: mpsc::Sender<Vec<u8>>,
     /// The calls under way by their ids, each with what cancels it until that has been used.
     calls: Arc<Mutex<HashMap<Value, Option<oneshot::Sender<()>>>>>,
@@ -125,6 +139,10 @@ impl Server {
     }
 
     async fn answer(&self, mut message: Message) -> Answer {
+        let opens = message.entry()?.effects.session == SessionUse::Opens;
+        if opens || message.params.contains_key("file") {
+            self.follow_umask();
+        }
         let site = CallSite { has_own_sessions: !self.is_shared, ..CallSite::default() };
         if !self.is_shared {
             return message.perform(&self.driver, Some(&site)).await;
@@ -132,6 +150,15 @@ impl Server {
         let session = message.take_session()?;
         let request = (message.entry()?.from_params)(message.params.into(), Some(&site))?;
         Ok(Client::new(session.as_deref()).send(&*request).await?)
+    }
+
+    /// Takes over the client's umask if that has changed since it started this process.
+    fn follow_umask(&self) {
+        let (now, mut known) = (parents_umask(), self.parents_umask.lock());
+        if let Some(mask) = now.filter(|_| now != *known) {
+            *known = now;
+            rustix::process::umask(Mode::from_bits_truncate(mask as _));
+        }
     }
 
     fn cancel(&self, message: Message) {

@@ -2,6 +2,7 @@
 
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
+import { fileURLToPath } from 'node:url';
 
 export type Params = Record<string, unknown>;
 /** Milliseconds. */
@@ -72,10 +73,11 @@ export const numeral = (value: unknown) => String(integer(value));
 export const oneText = (value: unknown) => [text(value)];
 export const oneNumeral = (value: unknown) => [numeral(value)];
 export const texts = (value: unknown) => several(value).map(text);
-export const words = texts;
+export const words = (value: unknown) => (several(value).length > 0 ? texts(value) : wrong('a program', value));
 export const duration = (value: unknown) => `${BigInt(Math.round(number(value) * 1000))}us`;
 export const pair = (value: unknown) => (several(value).length === 2 ? several(value).map(integer) : wrong('two numbers', value));
-export const path = text;
+export const path = (value: unknown) => (value instanceof URL ? fileURLToPath(value) : text(value));
+export const signal = (value: unknown) => (typeof value === 'number' ? numeral(value) : text(value));
 export const theme = (value: unknown) => (existsSync(text(value)) ? resolve(text(value)) : value);
 export const cells = (value: unknown) => several(value).map(cell);
 export const expressions = (value: unknown) => several(value).map(needle);
@@ -90,7 +92,8 @@ export function size(value: unknown): Params {
 
 export function cell(value: unknown): string {
   const { col, row } = Object(value) as Params;
-  return typeof value === 'string' ? value : `${integer(col)},${integer(row)}`;
+  if (typeof value === 'string') return value;
+  return col === undefined ? wrong('{ col, row }', value) : `${integer(col)},${integer(row)}`;
 }
 
 export function record(value: unknown): Params {
@@ -98,7 +101,9 @@ export function record(value: unknown): Params {
 }
 
 export function variables(value: unknown): string[] {
-  return Object.entries(record(value)).map(([name, own]) => `${name}=${text(own)}`);
+  const given = Object.entries(record(value)).filter(([, own]) => own !== undefined);
+  if (given.some(([name]) => name.includes('='))) throw new RangeError("a variable's name cannot hold =");
+  return given.map(([name, own]) => `${name}=${text(own)}`);
 }
 
 export function needle(value: unknown): string {

@@ -14,9 +14,9 @@ export interface OpenOptions {
    */
   widths?: r.Widths;
   /** The working folder */
-  cwd?: string;
+  cwd?: string | URL;
   /** Set an environment variable, written NAME=VALUE */
-  env?: Readonly<Record<string, string>>;
+  env?: Readonly<Record<string, string | undefined>>;
   /** The shell, such as zsh [default: $SHELL, or bash when hermetic] */
   shell?: string;
   /** No rc files; a fixed prompt, locale and time zone; an empty home; only PATH inherited */
@@ -544,6 +544,10 @@ export interface SnapshotOptions {
   mask?: a.Needle | readonly a.Needle[];
   /** Leave out a rectangle of cells, such as 70,0+10x2 */
   maskRegion?: string | readonly string[];
+  /** Leave out the box that is drawn around this text */
+  maskBox?: string | readonly string[];
+  /** Compare only a region such as 0,2+40x10, or the box that is drawn around a text */
+  within?: a.Needle | a.Chain;
   /** For .txt: leave out styles and the cursor */
   textOnly?: boolean;
   /** For .png: how far red, green and blue may each differ, from 0 to 255 */
@@ -695,6 +699,11 @@ export interface ExpectCursorOptions {
   signal?: AbortSignal;
 }
 
+export interface CheckCrashOptions {
+  /** Cancels the call. */
+  signal?: AbortSignal;
+}
+
 export interface RecordStartOptions {
   /** Cut longer pauses to this */
   maxPause?: a.Duration;
@@ -746,10 +755,6 @@ export interface StatusOptions {
 }
 
 export interface LsOptions {
-  /** The path of a tmux server's socket, as for `tmux -S` */
-  socket?: string;
-  /** The name of a tmux server's socket, as for `tmux -L`; the usual one is `default` */
-  socketName?: string;
   /** Cancels the call. */
   signal?: AbortSignal;
 }
@@ -812,7 +817,7 @@ export interface QueueCancelOptions {
 
 export interface AdoptOptions {
   /** The path of a tmux server's socket, as for `tmux -S` */
-  socket?: string;
+  socket?: string | URL;
   /** The name of a tmux server's socket, as for `tmux -L`; the usual one is `default` */
   socketName?: string;
   /** Close a session of the same name first */
@@ -861,6 +866,15 @@ export interface WindowOptions {
   terminalApp?: string;
   /** Only watch */
   readOnly?: boolean;
+  /** Cancels the call. */
+  signal?: AbortSignal;
+}
+
+export interface PanesOptions {
+  /** The path of a tmux server's socket, as for `tmux -S` */
+  socket?: string | URL;
+  /** The name of a tmux server's socket, as for `tmux -L`; the usual one is `default` */
+  socketName?: string;
   /** Cancels the call. */
   signal?: AbortSignal;
 }
@@ -988,32 +1002,22 @@ export abstract class DriverCalls<S> {
     return this.start('open', params, options.signal);
   }
 
-  /** List the sessions, or the panes of a tmux server that you name */
-  async ls(filter?: string, options: LsOptions = {}): Promise<r.Listing> {
+  /** List the sessions */
+  async ls(filter?: string, options: LsOptions = {}): Promise<r.ListingSessions> {
     const params = a.encode({}, { filter }, options, {
       filter: ['filter', a.text],
-      socket: ['socket', a.path],
-      socketName: ['socket_name', a.text],
     });
     return this.call('ls', params, options.signal);
   }
 
-  /**
-   * List the exec calls under way, and settle one that is stuck
-   *
-   * Show the pending actions, and the last few that completed
-   */
+  /** queue list: Show the pending actions, and the last few that completed */
   async queueList(options: QueueListOptions = {}): Promise<r.Actions> {
     const params = a.encode({"action": "list"}, {  }, options, {
     });
     return this.call('queue', params, options.signal);
   }
 
-  /**
-   * List the exec calls under way, and settle one that is stuck
-   *
-   * answer ID ready|busy: say what the program is doing
-   */
+  /** queue answer ID ready|busy: say what the program is doing */
   async queueAnswer(id: number, answer: string, options: QueueAnswerOptions = {}): Promise<r.Actions> {
     const params = a.encode({"action": "answer"}, { id, answer }, options, {
       id: ['id', a.integer],
@@ -1022,11 +1026,7 @@ export abstract class DriverCalls<S> {
     return this.call('queue', params, options.signal);
   }
 
-  /**
-   * List the exec calls under way, and settle one that is stuck
-   *
-   * cancel ID: drop a command that was not typed, or stop waiting for one that was
-   */
+  /** queue cancel ID: drop a command that was not typed, or stop waiting for one that was */
   async queueCancel(id: number, options: QueueCancelOptions = {}): Promise<r.Actions> {
     const params = a.encode({"action": "cancel"}, { id }, options, {
       id: ['id', a.integer],
@@ -1080,6 +1080,16 @@ export abstract class DriverCalls<S> {
       stop: ['stop', a.flag],
     });
     return this.call('publish', params, options.signal);
+  }
+
+  /** List the panes of the tmux server that is named */
+  async panes(filter?: string, options: PanesOptions = {}): Promise<r.ListingPanes['panes']> {
+    const params = a.encode({}, { filter }, options, {
+      filter: ['filter', a.text],
+      socket: ['socket', a.path],
+      socketName: ['socket_name', a.text],
+    });
+    return (await this.call<r.ListingPanes>('ls', params, options.signal)).panes;
   }
 }
 
@@ -1198,7 +1208,10 @@ export abstract class SessionCalls {
   /**
    * Click, move, drag or scroll, at a cell or on a label
    *
-   * What `Mouse` does.
+   * A cell is its column and row, from 0: `10 4` or `10,4`. `drag` takes two cells, or a label and
+   * a cell. `scroll` takes up, down, left or right, then a cell or the screen's middle. `down`
+   * leaves a button down, so that `move` drags, until `up`; without a cell, they act where the
+   * mouse is. --regex holds for both --text and --until.
    */
   async mouseClick(at?: a.Cell | readonly a.Cell[], options: MouseClickOptions = {}): Promise<r.Pointed> {
     const params = a.encode({"action": "click"}, { at }, options, {
@@ -1226,7 +1239,10 @@ export abstract class SessionCalls {
   /**
    * Click, move, drag or scroll, at a cell or on a label
    *
-   * What `Mouse` does.
+   * A cell is its column and row, from 0: `10 4` or `10,4`. `drag` takes two cells, or a label and
+   * a cell. `scroll` takes up, down, left or right, then a cell or the screen's middle. `down`
+   * leaves a button down, so that `move` drags, until `up`; without a cell, they act where the
+   * mouse is. --regex holds for both --text and --until.
    */
   async mouseMove(at?: a.Cell | readonly a.Cell[], options: MouseMoveOptions = {}): Promise<r.Pointed> {
     const params = a.encode({"action": "move"}, { at }, options, {
@@ -1254,7 +1270,10 @@ export abstract class SessionCalls {
   /**
    * Click, move, drag or scroll, at a cell or on a label
    *
-   * What `Mouse` does.
+   * A cell is its column and row, from 0: `10 4` or `10,4`. `drag` takes two cells, or a label and
+   * a cell. `scroll` takes up, down, left or right, then a cell or the screen's middle. `down`
+   * leaves a button down, so that `move` drags, until `up`; without a cell, they act where the
+   * mouse is. --regex holds for both --text and --until.
    */
   async mouseDrag(at?: a.Cell | readonly a.Cell[], options: MouseDragOptions = {}): Promise<r.Pointed> {
     const params = a.encode({"action": "drag"}, { at }, options, {
@@ -1282,7 +1301,10 @@ export abstract class SessionCalls {
   /**
    * Click, move, drag or scroll, at a cell or on a label
    *
-   * What `Mouse` does.
+   * A cell is its column and row, from 0: `10 4` or `10,4`. `drag` takes two cells, or a label and
+   * a cell. `scroll` takes up, down, left or right, then a cell or the screen's middle. `down`
+   * leaves a button down, so that `move` drags, until `up`; without a cell, they act where the
+   * mouse is. --regex holds for both --text and --until.
    */
   async mouseScroll(at?: a.Cell | readonly a.Cell[], options: MouseScrollOptions = {}): Promise<r.Pointed> {
     const params = a.encode({"action": "scroll"}, { at }, options, {
@@ -1310,7 +1332,10 @@ export abstract class SessionCalls {
   /**
    * Click, move, drag or scroll, at a cell or on a label
    *
-   * What `Mouse` does.
+   * A cell is its column and row, from 0: `10 4` or `10,4`. `drag` takes two cells, or a label and
+   * a cell. `scroll` takes up, down, left or right, then a cell or the screen's middle. `down`
+   * leaves a button down, so that `move` drags, until `up`; without a cell, they act where the
+   * mouse is. --regex holds for both --text and --until.
    */
   async mouseDown(at?: a.Cell | readonly a.Cell[], options: MouseDownOptions = {}): Promise<r.Pointed> {
     const params = a.encode({"action": "down"}, { at }, options, {
@@ -1338,7 +1363,10 @@ export abstract class SessionCalls {
   /**
    * Click, move, drag or scroll, at a cell or on a label
    *
-   * What `Mouse` does.
+   * A cell is its column and row, from 0: `10 4` or `10,4`. `drag` takes two cells, or a label and
+   * a cell. `scroll` takes up, down, left or right, then a cell or the screen's middle. `down`
+   * leaves a button down, so that `move` drags, until `up`; without a cell, they act where the
+   * mouse is. --regex holds for both --text and --until.
    */
   async mouseUp(at?: a.Cell | readonly a.Cell[], options: MouseUpOptions = {}): Promise<r.Pointed> {
     const params = a.encode({"action": "up"}, { at }, options, {
@@ -1366,7 +1394,7 @@ export abstract class SessionCalls {
   /**
    * Tell the program that its window has gained or lost the focus
    *
-   * Whether the focus comes or goes.
+   * Refused if the program has not asked to be told.
    */
   async focusIn(options: FocusInOptions = {}): Promise<r.Sent> {
     const params = a.encode({"change": "in"}, {  }, options, {
@@ -1377,7 +1405,7 @@ export abstract class SessionCalls {
   /**
    * Tell the program that its window has gained or lost the focus
    *
-   * Whether the focus comes or goes.
+   * Refused if the program has not asked to be told.
    */
   async focusOut(options: FocusOutOptions = {}): Promise<r.Sent> {
     const params = a.encode({"change": "out"}, {  }, options, {
@@ -1385,11 +1413,7 @@ export abstract class SessionCalls {
     return this.call('focus', params, options.signal);
   }
 
-  /**
-   * Wait for text, quiet, a prompt, a question or the program's end
-   *
-   * The text is on the screen, also across a wrapped line
-   */
+  /** wait text: The text is on the screen, also across a wrapped line */
   async waitText(text?: a.Needle, options: WaitTextOptions = {}): Promise<r.Found> {
     const params = a.encode({"until": "text"}, { text }, options, {
       text: ['text', a.needle],
@@ -1407,11 +1431,7 @@ export abstract class SessionCalls {
     return this.call('wait', params, options.signal);
   }
 
-  /**
-   * Wait for text, quiet, a prompt, a question or the program's end
-   *
-   * The text is not on the screen
-   */
+  /** wait gone: The text is not on the screen */
   async waitGone(text?: a.Needle, options: WaitGoneOptions = {}): Promise<void> {
     const params = a.encode({"until": "gone"}, { text }, options, {
       text: ['text', a.needle],
@@ -1429,11 +1449,7 @@ export abstract class SessionCalls {
     await this.call('wait', params, options.signal);
   }
 
-  /**
-   * Wait for text, quiet, a prompt, a question or the program's end
-   *
-   * The text was printed since the last input, not counting that input's echo
-   */
+  /** wait output: The text was printed since the last input, not counting that input's echo */
   async waitOutput(text: a.Needle, options: WaitOutputOptions = {}): Promise<r.Printed> {
     const params = a.encode({"until": "output"}, { text }, options, {
       text: ['text', a.needle],
@@ -1444,11 +1460,7 @@ export abstract class SessionCalls {
     return this.call('wait', params, options.signal);
   }
 
-  /**
-   * Wait for text, quiet, a prompt, a question or the program's end
-   *
-   * The program has drawn something, and nothing visible has changed for a while
-   */
+  /** wait idle: The program has drawn something, and nothing visible has changed for a while */
   async waitIdle(options: WaitIdleOptions = {}): Promise<void> {
     const params = a.encode({"until": "idle"}, {  }, options, {
       quiet: ['quiet', a.duration],
@@ -1458,9 +1470,8 @@ export abstract class SessionCalls {
   }
 
   /**
-   * Wait for text, quiet, a prompt, a question or the program's end
-   *
-   * A prompt is back; prints the last command's output, from where the last result ended
+   * wait ready: A prompt is back; prints the last command's output, from where the last result
+   * ended
    */
   async waitReady(options: WaitReadyOptions = {}): Promise<r.Outcome> {
     const params = a.encode({"until": "ready"}, {  }, options, {
@@ -1471,9 +1482,8 @@ export abstract class SessionCalls {
   }
 
   /**
-   * Wait for text, quiet, a prompt, a question or the program's end
-   *
-   * The program asks for input, or a REPL is at its prompt; prints the command's output
+   * wait input: The program asks for input, or a REPL is at its prompt; prints the command's
+   * output
    */
   async waitInput(options: WaitInputOptions = {}): Promise<r.Outcome> {
     const params = a.encode({"until": "input"}, {  }, options, {
@@ -1483,11 +1493,7 @@ export abstract class SessionCalls {
     return this.call('wait', params, options.signal);
   }
 
-  /**
-   * Wait for text, quiet, a prompt, a question or the program's end
-   *
-   * The program has ended
-   */
+  /** wait exit: The program has ended */
   async waitExit(options: WaitExitOptions = {}): Promise<r.WaitedState['exitCode']> {
     const params = a.encode({"until": "exit"}, {  }, options, {
       timeout: ['timeout', a.duration],
@@ -1567,7 +1573,7 @@ export abstract class SessionCalls {
    * On the xvfb backend a PNG holds xterm's own pixels. Otherwise it is drawn with bundled fonts,
    * and is the same on every machine.
    */
-  async screenshot(file?: string, options: ScreenshotOptions = {}): Promise<r.Saved> {
+  async screenshot(file?: string | URL, options: ScreenshotOptions = {}): Promise<r.Saved> {
     const params = a.encode({}, { file }, options, {
       file: ['file', a.path],
       theme: ['theme', a.theme],
@@ -1586,12 +1592,14 @@ export abstract class SessionCalls {
    * leaves NAME.actual.txt, or NAME.actual.png and NAME.diff.png, beside it. On the xvfb backend a
    * PNG holds xterm's pixels, and its baseline is NAME.xvfb.png.
    */
-  async snapshot(file: string, options: SnapshotOptions = {}): Promise<r.Compared> {
+  async snapshot(file: string | URL, options: SnapshotOptions = {}): Promise<r.Compared> {
     const params = a.encode({}, { file }, options, {
       file: ['file', a.path],
       update: ['update', a.flag],
       mask: ['mask', a.expressions],
       maskRegion: ['mask_region', a.texts],
+      maskBox: ['mask_box', a.texts],
+      within: ['within', a.scope],
       textOnly: ['text_only', a.flag],
       tolerance: ['tolerance', a.integer],
       quiet: ['quiet', a.duration],
@@ -1600,11 +1608,7 @@ export abstract class SessionCalls {
     return this.call('snapshot', params, options.signal);
   }
 
-  /**
-   * Assert the last command's output or exit code, or what the terminal shows
-   *
-   * The output contains the text
-   */
+  /** expect output: The output contains the text */
   async expectOutput(text: a.Needle, options: ExpectOutputOptions = {}): Promise<void> {
     const params = a.encode({"what": "output"}, { text }, options, {
       text: ['text', a.needle],
@@ -1614,11 +1618,7 @@ export abstract class SessionCalls {
     await this.call('expect', params, options.signal);
   }
 
-  /**
-   * Assert the last command's output or exit code, or what the terminal shows
-   *
-   * The exit code is this number
-   */
+  /** expect code: The exit code is this number */
   async expectCode(code: number, options: ExpectCodeOptions = {}): Promise<void> {
     const params = a.encode({"what": "code"}, { code }, options, {
       code: ['text', a.numeral],
@@ -1626,11 +1626,7 @@ export abstract class SessionCalls {
     await this.call('expect', params, options.signal);
   }
 
-  /**
-   * Assert the last command's output or exit code, or what the terminal shows
-   *
-   * The text is on the screen in this style
-   */
+  /** expect style: The text is on the screen in this style */
   async expectStyle(text: a.Needle, words: string | readonly string[], options: ExpectStyleOptions = {}): Promise<r.Found> {
     const params = a.encode({"what": "style"}, { text, words }, options, {
       text: ['text', a.needle],
@@ -1650,11 +1646,7 @@ export abstract class SessionCalls {
     return this.call('expect', params, options.signal);
   }
 
-  /**
-   * Assert the last command's output or exit code, or what the terminal shows
-   *
-   * The text is on the screen as a link to this target
-   */
+  /** expect link: The text is on the screen as a link to this target */
   async expectLink(text: a.Needle, url: string, options: ExpectLinkOptions = {}): Promise<r.Found> {
     const params = a.encode({"what": "link"}, { text, url }, options, {
       text: ['text', a.needle],
@@ -1673,11 +1665,7 @@ export abstract class SessionCalls {
     return this.call('expect', params, options.signal);
   }
 
-  /**
-   * Assert the last command's output or exit code, or what the terminal shows
-   *
-   * The text is on the screen exactly so many times
-   */
+  /** expect count: The text is on the screen exactly so many times */
   async expectCount(text: a.Needle, count: number, options: ExpectCountOptions = {}): Promise<void> {
     const params = a.encode({"what": "count"}, { text, count }, options, {
       text: ['text', a.needle],
@@ -1696,11 +1684,7 @@ export abstract class SessionCalls {
     await this.call('expect', params, options.signal);
   }
 
-  /**
-   * Assert the last command's output or exit code, or what the terminal shows
-   *
-   * The window title contains the text
-   */
+  /** expect title: The window title contains the text */
   async expectTitle(text: a.Needle, options: ExpectTitleOptions = {}): Promise<void> {
     const params = a.encode({"what": "title"}, { text }, options, {
       text: ['text', a.needle],
@@ -1711,11 +1695,7 @@ export abstract class SessionCalls {
     await this.call('expect', params, options.signal);
   }
 
-  /**
-   * Assert the last command's output or exit code, or what the terminal shows
-   *
-   * The session's clipboard contains the text
-   */
+  /** expect clipboard: The session's clipboard contains the text */
   async expectClipboard(text: a.Needle, options: ExpectClipboardOptions = {}): Promise<void> {
     const params = a.encode({"what": "clipboard"}, { text }, options, {
       text: ['text', a.needle],
@@ -1726,11 +1706,7 @@ export abstract class SessionCalls {
     await this.call('expect', params, options.signal);
   }
 
-  /**
-   * Assert the last command's output or exit code, or what the terminal shows
-   *
-   * The bell has rung exactly so many times in the session
-   */
+  /** expect bell: The bell has rung exactly so many times in the session */
   async expectBell(times: number, options: ExpectBellOptions = {}): Promise<void> {
     const params = a.encode({"what": "bell"}, { times }, options, {
       times: ['text', a.numeral],
@@ -1740,9 +1716,8 @@ export abstract class SessionCalls {
   }
 
   /**
-   * Assert the last command's output or exit code, or what the terminal shows
-   *
-   * The cursor is at this cell, such as 10,4; or it is visible, hidden, block, bar or underline
+   * expect cursor: The cursor is at this cell, such as 10,4; or it is visible, hidden, block, bar
+   * or underline
    */
   async expectCursor(place: a.Cell, options: ExpectCursorOptions = {}): Promise<void> {
     const params = a.encode({"what": "cursor"}, { place }, options, {
@@ -1753,11 +1728,18 @@ export abstract class SessionCalls {
   }
 
   /**
-   * Record a session as an asciicast or an animated GIF
+   * Fail if the program has died by a signal or with a traceback, and nobody waited for that
    *
-   * start FILE: begin a recording; a session can have several
+   * At a shell, that holds for the last command that was typed. Test runners call this at the end.
    */
-  async recordStart(file: string, options: RecordStartOptions = {}): Promise<r.Finished> {
+  async checkCrash(options: CheckCrashOptions = {}): Promise<void> {
+    const params = a.encode({}, {  }, options, {
+    });
+    await this.call('check-crash', params, options.signal);
+  }
+
+  /** record start FILE: begin a recording; a session can have several */
+  async recordStart(file: string | URL, options: RecordStartOptions = {}): Promise<r.Finished> {
     const params = a.encode({"action": "start"}, { file }, options, {
       file: ['file', a.path],
       maxPause: ['max_pause', a.duration],
@@ -1767,35 +1749,23 @@ export abstract class SessionCalls {
     return this.call('record', params, options.signal);
   }
 
-  /**
-   * Record a session as an asciicast or an animated GIF
-   *
-   * stop [FILE]: complete that recording, or all of the session's
-   */
-  async recordStop(file?: string, options: RecordStopOptions = {}): Promise<r.Finished> {
+  /** record stop [FILE]: complete that recording, or all of the session's */
+  async recordStop(file?: string | URL, options: RecordStopOptions = {}): Promise<r.Finished> {
     const params = a.encode({"action": "stop"}, { file }, options, {
       file: ['file', a.path],
     });
     return this.call('record', params, options.signal);
   }
 
-  /**
-   * Keep a session's steps and screens as one HTML file
-   *
-   * start FILE: begin with the screen as it is
-   */
-  async traceStart(file: string, options: TraceStartOptions = {}): Promise<void> {
+  /** trace start FILE: begin with the screen as it is */
+  async traceStart(file: string | URL, options: TraceStartOptions = {}): Promise<void> {
     const params = a.encode({"action": "start"}, { file }, options, {
       file: ['file', a.path],
     });
     await this.call('trace', params, options.signal);
   }
 
-  /**
-   * Keep a session's steps and screens as one HTML file
-   *
-   * Write the file
-   */
+  /** trace stop: Write the file */
   async traceStop(options: TraceStopOptions = {}): Promise<r.TraceResult['written']> {
     const params = a.encode({"action": "stop"}, {  }, options, {
       discard: ['discard', a.flag],
@@ -1820,9 +1790,9 @@ export abstract class SessionCalls {
   }
 
   /** Send a signal to the processes in the foreground */
-  async signal(name: string, options: SignalOptions = {}): Promise<r.Sent> {
+  async signal(name: string | number, options: SignalOptions = {}): Promise<r.Sent> {
     const params = a.encode({}, { name }, options, {
-      name: ['name', a.text],
+      name: ['name', a.signal],
     });
     return this.call('signal', params, options.signal);
   }
@@ -1861,22 +1831,14 @@ export abstract class SessionCalls {
     return this.call('integrate', params, options.signal);
   }
 
-  /**
-   * Teach, list, remove and try the patterns by which prompts are known
-   *
-   * list [PROCESS]: show the taught and the built-in patterns
-   */
+  /** patterns list [PROCESS]: show the taught and the built-in patterns */
   async patternsList(options: PatternsListOptions = {}): Promise<r.PatternsResultPatterns> {
     const params = a.encode({"action": "list"}, {  }, options, {
     });
     return this.call('patterns', params, options.signal);
   }
 
-  /**
-   * Teach, list, remove and try the patterns by which prompts are known
-   *
-   * add PROCESS ready|continuation|busy REGEX
-   */
+  /** patterns add PROCESS ready|continuation|busy REGEX */
   async patternsAdd(words?: string | readonly string[], options: PatternsAddOptions = {}): Promise<r.PatternsResultProcess> {
     const params = a.encode({"action": "add"}, { words }, options, {
       words: ['arguments', a.texts],
@@ -1885,10 +1847,8 @@ export abstract class SessionCalls {
   }
 
   /**
-   * Teach, list, remove and try the patterns by which prompts are known
-   *
-   * learn [continuation] [REGEX]: teach the prompt now on the session's screen, with its numbers
-   * free to change
+   * patterns learn [continuation] [REGEX]: teach the prompt now on the session's screen, with its
+   * numbers free to change
    */
   async patternsLearn(words?: string | readonly string[], options: PatternsLearnOptions = {}): Promise<r.PatternsResultProcess> {
     const params = a.encode({"action": "learn"}, { words }, options, {
@@ -1898,11 +1858,7 @@ export abstract class SessionCalls {
     return this.call('patterns', params, options.signal);
   }
 
-  /**
-   * Teach, list, remove and try the patterns by which prompts are known
-   *
-   * remove PROCESS [ready|continuation|busy [REGEX]]
-   */
+  /** patterns remove PROCESS [ready|continuation|busy [REGEX]] */
   async patternsRemove(words?: string | readonly string[], options: PatternsRemoveOptions = {}): Promise<r.PatternsResultRemoved['removed']> {
     const params = a.encode({"action": "remove"}, { words }, options, {
       words: ['arguments', a.texts],
@@ -1911,9 +1867,8 @@ export abstract class SessionCalls {
   }
 
   /**
-   * Teach, list, remove and try the patterns by which prompts are known
-   *
-   * test [PROCESS LINE]: say whether the line, or the session's, is ready; exit 1 if it is not
+   * patterns test [PROCESS LINE]: say whether the line, or the session's, is ready; exit 1 if it
+   * is not
    */
   async patternsTest(words?: string | readonly string[], options: PatternsTestOptions = {}): Promise<r.PatternsResultProcessLine['matched']> {
     const params = a.encode({"action": "test"}, { words }, options, {
@@ -1927,7 +1882,7 @@ export abstract class SessionCalls {
    *
    * It fails if publishing is off or nobody subscribes.
    */
-  async sendCode(file: string, options: SendCodeOptions = {}): Promise<r.CodeSent> {
+  async sendCode(file: string | URL, options: SendCodeOptions = {}): Promise<r.CodeSent> {
     const params = a.encode({}, { file }, options, {
       file: ['file', a.path],
       action: ['action', a.text],

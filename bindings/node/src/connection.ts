@@ -77,6 +77,7 @@ export class Connection {
     else this.#server.stdin.write(line);
     try {
       const { result, error } = await promise;
+      if (method === 'close' && error?.data.kind === 'no_session') return { closed: [] } as T;
       if (error) throw new TtydriveError(error.data);
       return renamed(result) as T;
     } finally {

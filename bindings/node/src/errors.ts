@@ -1,6 +1,6 @@
 import type { ErrorKind } from './results.js';
 
-type Step = string | { option?: string; help?: string };
+type Step = string | { option?: string; help?: string; command?: string };
 
 /** A failure as the RPC gives it. */
 export interface Failure {
@@ -30,6 +30,7 @@ const camel = (name: string) => name.replace(/[-_](.)/g, (_, letter: string) => 
 function worded({ text, step }: { text: string; step?: Step }): string {
   if (typeof step === 'string') return STEPS[step] ?? `${camel(step)}()`;
   if (step?.option) return `the option ${camel(step.option)}`;
+  if (step?.command) return `${camel(step.command.replace(/ [A-Z].*/, '').replaceAll(' ', '_'))}()`;
   return step?.help ? `the documentation of ${step.help}` : text;
 }
 

@@ -581,28 +581,6 @@ export interface ListingSessions {
   sessions: Array<Status>;
 }
 
-/** A pane that could be adopted. */
-export interface Pane {
-  /** Such as `%3`. */
-  id: string;
-  /** Such as `work:1.0`. */
-  target: string;
-  /** The program in its foreground. */
-  command: string;
-  /** Its size. */
-  size: Size;
-  /** Its program has ended. */
-  dead: boolean;
-}
-
-/** The panes of the server that was named. */
-export interface ListingPanes {
-  panes: Array<Pane>;
-}
-
-/** What `Ls` found. */
-export type Listing = ListingSessions | ListingPanes;
-
 /** What was closed. */
 export interface Closed {
   /** The names of the sessions. */
@@ -732,6 +710,25 @@ export interface CodeSent {
 
 /** What a subscriber is asked to do with code. */
 export type CodeAction = 'analyze' | 'edit' | 'debug';
+
+/** A pane that could be adopted. */
+export interface Pane {
+  /** Such as `%3`. */
+  id: string;
+  /** Such as `work:1.0`. */
+  target: string;
+  /** The program in its foreground. */
+  command: string;
+  /** Its size. */
+  size: Size;
+  /** Its program has ended. */
+  dead: boolean;
+}
+
+/** The panes of the server that was named. */
+export interface ListingPanes {
+  panes: Array<Pane>;
+}
 
 /** What went wrong, in a form that a program can branch on. */
 export type ErrorKind = 'timeout' | 'unmet' | 'usage' | 'limit' | 'refused' | 'incomplete' | 'exited' | 'no_session' | 'file' | 'backend' | 'daemon' | 'cancelled';

@@ -58,8 +58,7 @@ export class Session extends SessionCalls implements AsyncDisposable {
     try {
       await this.close();
     } catch (error) {
-      const isGone = error instanceof TtydriveError && ['no_session', 'daemon'].includes(error.kind);
-      if (!isGone) throw error;
+      if (!(error instanceof TtydriveError && error.kind === 'daemon')) throw error;
     }
   }
 }

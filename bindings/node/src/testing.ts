@@ -1,11 +1,13 @@
 // Sessions for a test of `node:test` or Vitest, with baselines beside it and a trace if it fails.
 
+import { hash } from 'node:crypto';
 import { copyFile, mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join, parse, resolve } from 'node:path';
 
 import type { Params } from './arguments.js';
 import { Driver } from './driver.js';
+import { TtydriveError } from './errors.js';
 import type { Status } from './results.js';
 import { type Call, Session } from './session.js';
 
@@ -18,7 +20,7 @@ interface NodeContext {
 }
 
 interface VitestContext {
-  task: { name: string; file: { filepath: string }; result?: { errors?: { message: string }[] } };
+  task: { fullTestName: string; file: { filepath: string }; result?: { errors?: { message: string }[] } };
   expect: { getState(): object };
   onTestFinished(hook: () => Promise<void>): void;
 }
@@ -36,6 +38,7 @@ class Terminal extends Driver {
   readonly #test: Test;
   readonly #traces: { session: Session; file: string; suffix: string }[] = [];
   #scratch: Promise<string> | undefined;
+  #crash: Error | undefined;
 
   constructor(test: Test) {
     super();
@@ -48,7 +51,8 @@ class Terminal extends Driver {
 
   protected override async sessionOf(status: Status, call: Call): Promise<Session> {
     const { file: test, updates } = this.#test;
-    const session = new Session(status.name, (operation, params, signal) => {
+    const session: Session = new Session(status.name, async (operation, params, signal) => {
+      if (operation === 'close') await this.#lookForCrash(session);
       if (operation !== 'snapshot' || typeof params.file !== 'string') return call(operation, params, signal);
       return call(operation, { update: updates, ...params, file: resolve(test, '..', params.file) }, signal);
     });
@@ -61,9 +65,17 @@ class Terminal extends Driver {
     return session;
   }
 
+  async #lookForCrash(session: Session): Promise<void> {
+    await session.checkCrash().catch((error) => {
+      if (error instanceof TtydriveError && error.kind === 'unmet') this.#crash ??= error;
+    });
+  }
+
   async finish(): Promise<void> {
-    const [failure, { dir, name }] = [this.#test.failure(), parse(this.#test.file)];
-    const stem = join(dir, `${name}.${this.#test.name.replace(/[^\w.-]+/g, '_').slice(0, 150)}`);
+    for (const { session } of this.#traces) await this.#lookForCrash(session);
+    const [failure, { dir, name }] = [this.#test.failure() ?? this.#crash?.message, parse(this.#test.file)];
+    const test = this.#test.name.replace(/[^\w.-]+/g, '_').slice(0, 150);
+    const stem = join(dir, `${name}.${test}${test === this.#test.name ? '' : `-${hash('sha256', this.#test.name).slice(0, 6)}`}`);
     for (const { session, file, suffix } of this.#traces) {
       // A session that the test has closed wrote its trace then.
       await session.traceStop(failure === undefined ? { discard: true } : { failure }).catch(() => {});
@@ -72,6 +84,7 @@ class Terminal extends Driver {
     }
     await this.close();
     if (this.#scratch) await rm(await this.#scratch, { recursive: true });
+    if (this.#crash) throw this.#crash;
   }
 }
 
@@ -100,7 +113,7 @@ function ofNode(context: NodeContext): Test {
 function ofVitest({ task, expect }: VitestContext): Test {
   const { snapshotState } = expect.getState() as { snapshotState?: { snapshotUpdateState?: string } };
   return {
-    name: task.name,
+    name: task.fullTestName,
     file: task.file.filepath,
     updates: snapshotState?.snapshotUpdateState === 'all',
     failure: () => task.result?.errors?.[0]?.message,

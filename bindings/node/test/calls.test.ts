@@ -76,6 +76,7 @@ for (const [runner, run, update] of [
       test('greets', { timeout: 80_000 }, async (context) => {
         const { GREETING } = process.env;
         const app = await terminal(context).open({ command: ['sh', '-c', 'echo $A; cat'], env: { A: GREETING } });
+        if (GREETING === 'crash') return (await terminal(context).open({ command: ['python3', '-c', '1 / 0'] })).readUntil();
         await app.waitText(GREETING, { timeout: 40_000 });
         await app.snapshot('greeting.txt', { timeout: GREETING === 'bye' ? 2000 : 40_000 });
       });`);
@@ -88,5 +89,6 @@ for (const [runner, run, update] of [
     assert.equal(outcome('hello', update), false);
     assert.match(readFileSync(join(folder, 'greeting.txt'), 'utf8'), /hello/);
     assert.deepEqual([outcome('bye'), outcome('hello')], [true, false]);
+    outcome('crash');
   });
 }

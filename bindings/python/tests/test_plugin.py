@@ -43,7 +43,14 @@ def test_a_crash_fails_a_test_that_did_not_look(pytester: pytest.Pytester) -> No
     pytester.makepyfile("""
 def test_crashes(terminal):
     terminal.open(["sh", "-c", "ulimit -c 0; kill -SEGV $$"]).read_until(timeout=40)
+
+def test_raises(terminal):
+    with terminal.open(["python3", "-c", "1 / 0"]) as app:
+        app.read_until(timeout=40)
+
+def test_is_meant_to(terminal):
+    assert terminal.open(["python3", "-c", "1 / 0"]).wait_exit(timeout=40) == 1
 """)
     crashed = pytester.runpytest_subprocess()
-    crashed.assert_outcomes(failed=1)
-    crashed.stdout.fnmatch_lines(["*died of SIGSEGV*"])
+    crashed.assert_outcomes(failed=2, passed=1)
+    crashed.stdout.fnmatch_lines(["*died by SIGSEGV*", "*ZeroDivisionError*"])

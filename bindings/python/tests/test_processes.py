@@ -1,5 +1,6 @@
 """Threads, forks, signals and deaths."""
 
+import asyncio
 import os
 import signal
 import subprocess
@@ -11,6 +12,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 import ttydrive
+import ttydrive.aio
 
 PATIENCE = 40
 
@@ -72,6 +74,28 @@ sys.stdin.read()
         assert rest == ["True", "own"] and about(pid, "comm") == "cat"
         process.kill()
         eventually(lambda: about(pid, "state") in ("", "Z"))
+
+
+def test_a_later_umask_counts() -> None:
+    ttydrive.driver.ls()
+    before = os.umask(0o077)
+    try:
+        with ttydrive.open(hermetic=True) as shell:
+            assert shell.exec("umask").output == "0077\n"
+    finally:
+        os.umask(before)
+
+
+def test_an_open_that_is_cancelled_too_late_leaves_nothing() -> None:
+    async def main() -> None:
+        opening = asyncio.create_task(ttydrive.aio.open("cat"))
+        await asyncio.sleep(0)
+        eventually(lambda: ttydrive.driver.ls().sessions)
+        opening.cancel()
+        await asyncio.wait([opening])
+        eventually(lambda: not ttydrive.driver.ls().sessions)
+
+    asyncio.run(main())
 
 
 def test_a_driver_that_dies_fails_every_call() -> None:

@@ -10,6 +10,8 @@ from collections.abc import Callable, Mapping
 from datetime import timedelta
 from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
+from .results import Cursor, Position, Size
+
 if TYPE_CHECKING:
     from typing_extensions import Self
 
@@ -17,11 +19,11 @@ PathLike: TypeAlias = "str | os.PathLike[str]"
 Duration: TypeAlias = float | timedelta
 """In seconds, if it is a number."""
 Needle: TypeAlias = "str | re.Pattern[str]"
-Cell: TypeAlias = tuple[int, int] | str
+Cell: TypeAlias = tuple[int, int] | Position | Cursor | str
 """A column and a row, from 0, or a word that the verb takes in their place."""
 
 T = TypeVar("T")
-FLAGS = {re.IGNORECASE: "i", re.DOTALL: "s", re.VERBOSE: "x"}
+FLAGS = {re.IGNORECASE: "i", re.DOTALL: "s", re.VERBOSE: "x", re.ASCII: "-u"}
 
 
 def encode(
@@ -57,7 +59,13 @@ def text(value: object) -> str:
 
 
 def integer(value: object) -> int:
+    if _checked(value, int, "an int") < 0:
+        raise ValueError(f"expected at least 0, not {value}")
     return _checked(value, int, "an int")
+
+
+def signal(value: object) -> str:
+    return value if isinstance(value, str) else str(int(integer(value)))
 
 
 def flag(value: object) -> bool:
@@ -99,10 +107,12 @@ def pair(value: object) -> list[int]:
 
 
 def size(value: object) -> dict[str, int]:
+    value = (value.cols, value.rows) if isinstance(value, Size) else value
     return dict(zip(["cols", "rows"], pair(value), strict=True))
 
 
 def cell(value: object) -> str:
+    value = (value.col, value.row) if isinstance(value, Position | Cursor) else value
     return value if isinstance(value, str) else "{},{}".format(*pair(value))
 
 
@@ -134,6 +144,8 @@ def os_text(value: Any) -> str | list[int]:
 
 
 def words(value: object) -> list[str | list[int]]:
+    if not _several(value):
+        raise ValueError("expected a program; leave it out for a shell")
     return [os_text(it) for it in _several(value)]
 
 
@@ -144,6 +156,8 @@ def record(value: object) -> dict[str, Any]:
 
 
 def variables(value: object) -> list[str | list[int]]:
+    if any("=" in name for name in record(value)):
+        raise ValueError("a variable's name cannot hold =")
     return [os_text(f"{name}={os.fsdecode(own)}") for name, own in record(value).items()]
 
 

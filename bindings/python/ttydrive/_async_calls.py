@@ -24,7 +24,7 @@ class DriverCalls(ABC, Generic[S]):
         command: a.PathLike | Sequence[a.PathLike] | None = None,
         *,
         backend: r.Backend | None = None,
-        size: tuple[int, int] | None = None,
+        size: tuple[int, int] | r.Size | None = None,
         widths: r.Widths | None = None,
         cwd: a.PathLike | None = None,
         env: Mapping[str, a.PathLike] | None = None,
@@ -93,21 +93,12 @@ class DriverCalls(ABC, Generic[S]):
             name,
         )
 
-    async def ls(
-        self,
-        filter: str | None = None,
-        *,
-        socket: a.PathLike | None = None,
-        socket_name: str | None = None,
-    ) -> r.Listing:
-        """List the sessions, or the panes of a tmux server that you name
+    async def ls(self, filter: str | None = None) -> r.ListingSessions:
+        """List the sessions
 
         Args:
             filter: Only those whose name or foreground program contains this, or with this
                 backend or state
-            socket: The path of a tmux server's socket, as for `tmux -S`
-            socket_name: The name of a tmux server's socket, as for `tmux -L`; the usual one is
-                `default`
         """
         data = await self._call(
             "ls",
@@ -115,29 +106,18 @@ class DriverCalls(ABC, Generic[S]):
                 {},
                 [
                     ("filter", "filter", a.text, filter),
-                    ("socket", "socket", a.path, socket),
-                    ("socket_name", "socket_name", a.text, socket_name),
                 ],
             ),
         )
-        return (
-            r.ListingSessions._read(data)
-            if data.keys() >= {"sessions"}
-            else r.ListingPanes._read(data)
-        )
+        return r.ListingSessions._read(data)
 
     async def queue_list(self) -> r.Actions:
-        """List the exec calls under way, and settle one that is stuck
-
-        Show the pending actions, and the last few that completed
-        """
+        """queue list: Show the pending actions, and the last few that completed"""
         data = await self._call("queue", a.encode({"action": "list"}, []))
         return r.Actions._read(data)
 
     async def queue_answer(self, id: int, answer: str) -> r.Actions:
-        """List the exec calls under way, and settle one that is stuck
-
-        answer ID ready|busy: say what the program is doing
+        """queue answer ID ready|busy: say what the program is doing
 
         Args:
             id: The action's number
@@ -156,9 +136,7 @@ class DriverCalls(ABC, Generic[S]):
         return r.Actions._read(data)
 
     async def queue_cancel(self, id: int) -> r.Actions:
-        """List the exec calls under way, and settle one that is stuck
-
-        cancel ID: drop a command that was not typed, or stop waiting for one that was
+        """queue cancel ID: drop a command that was not typed, or stop waiting for one that was
 
         Args:
             id: The action's number
@@ -271,6 +249,35 @@ class DriverCalls(ABC, Generic[S]):
             ),
         )
         return r.Published._read(data)
+
+    async def panes(
+        self,
+        filter: str | None = None,
+        *,
+        socket: a.PathLike | None = None,
+        socket_name: str | None = None,
+    ) -> list[r.Pane]:
+        """List the panes of the tmux server that is named
+
+        Args:
+            filter: Only those whose name or foreground program contains this, or with this
+                backend or state
+            socket: The path of a tmux server's socket, as for `tmux -S`
+            socket_name: The name of a tmux server's socket, as for `tmux -L`; the usual one is
+                `default`
+        """
+        data = await self._call(
+            "ls",
+            a.encode(
+                {},
+                [
+                    ("filter", "filter", a.text, filter),
+                    ("socket", "socket", a.path, socket),
+                    ("socket_name", "socket_name", a.text, socket_name),
+                ],
+            ),
+        )
+        return r.ListingPanes._read(data).panes
 
 
 class SessionCalls(ABC):
@@ -533,7 +540,10 @@ class SessionCalls(ABC):
     ) -> r.Pointed:
         """Click, move, drag or scroll, at a cell or on a label
 
-        What `Mouse` does.
+        A cell is its column and row, from 0: `10 4` or `10,4`. `drag` takes two cells, or a
+        label and a cell. `scroll` takes up, down, left or right, then a cell or the screen's
+        middle. `down` leaves a button down, so that `move` drags, until `up`; without a cell,
+        they act where the mouse is. --regex holds for both --text and --until.
 
         Args:
             at: The direction and cells
@@ -607,7 +617,10 @@ class SessionCalls(ABC):
     ) -> r.Pointed:
         """Click, move, drag or scroll, at a cell or on a label
 
-        What `Mouse` does.
+        A cell is its column and row, from 0: `10 4` or `10,4`. `drag` takes two cells, or a
+        label and a cell. `scroll` takes up, down, left or right, then a cell or the screen's
+        middle. `down` leaves a button down, so that `move` drags, until `up`; without a cell,
+        they act where the mouse is. --regex holds for both --text and --until.
 
         Args:
             at: The direction and cells
@@ -681,7 +694,10 @@ class SessionCalls(ABC):
     ) -> r.Pointed:
         """Click, move, drag or scroll, at a cell or on a label
 
-        What `Mouse` does.
+        A cell is its column and row, from 0: `10 4` or `10,4`. `drag` takes two cells, or a
+        label and a cell. `scroll` takes up, down, left or right, then a cell or the screen's
+        middle. `down` leaves a button down, so that `move` drags, until `up`; without a cell,
+        they act where the mouse is. --regex holds for both --text and --until.
 
         Args:
             at: The direction and cells
@@ -755,7 +771,10 @@ class SessionCalls(ABC):
     ) -> r.Pointed:
         """Click, move, drag or scroll, at a cell or on a label
 
-        What `Mouse` does.
+        A cell is its column and row, from 0: `10 4` or `10,4`. `drag` takes two cells, or a
+        label and a cell. `scroll` takes up, down, left or right, then a cell or the screen's
+        middle. `down` leaves a button down, so that `move` drags, until `up`; without a cell,
+        they act where the mouse is. --regex holds for both --text and --until.
 
         Args:
             at: The direction and cells
@@ -829,7 +848,10 @@ class SessionCalls(ABC):
     ) -> r.Pointed:
         """Click, move, drag or scroll, at a cell or on a label
 
-        What `Mouse` does.
+        A cell is its column and row, from 0: `10 4` or `10,4`. `drag` takes two cells, or a
+        label and a cell. `scroll` takes up, down, left or right, then a cell or the screen's
+        middle. `down` leaves a button down, so that `move` drags, until `up`; without a cell,
+        they act where the mouse is. --regex holds for both --text and --until.
 
         Args:
             at: The direction and cells
@@ -903,7 +925,10 @@ class SessionCalls(ABC):
     ) -> r.Pointed:
         """Click, move, drag or scroll, at a cell or on a label
 
-        What `Mouse` does.
+        A cell is its column and row, from 0: `10 4` or `10,4`. `drag` takes two cells, or a
+        label and a cell. `scroll` takes up, down, left or right, then a cell or the screen's
+        middle. `down` leaves a button down, so that `move` drags, until `up`; without a cell,
+        they act where the mouse is. --regex holds for both --text and --until.
 
         Args:
             at: The direction and cells
@@ -958,7 +983,7 @@ class SessionCalls(ABC):
     async def focus_in(self) -> r.Sent:
         """Tell the program that its window has gained or lost the focus
 
-        Whether the focus comes or goes.
+        Refused if the program has not asked to be told.
         """
         data = await self._call("focus", a.encode({"change": "in"}, []))
         return r.Sent._read(data)
@@ -966,7 +991,7 @@ class SessionCalls(ABC):
     async def focus_out(self) -> r.Sent:
         """Tell the program that its window has gained or lost the focus
 
-        Whether the focus comes or goes.
+        Refused if the program has not asked to be told.
         """
         data = await self._call("focus", a.encode({"change": "out"}, []))
         return r.Sent._read(data)
@@ -986,9 +1011,7 @@ class SessionCalls(ABC):
         last: bool | None = None,
         timeout: a.Duration | None = None,
     ) -> r.Found:
-        """Wait for text, quiet, a prompt, a question or the program's end
-
-        The text is on the screen, also across a wrapped line
+        """wait text: The text is on the screen, also across a wrapped line
 
         Args:
             text: For text, gone and output: what to look for
@@ -1041,9 +1064,7 @@ class SessionCalls(ABC):
         last: bool | None = None,
         timeout: a.Duration | None = None,
     ) -> None:
-        """Wait for text, quiet, a prompt, a question or the program's end
-
-        The text is not on the screen
+        """wait gone: The text is not on the screen
 
         Args:
             text: For text, gone and output: what to look for
@@ -1088,9 +1109,7 @@ class SessionCalls(ABC):
         since: int | None = None,
         timeout: a.Duration | None = None,
     ) -> r.Printed:
-        """Wait for text, quiet, a prompt, a question or the program's end
-
-        The text was printed since the last input, not counting that input's echo
+        """wait output: The text was printed since the last input, not counting that input's echo
 
         Args:
             text: For text, gone and output: what to look for
@@ -1116,9 +1135,7 @@ class SessionCalls(ABC):
     async def wait_idle(
         self, *, quiet: a.Duration | None = None, timeout: a.Duration | None = None
     ) -> None:
-        """Wait for text, quiet, a prompt, a question or the program's end
-
-        The program has drawn something, and nothing visible has changed for a while
+        """wait idle: The program has drawn something, and nothing visible has changed for a while
 
         Args:
             quiet: For idle: how long nothing must change; 100ms by default
@@ -1138,9 +1155,8 @@ class SessionCalls(ABC):
     async def wait_ready(
         self, *, all: bool | None = None, timeout: a.Duration | None = None
     ) -> r.Outcome:
-        """Wait for text, quiet, a prompt, a question or the program's end
-
-        A prompt is back; prints the last command's output, from where the last result ended
+        """wait ready: A prompt is back; prints the last command's output, from where the last
+        result ended
 
         Args:
             all: For ready and input: print all of the command's output, also what an earlier
@@ -1162,9 +1178,8 @@ class SessionCalls(ABC):
     async def wait_input(
         self, *, all: bool | None = None, timeout: a.Duration | None = None
     ) -> r.Outcome:
-        """Wait for text, quiet, a prompt, a question or the program's end
-
-        The program asks for input, or a REPL is at its prompt; prints the command's output
+        """wait input: The program asks for input, or a REPL is at its prompt; prints the command's
+        output
 
         Args:
             all: For ready and input: print all of the command's output, also what an earlier
@@ -1184,9 +1199,7 @@ class SessionCalls(ABC):
         return r.Outcome._read(data)
 
     async def wait_exit(self, *, timeout: a.Duration | None = None) -> int | None:
-        """Wait for text, quiet, a prompt, a question or the program's end
-
-        The program has ended
+        """wait exit: The program has ended
 
         Args:
             timeout: How long to wait; 10s by default
@@ -1396,6 +1409,8 @@ class SessionCalls(ABC):
         update: bool | None = None,
         mask: a.Needle | Sequence[a.Needle] | None = None,
         mask_region: str | Sequence[str] | None = None,
+        mask_box: str | Sequence[str] | None = None,
+        within: a.Needle | a.Chain | None = None,
         text_only: bool | None = None,
         tolerance: int | None = None,
         quiet: a.Duration | None = None,
@@ -1412,6 +1427,9 @@ class SessionCalls(ABC):
             update: Write the baseline if it is missing or differs
             mask: Leave out each match, such as a clock
             mask_region: Leave out a rectangle of cells, such as 70,0+10x2
+            mask_box: Leave out the box that is drawn around this text
+            within: Compare only a region such as 0,2+40x10, or the box that is drawn around a
+                text
             text_only: For .txt: leave out styles and the cursor
             tolerance: For .png: how far red, green and blue may each differ, from 0 to 255
             quiet: How long the screen must stay unchanged; 100ms by default
@@ -1426,6 +1444,8 @@ class SessionCalls(ABC):
                     ("update", "update", a.flag, update),
                     ("mask", "mask", a.expressions, mask),
                     ("mask_region", "mask_region", a.texts, mask_region),
+                    ("mask_box", "mask_box", a.texts, mask_box),
+                    ("within", "within", a.scope, within),
                     ("text_only", "text_only", a.flag, text_only),
                     ("tolerance", "tolerance", a.integer, tolerance),
                     ("quiet", "quiet", a.duration, quiet),
@@ -1438,9 +1458,7 @@ class SessionCalls(ABC):
     async def expect_output(
         self, text: a.Needle, *, regex: bool | None = None, exact: bool | None = None
     ) -> None:
-        """Assert the last command's output or exit code, or what the terminal shows
-
-        The output contains the text
+        """expect output: The output contains the text
 
         Args:
             text: The text, number or cell
@@ -1461,10 +1479,7 @@ class SessionCalls(ABC):
         )
 
     async def expect_code(self, code: int) -> None:
-        """Assert the last command's output or exit code, or what the terminal shows
-
-        The exit code is this number
-        """
+        """expect code: The exit code is this number"""
         await self._call(
             "expect",
             a.encode(
@@ -1491,9 +1506,7 @@ class SessionCalls(ABC):
         last: bool | None = None,
         timeout: a.Duration | None = None,
     ) -> r.Found:
-        """Assert the last command's output or exit code, or what the terminal shows
-
-        The text is on the screen in this style
+        """expect style: The text is on the screen in this style
 
         Args:
             text: The text, number or cell
@@ -1551,9 +1564,7 @@ class SessionCalls(ABC):
         last: bool | None = None,
         timeout: a.Duration | None = None,
     ) -> r.Found:
-        """Assert the last command's output or exit code, or what the terminal shows
-
-        The text is on the screen as a link to this target
+        """expect link: The text is on the screen as a link to this target
 
         Args:
             text: The text, number or cell
@@ -1608,9 +1619,7 @@ class SessionCalls(ABC):
         last: bool | None = None,
         timeout: a.Duration | None = None,
     ) -> None:
-        """Assert the last command's output or exit code, or what the terminal shows
-
-        The text is on the screen exactly so many times
+        """expect count: The text is on the screen exactly so many times
 
         Args:
             text: The text, number or cell
@@ -1656,9 +1665,7 @@ class SessionCalls(ABC):
         exact: bool | None = None,
         timeout: a.Duration | None = None,
     ) -> None:
-        """Assert the last command's output or exit code, or what the terminal shows
-
-        The window title contains the text
+        """expect title: The window title contains the text
 
         Args:
             text: The text, number or cell
@@ -1688,9 +1695,7 @@ class SessionCalls(ABC):
         exact: bool | None = None,
         timeout: a.Duration | None = None,
     ) -> None:
-        """Assert the last command's output or exit code, or what the terminal shows
-
-        The session's clipboard contains the text
+        """expect clipboard: The session's clipboard contains the text
 
         Args:
             text: The text, number or cell
@@ -1713,9 +1718,7 @@ class SessionCalls(ABC):
         )
 
     async def expect_bell(self, times: int, *, timeout: a.Duration | None = None) -> None:
-        """Assert the last command's output or exit code, or what the terminal shows
-
-        The bell has rung exactly so many times in the session
+        """expect bell: The bell has rung exactly so many times in the session
 
         Args:
             timeout: For all but output and code: how long to wait for it; 10s by default
@@ -1732,10 +1735,8 @@ class SessionCalls(ABC):
         )
 
     async def expect_cursor(self, place: a.Cell, *, timeout: a.Duration | None = None) -> None:
-        """Assert the last command's output or exit code, or what the terminal shows
-
-        The cursor is at this cell, such as 10,4; or it is visible, hidden, block, bar or
-        underline
+        """expect cursor: The cursor is at this cell, such as 10,4; or it is visible, hidden,
+        block, bar or underline
 
         Args:
             timeout: For all but output and code: how long to wait for it; 10s by default
@@ -1751,6 +1752,14 @@ class SessionCalls(ABC):
             ),
         )
 
+    async def check_crash(self) -> None:
+        """Fail if the program has died by a signal or with a traceback, and nobody waited for that
+
+        At a shell, that holds for the last command that was typed. Test runners call this at
+        the end.
+        """
+        await self._call("check-crash", a.encode({}, []))
+
     async def record_start(
         self,
         file: a.PathLike,
@@ -1759,9 +1768,7 @@ class SessionCalls(ABC):
         theme: a.PathLike | None = None,
         font_size: float | None = None,
     ) -> r.Finished:
-        """Record a session as an asciicast or an animated GIF
-
-        start FILE: begin a recording; a session can have several
+        """record start FILE: begin a recording; a session can have several
 
         Args:
             file: With start: a name that ends in .cast or .gif
@@ -1784,9 +1791,7 @@ class SessionCalls(ABC):
         return r.Finished._read(data)
 
     async def record_stop(self, file: a.PathLike | None = None) -> r.Finished:
-        """Record a session as an asciicast or an animated GIF
-
-        stop [FILE]: complete that recording, or all of the session's
+        """record stop [FILE]: complete that recording, or all of the session's
 
         Args:
             file: With start: a name that ends in .cast or .gif
@@ -1803,9 +1808,7 @@ class SessionCalls(ABC):
         return r.Finished._read(data)
 
     async def trace_start(self, file: a.PathLike) -> None:
-        """Keep a session's steps and screens as one HTML file
-
-        start FILE: begin with the screen as it is
+        """trace start FILE: begin with the screen as it is
 
         Args:
             file: With start: a name that ends in .html
@@ -1823,9 +1826,7 @@ class SessionCalls(ABC):
     async def trace_stop(
         self, *, discard: bool | None = None, failure: str | None = None
     ) -> r.Traced | None:
-        """Keep a session's steps and screens as one HTML file
-
-        Write the file
+        """trace stop: Write the file
 
         Args:
             discard: With stop: keep no file, as after a test that passed
@@ -1843,7 +1844,7 @@ class SessionCalls(ABC):
         )
         return r.TraceResult._read(data).written
 
-    async def resize(self, size: tuple[int, int]) -> r.Sent:
+    async def resize(self, size: tuple[int, int] | r.Size) -> r.Sent:
         """Change the terminal's size
 
         Args:
@@ -1865,7 +1866,7 @@ class SessionCalls(ABC):
         data = await self._call("interrupt", a.encode({}, []))
         return r.Sent._read(data)
 
-    async def signal(self, name: str) -> r.Sent:
+    async def signal(self, name: str | int) -> r.Sent:
         """Send a signal to the processes in the foreground
 
         Args:
@@ -1876,7 +1877,7 @@ class SessionCalls(ABC):
             a.encode(
                 {},
                 [
-                    ("name", "name", a.text, name),
+                    ("name", "name", a.signal, name),
                 ],
             ),
         )
@@ -1929,18 +1930,12 @@ class SessionCalls(ABC):
         return r.Integrated._read(data)
 
     async def patterns_list(self) -> r.PatternsResultPatterns:
-        """Teach, list, remove and try the patterns by which prompts are known
-
-        list [PROCESS]: show the taught and the built-in patterns
-        """
+        """patterns list [PROCESS]: show the taught and the built-in patterns"""
         data = await self._call("patterns", a.encode({"action": "list"}, []))
         return r.PatternsResultPatterns._read(data)
 
     async def patterns_add(self, *words: str) -> r.PatternsResultProcess:
-        """Teach, list, remove and try the patterns by which prompts are known
-
-        add PROCESS ready|continuation|busy REGEX
-        """
+        """patterns add PROCESS ready|continuation|busy REGEX"""
         data = await self._call(
             "patterns",
             a.encode(
@@ -1955,10 +1950,8 @@ class SessionCalls(ABC):
     async def patterns_learn(
         self, *words: str, dry_run: bool | None = None
     ) -> r.PatternsResultProcess:
-        """Teach, list, remove and try the patterns by which prompts are known
-
-        learn [continuation] [REGEX]: teach the prompt now on the session's screen, with its
-        numbers free to change
+        """patterns learn [continuation] [REGEX]: teach the prompt now on the session's screen,
+        with its numbers free to change
 
         Args:
             dry_run: With learn: only show what would be saved
@@ -1976,10 +1969,7 @@ class SessionCalls(ABC):
         return r.PatternsResultProcess._read(data)
 
     async def patterns_remove(self, *words: str) -> int:
-        """Teach, list, remove and try the patterns by which prompts are known
-
-        remove PROCESS [ready|continuation|busy [REGEX]]
-        """
+        """patterns remove PROCESS [ready|continuation|busy [REGEX]]"""
         data = await self._call(
             "patterns",
             a.encode(
@@ -1992,10 +1982,8 @@ class SessionCalls(ABC):
         return r.PatternsResultRemoved._read(data).removed
 
     async def patterns_test(self, *words: str) -> r.Kind | None:
-        """Teach, list, remove and try the patterns by which prompts are known
-
-        test [PROCESS LINE]: say whether the line, or the session's, is ready; exit 1 if it is
-        not
+        """patterns test [PROCESS LINE]: say whether the line, or the session's, is ready; exit 1
+        if it is not
         """
         data = await self._call(
             "patterns",

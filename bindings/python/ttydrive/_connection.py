@@ -44,11 +44,17 @@ def _failure(message: str, hint: str) -> Response:
     return {"error": {"data": {"kind": "daemon", "message": message, "hint": hint}}}
 
 
-def result_of(response: Response) -> Any:
+def result_of(operation: str, response: Response) -> Any:
     __tracebackhide__ = True
     if "error" in response:
+        if operation == "close" and response["error"]["data"]["kind"] == "no_session":
+            return {"closed": []}
         raise errors._read(response["error"]["data"])
     return response["result"]
+
+
+class NewName(str):
+    """The name that we have made up for a session that is being opened."""
 
 
 class Connection:
@@ -87,9 +93,12 @@ class Connection:
             self._answer(call, self.end)
         return call
 
-    def cancel(self, call: int) -> None:
-        if self._waiting.pop(call, None) and self.end is None:
+    def cancel(self, call: int, params: dict[str, Any]) -> None:
+        if self._waiting.pop(call, None):
             self._write(b'{"jsonrpc":"2.0","method":"cancel","params":{"id":%d}}' % call)
+        # It may have opened all the same, under a name that nobody knows.
+        if isinstance(params.get("session"), NewName):
+            self.start("close", {"session": params["session"]}, lambda _: None)
 
     def close(self) -> None:
         """Ends the server, and returns when its sessions are gone."""
@@ -166,7 +175,7 @@ class Link:
 def opening(operation: str, params: dict[str, Any], name: str | None) -> dict[str, Any]:
     """`params` with a name for the session, and with this process's folder and variables."""
     params = {
-        "session": f"python-{os.getpid()}-{next(_numbers)}" if name is None else name,
+        "session": NewName(f"python-{os.getpid()}-{next(_numbers)}") if name is None else name,
         **params,
     }
     if operation == "open":

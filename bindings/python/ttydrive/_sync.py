@@ -10,7 +10,7 @@ from ._arguments import Chain, text
 from ._base import SessionBase
 from ._connection import Connection, Link, Response, opening, result_of
 from ._sync_calls import DriverCalls, LocatorCalls, SessionCalls
-from .errors import DriverError, SessionError
+from .errors import DriverError
 
 if TYPE_CHECKING:
     from typing_extensions import Self
@@ -23,9 +23,9 @@ def perform(connection: Connection, operation: str, params: dict[str, Any]) -> A
     try:
         response = answers.get()
     except BaseException:
-        connection.cancel(call)
+        connection.cancel(call, params)
         raise
-    return result_of(response)
+    return result_of(operation, response)
 
 
 class Locator(Chain, LocatorCalls):
@@ -53,7 +53,7 @@ class Session(SessionBase[Locator], SessionCalls):
         return self
 
     def __exit__(self, *_: object) -> None:
-        with contextlib.suppress(SessionError, DriverError):
+        with contextlib.suppress(DriverError):
             self.close()
 
 

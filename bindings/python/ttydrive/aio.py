@@ -11,11 +11,13 @@ import contextlib
 from collections.abc import Coroutine, Generator
 from typing import TYPE_CHECKING, Any
 
+import ttydrive
+
 from ._arguments import Chain, text
 from ._async_calls import DriverCalls, LocatorCalls, SessionCalls
 from ._base import SessionBase
 from ._connection import Connection, Link, Response, opening, result_of
-from .errors import DriverError, SessionError
+from .errors import DriverError
 
 if TYPE_CHECKING:
     from typing_extensions import Self
@@ -42,9 +44,9 @@ async def _perform(connection: Connection, operation: str, params: dict[str, Any
     try:
         response = await answer
     except BaseException:
-        connection.cancel(call)
+        connection.cancel(call, params)
         raise
-    return result_of(response)
+    return result_of(operation, response)
 
 
 class Locator(Chain, LocatorCalls):
@@ -70,7 +72,7 @@ class Session(SessionBase[Locator], SessionCalls):
         return self
 
     async def __aexit__(self, *_: object) -> None:
-        with contextlib.suppress(SessionError, DriverError):
+        with contextlib.suppress(DriverError):
             await self.close()
 
 
@@ -128,4 +130,5 @@ driver = Driver()
 """The sessions of this process, which end with it."""
 shared = Driver(shared=True)
 """The daemon's named sessions, which the command line has too."""
+driver._link, shared._link = ttydrive.driver._link, ttydrive.shared._link
 open = driver.open

@@ -83,7 +83,9 @@ def _worded(part: dict[str, Any]) -> str:
         case str(step):
             return _STEPS.get(step, f"{step}()")
         case {"option": option}:
-            return f"{option.replace('-', '_')}="
+            return f"the option {option.replace('-', '_')}"
+        case {"command": words}:
+            return "_".join(filter(str.islower, words.replace("-", " ").split())) + "()"
         case {"help": verb}:
             return f"the documentation of {verb}"
         case _:

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import contextlib
+import hashlib
 import re
 import shutil
-import signal
 import tempfile
 from collections.abc import Generator, Iterator
 from pathlib import Path
@@ -17,9 +17,8 @@ from . import driver
 from ._arguments import GivenPath
 from ._connection import opening
 from ._sync import Driver, Session
-from .errors import Error
+from .errors import Error, UnmetError
 
-CRASHES = [signal.SIGSEGV, signal.SIGABRT, signal.SIGBUS, signal.SIGILL, signal.SIGFPE]
 TERMINAL = pytest.StashKey["Terminal"]()
 
 
@@ -31,7 +30,7 @@ class _TestedSession(Session):
         self._terminal, self._backend = terminal, opened["backend"]
         self._trace = terminal._scratch / f"{len(terminal._sessions)}.html"
         self._last_screen: str | None = None
-        self._has_seen_end = False
+        self._crash: UnmetError | None = None
 
     def _call(self, operation: str, params: dict[str, Any]) -> Any:
         __tracebackhide__ = True
@@ -43,11 +42,16 @@ class _TestedSession(Session):
         elif operation == "close":
             with contextlib.suppress(Error):
                 self._last_screen = self.screen().text
+                self._look_for_crash()
         elif operation == "trace" and params["action"] == "start":
             self._drop_trace()
-        asks_for_end = params.get("until") == "exit" or params.get("what") == "code"
-        self._has_seen_end |= asks_for_end or operation in ("signal", "status", "close")
         return super()._call(operation, params)
+
+    def _look_for_crash(self) -> None:
+        try:
+            self.check_crash()
+        except UnmetError as crash:
+            self._crash = crash
 
     def _drop_trace(self) -> None:
         with contextlib.suppress(Error):
@@ -81,13 +85,15 @@ class Terminal(Driver):
         __tracebackhide__ = True
         for session in self._sessions:
             with contextlib.suppress(Error):
-                status = None if session._has_seen_end else session.status()
-                code = status.exit_code if status and status.state == "exited" else None
-                for crash in (it for it in CRASHES if code == 128 + it):
-                    pytest.fail(f"the program has died of {crash.name}", pytrace=False)
+                session._look_for_crash()
+            if session._crash:
+                pytest.fail(str(session._crash), pytrace=False)
 
     def _trace_path(self, index: int) -> Path:
-        test = re.sub(r"[^\w.-]+", "_", self._item.nodeid.partition("::")[2])[:150]
+        whole = self._item.nodeid.partition("::")[2].replace("::", ".")
+        test = re.sub(r"[^\w.-]+", "_", whole, flags=re.ASCII)[:150]
+        if test != whole:
+            test += f"-{hashlib.sha256(whole.encode()).hexdigest()[:6]}"
         number = f".{index + 1}" if index else ""
         name = f"{self._item.path.stem}.{test}{number}.{self._sessions[index]._backend}"
         return self._item.path.with_name(f"{name}.actual.html")

@@ -971,43 +971,6 @@ class ListingSessions:
 
 
 @dataclass(frozen=True, slots=True)
-class Pane:
-    """A pane that could be adopted."""
-
-    id: str
-    """Such as `%3`."""
-    target: str
-    """Such as `work:1.0`."""
-    command: str
-    """The program in its foreground."""
-    size: Size
-    """Its size."""
-    dead: bool
-    """Its program has ended."""
-
-    @staticmethod
-    def _read(data: Any) -> Pane:
-        return Pane(
-            data["id"], data["target"], data["command"], Size._read(data["size"]), data["dead"]
-        )
-
-
-@dataclass(frozen=True, slots=True)
-class ListingPanes:
-    """The panes of the server that was named."""
-
-    panes: list[Pane]
-
-    @staticmethod
-    def _read(data: Any) -> ListingPanes:
-        return ListingPanes([Pane._read(it) for it in data["panes"]])
-
-
-Listing: TypeAlias = ListingSessions | ListingPanes
-"""What `Ls` found."""
-
-
-@dataclass(frozen=True, slots=True)
 class Closed:
     """What was closed."""
 
@@ -1247,6 +1210,41 @@ class CodeSent:
 
 CodeAction: TypeAlias = Literal["analyze", "edit", "debug"]
 """What a subscriber is asked to do with code."""
+
+
+@dataclass(frozen=True, slots=True)
+class Pane:
+    """A pane that could be adopted."""
+
+    id: str
+    """Such as `%3`."""
+    target: str
+    """Such as `work:1.0`."""
+    command: str
+    """The program in its foreground."""
+    size: Size
+    """Its size."""
+    dead: bool
+    """Its program has ended."""
+
+    @staticmethod
+    def _read(data: Any) -> Pane:
+        return Pane(
+            data["id"], data["target"], data["command"], Size._read(data["size"]), data["dead"]
+        )
+
+
+@dataclass(frozen=True, slots=True)
+class ListingPanes:
+    """The panes of the server that was named."""
+
+    panes: list[Pane]
+
+    @staticmethod
+    def _read(data: Any) -> ListingPanes:
+        return ListingPanes([Pane._read(it) for it in data["panes"]])
+
+
 ErrorKind: TypeAlias = Literal[
     "timeout",
     "unmet",

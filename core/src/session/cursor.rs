@@ -74,9 +74,16 @@ impl Session {
             unread.forget_searches();
             *offset
         };
+        let read = async {
+            // One who accepts only the timeout wants the text by then, whether a command ends or not.
+            match accepted {
+                [ReadEnd::Timeout] => self.wait_for(timeout, goal, || self.read_on(needles)).await,
+                _ => self.wait_for_command(since, timeout, goal, || self.read_on(needles)).await,
+            }
+        };
         let found = tokio::select! {
             biased;
-            found = self.wait_for_command(since, timeout, goal, || self.read_on(needles)) => found,
+            found = read => found,
             taken = self.await_long_match(needles) => Ok(taken),
         };
         let (_, unread) = &mut *cursor.place.lock();

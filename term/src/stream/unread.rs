@@ -17,6 +17,8 @@ pub struct Unread {
     start: usize,
     /// Carriage returns that a line feed may yet follow.
     returns: usize,
+    /// The last line has text, so that a carriage return means something.
+    is_in_a_line: bool,
     /// Where the last search of new text ended, and the last of all text.
     searched: usize,
     searched_whole: usize,
@@ -57,12 +59,13 @@ impl Unread {
                 self.text
                     .extend(std::iter::repeat_n('\r', if raw[0] == b'\n' { 0 } else { returns }));
                 self.text += &String::from_utf8_lossy(&raw[..plain]);
+                self.is_in_a_line = raw[plain - 1] != b'\n';
             }
             raw = &raw[plain..];
             let skipped = match raw.first() {
                 None => 0,
                 Some(b'\r') => {
-                    self.returns += 1;
+                    self.returns += usize::from(self.is_in_a_line);
                     1
                 }
                 Some(_) => match measure(raw, 0) {
@@ -139,7 +142,7 @@ mod tests {
 
     #[test]
     fn the_earliest_match_is_taken_however_the_output_arrives() {
-        let raw = "a\x1b[1mb\x1b[m\r\r\n1%\r9%\r\npört 80 done".as_bytes();
+        let raw = "a\x1b[1mb\x1b[m\r\r\n\r1%\r9%\r\npört 80 done".as_bytes();
         let needles = ["done".into(), Needle::regex(r"pört (\d+) (x)?").unwrap()];
         for cut in 0..raw.len() {
             let (mut unread, cut) = (Unread::default(), whole_prefix(&raw[..cut]));

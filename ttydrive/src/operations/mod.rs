@@ -47,6 +47,7 @@ operations! {
     screenshot::Screenshot,
     snapshot::Snapshot,
     expect::Expect,
+    check_crash::CheckCrash,
     record::Record,
     trace::Trace,
     resize::Resize,

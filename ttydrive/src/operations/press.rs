@@ -48,6 +48,9 @@ impl Operation for Press {
     type Output = Reacted;
 
     fn prepare(&mut self, _: &CallSite) -> Result<()> {
+        if self.keys.is_empty() {
+            return Err(crate::Error::usage("no key was named", "name one, such as Enter"));
+        }
         self.then.check()
     }
 

@@ -31,7 +31,9 @@ pub struct Withheld(u32);
 impl Settings {
     /// This process's. No other thread should be creating a file meanwhile.
     pub fn of_this_process() -> Self {
-        // The only way to read the umask is to set it.
+        // The only way to read the umask is to set it, so two threads must not do so at once.
+        static READING: parking_lot::Mutex<()> = parking_lot::Mutex::new(());
+        let _alone = READING.lock();
         let umask = rustix::process::umask(Mode::RWXG | Mode::RWXO);
         rustix::process::umask(umask);
         Self::read(0, umask.bits() as _, is_confined())

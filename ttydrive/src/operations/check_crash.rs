@@ -1,0 +1,36 @@
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::Result;
+use crate::operation::{Call, Effects, Operation};
+
+/// Fail if the program has died by a signal or with a traceback, and nobody waited for that
+///
+/// At a shell, that holds for the last command that was typed. Test runners call this at the end.
+#[derive(Clone, Default, clap::Args, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct CheckCrash {}
+
+/// No crash was found.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Unharmed {
+    /// The output offset up to which that holds.
+    pub offset: u64,
+}
+
+impl Operation for CheckCrash {
+    const NAME: &str = "check-crash";
+    const EXAMPLE: &str = "ttydrive check-crash";
+    const EFFECTS: Effects = Effects::NO_INPUT;
+    type Output = Unharmed;
+
+    async fn run(self, call: Call<'_>) -> Result<Unharmed> {
+        let session = call.session()?;
+        session.refresh().await?;
+        match session.death().filter(|death| death.is_crash) {
+            Some(death) => Err(death.error),
+            None => Ok(Unharmed { offset: session.offset() }),
+        }
+    }
+}
