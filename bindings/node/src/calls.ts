@@ -707,10 +707,26 @@ export interface CheckCrashOptions {
 export interface RecordStartOptions {
   /** Cut longer pauses to this */
   maxPause?: a.Duration;
-  /** GIF: a theme as for `open` [default: the session's] */
+  /** Play this many times as fast, from 0.1 to 100 [default: 1] */
+  speed?: number;
+  /** GIF and video: draw a window around the terminal */
+  frame?: boolean;
+  /** GIF and video: show the pointer and the keys that are pressed, but none at a password prompt */
+  showInput?: boolean;
+  /** GIF and video: a theme as for `open` [default: the session's] */
   theme?: string;
-  /** GIF: in pixels [default: 15] */
+  /** GIF and video: in pixels [default: 15] */
   fontSize?: number;
+  /** Cancels the call. */
+  signal?: AbortSignal;
+}
+
+export interface RecordPauseOptions {
+  /** Cancels the call. */
+  signal?: AbortSignal;
+}
+
+export interface RecordResumeOptions {
   /** Cancels the call. */
   signal?: AbortSignal;
 }
@@ -1743,8 +1759,27 @@ export abstract class SessionCalls {
     const params = a.encode({"action": "start"}, { file }, options, {
       file: ['file', a.path],
       maxPause: ['max_pause', a.duration],
+      speed: ['speed', a.number],
+      frame: ['frame', a.flag],
+      showInput: ['show_input', a.flag],
       theme: ['theme', a.theme],
       fontSize: ['font_size', a.number],
+    });
+    return this.call('record', params, options.signal);
+  }
+
+  /** record pause [FILE]: leave out what happens from now on */
+  async recordPause(file?: string | URL, options: RecordPauseOptions = {}): Promise<r.Finished> {
+    const params = a.encode({"action": "pause"}, { file }, options, {
+      file: ['file', a.path],
+    });
+    return this.call('record', params, options.signal);
+  }
+
+  /** record resume [FILE]: go on from the screen as it is then */
+  async recordResume(file?: string | URL, options: RecordResumeOptions = {}): Promise<r.Finished> {
+    const params = a.encode({"action": "resume"}, { file }, options, {
+      file: ['file', a.path],
     });
     return this.call('record', params, options.signal);
   }

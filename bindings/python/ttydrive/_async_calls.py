@@ -1765,16 +1765,24 @@ class SessionCalls(ABC):
         file: a.PathLike,
         *,
         max_pause: a.Duration | None = None,
+        speed: float | None = None,
+        frame: bool | None = None,
+        show_input: bool | None = None,
         theme: a.PathLike | None = None,
         font_size: float | None = None,
     ) -> r.Finished:
         """record start FILE: begin a recording; a session can have several
 
         Args:
-            file: With start: a name that ends in .cast or .gif
+            file: With start: a name that ends in .cast, .gif, .mp4 or .webm. Otherwise: which
+                recording [default: all]
             max_pause: Cut longer pauses to this
-            theme: GIF: a theme as for `open` [default: the session's]
-            font_size: GIF: in pixels [default: 15]
+            speed: Play this many times as fast, from 0.1 to 100 [default: 1]
+            frame: GIF and video: draw a window around the terminal
+            show_input: GIF and video: show the pointer and the keys that are pressed, but none
+                at a password prompt
+            theme: GIF and video: a theme as for `open` [default: the session's]
+            font_size: GIF and video: in pixels [default: 15]
         """
         data = await self._call(
             "record",
@@ -1783,8 +1791,47 @@ class SessionCalls(ABC):
                 [
                     ("file", "file", a.path, file),
                     ("max_pause", "max_pause", a.duration, max_pause),
+                    ("speed", "speed", a.number, speed),
+                    ("frame", "frame", a.flag, frame),
+                    ("show_input", "show_input", a.flag, show_input),
                     ("theme", "theme", a.theme, theme),
                     ("font_size", "font_size", a.number, font_size),
+                ],
+            ),
+        )
+        return r.Finished._read(data)
+
+    async def record_pause(self, file: a.PathLike | None = None) -> r.Finished:
+        """record pause [FILE]: leave out what happens from now on
+
+        Args:
+            file: With start: a name that ends in .cast, .gif, .mp4 or .webm. Otherwise: which
+                recording [default: all]
+        """
+        data = await self._call(
+            "record",
+            a.encode(
+                {"action": "pause"},
+                [
+                    ("file", "file", a.path, file),
+                ],
+            ),
+        )
+        return r.Finished._read(data)
+
+    async def record_resume(self, file: a.PathLike | None = None) -> r.Finished:
+        """record resume [FILE]: go on from the screen as it is then
+
+        Args:
+            file: With start: a name that ends in .cast, .gif, .mp4 or .webm. Otherwise: which
+                recording [default: all]
+        """
+        data = await self._call(
+            "record",
+            a.encode(
+                {"action": "resume"},
+                [
+                    ("file", "file", a.path, file),
                 ],
             ),
         )
@@ -1794,7 +1841,8 @@ class SessionCalls(ABC):
         """record stop [FILE]: complete that recording, or all of the session's
 
         Args:
-            file: With start: a name that ends in .cast or .gif
+            file: With start: a name that ends in .cast, .gif, .mp4 or .webm. Otherwise: which
+                recording [default: all]
         """
         data = await self._call(
             "record",

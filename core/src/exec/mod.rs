@@ -184,8 +184,9 @@ fn is_a_new_question(state: &mut SessionState, readiness: &Readiness) -> bool {
     let typing = state.typing();
     let has_gone_on =
         typing.submitted_at.is_some() || state.printing().last_line_start() > typing.offset;
-    // Keys change a full screen without its being a new question.
-    let is_next_line = typing.at.is_some() && has_gone_on && !state.is_full_screen();
+    // Keys change a full screen without its being a new question. It may have gone since the look.
+    let is_full_screen = readiness.full_screen || state.is_full_screen();
+    let is_next_line = typing.at.is_some() && has_gone_on && !is_full_screen;
     match state.exchange().map(|exchange| &exchange.reported) {
         Some(Reported::Running { inputs }) if *inputs == typing.count => true,
         Some(Reported::Asking { inputs, process, .. }) => {

@@ -50,6 +50,8 @@ pub struct Readiness {
     pub foreground: Option<String>,
     /// How many inputs the session had had. After one more, this is out of date.
     pub inputs: u64,
+    /// A full-screen program was showing then.
+    pub full_screen: bool,
     /// The foreground is a program whose prompts are known.
     pub has_patterns: bool,
     /// A fault in the patterns file.
@@ -68,6 +70,7 @@ impl Readiness {
             kernel: KernelView::default(),
             foreground: None,
             inputs: 0,
+            full_screen: false,
             has_patterns: false,
             warning: None,
         }

@@ -34,6 +34,7 @@ pub fn decide(evidence: &Evidence, rules: &Rules) -> Readiness {
         foreground: readiness.foreground.or(name),
         kernel: evidence.kernel.clone(),
         inputs: evidence.input.count,
+        full_screen: evidence.full_screen,
         has_patterns: !rules.is_empty(),
         warning: rules.warning.clone(),
         ..readiness
