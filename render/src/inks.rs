@@ -7,10 +7,10 @@ use crate::color::{OPAQUE, Rgb, blend, channels, pack};
 const DIM: u8 = OPAQUE * 5 / 8;
 /// The ratio of luminances that the Web Content Accessibility Guidelines ask of text.
 const READABLE: f32 = 4.5;
-/// Blue is the background of whole programs, such as mc and dialog, which put light text on it.
-/// A blue that can be read on a dark screen is too light for that, so areas get a darker one.
-const BLUE: u8 = 4;
-const BLUE_AREAS: u8 = OPAQUE / 2;
+/// Programs such as mc and dialog put light text on blue, and their errors on red. The shades that
+/// can be read on a dark screen are too light for that, so areas get darker ones.
+const RED_AND_BLUE: [Color; 2] = [Color::Indexed(1), Color::Indexed(4)];
+const DARKER_AREAS: u8 = OPAQUE / 2;
 
 #[derive(Clone, PartialEq)]
 pub struct Inks {
@@ -71,8 +71,8 @@ impl Inks {
 
     fn of_area(&self, (color, default): (Color, Rgb)) -> Rgb {
         let rgb = self.resolve(color, default);
-        if self.adjusts_contrast && color == Color::Indexed(BLUE) {
-            blend(0, rgb, BLUE_AREAS)
+        if self.adjusts_contrast && RED_AND_BLUE.contains(&color) {
+            blend(0, rgb, DARKER_AREAS)
         } else {
             rgb
         }

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use ttydrive::operation::{Call, CallSite, Printout, Request, Response};
-use ttydrive::operations::{Expect, Open, Subject};
+use ttydrive::operations::{Expect, Open, Snapshot, Subject};
 use ttydrive::trace::Cue;
 use ttydrive::{Driver, Error, ErrorKind, Result, Secrets, Step};
 
@@ -99,7 +99,13 @@ impl Script {
 
 /// Why a script cannot go on to the `later` lines from a `line` with that `ending`.
 fn fault(ending: Ending, line: &Line, later: &[Line]) -> Option<Error> {
+    let is_missing = |file: &Path| !file.exists() && !file.with_extension("xvfb.png").exists();
+    let lacks_baseline = || line.request.get::<Snapshot>().is_some_and(|it| is_missing(&it.file));
     match (ending, line.must_fail) {
+        (Ending::Unmet(_), true) if lacks_baseline() => Some(unmet(
+            "there is no such baseline, so `!` would hold for any screen",
+            "name one that another line records",
+        )),
         (Ending::Passed, false) | (Ending::Unmet(_) | Ending::Exited(_), true) => None,
         (Ending::Exited(_), _) if has_code_checked(line, later) => None,
         (Ending::Asks(_), _) if has_question_handled(line, later) => None,

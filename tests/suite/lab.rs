@@ -262,8 +262,13 @@ impl Cli {
     #[track_caller]
     pub fn number_in(&self, name: &str) -> u32 {
         let read = || std::fs::read_to_string(self.cwd.join(name)).ok()?.trim().parse().ok();
-        eventually(name, || read().is_some());
-        read().unwrap()
+        // The file may be empty again at a second look.
+        let number = std::cell::Cell::new(None);
+        eventually(name, || {
+            number.set(read());
+            number.get().is_some()
+        });
+        number.get().unwrap()
     }
 
     /// The result or error of a command, whatever its exit code.

@@ -149,7 +149,9 @@ async fn what_an_earlier_command_left_is_no_menu(lab: Lab) -> Result<()> {
 async fn a_finder_that_is_signalled_its_keys_asks(lab: Lab) -> Result<()> {
     let shell = lab.shell().await?;
     lab.write("fruits", "Apple\nBanana\nCherry\n");
-    assert_eq!(shell.exec("peco fruits > got", PATIENCE).await?.state, State::NeedsInput);
+    // It cannot read the terminfo entries that have 256 colours.
+    let asked = shell.exec("TERM=xterm peco fruits > got", PATIENCE).await?;
+    assert_eq!(asked.state, State::NeedsInput, "{asked:?}");
     shell.wait_text("Cherry", PATIENCE).await?;
     shell.choose(&["Cherry"], PATIENCE).await?;
     assert_eq!(lab.read("got"), "Cherry\n");

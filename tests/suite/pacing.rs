@@ -149,13 +149,17 @@ async fn an_escape_that_is_typed_ahead_stays_apart(lab: Lab) -> Result<()> {
 
 /// As in micro, whatever comes in place of the answer is thrown away.
 async fn keys_wait_while_a_program_waits_for_the_clipboard(lab: Lab) -> Result<()> {
-    let program = r"import os, select, tty
-tty.setraw(0); print('reading', flush=True); os.read(0, 1); os.write(1, b'\033]52;c;?\a')
-if select.select([0], [], [], 0.2)[0]: os.read(0, 99)
+    let program = r"import os, select, sys, tty
+tty.setraw(0); os.write(1, b'reading'); os.read(0, 1); os.write(1, b' asking\033]52;c;?\a')
+if select.select([0], [], [], float(sys.argv[1]))[0]: os.read(0, 99)
 print('pasted', flush=True); open('got', 'wb').write(os.read(0, 1))";
-    let reader = lab.run(&["python3", "-c", program]).await?;
+    // Only our own terminal answers.
+    let gives_up = if lab.backend == ttydrive::Backend::Pty { "40" } else { "0.2" };
+    let reader = lab.run(&["python3", "-c", program, gives_up]).await?;
     reader.wait_text("reading", PATIENCE).await?;
-    reader.press("Ctrl+V s").await?;
+    reader.press("Ctrl+V").await?;
+    reader.wait_text("asking", PATIENCE).await?;
+    reader.press("s").await?;
     assert_eq!(lab.got(&reader).await?, "s");
     Ok(())
 }

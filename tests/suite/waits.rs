@@ -51,6 +51,7 @@ async fn a_wait_ends_with_its_command(lab: Lab) -> Result<()> {
     ended_with(shell.wait_output("listening", PATIENCE).await, 3);
     ended_with(shell.wait_text("listening", PATIENCE).await, 3);
     shell.type_text("sh -c 'sleep 0.1; exit 4'\n").await?;
+    shell.wait_text("sleep", PATIENCE).await?;
     ended_with(shell.wait_gone("sleep", PATIENCE).await, 4);
     shell.exec_until(&format!("echo up; {GATE}"), "up", PATIENCE).await?;
     lab.write("go", "");

@@ -52,6 +52,18 @@ impl Session {
     /// Waits until `locator` has no match.
     pub async fn wait_unlocated(&self, locator: &Locator, timeout: Duration) -> Result<()> {
         locator.check()?;
+        let size = self.screen().size;
+        if let Some(region) =
+            locator.region().filter(|it| it.col >= size.cols || it.row >= size.rows)
+        {
+            let message = format!("the region {region} is outside the {size} screen");
+            return Err(Error::usage(
+                message,
+                "nothing could ever be there; name one on the screen",
+            ));
+        }
+        // What the last input is about to draw has not gone.
+        self.catch_up(timeout).await;
         let look = || self.located(locator).is_empty().then_some(());
         let waited = self.wait_for_command(0, timeout, || format!("{locator} to go"), look);
         waited.await.map_err(|error| self.explained(error, locator))

@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 use super::Session;
 use crate::Screen;
 use crate::limits::EXEC_TIMEOUT;
+use crate::os::probe::Activity;
 use crate::ready::timing::{CALM, FRAME, OVERDUE, PROBE_INTERVAL, REACTION, REDRAW};
 
 impl Session {
@@ -36,7 +37,11 @@ impl Session {
                     // Work counts against it, but not so much that a spinner would never get there.
                     calm = calm.saturating_sub(passed * 2);
                 } else {
-                    (calm, slept) = (calm + passed.min(REDRAW), slept + passed.min(REDRAW));
+                    // One that sleeps without listening may be in the middle of its reaction.
+                    let is_reacting = kernel.activity == Activity::Elsewhere
+                        && self.state().typing().at.is_some_and(|at| at.elapsed() < OVERDUE);
+                    calm = if is_reacting { Duration::ZERO } else { calm + passed.min(REDRAW) };
+                    slept += passed.min(REDRAW);
                 }
                 if kernel.effort.processor_time.saturating_sub(used) > REACTION || slept > OVERDUE {
                     break;

@@ -17,7 +17,7 @@ fn every_attribute_has_a_look_of_its_own() {
 #[test]
 fn colours_are_exact() {
     let colors = [
-        ("red", rgb(Color::palette(1))),
+        ("green", rgb(Color::palette(2))),
         ("bright-blue", rgb(Color::palette(12))),
         ("208", 0xff8700),
         ("244", 0x808080),

@@ -110,6 +110,11 @@ impl Locator {
         Self { link: Some(url.to_owned()), ..self.next_step(|it| it.link.is_some()) }
     }
 
+    /// The region that its last step keeps to, if it names one.
+    pub fn region(&self) -> Option<crate::Region> {
+        if let Some(Scope::Region(region)) = self.within { Some(region) } else { None }
+    }
+
     /// Only what lies in a region, or in the box that is drawn around a text.
     #[must_use]
     pub fn within(self, scope: impl Into<Scope>) -> Self {

@@ -61,7 +61,7 @@ fn what_happens_in_a_pause_is_in_no_file() {
     assert!(lab.read("a.cast").contains("0;0;200") && !lab.read("a.cast").contains("0;200;0"));
     for (index, file) in files.into_iter().enumerate().skip(1) {
         let is_near =
-            |one: [u8; 3], other: [u8; 3]| (0..3).all(|at| one[at].abs_diff(other[at]) < 30);
+            |one: [u8; 3], other: [u8; 3]| (0..3).all(|at| one[at].abs_diff(other[at]) < 8);
         let name =
             |frame: &Vec<[u8; 3]>| [RED, GREEN, BLUE].into_iter().find(|it| is_near(*it, frame[0]));
         let mut colors =

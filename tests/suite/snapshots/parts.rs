@@ -99,6 +99,8 @@ fn a_box_is_masked_or_picked_on_the_command_line() {
         cli.ok("wait exit");
     };
     show("one");
+    cli.fails("snapshot masked.txt --mask-box Lgo --update", 1, "finds nothing");
+    cli.fails("wait gone Log --within 900,0+9x9", 2, "outside");
     cli.ok("snapshot masked.txt --mask-box Log --update");
     cli.ok("snapshot top.txt --within Top --update");
     show("two");

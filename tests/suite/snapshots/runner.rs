@@ -50,6 +50,8 @@ fn baselines_are_written_only_on_request() {
 
     lab.write("t/a.tty", prints("bye", "! snapshot shots/a.txt"));
     assert!(!cli.ok("test t --update").contains("wrote"));
+    lab.write("t/a.tty", prints("bye", "! snapshot shots/typo.txt"));
+    assert!(cli.run("test t").stdout.contains("no such baseline"));
     lab.write("t/a.tty", prints("bye", "snapshot shots/a.txt --update"));
     cli.fails("test t", 2, "t/a.tty:3: with --update it can never fail");
 }

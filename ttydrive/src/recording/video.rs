@@ -20,7 +20,8 @@ use crate::{Error, Result, Screen, Size};
 /// The last picture stays at least two frames, or it could fall between them.
 const LAST_FRAME: Duration = Duration::from_millis(70);
 /// Players need even sides and colours at half the resolution, and guess at a matrix that is not named.
-const PICTURE: &str = "-vf crop=trunc(iw/2)*2:trunc(ih/2)*2,scale=out_color_matrix=bt709:out_range=tv,format=yuv420p,fps=30 \
+/// From a palette, ffmpeg would convert by another matrix than the one that it is given.
+const PICTURE: &str = "-vf format=rgb24,crop=trunc(iw/2)*2:trunc(ih/2)*2,scale=out_color_matrix=bt709:out_range=tv,format=yuv420p,fps=30 \
     -colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1 -color_range tv";
 
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -85,6 +85,12 @@ pub async fn check_within_a_step(
     let verdict = match &baseline {
         Some(_) if lines.is_empty() => Verdict::Matched,
         _ if options.update => {
+            let screen = session.screen();
+            if let Some(mask) = options.masks.iter().find_map(|it| it.locator_in_vain(&screen)) {
+                let message = format!("the mask finds nothing at {mask}; nothing was recorded");
+                let error = Error::new(ErrorKind::Unmet, message, "correct it, or leave it out");
+                return Err(error.with_screen(screen.text()));
+            }
             write(&stored, &shot.encode())?;
             if baseline.is_some() { Verdict::Updated } else { Verdict::Created }
         }

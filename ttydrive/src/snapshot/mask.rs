@@ -15,6 +15,12 @@ pub enum Mask {
 }
 
 impl Mask {
+    /// The locator, if it is one and finds nothing on `screen`.
+    pub(super) fn locator_in_vain(&self, screen: &Screen) -> Option<&Locator> {
+        let Self::Located(locator) = self else { return None };
+        self.matches(screen).is_empty().then_some(locator)
+    }
+
     fn matches(&self, screen: &Screen) -> Vec<Match> {
         let resolve = |locator: &Locator| locator.resolve(screen).map(|it| it.matches);
         // A locator has been checked by now, and an empty expression masks nothing.

@@ -1,7 +1,7 @@
 //! What a shell's marks prove, and what is left when a prompt has lost them.
 
 use super::prompts::reads_a_command;
-use crate::os::probe::Wait;
+use crate::os::probe::{Activity, Wait};
 use crate::patterns::Rules;
 use crate::ready::evidence::Evidence;
 use crate::ready::timing::{OVERDUE, SHORT_REST};
@@ -64,7 +64,10 @@ pub fn may_be_unmarked_prompt(evidence: &Evidence) -> bool {
     // A plain `read` blocks in the system call of that name, or has a timeout. An editor does
     // neither.
     let is_editor = |wait: Wait| is_sure || !wait.reading && !wait.timed;
-    let is_in_editor = evidence.kernel.wait().is_some_and(is_editor)
+    // A far look cannot tell which of a shell's threads waits for what.
+    let may_read_afar =
+        is_sure && evidence.kernel.is_far && evidence.kernel.activity == Activity::Unknown;
+    let is_in_editor = (may_read_afar || evidence.kernel.wait().is_some_and(is_editor))
         && evidence.kernel.modes.is_some_and(|modes| modes.is_raw());
     let has_key = evidence.shell.as_ref().is_some_and(|shell| shell.traits.has_key);
     has_key && is_in_editor && evidence.is_the_marked_shell()
