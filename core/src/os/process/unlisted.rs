@@ -26,8 +26,8 @@ pub fn followers(leader: u32) -> std::io::Result<Vec<u32>> {
         libc::getsid(id.cast_signed()) == leader.cast_signed()
             || libc::getpgid(id.cast_signed()) == leader.cast_signed()
     };
-    // SAFETY: as above.
-    let own_id = || unsafe { libc::gettid() }.cast_unsigned();
+    // SAFETY: as above. glibc has a function for this only since 2.30.
+    let own_id = || unsafe { libc::syscall(libc::SYS_gettid) } as u32;
     let newest = std::thread::Builder::new().spawn(own_id)?.join().unwrap_or(HIGHEST);
     // A thread has no such descriptor, and that of a process which has ended is readable.
     let lives = |id: &u32| {
