@@ -15,7 +15,8 @@ pub fn run(shell: &Shell) -> Result<()> {
 fn rust(shell: &Shell) -> Result<()> {
     cmd!(shell, "cargo fmt --all --check").run()?;
     // A macro declares these modules, so `cargo fmt` does not find them.
-    let operations = shell.read_dir("ttydrive/src/operations")?;
+    let mut operations = shell.read_dir("ttydrive/src/operations")?;
+    operations.retain(|path| path.is_file());
     cmd!(shell, "rustfmt --check --edition 2024 {operations...}").run()?;
     let all = format!("{},ttydrive-fuzz/guided", cli_features());
     cmd!(
