@@ -17,10 +17,11 @@ fn color_at(lab: &Lab, name: &str, x: u32, y: u32) -> Result<u32> {
 async fn a_program_is_told_the_theme_that_its_pictures_have(lab: Lab) -> Result<()> {
     let cli = lab.cli();
     lab.write("paper.toml", format!("\u{feff}{}", PAPER.to_uppercase().replace('\n', "\r\n")));
-    lab.write("ask", r#"stty -echo; printf '\e]11;?\a'; read -rN 23 -t 30 told; stty echo; echo "${told:5} $COLORTERM""#);
+    lab.write("ask", r#"stty -echo; printf '\e]11;?\a'; read -rN 17 -t 30 told; [ "${told:11:1}" = / ] || read -rN 6 -t 30 rest; stty echo; echo "${told:5}$rest $COLORTERM""#);
     cli.ok("open --hermetic --theme paper.toml");
     cli.ok("type --enter 'bash ask'");
-    cli.ok("wait text 'rgb:fdfd/f6f6/e3e3 truecolor' --timeout 40s");
+    // tmux 3.2 answers with two digits for each part, which means the same.
+    cli.ok("wait text --regex 'rgb:(fdfd/f6f6/e3e3|fd/f6/e3) truecolor' --timeout 40s");
     cli.ok("open --replace --theme paper.toml -- printf '\\e[41m    \\e[m'");
     cli.ok("wait exit");
     cli.ok("screenshot a.png");
