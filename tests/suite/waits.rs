@@ -31,8 +31,9 @@ fn ended_with<T: std::fmt::Debug>(waited: Result<T>, code: i32) {
 
 async fn a_command_returns_at_its_text(lab: Lab) -> Result<()> {
     let shell = lab.shell().await?;
-    let up = shell.exec_until("sh -c 'touch x; echo listening; sleep 600'", "listening", PATIENCE);
-    let up = up.await?;
+    // One process, since dash loses a Ctrl+C that comes just as it starts another.
+    let server = r#"perl -le 'open F, ">x"; print "listening"; sleep 600'"#;
+    let up = shell.exec_until(server, "listening", PATIENCE).await?;
     assert_eq!((up.found, up.state, &*up.output), (Some(true), State::Running, "listening\n"));
     assert!(lab.path("x").exists());
     shell.interrupt().await?;
