@@ -28,9 +28,9 @@ TESTS = [
         [("Space", "row 46."), ("G", "row 500.")],
     ),
     (
-        ["vim", "--clean", "a.txt"],
+        ["vim", "--clean", "-n", "a.txt"],
         "a.txt",
-        [("i", "INSERT"), ("Z", "Z"), ("Escape", "1,1"), ("u", "1 change")],
+        [("i", "INSERT"), ("Z", "Z"), ("Q", "ZQ")],
     ),
     (
         [
