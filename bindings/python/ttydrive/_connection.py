@@ -95,7 +95,7 @@ class Connection:
 
     def cancel(self, call: int, params: dict[str, Any]) -> None:
         if self._waiting.pop(call, None):
-            self._write(b'{"jsonrpc":"2.0","method":"cancel","params":{"id":%d}}' % call)
+            self._write_cancel(call)
         # It may have opened all the same, under a name that nobody knows.
         if isinstance(params.get("session"), NewName):
             self.start("close", {"session": params["session"]}, lambda _: None)
@@ -105,7 +105,7 @@ class Connection:
         ended = self.end = self.end or _failure("the driver was closed", "open a new session")
         for call in list(self._waiting):
             self._answer(call, ended)
-            self._write(b'{"jsonrpc":"2.0","method":"cancel","params":{"id":%d}}' % call)
+            self._write_cancel(call)
         self._requests.close()
         with contextlib.suppress(subprocess.TimeoutExpired):
             self.process.wait(CLOSING_SECONDS)
@@ -117,6 +117,9 @@ class Connection:
         self._requests.close()
         self._responses.close()
         self.process.returncode = 0
+
+    def _write_cancel(self, call: int) -> None:
+        self._write(b'{"jsonrpc":"2.0","method":"cancel","params":{"id":%d}}' % call)
 
     def _write(self, line: bytes) -> None:
         # If the server has gone, the reader tells each call so.
