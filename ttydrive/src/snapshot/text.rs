@@ -1,4 +1,4 @@
-//! The stored form of a text baseline, which docs/testing.md describes.
+//! The stored form of a text baseline, which docs/snapshots.md describes.
 //!
 //! Later releases must keep reading what this one writes.
 
