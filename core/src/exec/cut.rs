@@ -1,9 +1,7 @@
 //! Cuts a command's output from between its echo and the next prompt, where no marks bound it.
 
-use std::sync::LazyLock;
-
 use memchr::memmem;
-use regex::bytes::Regex;
+use regex::bytes::regex;
 
 use super::echo::{self, EDITOR_ENDS, EDITOR_STARTS};
 use super::{Exchange, ExchangeKind};
@@ -88,13 +86,13 @@ impl Exchange {
 
     /// `raw` without what the shell printed between the command's end and the mark for it.
     fn without_hooks<'a>(&self, raw: &'a [u8]) -> &'a [u8] {
-        static HOOK: LazyLock<Regex> = LazyLock::new(|| {
-            Regex::new(r"(\{|\++) __ttydrive_(done|end|help)").expect("it is valid")
-        });
         let tail = raw.len().saturating_sub(8192);
         let end = match &self.run {
             Some(run) if run.is_late => memmem::rfind(&raw[tail..], EDITOR_STARTS),
-            Some(run) if run.is_traced => HOOK.find_iter(&raw[tail..]).last().map(|it| it.start()),
+            Some(run) if run.is_traced => {
+                let hook = regex!(r"(\{|\++) __ttydrive_(done|end|help)");
+                hook.find_iter(&raw[tail..]).last().map(|it| it.start())
+            }
             _ => None,
         };
         end.map_or(raw, |end| &raw[..tail + end])
@@ -114,23 +112,21 @@ impl Exchange {
 
 /// The length of what a shell under `set -x` prints for the start of a wrapped command.
 fn traced_start_length(raw: &[u8]) -> usize {
-    static TRACE: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"(?-u)\A\++ __ttydrive_code\r?\n(\+.*\n){3}").expect("it is valid")
-    });
-    if raw.starts_with(b"+") { TRACE.find(raw).map_or(0, |it| it.end()) } else { 0 }
+    if !raw.starts_with(b"+") {
+        return 0;
+    }
+    regex!(r"(?-u)\A\++ __ttydrive_code\r?\n(\+.*\n){3}").find(raw).map_or(0, |it| it.end())
 }
 
 /// Where the prompt that ends `raw` starts, if its editor or shell gave that away.
 fn prompt_start(raw: &[u8], prompt: &Prompt) -> Option<usize> {
-    // zsh and fish write a sign and a row of spaces to get the prompt onto a line of its own.
-    static FILLER: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"(\x1b\[[0-9;]*m)+[%#⏎](\x1b[\[(][0-9;]*[mB]|\x0f)* {8,}\r")
-            .expect("it is valid")
-    });
     let editor_end = memmem::rfind(raw, EDITOR_ENDS).unwrap_or(0);
     let editor = memmem::find(&raw[editor_end..], EDITOR_STARTS).filter(|_| prompt.bracketed);
     let tail = raw.len().saturating_sub(8192);
-    let filler = prompt.profile.is_shell().then(|| FILLER.find_iter(&raw[tail..]).last()).flatten();
+    // zsh and fish write a sign and a row of spaces to get the prompt onto a line of its own.
+    let filler = || regex!(r"(\x1b\[[0-9;]*m)+[%#⏎](\x1b[\[(][0-9;]*[mB]|\x0f)* {8,}\r");
+    let filler =
+        prompt.profile.is_shell().then(|| filler().find_iter(&raw[tail..]).last()).flatten();
     let start = editor
         .map(|at| editor_end + at)
         .into_iter()

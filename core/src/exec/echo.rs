@@ -3,10 +3,8 @@
 //! Each line editor echoes in its own way, so there is a rule for each way. They are tried from the
 //! most exact to the least.
 
-use std::sync::LazyLock;
-
 use memchr::memmem;
-use regex::bytes::Regex;
+use regex::bytes::regex;
 use ttydrive_term::stream::{Cleaner, clean, line_ends, moves_up};
 
 use super::{Exchange, ExchangeKind};
@@ -71,12 +69,13 @@ impl Echo<'_> {
 
     /// For an editor that erases its line once more when it has been entered, and draws it anew.
     fn drawn_again_from(&self, start: usize) -> Option<usize> {
-        static ERASES: LazyLock<Regex> = LazyLock::new(|| {
-            Regex::new(r"(?-u)\A(\x1b[\[(][0-9;?>=]*[a-zA-Z]|\x1b\][^\x07\x1b]*(\x07|\x1b\\)|[\r\x08\x0f])*?\x1b(M|\[[0-9]*[AJK])")
-                .expect("it is valid")
-        });
-        let rest = &self.raw[start..];
-        if self.typed.is_empty() || !self.exchange.is_command() || !ERASES.is_match(rest) {
+        if self.typed.is_empty() || !self.exchange.is_command() {
+            return None;
+        }
+        let erases = regex!(
+            r"(?-u)\A(\x1b[\[(][0-9;?>=]*[a-zA-Z]|\x1b\][^\x07\x1b]*(\x07|\x1b\\)|[\r\x08\x0f])*?\x1b(M|\[[0-9]*[AJK])"
+        );
+        if !erases.is_match(&self.raw[start..]) {
             return None;
         }
         let reach = start + 4 * self.exchange.typed.len() + 4096;
@@ -109,16 +108,14 @@ impl Echo<'_> {
 
     /// For a fish with no paste mode, which goes up and down a wrapped command as it draws it.
     fn until_fish_runs(&self) -> Option<usize> {
-        // It resets the colours and sets the title just before it runs the command.
-        static RUNS: LazyLock<Regex> = LazyLock::new(|| {
-            Regex::new(r"\n\x1b\[30m(\x1b\(B)?\x1b\[m\x0f?\x1b\]0;").expect("it is valid")
-        });
         let is_shell = self.exchange.prompt.as_ref()?.profile.is_shell();
         let has_editor = self.exchange.modes.is_none_or(|modes| !modes.canonical);
         if !(is_shell && has_editor) {
             return None;
         }
-        RUNS.find(self.raw).map(|it| it.start() + 1)
+        // It resets the colours and sets the title just before it runs the command.
+        let runs = regex!(r"\n\x1b\[30m(\x1b\(B)?\x1b\[m\x0f?\x1b\]0;");
+        runs.find(self.raw).map(|it| it.start() + 1)
     }
 
     /// For an editor that breaks a long line by itself.

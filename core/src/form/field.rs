@@ -1,8 +1,6 @@
 //! The place where typed text appears.
 
-use std::sync::LazyLock;
-
-use regex::Regex;
+use regex::regex;
 
 use super::words::{DELIMITERS, MASKS, has_question_sign, offers_keys};
 use super::{background, has_words, is_blank, is_border, text_of, unframed};
@@ -87,11 +85,10 @@ impl Field {
             return self.before == [&empty.before, text].concat() && self.caret != empty.caret;
         }
         // Some questions count the characters so far.
-        static COUNTER: LazyLock<Regex> =
-            LazyLock::new(|| Regex::new(r"[(\[][0-9/]+[)\]]").expect("it is valid"));
+        let counter = regex!(r"[(\[][0-9/]+[)\]]");
         // A default that stood after the question may go as a whole, but the question stays.
         let plain = |text: &str| {
-            let text = without_sign(&COUNTER.replace_all(text, "()")).to_owned();
+            let text = without_sign(&counter.replace_all(text, "()")).to_owned();
             // The delimiter that closes it may change once there is an answer.
             text.strip_suffix(DELIMITERS).map(|words| format!("{words}:")).unwrap_or(text)
         };

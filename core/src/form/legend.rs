@@ -1,9 +1,8 @@
 //! Lists whose items are picked by a key or number that stands before them.
 
 use std::collections::BTreeMap;
-use std::sync::LazyLock;
 
-use regex::Regex;
+use regex::regex;
 
 use super::labels::places_of;
 use super::{has_words, unframed};
@@ -22,14 +21,11 @@ pub struct Legend {
 impl Legend {
     /// Rows such as `1) Apple` or `[b] Banana`, right above the question.
     pub fn above_cursor(screen: &Screen) -> Option<Self> {
-        static ENTRY: LazyLock<Regex> = LazyLock::new(|| {
-            Regex::new(r"^[\[(]?([0-9]{1,3}|[a-zA-Z])(?:[\]).:]| -) +([^ ].*)$")
-                .expect("it is valid")
-        });
         let rows = screen.rows[..screen.cursor.position.row.into()].iter().rev().map(Row::text);
         let entries = |row: &str| -> Vec<(String, String)> {
+            let entry = regex!(r"^[\[(]?([0-9]{1,3}|[a-zA-Z])(?:[\]).:]| -) +([^ ].*)$");
             // A shell's `select` sets a long list in columns.
-            let found = unframed(row).split("  ").filter_map(|it| ENTRY.captures(it.trim()));
+            let found = unframed(row).split("  ").filter_map(|it| entry.captures(it.trim()));
             found.map(|it| (it[1].to_owned(), it[2].to_owned())).collect()
         };
         let mut rows = rows.filter(|row| has_words(row)).map(|row| entries(&row)).peekable();
@@ -43,12 +39,9 @@ impl Legend {
     /// The keys that a program's help has listed somewhere in `printed`, if that help includes the
     /// `help_key` itself. Such a list is in groups, and may be taller than the screen.
     pub fn in_help(printed: &str, help_key: &str) -> Option<Self> {
-        static ENTRY: LazyLock<Regex> = LazyLock::new(|| {
-            Regex::new(r"(?m)^[ \t]*([a-zA-Z?])(?:\t| [ =-]|[):])[ \t]*([^ \t\n].*)$")
-                .expect("it is valid")
-        });
+        let entry = regex!(r"(?m)^[ \t]*([a-zA-Z?])(?:\t| [ =-]|[):])[ \t]*([^ \t\n].*)$");
         // Where the help was printed more than once, the newest counts.
-        let newest: BTreeMap<_, _> = ENTRY
+        let newest: BTreeMap<_, _> = entry
             .captures_iter(printed)
             .map(|it| (it[1].to_owned(), it[2].trim_end().to_owned()))
             .collect();
@@ -68,10 +61,8 @@ impl Legend {
 
     /// The choices that `question` itself names, as in `(d)elete, d(i)ff or [q] quit now?`.
     fn within(question: &str) -> Option<Self> {
-        static CHOICE: LazyLock<Regex> = LazyLock::new(|| {
-            Regex::new(r"(\w*)[(\[](\w|[a-z0-9]{2})[)\]](?:(\w+)|\B (\w+))?").expect("it is valid")
-        });
-        let found: Vec<_> = CHOICE.captures_iter(question).collect();
+        let choice = regex!(r"(\w*)[(\[](\w|[a-z0-9]{2})[)\]](?:(\w+)|\B (\w+))?");
+        let found: Vec<_> = choice.captures_iter(question).collect();
         let ends = found.iter().skip(1).map(|next| next.get_match().start());
         let (mut keys, mut labels, mut count) = (Vec::new(), Vec::new(), 0);
         for (found, end) in found.iter().zip(ends.chain([question.len()])) {
@@ -98,7 +89,7 @@ impl Legend {
         // A choice can also be named by all of its words, as `Save (A)ll` can.
         for phrase in question.split([',', '/', ':', '?']).map(str::trim) {
             let label = phrase.replace(['(', ')', '[', ']'], "");
-            if let [only] = &Vec::from_iter(CHOICE.captures_iter(phrase))[..]
+            if let [only] = &Vec::from_iter(choice.captures_iter(phrase))[..]
                 && only.get(3).is_some()
                 && !labels.contains(&label)
             {

@@ -1,9 +1,8 @@
 //! Rows whose labels stand one above another, and their ticks. Which is selected is left open.
 
 use std::ops::Range;
-use std::sync::LazyLock;
 
-use regex::Regex;
+use regex::regex;
 
 use super::menu::{is_count, is_pointer, item_text};
 use super::words::has_question_sign;
@@ -254,16 +253,10 @@ pub(super) fn is_grey(color: Color) -> bool {
 
 /// Whether `text` is a hint on how to tick.
 fn names_a_toggle(text: &str) -> bool {
-    static HINT: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"(?i-u)\b(x|space|tab)\b[ -~]{0,8}(toggle|select)").expect("it is valid")
-    });
-    HINT.is_match(text)
+    regex!(r"(?i-u)\b(x|space|tab)\b[ -~]{0,8}(toggle|select)").is_match(text)
 }
 
 /// The last number of a finder's line such as `3/50 (2)`.
 fn ticks_counted(text: &str) -> Option<usize> {
-    static COUNT: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"(?-u)\b\d+/\d+ (?:[+-]S )?\((\d+)(?:/\d+)?\)").expect("it is valid")
-    });
-    COUNT.captures(text)?[1].parse().ok()
+    regex!(r"(?-u)\b\d+/\d+ (?:[+-]S )?\((\d+)(?:/\d+)?\)").captures(text)?[1].parse().ok()
 }

@@ -1,8 +1,6 @@
 //! What the wording of a line gives away.
 
-use std::sync::LazyLock;
-
-use regex::Regex;
+use regex::regex;
 
 /// What programs show in place of a password's characters.
 pub const MASKS: [char; 5] = ['*', '•', '▪', '●', '·'];
@@ -25,28 +23,23 @@ pub fn has_question_sign(text: &str) -> bool {
 
 /// Whether `question` names single keys to press, as in `[y/N]`.
 pub fn offers_keys(question: &str) -> bool {
-    static KEYS: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"(?i-u)\by(es)? ?[/|,] ?no?\b|[(\[]\w[)\]/,]|\bpress ").expect("it is valid")
-    });
-    KEYS.is_match(question)
+    regex!(r"(?i-u)\by(es)? ?[/|,] ?no?\b|[(\[]\w[)\]/,]|\bpress ").is_match(question)
 }
 
 /// Whether `question` lists several keys of which one is the whole answer, as `[y/n/a]` does.
 pub fn lists_single_keys(question: &str) -> bool {
-    static LOOSER: LazyLock<Regex> = LazyLock::new(|| {
-        // As in `(y/n/a/^E)`, `Fix<y>?` and `[Ynaq]`.
-        Regex::new(r"(?i-u)[(\[]\w/\w(/\^?[\w?])+[)\]]|<[yn]>|[(\[](yn|ny)[a-z?]*[)\]]")
-            .expect("it is valid")
-    });
-    listed_keys(question).is_some() || LOOSER.is_match(question)
+    // As in `(y/n/a/^E)`, `Fix<y>?` and `[Ynaq]`.
+    listed_keys(question).is_some()
+        || regex!(r"(?i-u)[(\[]\w/\w(/\^?[\w?])+[)\]]|<[yn]>|[(\[](yn|ny)[a-z?]*[)\]]")
+            .is_match(question)
 }
 
 fn listed_keys(question: &str) -> Option<impl Iterator<Item = &str>> {
-    static KEYS: LazyLock<Regex> = LazyLock::new(|| {
-        let in_brackets = r"[(\[](\w(?: ?[/,|] ?[\w?])+)[)\]](?:\W|\b\w\b|true|false|default)*$";
-        Regex::new(&format!(r"(?i){in_brackets}|^(\w(?:/\w)+)> *$")).expect("it is valid")
-    });
-    let found = KEYS.captures(question)?;
+    // In brackets at its end, or alone before a `>`.
+    let keys = regex!(
+        r"(?i)[(\[](\w(?: ?[/,|] ?[\w?])+)[)\]](?:\W|\b\w\b|true|false|default)*$|^(\w(?:/\w)+)> *$"
+    );
+    let found = keys.captures(question)?;
     Some(found.get(1).or(found.get(2))?.as_str().split(['/', ',', '|']).map(str::trim))
 }
 
@@ -54,8 +47,6 @@ fn listed_keys(question: &str) -> Option<impl Iterator<Item = &str>> {
 /// answer `text`. It must say so: one that names what it wants, as `Port number:` does, may want the
 /// thing itself, and one that offers other keys is not about the list at all.
 pub fn asks_for_a_key(question: &str, keys: &[String], text: &str) -> bool {
-    static SIGNS: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r"^\? *$|#\?|\?#|\d(?:-|\.\.+)(\d+)").expect("it is valid"));
     const CHOICES: &str = "answer choice choose index number option pick select selection";
     const FILLERS: &str = "a an by default enter make of one please the type your";
     let is_key = |word: &str| keys.iter().any(|key| key.eq_ignore_ascii_case(word));
@@ -73,7 +64,7 @@ pub fn asks_for_a_key(question: &str, keys: &[String], text: &str) -> bool {
         && words_of(&lower).all(|word| is_in(CHOICES, word) || is_in(FILLERS, word));
     // A range is that of the list only if it ends at one of the keys.
     is_bare
-        || SIGNS
+        || regex!(r"^\? *$|#\?|\?#|\d(?:-|\.\.+)(\d+)")
             .captures_iter(question)
             .any(|sign| sign.get(1).is_none_or(|end| is_key(end.as_str())))
 }
@@ -91,6 +82,8 @@ pub fn is_unanswered(line: &str) -> bool {
     has_question_sign(words) || words.ends_with(DELIMITERS) && !may_be_a_prompt
 }
 
+/// Whether `question`, which is known to be one, asks for a secret. A line that may be mere output
+/// must pass the stricter test in `ready/decide/signs.rs`.
 pub fn names_a_password(question: &str) -> bool {
     const NAMES: [&str; 8] =
         ["password", "passphrase", "passcode", "passwort", "secret", "token", "pin", "otp"];

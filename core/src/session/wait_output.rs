@@ -260,11 +260,11 @@ impl Search {
         // there.
         let from = if skipped == 0 { 0 } else { finished + 1 };
         self.behind += if skipped == 0 { "" } else { "\0" };
-        self.behind += &open[boundary(open, skipped)..];
+        self.behind += &open[open.floor_char_boundary(skipped)..];
         let text = &self.behind[from.saturating_sub(1)..];
         let found = needle.find_in(text).next().map(|range| text[range].to_owned());
         self.behind.truncate(finished);
-        let cut = boundary(&self.behind, finished.saturating_sub(reach));
+        let cut = self.behind.floor_char_boundary(finished.saturating_sub(reach));
         if cut > 0 {
             self.behind
                 .replace_range(..cut, if self.behind[..cut].ends_with('\n') { "\n" } else { "\0" });
@@ -280,10 +280,6 @@ fn is_made_of_pieces(line: &str, typed: &str) -> bool {
     let own = line.as_bytes().windows(PIECE).take(LOOK_BACK);
     let known = own.clone().filter(|piece| pieces.contains(piece)).count();
     typed.len() > 40 && known > 20 && known * 4 > own.count() * 3
-}
-
-fn boundary(text: &str, index: usize) -> usize {
-    (0..=index).rev().find(|index| text.is_char_boundary(*index)).unwrap_or(0)
 }
 
 #[cfg(test)]

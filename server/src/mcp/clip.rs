@@ -12,15 +12,14 @@ pub fn ends(text: String, room: usize, advice: &str) -> String {
     if text.len() <= room {
         return text;
     }
-    let most = (0..=room / 3).rev().find(|at| text.is_char_boundary(*at)).unwrap_or(0);
+    let most = text.floor_char_boundary(room / 3);
     let head = text[..most].rfind('\n').map_or(most, |feed| feed + 1);
     after_head(&text, head, room, advice)
 }
 
 /// Like [`ends`], for a text that does not fit, when the first `head` bytes are to be kept.
 pub fn after_head(text: &str, head: usize, room: usize, advice: &str) -> String {
-    let earliest = text.len() - room.saturating_sub(head + NOTICE);
-    let earliest = (earliest..).find(|at| text.is_char_boundary(*at)).unwrap_or(earliest);
+    let earliest = text.ceil_char_boundary(text.len() - room.saturating_sub(head + NOTICE));
     let next_line = text[earliest..].find('\n').filter(|feed| *feed < room / 8);
     let tail = next_line.map_or(earliest, |feed| earliest + feed + 1);
     let (bytes, lines) = (tail - head, text[head..tail].matches('\n').count());

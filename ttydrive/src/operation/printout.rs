@@ -34,7 +34,7 @@ impl Printout {
         let mut json = serde_json::to_string(value).unwrap_or_default();
         // JSON may hold the C1 controls as they are, and terminals obey them. 0xc2 leads them all.
         if json.as_bytes().contains(&0xc2) {
-            let c1 = regex::Regex::new(r"[\x{80}-\x{9f}]").expect("it is valid");
+            let c1 = regex::regex!(r"[\x{80}-\x{9f}]");
             let escape = |found: &regex::Captures<'_>| format!("\\u{:04x}", found[0].as_bytes()[1]);
             json = c1.replace_all(&json, escape).into_owned();
         }

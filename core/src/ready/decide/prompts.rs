@@ -1,8 +1,6 @@
 //! Prompts that carry no marks.
 
-use std::sync::LazyLock;
-
-use regex::Regex;
+use regex::regex;
 
 use crate::form::asks;
 use crate::os::tty::LineModes;
@@ -191,13 +189,7 @@ fn half_typed(evidence: &Evidence, rules: &Rules) -> Option<Prompt> {
 ///
 /// An editor drops the start of the answer, or takes it for a key that recalls an earlier command.
 pub fn is_terminals_answer(text: &str) -> bool {
-    static ANSWER: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(
-            r"(?-u)^(\^\[|\[?[\d;?>=]*[\d;]\$?[Rcntuxy]([\[;]|\d*;|$)|[cnu]$|r\d[\d;:]*m$)|>\|\w|\d[$+]r|rgb:",
-        )
-        .expect("it is valid")
-    });
-    ANSWER.is_match(text)
+    regex!(r"(?-u)^(\^\[|\[?[\d;?>=]*[\d;]\$?[Rcntuxy]([\[;]|\d*;|$)|[cnu]$|r\d[\d;:]*m$)|>\|\w|\d[$+]r|rgb:").is_match(text)
 }
 
 /// Whether a shell is reading a command line, as opposed to running `read`.
