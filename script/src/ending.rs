@@ -22,12 +22,8 @@ pub enum Ending {
 impl Ending {
     /// Of a request with these `effects` that failed with `error`.
     pub fn of_error(effects: Effects, error: Error) -> Self {
-        match error.kind {
-            ErrorKind::Timeout | ErrorKind::Unmet if !effects.passes_on_exit_code => {
-                Self::Unmet(error)
-            }
-            _ => Self::Broke(error),
-        }
+        let is_unmet = error.is_miss() && !effects.passes_on_exit_code;
+        if is_unmet { Self::Unmet(error) } else { Self::Broke(error) }
     }
 
     /// Of a request with these `effects` that gave `response`, which prints as `printout`.

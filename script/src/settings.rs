@@ -67,7 +67,7 @@ impl Settings {
         let text = files::read_text(path)?;
         let at = |offset: usize, error: Error| {
             let line = 1 + text[..text.floor_char_boundary(offset)].matches('\n').count();
-            Error { message: format!("{}:{line}: {}", path.display(), error.message), ..error }
+            error.prefixed(format!("{}:{line}: ", path.display()))
         };
         let written: Written = toml::from_str(&text).map_err(|cause| {
             let offset = cause.span().map_or(0, |span| span.start);

@@ -33,7 +33,7 @@ impl Place {
     }
 
     fn locate(&self, error: Error) -> Error {
-        Error { message: format!("{self}: {}", error.message), ..error }
+        error.prefixed(format!("{self}: "))
     }
 
     /// What the line's paths start from, as an absolute path.

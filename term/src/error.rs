@@ -115,6 +115,17 @@ impl Error {
         )
     }
 
+    /// Puts `lead` before the message.
+    #[must_use]
+    pub fn prefixed(self, lead: impl Display) -> Self {
+        Self { message: format!("{lead}{}", self.message), ..self }
+    }
+
+    /// Whether a wait or assertion was carried out and not met, as opposed to breaking down.
+    pub fn is_miss(&self) -> bool {
+        matches!(self.kind, ErrorKind::Timeout | ErrorKind::Unmet)
+    }
+
     /// Attaches the screen's text.
     #[must_use]
     pub fn with_screen(mut self, screen: impl Into<String>) -> Self {

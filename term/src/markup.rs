@@ -24,3 +24,23 @@ pub fn escape(text: &str) -> String {
     }
     escaped
 }
+
+/// A whole HTML page that may load nothing from elsewhere. `body` is markup already, and may hold
+/// scripts only if the page `runs_scripts`.
+pub fn page(title: &str, style: &str, body: &str, runs_scripts: bool) -> String {
+    let title = escape(title);
+    let scripts = if runs_scripts { "; script-src 'unsafe-inline'" } else { "" };
+    format!(
+        r#"<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; style-src 'unsafe-inline'{scripts}">
+<meta name="viewport" content="width=device-width">
+<title>{title}</title>
+<style>
+{style}</style>
+{body}
+</html>
+"#
+    )
+}

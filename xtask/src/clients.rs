@@ -7,6 +7,7 @@ use anyhow::{Context, Result};
 use serde_json::{Value, json};
 use xshell::{Shell, cmd};
 
+use crate::examples::code_blocks;
 use crate::setup::{CLIENTS, NODE};
 
 const PLATFORMS: [&str; 4] = ["linux-x64", "linux-arm64", "darwin-x64", "darwin-arm64"];
@@ -113,9 +114,8 @@ pub fn try_out(shell: &Shell, out: &Path) -> Result<()> {
 fn examples(shell: &Shell, language: &str) -> Result<Vec<String>> {
     let mut blocks = Vec::new();
     for page in ["README.md", "docs/python.md", "docs/node.md"] {
-        let (text, start) = (shell.read_file(page)?, format!("```{language}\n"));
-        let own = text.split(&start).skip(1).filter_map(|rest| rest.split("```").next());
-        blocks.extend(own.map(str::to_owned));
+        blocks
+            .extend(code_blocks(&shell.read_file(page)?, language).into_iter().map(str::to_owned));
     }
     Ok(blocks)
 }

@@ -21,8 +21,7 @@ pub fn run(shell: &Shell) -> Result<()> {
     let (mut modules, excerpted) = (String::new(), shell.read_file("examples/todo/tests/todo.rs")?);
     for page in cmd!(shell, "git ls-files README.md docs/*.md").read()?.lines() {
         let text = shell.read_file(page)?;
-        let blocks = text.split("```rust\n").skip(1).filter_map(|rest| rest.split("```").next());
-        for (index, block) in blocks.enumerate() {
+        for (index, block) in code_blocks(&text, "rust").into_iter().enumerate() {
             let name = page.to_lowercase().replace(['/', '.', '-'], "_");
             if block.contains("CARGO_BIN_EXE_todo") {
                 ensure!(
@@ -48,4 +47,10 @@ pub fn run(shell: &Shell) -> Result<()> {
     let _there = shell.push_dir(outside.path());
     // An example that names a tmux socket must not find one of the user's.
     Ok(cmd!(shell, "cargo test --target-dir {target}").env("TMUX_TMPDIR", outside.path()).run()?)
+}
+
+/// The fenced blocks of `markdown` that are in `language`.
+pub fn code_blocks<'a>(markdown: &'a str, language: &str) -> Vec<&'a str> {
+    let start = format!("```{language}\n");
+    markdown.split(&start).skip(1).filter_map(|rest| rest.split("```").next()).collect()
 }

@@ -52,7 +52,7 @@ fn stop(force: bool, json: bool) -> Result<u8> {
     let result = daemon::stop(force)?;
     let Stopped { stopped, closed, warning } = &result;
     let printout = Printout::lines(if *stopped { "" } else { NOT_RUNNING }).spared(&closed.spared);
-    let printout = warning.iter().cloned().fold(printout, Printout::note);
+    let printout = printout.notes(warning.clone());
     Ok(if json { Printout::json(&result) } else { printout }.emit())
 }
 

@@ -17,7 +17,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 /// What a session's program is doing.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum State {
     /// A shell or a known REPL is at its prompt.
@@ -25,6 +25,7 @@ pub enum State {
     /// Something else waits on the terminal: a question, a pager, a TUI, an unknown REPL.
     NeedsInput,
     /// It is working, or nothing shows that it is not.
+    #[default]
     Running,
     /// It has ended.
     Exited,

@@ -144,7 +144,7 @@ impl Session {
 
     /// `error`, from a wait for `locator`, with what the screen has of it or near it.
     pub fn explained(&self, mut error: Error, locator: &Locator) -> Error {
-        if matches!(error.kind, ErrorKind::Timeout | ErrorKind::Unmet)
+        if error.is_miss()
             && let Ok(resolved) = locator.resolve(&self.screen())
         {
             error.message += &format!("\n{}", resolved.explain());

@@ -9,7 +9,7 @@ use ttydrive::operation::printable;
 use ttydrive::operations::{BaselineChange, Compared, Saved, Snapshot};
 use ttydrive::recording::cast;
 use ttydrive::snapshot::Pictures;
-use ttydrive::{Backend, Driver, Error, Result, Screen, Secrets, Services, Session, Size};
+use ttydrive::{Backend, Driver, Error, Result, Screen, Secrets, Services, Session};
 
 use crate::line::Line;
 use crate::script::Script;
@@ -107,7 +107,7 @@ impl Case {
         let trace = script.path.with_extension(format!("{}.actual.html", self.backend));
         _ = std::fs::remove_file(&trace);
         driver.start_trace();
-        let ((_, mut opened), mut sessions) = (driver.watch(), Vec::new());
+        let (_, mut opened) = driver.watch();
         let mut scratch = Vec::new();
         let screen_after = |line: &Line| {
             let session = driver.session(line.session_name()).ok().filter(|_| keeps_screens)?;
@@ -116,9 +116,6 @@ impl Case {
         };
         let ran = script.run(&driver, &mut secrets, &mut scratch, |step| {
             self.screens.extend(screen_after(step.line));
-            while let Ok(session) = opened.try_recv() {
-                sessions.push((session.screen().size, session));
-            }
             let compared = step.response.get::<Compared>();
             let written = compared.filter(|it| it.result != BaselineChange::Matched);
             self.written.extend(written.map(|it| it.baseline.clone()));
@@ -129,14 +126,15 @@ impl Case {
             }
         });
         let ran = ran.await;
+        let sessions = Vec::from_iter(std::iter::from_fn(|| opened.try_recv().ok()));
         if let Err(failure) = &ran {
             self.failed_at = script.lines.element_offset(failure.line);
             self.screens.extend(screen_after(failure.line));
         }
         let closed = driver.close_where(|_| true, Services::End).await;
-        let was_shown = sessions.iter().any(|(_, session)| secrets.were_printed_in(session));
+        let was_shown = sessions.iter().any(|session| secrets.were_printed_in(session));
         self.screens.retain(|_, _| !was_shown);
-        let casts = self.keep(&script.path, &sessions, ran.is_err() && !was_shown).await;
+        let casts = self.keep_casts(&script.path, &sessions, ran.is_err() && !was_shown).await;
         let Err(failure) = ran else { return closed.map(|_| None) };
         let traced = driver.save_trace(&trace, &self.script, Some(failure.error.clone())).await;
         let trace = traced.map_err(|error| self.notes.push(error.message)).ok().map(|it| it.path);
@@ -144,31 +142,34 @@ impl Case {
             self.notes.push("a secret was printed, so there is no picture or recording".into());
         }
         let has_pictures = failure.line.request.get::<Snapshot>().is_some() && !was_shown;
-        let failed = sessions.iter().rfind(|(_, it)| it.name() == failure.line.session_name());
+        let failed = sessions.iter().rfind(|it| it.name() == failure.line.session_name());
         Ok(Some(Evidence {
             line: Some(failure.line.number),
             error: failure.error,
             trace,
             casts,
-            pictures: failed.filter(|_| has_pictures).and_then(|(_, it)| it.last_mismatch()),
+            pictures: failed.filter(|_| has_pictures).and_then(|it| it.last_mismatch()),
         }))
     }
 
     /// Removes older recordings beside the script. If new ones are `wanted`, it writes them from the
-    /// timelines of `sessions`, each of which comes with the size that it was opened with.
-    async fn keep(
+    /// timelines of `sessions`.
+    async fn keep_casts(
         &mut self,
         script: &Path,
-        sessions: &[(Size, Session)],
+        sessions: &[Session],
         wanted: bool,
     ) -> Vec<PathBuf> {
         let mut kept = Vec::new();
-        for (index, (size, session)) in sessions.iter().enumerate() {
+        for (index, session) in sessions.iter().enumerate() {
             let nth = if index == 0 { String::new() } else { format!("-{}", index + 1) };
             let path = script.with_extension(format!("{}{nth}.actual.cast", self.backend));
             _ = std::fs::remove_file(&path);
             if wanted {
-                let options = cast::Options { from_start: Some(*size), max_pause: Some(MAX_PAUSE) };
+                let options = cast::Options {
+                    from_start: Some(session.first_size()),
+                    max_pause: Some(MAX_PAUSE),
+                };
                 match async { cast::start(session, &path, options)?.finish().await }.await {
                     Ok(_) => kept.push(path),
                     Err(error) => self.notes.push(error.message),

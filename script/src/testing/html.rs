@@ -4,7 +4,7 @@ use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use ttydrive_core::markup::escape;
+use ttydrive_core::markup::{self, escape};
 use ttydrive_core::os::files::real_path;
 
 use super::case::Case;
@@ -24,21 +24,12 @@ pub fn html_page(path: &Path, cases: &[Case], summary: &str, unused: &[String]) 
             escape(&paths.join("\n"))
         ),
     };
-    format!(
-        r#"<!doctype html>
-<html lang="en">
-<meta charset="utf-8">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; style-src 'unsafe-inline'">
-<meta name="viewport" content="width=device-width">
-<title>ttydrive: {summary}</title>
-<style>
-{STYLE}</style>
-<h1 class="{class}">{summary}</h1>
+    let body = format!(
+        r#"<h1 class="{class}">{summary}</h1>
 {failures}{unused}<section><h2>All tests</h2><table>
-{rows}</table></section>
-</html>
-"#
-    )
+{rows}</table></section>"#
+    );
+    markup::page(&format!("ttydrive: {summary}"), STYLE, &body, false)
 }
 
 fn failure((index, case): (usize, &Case), folder: &Path) -> Option<String> {

@@ -68,10 +68,8 @@ impl Suite {
                 faults.push(Error::usage(message, "write some, or delete it"));
             }
         }
-        let joined = faults.into_iter().reduce(|earlier, fault| Error {
-            message: format!("{}\n{}", earlier.report(), fault.message),
-            ..fault
-        });
+        let joined =
+            faults.into_iter().reduce(|earlier, fault| fault.prefixed(earlier.report() + "\n"));
         joined.map_or(Ok(Self { scripts, others }), Err)
     }
 

@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 
 use ttydrive::snapshot::Region;
+use ttydrive::snapshot::{cursor_in_words, shortened};
 use ttydrive::{Cell, Screen};
 
 /// The most different screens that are kept for one line, of those that passed and again of the rest.
 const MAX_SCREENS: usize = 8;
-const MAX_LINES: usize = 12;
 const MAX_VALUES: usize = 4;
 
 struct Seen {
@@ -48,12 +48,7 @@ impl Variation {
             // Digits or letters that happen to agree do not part a value.
             for run in varied.chunk_by(|one, next| next - one <= 3) {
                 let cols = run[0]..run[run.len() - 1] + 1;
-                let place = Region {
-                    col: cols.start as u16,
-                    row: row as u16,
-                    cols: cols.len() as u16,
-                    rows: 1,
-                };
+                let place = Region::in_row(row, cols.clone());
                 let part = |screen: &Screen| screen.rows[row].cells[cols.clone()].to_vec();
                 let has_one_text =
                     all.iter().all(|it| text(&part(&it.screen)) == text(&part(&first.screen)));
@@ -64,12 +59,7 @@ impl Variation {
                 lines.push(format!("cells {place}: {}", tally(all, show)));
             }
         }
-        let cursor = |screen: &Screen| match screen.cursor.visible {
-            true => {
-                format!("{:?} at {}", screen.cursor.shape, screen.cursor.position).to_lowercase()
-            }
-            false => "hidden".to_owned(),
-        };
+        let cursor = |screen: &Screen| cursor_in_words(screen.cursor);
         let images = |screen: &Screen| {
             format!("[{}]", screen.images.to_string().trim_end().replace('\n', "; "))
         };
@@ -79,11 +69,7 @@ impl Variation {
                 lines.push(format!("{name}: {}", tally(all, show)));
             }
         }
-        if lines.len() > MAX_LINES {
-            let rest = lines.split_off(MAX_LINES - 1).len();
-            lines.push(format!("and {rest} more"));
-        }
-        lines
+        shortened(lines)
     }
 }
 

@@ -62,5 +62,5 @@ pub fn after(done: &[&str], error: Error) -> Error {
     if done.is_empty() {
         return error;
     }
-    Error { message: format!("{} went through, but then: {error}", done.join(" and ")), ..error }
+    error.prefixed(format!("{} went through, but then: ", done.join(" and ")))
 }

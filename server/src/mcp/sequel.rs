@@ -93,7 +93,7 @@ impl Progress<'_> {
     async fn take_each(&mut self, steps: &[Step]) -> Result<Option<String>> {
         self.await_question(&steps[0]).await?;
         'questions: for _ in 0..MOST_ANSWERS {
-            if self.view.state != State::NeedsInput.to_string() {
+            if self.view.state != State::NeedsInput {
                 return Ok(None);
             }
             for step in steps {
@@ -106,12 +106,12 @@ impl Progress<'_> {
             }
             return Ok(None);
         }
-        let is_asking = self.view.state == State::NeedsInput.to_string();
+        let is_asking = self.view.state == State::NeedsInput;
         Ok(is_asking.then(|| format!("it has answered {MOST_ANSWERS} questions")))
     }
 
     async fn await_question(&mut self, step: &Step) -> Result<()> {
-        if step.is_command || self.view.state != State::Running.to_string() {
+        if step.is_command || self.view.state != State::Running {
             return Ok(());
         }
         let asks = Wait { until: Some(Until::Input), timeout: step.timeout, ..<_>::default() };
@@ -128,7 +128,7 @@ impl Progress<'_> {
     /// Why no step like `step` must be taken now, if so.
     fn obstacle(&self, step: &Step) -> Option<String> {
         let needed = if step.is_command { State::Ready } else { State::NeedsInput };
-        if self.view.state != needed.to_string() {
+        if self.view.state != needed {
             Some(format!("it needs the state {needed}"))
         } else if self.view.exit_code.is_some_and(|code| code != 0) {
             Some("the command before it failed".into())
@@ -160,10 +160,9 @@ impl Progress<'_> {
             self.earlier.take_from(&mut asked);
             let (printed, number) =
                 (self.earlier.output.as_deref().unwrap_or_default(), step.number);
-            let message = format!(
-                "{printed}all before step {number} of then went through, and there: {error}"
-            );
-            Error { message, ..error }
+            error.prefixed(format!(
+                "{printed}all before step {number} of then went through, and there: "
+            ))
         })?;
         self.news = news_of(&self.view);
         if step.is_command || !read_as_one(self.session, &asked, &mut self.view).await {
@@ -229,10 +228,8 @@ impl Step {
             true => arguments::read::<Exec>(&name, given)?.action(),
             false => arguments::read::<Input>(&name, given)?.action(),
         };
-        let action = action.map_err(|error| Error {
-            message: format!("nothing was done, because in {name}: {error}"),
-            ..error
-        })?;
+        let action = action
+            .map_err(|error| error.prefixed(format!("nothing was done, because in {name}: ")))?;
         Ok(Self { number, when, shows, each, is_command, timeout, action })
     }
 }

@@ -16,8 +16,8 @@ use super::{clip, wording};
 #[derive(Default, Serialize, JsonSchema)]
 pub struct View {
     pub session: String,
-    #[schemars(extend("enum" = ["ready", "needs_input", "running", "exited"]))]
-    pub state: String,
+    #[schemars(with = "String", extend("enum" = ["ready", "needs_input", "running", "exited"]))]
+    pub state: State,
     // Null when it is not known.
     #[schemars(with = "serde_json::Value", default)]
     #[schemars(extend("anyOf" = [{ "type": "integer" }, { "type": "null" }]))]
@@ -79,7 +79,7 @@ impl View {
         let status = call(session, ReadStatus {}).await?;
         Ok(Self {
             session: status.name,
-            state: status.state.to_string(),
+            state: status.state,
             exit_code: status.exit_code,
             secret: status.secret,
             truncated: printed.truncated || printed.output.len() > clip::BODY,
@@ -108,7 +108,7 @@ impl View {
         let notes = [status.lost, status.warning, advice.as_ref().map(wording::for_tools)];
         let mut view = Self {
             session: status.name,
-            state: status.state.to_string(),
+            state: status.state,
             exit_code: status.exit_code,
             foreground: status.foreground,
             secret: status.secret,
@@ -134,7 +134,7 @@ impl View {
         }
         let mut view = Self {
             session: session.to_owned(),
-            state: outcome.state.to_string(),
+            state: outcome.state,
             exit_code: outcome.exit_code,
             secret: outcome.secret,
             notes: remarks.iter().map(wording::for_tools).collect(),
@@ -185,7 +185,7 @@ impl View {
 
     fn show(&mut self, shown: Shown, room: usize) {
         // At a prompt, colours are only decoration, or what a program left behind.
-        if self.state != State::Ready.to_string() {
+        if self.state != State::Ready {
             self.highlighted = highlight::find(&shown.spans.unwrap_or_default());
         }
         self.details.cursor = shown.cursor.visible.then(|| shown.cursor.position.to_string());
@@ -208,14 +208,14 @@ impl Reply for View {
             .map(|output| output.strip_suffix('\n').unwrap_or(output).to_owned())
             .collect();
         lines.extend(self.screen.iter().filter_map(|screen| match &**screen {
-            "" if self.state == State::Exited.to_string() => None,
+            "" if self.state == State::Exited => None,
             "" => Some("--- the screen is blank ---".to_owned()),
             screen if self.output.as_ref().is_none_or(String::is_empty) => Some(screen.to_owned()),
             screen => Some(format!("--- screen ---\n{screen}")),
         }));
         lines.extend(self.menu.clone());
         let facts = [
-            Some(self.state.clone()),
+            Some(self.state.to_string()),
             self.exit_code.map(|code| format!("exit code {code}")),
             // After a command with a code, that is only the shell.
             self.foreground

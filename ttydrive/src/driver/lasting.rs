@@ -77,10 +77,9 @@ impl Driver {
     pub async fn find_missing(&self) -> Result<()> {
         #[cfg(feature = "tmux")]
         if self.lacks_tmux.load(Ordering::Relaxed) {
-            self.refresh_tmux().await.map_err(|error| crate::Error {
-                message: format!("the tmux sessions are out of reach: {}", error.message),
-                ..error
-            })?;
+            self.refresh_tmux()
+                .await
+                .map_err(|error| error.prefixed("the tmux sessions are out of reach: "))?;
             self.lacks_tmux.store(false, Ordering::Relaxed);
         }
         Ok(())

@@ -58,6 +58,15 @@ impl Narrowing {
             && (style.is_empty() && within.is_none() && nth.is_none() && !last && locator.is_none())
     }
 
+    /// Like [`applied_to`](Self::applied_to), for a text as it was written.
+    pub(crate) fn applied_to_written(
+        &self,
+        text: Option<&str>,
+        is_regex: bool,
+    ) -> Result<Option<Locator>> {
+        self.applied_to(text.map(|text| Needle::new(text, is_regex)).transpose()?)
+    }
+
     /// The checked locator for an operation's own text, if it has either that or an option.
     pub(crate) fn applied_to(&self, text: Option<Needle>) -> Result<Option<Locator>> {
         let either = |one, other| hint!["give ", Step::option(one), " or ", Step::option(other)];

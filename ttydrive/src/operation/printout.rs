@@ -48,6 +48,12 @@ impl Printout {
         self
     }
 
+    /// Adds each of `remarks`, which may be an `Option`.
+    #[must_use]
+    pub fn notes(self, remarks: impl IntoIterator<Item: Into<Hint>>) -> Self {
+        remarks.into_iter().fold(self, Self::note)
+    }
+
     /// Mentions the characters of a picture that were drawn as placeholders, if there are any.
     #[must_use]
     pub(crate) fn undrawn(self, missing: &[char]) -> Self {
@@ -62,7 +68,7 @@ impl Printout {
     #[must_use]
     pub fn spared(self, services: &[Survivor]) -> Self {
         let remark = |service| format!("{service} lives on, since others may be using it");
-        services.iter().map(remark).fold(self, Self::note)
+        self.notes(services.iter().map(remark))
     }
 
     /// Sets the exit code.

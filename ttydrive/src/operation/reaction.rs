@@ -9,7 +9,7 @@ use ttydrive_core::{Before, Session};
 
 use super::{Awaited, Period, Printout};
 use crate::limits::WAIT_TIMEOUT;
-use crate::{Error, Needle, Result, Sent};
+use crate::{Needle, Result, Sent};
 
 /// What to wait for after an input. By default that is nothing.
 #[derive(Clone, Default, clap::Args, Serialize, Deserialize, JsonSchema)]
@@ -92,10 +92,10 @@ impl Reaction {
             return Ok(Reacted { sent, found: None, screen: None });
         }
         // A caller who took the whole call for failed would send its input twice.
-        let found = self.after(session, before).await.map_err(|error| Error {
-            message: format!("the input was sent, but then: {error}"),
-            ..error
-        })?;
+        let found = self
+            .after(session, before)
+            .await
+            .map_err(|error| error.prefixed("the input was sent, but then: "))?;
         Ok(Reacted { sent, found, screen: Some(session.screen().text()) })
     }
 

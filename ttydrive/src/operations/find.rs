@@ -6,7 +6,7 @@ use crate::operation::exit_code::UNMET;
 use crate::operation::{
     Call, CallSite, Effects, Findings, Narrowing, Operation, Period, Printout, printable,
 };
-use crate::{Error, ErrorKind, Locator, Match, Needle, Result};
+use crate::{Locator, Match, Result};
 
 /// List the places where a text, a style or a link is on the screen
 ///
@@ -77,8 +77,8 @@ impl Find {
     }
 
     fn locator(&self) -> Result<Locator> {
-        let needle = self.text.as_ref().map(|text| Needle::new(text, self.regex)).transpose()?;
-        let locator = self.only.applied_to(needle)?.unwrap_or_default();
+        let locator =
+            self.only.applied_to_written(self.text.as_deref(), self.regex)?.unwrap_or_default();
         locator.check().map(|()| locator)
     }
 }
@@ -97,10 +97,9 @@ impl Operation for Find {
     async fn run(self, call: Call<'_>) -> Result<Matches> {
         let (session, locator) = (call.session()?.core, self.locator()?);
         session.catch_up(Period::or(self.timeout, WAIT_TIMEOUT)).await;
-        let is_miss = |error: &Error| matches!(error.kind, ErrorKind::Timeout | ErrorKind::Unmet);
         match session.wait_located(&locator, Period::or(self.timeout, <_>::default())).await {
             Ok(matches) => return Ok(Matches::of(matches)),
-            Err(error) if !is_miss(&error) => return Err(error),
+            Err(error) if !error.is_miss() => return Err(error),
             Err(_) if self.timeout.is_none() => session.await_reaction(false).await?,
             Err(_) => {}
         }

@@ -11,8 +11,7 @@ use crate::operation::{
 };
 use crate::session::Session;
 use crate::{
-    Error, Gesture, Key, Locator, Match, Modifiers, MouseButton, Needle, Position, Result, Sent,
-    Step, hint,
+    Error, Gesture, Key, Locator, Match, Modifiers, MouseButton, Position, Result, Sent, Step, hint,
 };
 
 /// Click, move, drag or scroll, at a cell or on a label
@@ -205,8 +204,7 @@ impl Mouse {
     }
 
     fn locator(&self) -> Result<Option<Locator>> {
-        let needle = self.text.as_ref().map(|text| Needle::new(text, self.then.regex));
-        self.only.applied_to(needle.transpose()?)
+        self.only.applied_to_written(self.text.as_deref(), self.then.regex)
     }
 
     /// What to wait for afterwards. `regex` may have been given for the label alone.

@@ -102,7 +102,7 @@ fn pixels(text: &str) -> Result<(u16, u16)> {
 }
 
 fn is_open_but(error: Error) -> Error {
-    Error { message: format!("the session is open, but {}", error.message), ..error }
+    error.prefixed("the session is open, but ")
 }
 
 impl Open {
@@ -189,7 +189,7 @@ impl Operation for Open {
 
     fn print(&self, Opened { status, window, spared }: &Opened) -> Printout {
         let printed = window.as_ref().map(Windowed::print).unwrap_or_default().spared(spared);
-        let printed = status.warning.iter().cloned().fold(printed, Printout::note);
+        let printed = printed.notes(status.warning.clone());
         if self.command.is_empty() && status.state != State::Ready {
             let doing = status.state.in_words();
             return printed

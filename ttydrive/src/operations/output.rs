@@ -73,7 +73,7 @@ impl Operation for ReadOutput {
                 hint!["more follows: ", Step::option("since"), format!(" {}", page.next_offset)]
             }),
         ];
-        remarks.into_iter().flatten().fold(Printout::text(&page.output), Printout::note)
+        Printout::text(&page.output).notes(remarks.into_iter().flatten())
     }
 
     fn follow_up(&self, page: &Page) -> Option<Self> {

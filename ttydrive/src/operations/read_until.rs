@@ -90,7 +90,7 @@ impl Operation for ReadUntil {
 
     fn print(&self, passage: &Passage) -> Printout {
         let cut = passage.truncated.then_some("the start of this text is no longer kept");
-        cut.into_iter().fold(Printout::text(&passage.before), Printout::note)
+        Printout::text(&passage.before).notes(cut)
     }
 }
 

@@ -226,7 +226,7 @@ impl Operation for Record {
 
     fn print(&self, Finished { finished, warning }: &Finished) -> Printout {
         let paths = finished.iter().map(|it| format!("{}\n", it.path.display()));
-        warning.iter().cloned().fold(Printout::text(paths.collect::<String>()), Printout::note)
+        Printout::text(paths.collect::<String>()).notes(warning.clone())
     }
 
     fn file(&self) -> Option<&Path> {

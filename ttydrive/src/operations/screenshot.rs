@@ -112,7 +112,7 @@ impl Operation for Screenshot {
     fn print(&self, saved: &Saved) -> Printout {
         let path = Printout::lines(saved.path.clone().unwrap_or_default().display().to_string());
         let remarks = saved.dropped_images.iter().map(DroppedImage::to_string);
-        remarks.fold(path.undrawn(&saved.missing), Printout::note)
+        path.undrawn(&saved.missing).notes(remarks)
     }
 
     fn file(&self) -> Option<&Path> {

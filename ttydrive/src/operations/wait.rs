@@ -250,7 +250,7 @@ impl Operation for Wait {
                 let gap = found.truncated.then_some("some of these lines are missing");
                 let next =
                     hint!["go on with ", Step::option("since"), format!(" {}", found.offset)];
-                gap.into_iter().fold(Printout::text(&found.output), Printout::note).note(next)
+                Printout::text(&found.output).notes(gap).note(next)
             }
             _ => Printout::lines(waited.text().filter(|_| self.regex).unwrap_or_default()),
         }
@@ -264,7 +264,7 @@ fn print_collected(outcome: &Outcome) -> Printout {
         .exit_code
         .filter(|code| *code != 0)
         .map(|code| format!("the command exited with code {code}"));
-    failed.into_iter().fold(print_outcome(outcome).code(code), Printout::note)
+    print_outcome(outcome).code(code).notes(failed)
 }
 
 const OTHER_RESULT: &str = "each condition has its own kind of result";

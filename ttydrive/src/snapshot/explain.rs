@@ -22,7 +22,7 @@ pub fn screens(expected: &Screen, actual: &Screen) -> Vec<String> {
     let rows = expected.rows.iter().zip(&actual.rows).enumerate();
     lines.extend(shortened(rows.flat_map(|(row, (old, new))| restyled(row, old, new)).collect()));
     if expected.cursor != actual.cursor {
-        let [old, new] = [expected.cursor, actual.cursor].map(cursor);
+        let [old, new] = [expected.cursor, actual.cursor].map(cursor_in_words);
         lines.push(format!("cursor: expected {old}, found {new}"));
     }
     lines
@@ -88,7 +88,8 @@ pub fn quoted(cells: Region, row: &Row) -> String {
     }
 }
 
-fn cursor(cursor: Cursor) -> String {
+/// Such as `block at 3,0`, or `hidden`.
+pub fn cursor_in_words(cursor: Cursor) -> String {
     if cursor.visible {
         format!("{:?} at {}", cursor.shape, cursor.position).to_lowercase()
     } else {
@@ -96,6 +97,7 @@ fn cursor(cursor: Cursor) -> String {
     }
 }
 
+/// `lines`, or the first few and a count of the rest.
 pub fn shortened(mut lines: Vec<String>) -> Vec<String> {
     if lines.len() > MAX_LINES {
         let rest = lines.split_off(MAX_LINES - 1).len();

@@ -43,7 +43,7 @@ pub fn is_line(line: &str) -> bool {
 
 /// Those that `stored` lists below its rule, if it has one. `None` if it says nothing of them.
 pub fn read(stored: &str) -> Option<Vec<Extra>> {
-    let lines = stored.rsplit(['\n', '\r']).take_while(|line| !line.starts_with("--- "));
+    let lines = super::text::lines_below_rule(stored);
     let lines: Vec<_> = lines.map(str::trim).filter(|line| is_line(line)).collect();
     (!lines.is_empty()).then(|| lines.into_iter().rev().filter_map(Extra::read).collect())
 }
@@ -108,10 +108,7 @@ pub fn view(screen: Screen, options: &Options) -> Screen {
     if !has_links && screen.images.shown.is_empty() {
         return mask::view(screen, &options.masks, options.text_only);
     }
-    let mut is_masked = vec![vec![false; screen.size.cols.into()]; screen.size.rows.into()];
-    for (run, _) in mask::covered(&screen, &options.masks) {
-        is_masked[usize::from(run.row)][run.columns()].fill(true);
-    }
+    let is_masked = mask::coverage(&screen, screen.size.into(), &options.masks);
     let mut view = mask::view(screen.clone(), &options.masks, options.text_only);
     for ((row, shown), is_masked) in screen.rows.iter().zip(&mut view.rows).zip(&is_masked) {
         for (cols, url) in row.links() {

@@ -13,8 +13,7 @@ pub fn read_line(line: &str) -> Option<Position> {
 
 /// Those that `stored` lists below its rule, if it has one. A baseline of 0.1.0 lists none.
 pub fn read(stored: &str) -> Vec<Position> {
-    let lines = stored.rsplit(['\n', '\r']).take_while(|line| !line.starts_with("--- "));
-    lines.filter_map(read_line).collect()
+    super::text::lines_below_rule(stored).filter_map(read_line).collect()
 }
 
 pub fn write(fields: &[Position]) -> String {

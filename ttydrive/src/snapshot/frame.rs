@@ -59,10 +59,6 @@ fn is_empty(screen: &Screen) -> bool {
 
 /// Whether it is because of the masks that `part` looks empty. A blank screen can be a baseline.
 fn is_covered(screen: &Screen, part: Region, masks: &[Mask]) -> bool {
-    let mut is_masked = vec![vec![false; part.cols.into()]; part.rows.into()];
-    let runs =
-        mask::covered(screen, masks).into_iter().filter_map(|(run, _)| run.relative_to(part));
-    runs.for_each(|run| is_masked[usize::from(run.row)][run.columns()].fill(true));
     let has_text = screen.crop(part).is_some_and(|it| !it.text().is_empty());
-    has_text || is_masked.iter().flatten().all(|it| *it)
+    has_text || mask::coverage(screen, part, masks).iter().flatten().all(|it| *it)
 }

@@ -76,6 +76,15 @@ pub fn covered(screen: &Screen, masks: &[Mask]) -> Vec<(Region, Style)> {
     runs
 }
 
+/// For each row of `part`, which of its cells `masks` cover.
+pub fn coverage(screen: &Screen, part: Region, masks: &[Mask]) -> Vec<Vec<bool>> {
+    let mut is_masked = vec![vec![false; part.cols.into()]; part.rows.into()];
+    for run in covered(screen, masks).into_iter().filter_map(|(run, _)| run.relative_to(part)) {
+        is_masked[usize::from(run.row)][run.columns()].fill(true);
+    }
+    is_masked
+}
+
 /// `screen` with its masked cells blank, and with nothing that a baseline does not hold.
 pub fn view(mut screen: Screen, masks: &[Mask], text_only: bool) -> Screen {
     for cell in screen.rows.iter_mut().flat_map(|row| &mut row.cells) {

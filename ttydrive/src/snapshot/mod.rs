@@ -38,6 +38,8 @@ use std::time::Duration;
 use crate::{Locator, Needle, Result, Scope, limits};
 
 pub use crate::Region;
+#[doc(hidden)]
+pub use explain::{cursor_in_words, shortened};
 pub(crate) use file::check_within_a_step;
 pub use file::{Checked, Verdict, check, failure_files, is_baseline, variant_for_xterm};
 #[cfg(feature = "insta")]

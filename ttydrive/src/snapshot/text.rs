@@ -83,6 +83,11 @@ pub fn read(baseline: &str) -> Parsed<(Screen, bool)> {
     Ok((screen, cursor.is_none()))
 }
 
+/// The lines of `stored` below its rule, last first. A picture's note has no rule, and gives all.
+pub fn lines_below_rule(stored: &str) -> impl Iterator<Item = &str> {
+    stored.rsplit(['\n', '\r']).take_while(|line| !line.starts_with("--- "))
+}
+
 /// There is no cursor in a text-only baseline.
 fn read_rule(line: &str) -> Option<(Size, Option<Cursor>)> {
     let line = line.trim_end().to_ascii_lowercase();

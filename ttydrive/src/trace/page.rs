@@ -6,7 +6,7 @@ use std::time::{Instant, SystemTime};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
-use ttydrive_core::markup::escape;
+use ttydrive_core::markup;
 use ttydrive_core::os::files;
 
 use super::film::{Film, Projector, since};
@@ -97,20 +97,7 @@ pub fn placeholder() -> String {
 }
 
 fn page(title: &str, body: &str) -> String {
-    format!(
-        r#"<!doctype html>
-<html lang="en">
-<meta charset="utf-8">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; style-src 'unsafe-inline'; script-src 'unsafe-inline'">
-<meta name="viewport" content="width=device-width">
-<title>{} · ttydrive trace</title>
-<style>
-{STYLE}</style>
-{body}
-</html>
-"#,
-        escape(title)
-    )
+    markup::page(&format!("{title} · ttydrive trace"), STYLE, body, true)
 }
 
 /// `viewer/data.js` has the same as types.

@@ -156,15 +156,15 @@ impl Expect {
         Ok(Wording { written, is_whole: self.exact, sought })
     }
 
-    fn place(&self, text: Option<&String>, only: &Narrowing) -> Result<Locator> {
-        let needle = text.map(|text| Needle::new(text, self.regex)).transpose()?;
-        only.applied_to(needle)?.ok_or_else(|| usage("there is no text to look for"))
+    fn place(&self, text: Option<&str>, only: &Narrowing) -> Result<Locator> {
+        only.applied_to_written(text, self.regex)?
+            .ok_or_else(|| usage("there is no text to look for"))
     }
 
     /// Where the options say what to look for, the value may stand alone.
     fn place_and_value(&self, value: &str) -> Result<(Locator, &str)> {
         match (&self.text, &self.value[..]) {
-            (text, [value]) => Ok((self.place(text.as_ref(), &self.only)?, value)),
+            (text, [value]) => Ok((self.place(text.as_deref(), &self.only)?, value)),
             (Some(value), []) if !self.only.is_empty() => {
                 Ok((self.place(None, &self.only)?, value))
             }
@@ -182,7 +182,7 @@ impl Expect {
         if words.trim().is_empty() {
             return Err(usage("there is no style after the text, such as fg=red bold"));
         }
-        let (place, style) = (self.place(self.text.as_ref(), &only)?, words.parse::<Style>()?);
+        let (place, style) = (self.place(self.text.as_deref(), &only)?, words.parse::<Style>()?);
         let goal = format!("{place} to be {}{words}", if self.exact { "exactly " } else { "" });
         Ok(Claim::Located {
             locator: place.style(&words),

@@ -7,7 +7,7 @@ use ttydrive_core::Session;
 use super::Met;
 use super::claim::{CursorTrait, Wording, unmet};
 use crate::operations::{Found, Matches};
-use crate::{Error, ErrorKind, Locator, Result, Screen, Step, Style, hint};
+use crate::{Error, Locator, Result, Screen, Step, Style, hint};
 
 /// A session, and how long an assertion may wait in it.
 pub struct Watch<'a> {
@@ -37,7 +37,7 @@ impl Watch<'_> {
         let met =
             self.session.wait_shown(&goal("clipboard", wanted), self.timeout, false, look).await;
         met.map_err(|error| match self.session.screen().clipboard {
-            Some(copied) if is_miss(&error) => {
+            Some(copied) if error.is_miss() => {
                 let count = copied.chars().count();
                 let hint = hint!["read it with ", Step::command("screen --format styled")];
                 let held = format!("the clipboard holds another text, of {count} characters");
@@ -107,15 +107,11 @@ impl Watch<'_> {
 
     /// `error` with what there is instead, if the wait itself worked.
     fn but(&self, mut error: Error, instead: impl FnOnce(&Screen) -> String) -> Error {
-        if is_miss(&error) {
+        if error.is_miss() {
             error.message += &format!("; {}", instead(&self.session.screen()));
         }
         error
     }
-}
-
-fn is_miss(error: &Error) -> bool {
-    matches!(error.kind, ErrorKind::Timeout | ErrorKind::Unmet)
 }
 
 fn goal(subject: &str, wanted: &Wording) -> String {
