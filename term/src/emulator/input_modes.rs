@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 
 use super::Emulator;
 use crate::input::{Modes, MouseEncoding, MouseMode};
-use crate::stream::{parameters, switches_screen};
+use crate::stream::{Csi, parameters, switches_screen};
 
 /// How many sets of kitty flags a screen keeps beneath the current one. Past that the oldest goes.
 const KITTY_DEPTH: usize = 64;
@@ -48,11 +48,9 @@ impl Emulator {
 impl InputModes {
     /// Gives the answer, which may be empty, to a sequence that is about input alone.
     fn follow(&mut self, sequence: &[u8], has_kitty: bool) -> Option<String> {
-        let (lead, function) = match sequence {
-            [_, b'[', b'<'..=b'?', rest @ ..] => (sequence[2], after_numbers(rest)),
-            [_, b'[', rest @ ..] => (b'[', after_numbers(rest)),
-            [_, rest @ ..] => (0, rest),
-            [] => return None,
+        let (lead, function) = match Csi::parse(sequence) {
+            Some(csi) => (csi.marker.unwrap_or(b'['), csi.function),
+            None => (0, sequence.get(1..)?),
         };
         let numbers = || parameters(sequence);
         let number = |index| numbers().nth(index).unwrap_or(0);
@@ -190,10 +188,6 @@ impl<'a> Setting<'a> {
             _ => return None,
         })
     }
-}
-
-fn after_numbers(body: &[u8]) -> &[u8] {
-    &body[body.iter().take_while(|byte| matches!(byte, b'0'..=b';')).count()..]
 }
 
 #[cfg(test)]

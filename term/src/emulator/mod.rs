@@ -86,7 +86,7 @@ impl Emulator {
     pub fn new(size: Size, answers_queries: bool, storage: OpenStorage) -> Self {
         let config = Config {
             scrolling_history: SCROLLBACK_LINES,
-            kitty_keyboard: answers_queries,
+
             osc52: Osc52::Disabled,
             ..Config::default()
         };
@@ -278,6 +278,12 @@ impl Emulator {
             }
             rest = later;
         }
+    }
+
+    /// Fails as it would on output that makes it panic, of which none is known.
+    #[doc(hidden)]
+    pub fn simulate_panic(&mut self) {
+        self.guarded(|_| panic!("a test asked for it"));
     }
 
     /// One session's strange output must not take down the process that hosts them all.

@@ -116,7 +116,9 @@ mod tests {
     #[test]
     fn endless_pushes_and_marks_do_no_harm() {
         let mut emulator = Emulator::new(Size::default(), true, NO_STORAGE);
-        let flood = format!("ok{}{}", "\x1b[>1u".repeat(5000), "\u{301}".repeat(5000));
+        // A control character inside a sequence does not end it.
+        let pushes = ["\x1b[>1u", "\x1b[\0>1u"].map(|push| push.repeat(5000)).concat();
+        let flood = format!("ok{pushes}{}", "\u{301}".repeat(5000));
         Filter::default().feed(flood.as_bytes(), &mut |token| emulator.apply(&token));
         assert_eq!(emulator.screen().text(), format!("ok{}", "\u{301}".repeat(32)));
     }

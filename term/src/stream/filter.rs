@@ -10,8 +10,6 @@ use crate::limits::{MAX_CELLS_PER_SIDE, MAX_SEQUENCE};
 
 /// The emulator stacks up thousands of titles, so each must be short.
 const MAX_INTERPRETED: usize = 4096;
-/// The emulator panics when its stack of keyboard modes reaches twice this.
-const KEYBOARD_PUSHES: u32 = 2048;
 
 /// What stands for a write to the clipboard in the output that is kept, published and recorded. A
 /// terminal does nothing with it.
@@ -46,7 +44,7 @@ pub enum Token<'a> {
 pub struct Filter {
     lifter: Lifter,
     splitter: Splitter,
-    sorter: Sorter,
+    nonce: String,
 }
 
 impl Default for Filter {
@@ -58,11 +56,7 @@ impl Default for Filter {
 impl Filter {
     /// A filter that believes the marks which carry `nonce`.
     pub fn new(nonce: String) -> Self {
-        Self {
-            lifter: Lifter::default(),
-            splitter: Splitter::new(MAX_SEQUENCE),
-            sorter: Sorter { nonce, keyboard_pushes: 0 },
-        }
+        Self { lifter: Lifter::default(), splitter: Splitter::new(MAX_SEQUENCE), nonce }
     }
 
     /// Emits the tokens that `bytes` complete.
@@ -89,8 +83,7 @@ impl Filter {
             }
             Next::Held(taken) => taken,
             Next::Report(taken, raw)
-                if let Some((level, mark)) =
-                    Mark::parse(&raw[2..raw.len() - 1], &self.sorter.nonce) =>
+                if let Some((level, mark)) = Mark::parse(&raw[2..raw.len() - 1], &self.nonce) =>
             {
                 emit(Token::Mark(level, mark));
                 taken
@@ -111,7 +104,7 @@ impl Filter {
                 {
                     Token::Image(protocol, raw)
                 }
-                Piece::Sequence(raw) => self.sorter.sort(raw),
+                Piece::Sequence(raw) => sort(raw, &self.nonce),
                 Piece::Broken(raw) if is_copy(raw) => withheld(HALF_COPIED),
                 Piece::Broken(raw) => withheld(raw),
                 Piece::Overlong(image) => image.map_or(Token::Dropped, Token::DroppedImage),
@@ -138,47 +131,31 @@ impl Filter {
     }
 }
 
-/// Decides what becomes of each whole sequence.
-#[derive(Debug)]
-struct Sorter {
-    nonce: String,
-    keyboard_pushes: u32,
-}
-
-impl Sorter {
-    fn sort<'a>(&mut self, raw: &'a [u8]) -> Token<'a> {
-        let replaced = |with: String| Token::Control { raw, interpreted: with.into_bytes().into() };
-        match raw {
-            [ESC, b']', payload @ ..] => {
-                let payload = payload.strip_suffix(b"\x1b\\").unwrap_or(&raw[2..raw.len() - 1]);
-                if let Some((level, mark)) = Mark::parse(payload, &self.nonce) {
-                    return Token::Mark(level, mark);
-                }
-                if is_copy(raw) {
-                    return Token::Control { raw: COPIED, interpreted: raw.into() };
-                }
-                let may_be_long = payload.starts_with(b"4;") || payload.starts_with(b"8;");
-                if raw.len() > MAX_INTERPRETED && !may_be_long {
-                    return withheld(raw);
-                }
+/// Decides what becomes of a whole sequence. A mark must carry `nonce`.
+fn sort<'a>(raw: &'a [u8], nonce: &str) -> Token<'a> {
+    match raw {
+        [ESC, b']', payload @ ..] => {
+            let payload = payload.strip_suffix(b"\x1b\\").unwrap_or(&raw[2..raw.len() - 1]);
+            if let Some((level, mark)) = Mark::parse(payload, nonce) {
+                return Token::Mark(level, mark);
             }
-            [ESC, b'P', b'$' | b'+', b'q', ..] if raw.len() <= MAX_INTERPRETED => {}
-            [ESC, b'k' | b'P' | b'X' | b'^' | b'_', ..] => return withheld(raw),
-            [ESC, b'[', .., b'b']
-                if parameters(raw).any(|n| n > usize::from(MAX_CELLS_PER_SIDE)) =>
-            {
-                return replaced(format!("\x1b[{MAX_CELLS_PER_SIDE}b"));
+            if is_copy(raw) {
+                return Token::Control { raw: COPIED, interpreted: raw.into() };
             }
-            [ESC, b'[', b'>', .., b'u'] => {
-                self.keyboard_pushes += 1;
-                if self.keyboard_pushes.is_multiple_of(KEYBOARD_PUSHES) {
-                    return replaced(format!("\x1b[<9999u{}", String::from_utf8_lossy(raw)));
-                }
+            let may_be_long = payload.starts_with(b"4;") || payload.starts_with(b"8;");
+            if raw.len() > MAX_INTERPRETED && !may_be_long {
+                return withheld(raw);
             }
-            _ => {}
         }
-        Token::Control { raw, interpreted: raw.into() }
+        [ESC, b'P', b'$' | b'+', b'q', ..] if raw.len() <= MAX_INTERPRETED => {}
+        [ESC, b'k' | b'P' | b'X' | b'^' | b'_', ..] => return withheld(raw),
+        [ESC, b'[', .., b'b'] if parameters(raw).any(|n| n > usize::from(MAX_CELLS_PER_SIDE)) => {
+            let fewer = format!("\x1b[{MAX_CELLS_PER_SIDE}b");
+            return Token::Control { raw, interpreted: fewer.into_bytes().into() };
+        }
+        _ => {}
     }
+    Token::Control { raw, interpreted: raw.into() }
 }
 
 fn is_copy(sequence: &[u8]) -> bool {

@@ -220,9 +220,8 @@ mod tests {
     #[test]
     fn a_panic_in_the_emulator_leaves_a_gap() {
         let mut state = fresh();
-        // The filter keeps this many keyboard modes from the emulator, which cannot take them.
-        (0..5000)
-            .for_each(|_| state.take(Token::Control { raw: b"", interpreted: b"\x1b[>1u".into() }));
+        state.emulator.simulate_panic();
+        state.take(Token::Plain(b""));
         assert_eq!(state.gaps(), [0]);
         let mut reader = crate::timeline::Reader::at_start(&state.timeline);
         assert_eq!(reader.next(&state.timeline), Some(Update::Gap));

@@ -3,9 +3,8 @@
 use alacritty_terminal::index::Line;
 use alacritty_terminal::term::TermMode;
 use alacritty_terminal::vte::ansi::{
-    Attr, CharsetIndex, ClearMode, CursorShape, CursorStyle, Handler, Hyperlink, KeyboardModes,
-    KeyboardModesApplyBehavior, LineClearMode, Mode, PrivateMode, StandardCharset,
-    TabulationClearMode,
+    Attr, CharsetIndex, ClearMode, CursorShape, CursorStyle, Handler, Hyperlink, LineClearMode,
+    Mode, PrivateMode, StandardCharset, TabulationClearMode,
 };
 
 use super::{BLINK, Terminal};
@@ -225,9 +224,5 @@ impl Handler for Terminal {
         device_status(kind: usize);
         text_area_size_pixels();
         text_area_size_chars();
-        report_keyboard_mode();
-        push_keyboard_mode(mode: KeyboardModes);
-        pop_keyboard_modes(count: u16);
-        set_keyboard_mode(mode: KeyboardModes, how: KeyboardModesApplyBehavior);
     }
 }
