@@ -7,18 +7,14 @@ use std::path::Path;
 use std::sync::LazyLock;
 
 use ttydrive_core::backend::Environment;
-use ttydrive_core::os::caller;
 use ttydrive_core::os::process::{Family, find_program};
+use ttydrive_core::os::{caller, terminfo};
 use ttydrive_core::{Error, Result};
 
 /// The best description of tmux that this system's programs can find.
 pub static TERM: LazyLock<&str> = LazyLock::new(|| {
-    let folders = ["/etc/terminfo", "/lib/terminfo", "/usr/lib/terminfo", "/usr/share/terminfo"];
-    let has_tmux = |folder| {
-        ["t", "74"].iter().any(|initial| Path::new(folder).join(initial).join(BEST).exists())
-    };
     const BEST: &str = "tmux-256color";
-    if folders.into_iter().any(has_tmux) { BEST } else { "screen-256color" }
+    if terminfo::entry_for(None, BEST).is_some() { BEST } else { "screen-256color" }
 });
 
 /// A program to run in a pane.

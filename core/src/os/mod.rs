@@ -6,7 +6,7 @@ pub(crate) mod mailbox;
 pub(crate) mod probe;
 pub mod process;
 pub mod spill;
-pub(crate) mod terminfo;
+pub mod terminfo;
 pub(crate) mod tty;
 
 pub use probe::Sources;

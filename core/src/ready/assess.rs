@@ -10,7 +10,7 @@ use super::timing::{PROBE_INTERVAL, SLOWEST_PROBE};
 use super::{DecidedBy, Readiness, State};
 use crate::exec::Exchange;
 use crate::form::{Form, Legend, asks_for_a_key};
-use crate::os::probe::{Activity, KernelView, Probe, Program};
+use crate::os::probe::{self, Activity, KernelView, Program};
 use crate::session::{FarEvidence, SessionState, look_by};
 use crate::shell::Phase;
 use crate::{Screen, Session};
@@ -54,7 +54,7 @@ impl Session {
     /// What the kernel shows now. Of a program on another machine it shows nothing.
     pub(crate) fn probe(&self) -> KernelView {
         let full_screen = self.state().is_full_screen();
-        self.0.control.look(full_screen)
+        probe::look(&*self.0.control, full_screen)
     }
 
     /// The innermost foreground program that can be seen, here or by a far shell.

@@ -41,15 +41,7 @@ pub fn connect(address: &SocketAddrUnix) -> io::Result<UnixStream> {
 pub fn daemon_at(stream: &UnixStream) -> Option<u32> {
     #[cfg(target_os = "linux")]
     {
-        use std::os::fd::AsRawFd;
-
-        let mut peer = libc::ucred { pid: 0, uid: 0, gid: 0 };
-        let (to, mut size) = ((&raw mut peer).cast(), size_of::<libc::ucred>() as _);
-        // SAFETY: the kernel writes at most `size` bytes. rustix takes a pid of 0 for impossible,
-        // yet that is how a process in another namespace shows.
-        unsafe {
-            libc::getsockopt(stream.as_raw_fd(), libc::SOL_SOCKET, libc::SO_PEERCRED, to, &mut size)
-        };
+        let peer = ttydrive_core::os::process::peer_of(stream)?;
         (peer.pid > 0 && peer.uid == rustix::process::geteuid().as_raw()).then_some(peer.pid as u32)
     }
     #[cfg(not(target_os = "linux"))]

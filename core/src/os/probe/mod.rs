@@ -4,6 +4,8 @@
 //! A *relay* is a program such as ssh, which reads the terminal only to pass input on. Its waiting
 //! says nothing about the program behind it.
 
+#[cfg(target_os = "linux")]
+mod call;
 mod channel;
 mod coarse;
 mod far;
@@ -30,30 +32,16 @@ use super::tty::LineModes;
 use crate::backend::TerminalControl;
 use crate::profile::is_relay;
 
-/// Something that can tell what the programs on a terminal are doing.
-pub trait Probe {
-    /// One look. A `full_screen` program is not followed into terminals of its own.
-    fn look(&self, full_screen: bool) -> KernelView;
-}
-
-/// For a terminal on this machine, the kernel tells as much as it will.
-impl Probe for dyn TerminalControl {
-    #[cfg_attr(not(target_os = "linux"), allow(unused_variables))]
-    fn look(&self, full_screen: bool) -> KernelView {
-        let Some(process) = self.process() else { return KernelView::default() };
-        #[cfg(target_os = "linux")]
-        if let Some(kernel) = linux::probe(&process, full_screen) {
-            return kernel;
-        }
-        coarse::probe(&process, self.foreground_group()).unwrap_or_default()
+/// One look at the terminal of `control`, with as much as the kernel tells. A `full_screen` program
+/// is not followed into terminals of its own.
+#[cfg_attr(not(target_os = "linux"), allow(unused_variables))]
+pub fn look(control: &dyn TerminalControl, full_screen: bool) -> KernelView {
+    let Some(process) = control.process() else { return KernelView::default() };
+    #[cfg(target_os = "linux")]
+    if let Some(kernel) = linux::probe(&process, full_screen) {
+        return kernel;
     }
-}
-
-/// A recorded view gives itself, so that tests can replay it.
-impl Probe for KernelView {
-    fn look(&self, _: bool) -> KernelView {
-        self.clone()
-    }
+    coarse::probe(&process, control.foreground_group()).unwrap_or_default()
 }
 
 /// What the kernel shows of the foreground processes at one moment.

@@ -3,8 +3,6 @@
 //! Every thread must be blocked with no time limit, and no process may hold anything else that could
 //! wake it: a timer, a connection to a stranger, a watch on files. What is not known counts against it.
 
-use std::ffi::c_long;
-use std::os::fd::AsRawFd;
 use std::os::unix::fs::{FileTypeExt, MetadataExt};
 use std::time::Duration;
 
@@ -12,8 +10,10 @@ use rustix::process::{Pid, PidfdFlags, PidfdGetfdFlags, pidfd_getfd, pidfd_open}
 use rustix::termios::{LocalModes, SpecialCodeIndex, tcgetattr};
 
 use super::Sources;
+use super::call::{Awaits, SystemCall};
 use super::syscall::{MEMORY_DEVICES, OWN_TERMINAL, epolled, is_native};
 use crate::backend::Process;
+use crate::os::process::peer_of;
 use crate::os::process::table::{self, Stat};
 use crate::os::tty::Tty;
 
@@ -24,14 +24,6 @@ const MAX_PROCESSES: usize = 32;
 /// none has run in between, and none will by itself.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Stillness(Vec<(u32, Duration)>);
-
-/// What ends a thread's sleep, besides a signal.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Awaits {
-    /// Another thread, or a child's end.
-    Kin,
-    Descriptors,
-}
 
 impl Stillness {
     /// Of the terminal that `root` runs in. `None` if something may happen there without input.
@@ -55,7 +47,8 @@ impl Stillness {
                 table::threads(stat).into_iter().map(awaits).collect::<Option<_>>()?;
             let is_still = is_native(stat.pid)
                 && !may_have_alarm(stat.pid)
-                && (!threads.contains(&Awaits::Descriptors) || is_closed_off(stat, device, &all));
+                && (threads.iter().all(|it| *it == Awaits::Kin)
+                    || is_closed_off(stat, device, &all));
             is_still.then_some((stat.pid, used))
         };
         all.iter().map(look).collect::<Option<_>>().map(Self)
@@ -79,34 +72,11 @@ fn processes(root: Stat) -> Option<Vec<Stat>> {
     is_whole.then_some(all)
 }
 
-/// `None` if the thread runs, or its sleep has a time limit, or may have one.
+/// What the thread sleeps for. `None` if it runs, or its sleep has a time limit, or may have one.
 fn awaits(pid: u32, thread: u32) -> Option<Awaits> {
     let line = table::read(&format!("/proc/{pid}/task/{thread}/syscall")).ok()?;
-    let mut words = line.split_whitespace();
-    let number: c_long = words.next()?.parse().ok()?;
-    let mut argument = || u64::from_str_radix(words.next()?.trim_start_matches("0x"), 16).ok();
-    let [_, _, third, fourth, fifth] = std::array::from_fn(|_| argument());
-    let is_negative = |milliseconds: u64| (milliseconds as i32) < 0;
-    let (awaits, is_endless) = match number {
-        libc::SYS_futex => (Awaits::Kin, fourth? == 0),
-        libc::SYS_wait4 | libc::SYS_waitid | libc::SYS_rt_sigsuspend => (Awaits::Kin, true),
-        libc::SYS_rt_sigtimedwait => (Awaits::Kin, third? == 0),
-        libc::SYS_read | libc::SYS_readv | libc::SYS_splice => (Awaits::Descriptors, true),
-        libc::SYS_pselect6 => (Awaits::Descriptors, fifth? == 0),
-        libc::SYS_ppoll => (Awaits::Descriptors, third? == 0),
-        libc::SYS_epoll_pwait => (Awaits::Descriptors, is_negative(fourth?)),
-        libc::SYS_epoll_pwait2 => (Awaits::Descriptors, fourth? == 0),
-        #[cfg(target_arch = "x86_64")]
-        libc::SYS_pause => (Awaits::Kin, true),
-        #[cfg(target_arch = "x86_64")]
-        libc::SYS_select => (Awaits::Descriptors, fifth? == 0),
-        #[cfg(target_arch = "x86_64")]
-        libc::SYS_poll => (Awaits::Descriptors, is_negative(third?)),
-        #[cfg(target_arch = "x86_64")]
-        libc::SYS_epoll_wait => (Awaits::Descriptors, is_negative(fourth?)),
-        _ => return None,
-    };
-    is_endless.then_some(awaits)
+    let SystemCall { awaits, is_timed, .. } = SystemCall::parse(&line)?;
+    (!is_timed && !matches!(awaits, Awaits::Unknown | Awaits::Other)).then_some(awaits)
 }
 
 /// The kernel lists a process's POSIX timers, but not whether it has called `alarm`. A handler for
@@ -166,12 +136,5 @@ fn is_closed_off(stat: &Stat, device: u64, all: &[Stat]) -> bool {
 fn peer(pid: u32, descriptor: u32) -> Option<u32> {
     let process = pidfd_open(Pid::from_raw(pid.cast_signed())?, PidfdFlags::empty()).ok()?;
     let socket = pidfd_getfd(process, descriptor.cast_signed(), PidfdGetfdFlags::empty()).ok()?;
-    let mut peer = libc::ucred { pid: 0, uid: 0, gid: 0 };
-    let mut length = size_of_val(&peer) as libc::socklen_t;
-    // SAFETY: the call writes at most `length` bytes to `peer`, which has that many.
-    let result = unsafe {
-        let (socket, peer) = (socket.as_raw_fd(), (&raw mut peer).cast());
-        libc::getsockopt(socket, libc::SOL_SOCKET, libc::SO_PEERCRED, peer, &mut length)
-    };
-    (result == 0).then_some(peer.pid.cast_unsigned())
+    Some(peer_of(socket)?.pid.cast_unsigned())
 }

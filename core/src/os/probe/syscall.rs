@@ -1,9 +1,10 @@
-//! Reads which system call a thread is blocked in, and whether that call waits for a terminal.
+//! Whether a thread's system call waits for a terminal, by the descriptors that the call names.
 
 use std::fs::File;
 use std::os::unix::fs::{FileExt, MetadataExt};
 use std::sync::LazyLock;
 
+use super::call::{Awaits, SystemCall};
 use super::channel::{self, Files};
 use super::tally::Blocked;
 use super::{Sources, Wait};
@@ -45,32 +46,15 @@ pub fn blocked_on(stat: &Stat, thread: u32, device: u64, is_native: bool) -> Blo
             name => channel::blocked_on(name, None, thread == pid, || files(pid, is_ours)),
         };
     };
-    let mut words = line.split_whitespace();
-    let Some(Ok(number @ 0..)) = words.next().map(str::parse::<libc::c_long>) else {
-        return Blocked::No;
-    };
-    let hex = |word: &str| u64::from_str_radix(word.trim_start_matches("0x"), 16).ok();
-    let arguments: Vec<_> = words.filter_map(hex).collect();
-    let [first, second, third, fourth, fifth, ..] = arguments[..] else { return Blocked::Hidden };
-    let has_milliseconds = |timeout: u64| timeout as i32 >= 0;
-
-    let (watched, timed, reading) = match number {
-        libc::SYS_read | libc::SYS_readv => (Some(vec![first]), false, true),
-        // `cat` moves its input this way when its output is a pipe.
-        libc::SYS_splice => (Some(vec![first]), false, true),
-        libc::SYS_pselect6 => (selected(pid, first, second), fifth != 0, false),
-        libc::SYS_ppoll => (polled(pid, first, second), third != 0, false),
-        libc::SYS_epoll_pwait => (epolled(pid, first), has_milliseconds(fourth), false),
-        libc::SYS_epoll_pwait2 => (epolled(pid, first), fourth != 0, false),
-        #[cfg(target_arch = "x86_64")]
-        libc::SYS_select => (selected(pid, first, second), fifth != 0, false),
-        #[cfg(target_arch = "x86_64")]
-        libc::SYS_poll => (polled(pid, first, second), has_milliseconds(third), false),
-        #[cfg(target_arch = "x86_64")]
-        libc::SYS_epoll_wait => (epolled(pid, first), has_milliseconds(fourth), false),
-        // A call resumed after a stop no longer says which it was.
-        libc::SYS_restart_syscall | libc::SYS_io_uring_enter => return Blocked::Hidden,
-        _ => return Blocked::Elsewhere,
+    let Some(call) = SystemCall::parse(&line) else { return Blocked::No };
+    let [first, second, third, ..] = call.arguments;
+    let watched = match call.awaits {
+        Awaits::Read => Some(vec![first]),
+        Awaits::Select => selected(pid, first, second),
+        Awaits::Poll => polled(pid, first, second),
+        Awaits::Epoll => epolled(pid, first),
+        Awaits::Unknown => None,
+        Awaits::Kin | Awaits::Other => return Blocked::Elsewhere,
     };
     let Some(watched) = watched else { return Blocked::Hidden };
     let device_of = |descriptor: &u64| {
@@ -83,10 +67,10 @@ pub fn blocked_on(stat: &Stat, thread: u32, device: u64, is_native: bool) -> Blo
     }
     Blocked::Terminal(Wait {
         sole: watched.len() == 1 && thread == pid,
-        timed,
-        reading,
+        timed: call.is_timed,
+        reading: call.awaits == Awaits::Read,
         hosts_a_terminal: devices.contains(&TERMINAL_MASTER),
-        read_size: (number == libc::SYS_read).then_some(third),
+        read_size: (call.number == libc::SYS_read).then_some(third),
         has_busy_company: false,
     })
 }

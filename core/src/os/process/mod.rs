@@ -25,7 +25,7 @@ pub use settings::{Settings, Withheld, start_afresh};
 pub(crate) use signal::signal_group;
 pub use signal::{Signal, foreground_group, restore_defaults, signal_foreground};
 #[cfg(target_os = "linux")]
-pub use sockets::listener_at;
+pub use sockets::{listener_at, peer_of};
 pub use watchdog::scratch_folder;
 
 use crate::backend::Exit;

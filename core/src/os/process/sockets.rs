@@ -1,6 +1,7 @@
 //! Which process serves which Unix socket. Only Linux tells.
 
 use std::io;
+use std::os::fd::{AsFd, AsRawFd};
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
@@ -52,4 +53,17 @@ pub fn listener_at(path: &Path) -> Option<u32> {
     table::numbered("/proc")
         .filter(|pid| identity(&pid.to_string()).as_ref() == Some(&own))
         .find(|pid| held_by(*pid).is_ok_and(has_one))
+}
+
+/// Who made the far end of a local `socket`. A process in another namespace has the id 0, which
+/// rustix's function for this takes for impossible.
+pub fn peer_of(socket: impl AsFd) -> Option<libc::ucred> {
+    let mut peer = libc::ucred { pid: 0, uid: 0, gid: 0 };
+    let mut length = size_of_val(&peer) as libc::socklen_t;
+    // SAFETY: the call writes at most `length` bytes to `peer`, which has that many.
+    let result = unsafe {
+        let (socket, peer) = (socket.as_fd().as_raw_fd(), (&raw mut peer).cast());
+        libc::getsockopt(socket, libc::SOL_SOCKET, libc::SO_PEERCRED, peer, &mut length)
+    };
+    (result == 0).then_some(peer)
 }

@@ -6,7 +6,6 @@ use serde::Deserialize;
 
 use super::*;
 use crate::form::Form;
-use crate::os::probe::Probe;
 use crate::patterns::Patterns;
 use crate::ready::timing::FRAME;
 use crate::{Cursor, Replay, Screen, Size};
@@ -34,8 +33,7 @@ fn recorded() -> Vec<(Evidence, Truth)> {
         let mut replay = Replay::new(size).unwrap();
         replay.feed(screen.replace('\n', "\r\n").as_bytes());
         let screen = Screen { cursor, alternate: evidence.alternate, ..replay.screen() };
-        let kernel = evidence.kernel.look(evidence.full_screen);
-        (Evidence { form: Form::read(&screen), kernel, is_steady: true, ..evidence }, truth)
+        (Evidence { form: Form::read(&screen), is_steady: true, ..evidence }, truth)
     };
     let rows: Vec<_> = include_str!("recorded.jsonl").lines().map(read).collect();
     assert!(rows.len() > 50);
