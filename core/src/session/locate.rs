@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use super::{Session, deadline, look_by};
 use crate::ready::timing::LONG_REST;
-use crate::{Error, ErrorKind, Locator, Match, Needle, Position, Result, Screen};
+use crate::{Error, ErrorKind, Locator, Match, Position, Result, Screen};
 
 /// The one match of a locator, where it has come to stand.
 #[derive(Clone, Debug)]
@@ -31,16 +31,6 @@ impl<'a> Aim<'a> {
 }
 
 impl Session {
-    /// Waits until `needle` is on the screen.
-    pub async fn wait_text(&self, needle: impl Into<Needle>, timeout: Duration) -> Result<Match> {
-        Ok(self.wait_located(&Locator::text(needle), timeout).await?.swap_remove(0))
-    }
-
-    /// Waits until `needle` is not on the screen.
-    pub async fn wait_gone(&self, needle: impl Into<Needle>, timeout: Duration) -> Result<()> {
-        self.wait_unlocated(&Locator::text(needle), timeout).await
-    }
-
     /// Waits until `locator` has a match, and returns all that it has then.
     pub async fn wait_located(&self, locator: &Locator, timeout: Duration) -> Result<Vec<Match>> {
         locator.check()?;

@@ -33,17 +33,8 @@ pub struct Printed {
 }
 
 impl Session {
-    /// Waits until `needle` has been printed since the last input, not counting that input's echo.
-    /// It is found even if it has scrolled away or been erased.
-    pub async fn wait_output(
-        &self,
-        needle: impl Into<Needle>,
-        timeout: Duration,
-    ) -> Result<Printed> {
-        self.wait_printed(&needle.into(), None, timeout).await
-    }
-
-    /// Like [`wait_output`](Self::wait_output), from the offset `since` if there is one.
+    /// Waits until `needle` has been printed from the offset `since` on, or else since the last input,
+    /// not counting that input's echo. It is found even if it has scrolled away or been erased.
     pub async fn wait_printed(
         &self,
         needle: &Needle,

@@ -14,12 +14,6 @@ use crate::session::state::Part;
 use crate::{Error, InputSummary, Key, KeyCode, Modes, Result, Session, hint};
 
 impl Session {
-    /// Presses the keys named in `keys`, separated by spaces, such as `Ctrl+X Down Enter`.
-    pub async fn press(&self, keys: &str) -> Result<Sent> {
-        let keys = keys.split_whitespace().map(str::parse).collect::<Result<Vec<_>>>()?;
-        self.press_keys(&keys, Duration::ZERO).await
-    }
-
     /// Presses `keys` in turn, each when the program has taken the one before and `pace` has passed.
     pub async fn press_keys(&self, keys: &[Key], pace: Duration) -> Result<Sent> {
         let mut burst = Burst::start(self, pace).await;

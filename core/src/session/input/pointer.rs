@@ -35,13 +35,8 @@ impl Session {
         self.0.hands.lock().pointer.clone()
     }
 
-    /// Uses the mouse, with `modifiers` held. Refused if the program does not listen to it.
-    pub async fn mouse(&self, gesture: Gesture, modifiers: Modifiers) -> Result<Sent> {
-        let sent = self.mouse_if(gesture, modifiers, || true).await?;
-        Ok(sent.expect("the condition always holds"))
-    }
-
-    /// Like [`mouse`](Self::mouse), if `is_still_right` when the program's turn has come.
+    /// Uses the mouse, with `modifiers` held, if `is_still_right` when the program's turn has come.
+    /// Refused if the program does not listen to it.
     pub async fn mouse_if(
         &self,
         gesture: Gesture,

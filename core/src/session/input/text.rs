@@ -14,18 +14,8 @@ use crate::{Key, Result, Session, limits};
 const AWAITED_LINES: usize = 64;
 
 impl Session {
-    /// Types `text`. A newline in it is Enter, and nothing else in it names a key.
-    pub async fn type_text(&self, text: &str) -> Result<Sent> {
-        self.type_paced(text, Duration::ZERO).await
-    }
-
-    /// Types `text` with a pause before each character, for programs that take fast typing for a
-    /// paste.
-    pub async fn type_paced(&self, text: &str, pace: Duration) -> Result<Sent> {
-        self.type_then_press(text, None, pace).await
-    }
-
-    /// Like [`type_paced`](Self::type_paced), and then presses `key`, as one input.
+    /// Types `text`, in which a newline is Enter, and then presses `key`, as one input. `pace` is a
+    /// pause before each character, for programs that take fast typing for a paste.
     pub async fn type_then_press(
         &self,
         text: &str,
