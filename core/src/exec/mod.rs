@@ -20,6 +20,7 @@ mod reply;
 mod showing;
 mod unmarked;
 mod until;
+mod waits;
 
 use std::time::Duration;
 
@@ -93,34 +94,6 @@ impl Session {
         })
     }
 
-    /// Waits until a prompt is back, and collects the result of the last `exec` or `reply`. Output
-    /// that an earlier result had is left out; [`Outcome::whole`] has it.
-    ///
-    /// A question that the caller has not been told of ends the wait too, with the state
-    /// [`State::NeedsInput`].
-    pub async fn wait_ready(&self, timeout: Duration) -> Result<Outcome> {
-        let given = self.given_output();
-        let accept = |it: &Readiness| {
-            it.state == State::Ready
-                || it.state == State::NeedsInput && is_a_new_question(&mut self.state(), it)
-        };
-        let readiness = self.settle(Duration::ZERO, deadline(timeout), accept).await;
-        if accept(&readiness) {
-            return self.outcome_beyond(given, readiness).await;
-        }
-        if let Err(ended) = { self.state().life().check_alive() } {
-            let unmet =
-                || Error { kind: ErrorKind::Unmet, ..ended }.with_screen(self.screen().text());
-            return Err(self.failure_at_end().unwrap_or_else(unmet));
-        }
-        let (subject, doing) = (readiness.subject(), readiness.state.in_words());
-        let error = self.timed_out(&format!("a prompt; {subject} {doing}"), timeout);
-        Err(match readiness.state {
-            State::NeedsInput => Error { hint: hint!["use ", AnyAnswer], ..error },
-            _ => error,
-        })
-    }
-
     /// Sends `keys`, and makes `exchange` the current one. If earlier keys have `begun` it, its
     /// output counts from those. The caller holds the keyboard.
     async fn enter(&self, exchange: Exchange, keys: String, begun: Option<Sent>) -> Result<Sent> {
@@ -173,29 +146,6 @@ impl Session {
         _ = self.cancel_line().await;
         self.state().exchanges_mut().forget();
         error
-    }
-}
-
-/// Whether the question that `readiness` shows is other than the one last reported to a caller.
-fn is_a_new_question(state: &mut SessionState, readiness: &Readiness) -> bool {
-    if exchange::has_question_changed(state) {
-        return true;
-    }
-    let typing = state.typing();
-    let has_gone_on =
-        typing.submitted_at.is_some() || state.printing().last_line_start() > typing.offset;
-    // Keys change a full screen without its being a new question. It may have gone since the look.
-    let is_full_screen = readiness.full_screen || state.is_full_screen();
-    let is_next_line = typing.at.is_some() && has_gone_on && !is_full_screen;
-    match state.exchange().map(|exchange| &exchange.reported) {
-        Some(Reported::Running { inputs }) if *inputs == typing.count => true,
-        Some(Reported::Asking { inputs, process, .. }) => {
-            *process != readiness.kernel.process() || *inputs != typing.count && is_next_line
-        }
-        _ => {
-            is_next_line
-                || typing.at.is_some() && state.shells().last_start() >= Some(typing.offset)
-        }
     }
 }
 

@@ -1,4 +1,4 @@
-//! Returning from a command once it has printed a text, and waiting for its question.
+//! Returning from a command once it has printed a text.
 
 use std::time::Duration;
 
@@ -6,43 +6,12 @@ use tokio::time::Instant;
 
 use super::Outcome;
 use crate::ready::Readiness;
-use crate::ready::timing::{LONG_REST, PROBE_INTERVAL};
-use crate::session::{OutputWatch, deadline};
+use crate::ready::timing::Backoff;
+use crate::session::OutputWatch;
 use crate::shell::Phase;
-use crate::{DecidedBy, Error, ErrorKind, Format, Needle, Result, Session, State, hint};
+use crate::{DecidedBy, Format, Needle, Session};
 
 impl Session {
-    /// Waits until the program asks for input, whether or not a caller has been told so before, and
-    /// returns the command's outcome so far. A REPL's prompt counts. A shell's fails the wait, since
-    /// what is meant as an answer would run there.
-    pub async fn wait_input(&self, timeout: Duration) -> Result<Outcome> {
-        const GOAL: &str = "a question";
-        let given = self.given_output();
-        let has_stopped = |it: &Readiness| it.state != State::Running;
-        let readiness = self.settle(Duration::ZERO, deadline(timeout), has_stopped).await;
-        let is_at_shell = readiness.prompt.as_ref().is_some_and(|it| it.profile.is_shell());
-        match readiness.state {
-            State::Running => Err(self.timed_out(GOAL, timeout)),
-            State::Exited => Err(self.exited_first(GOAL)),
-            State::Ready if is_at_shell => {
-                let (had_input, last) = {
-                    let state = self.state();
-                    let last = state.shells().last_run().map(|run| run.code);
-                    (state.typing().at.is_some(), last)
-                };
-                Err(match last.filter(|_| had_input && readiness.decided_by == DecidedBy::Shell) {
-                    Some(code) => self.ended_first(code, GOAL),
-                    None => Error::new(
-                        ErrorKind::Unmet,
-                        "no command is running that could ask: the shell is at its prompt",
-                        hint!["start one with ", Exec],
-                    ),
-                })
-            }
-            _ => self.outcome_beyond(given, readiness).await,
-        }
-    }
-
     /// Awaits `settled`, unless the line that was just sent makes the program print `until` first.
     pub(super) async fn unless_printed(
         &self,
@@ -81,12 +50,12 @@ impl Session {
             return outcome;
         }
         let mut watch = OutputWatch::new(self, needle, Some(outcome.next_offset));
-        let (mut pause, mut has_jobs) = (PROBE_INTERVAL, true);
+        let (mut backoff, mut has_jobs) = (Backoff::START, true);
         while has_jobs && Instant::now() < deadline {
-            // A job's end makes no event, and what it printed last may follow it.
+            // What a job printed last may come after its end is seen.
             has_jobs = self.shell_has_jobs(&self.probe()) != Some(false);
             _ = self.sync().await;
-            let left = deadline.duration_since(Instant::now()).min(pause);
+            let left = deadline.duration_since(Instant::now()).min(backoff.next_pause());
             if let Ok(text) = self.wait_for(left, String::new, || watch.look(u64::MAX)).await {
                 let line = watch.line_of(&text);
                 let length = (line.end - line.start) as usize;
@@ -94,7 +63,6 @@ impl Session {
                 return Outcome { found: Some(true), next_offset: line.end, ..outcome };
             }
             has_jobs &= !self.has_ended();
-            pause = LONG_REST.min(pause * 2);
         }
         outcome
     }

@@ -3,13 +3,13 @@
 
 mod buttons;
 mod field;
-mod heading;
 mod labels;
 mod legend;
 mod list;
 mod menu;
 mod selection;
 mod shown;
+mod stacked;
 mod words;
 
 pub use field::Field;

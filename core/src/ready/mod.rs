@@ -1,12 +1,14 @@
 //! Whether a program is ready, asking, or working.
 //!
-//! `assess` gathers [`Evidence`] from a live session: a shell's marks, the kernel's view of the
+//! `gather` collects [`Evidence`] from a live session: a shell's marks, the kernel's view of the
 //! foreground processes, and the screen. `decide` is the pure function from that to a
-//! [`Readiness`]. Silence alone never means finished.
+//! [`Readiness`], and `assess` repeats the two until a caller has its answer. Silence alone never
+//! means finished.
 
 mod assess;
 mod decide;
 mod evidence;
+mod gather;
 mod readiness;
 pub mod timing;
 

@@ -76,3 +76,15 @@ impl Allowance {
     /// For a key such as Ctrl+C, whose purpose is to reach a program that does not listen.
     pub const URGENT: Self = Self { work: milliseconds(50), sleep: Duration::ZERO };
 }
+
+/// Ever longer pauses between looks for the end of a background job, which makes no event.
+pub struct Backoff(Duration);
+
+impl Backoff {
+    pub const START: Self = Self(PROBE_INTERVAL);
+
+    pub fn next_pause(&mut self) -> Duration {
+        let longer = LONG_REST.min(self.0 * 2);
+        std::mem::replace(&mut self.0, longer)
+    }
+}

@@ -1,8 +1,8 @@
 //! A running terminal program, and the operations on it that need no notion of a prompt.
 
+mod command_end;
 mod context;
 mod cursor;
-mod in_vain;
 mod input;
 mod last_end;
 mod launch;
@@ -13,6 +13,7 @@ mod output;
 mod pump;
 mod reaction;
 mod rest;
+mod search;
 mod state;
 mod status;
 mod subscription;

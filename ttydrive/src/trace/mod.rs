@@ -11,6 +11,7 @@ mod film;
 mod journal;
 mod noting;
 mod page;
+mod steps;
 mod title;
 mod tracing;
 

@@ -9,12 +9,12 @@ use super::{Session, SessionState, deadline};
 use crate::os::probe::KernelView;
 use crate::os::process::has_jobs;
 use crate::ready::Readiness;
-use crate::ready::timing::{LONG_REST, PROBE_INTERVAL, STATUS_WAIT};
+use crate::ready::timing::{Backoff, STATUS_WAIT};
 use crate::shell::{Phase, Run};
 use crate::{DecidedBy, Error, ErrorKind, Result, State, hint};
 
 /// Where a session stood when a wait began.
-struct Outset {
+struct WaitStart {
     inputs: u64,
     /// The count of ended commands that the one under way will bring about.
     next_end: Option<u64>,
@@ -24,7 +24,7 @@ struct Outset {
     since: u64,
 }
 
-impl Outset {
+impl WaitStart {
     fn of(state: &SessionState, since: u64) -> Self {
         let shells = state.shells();
         let is_under_way = matches!(shells.phase(), Phase::Entered | Phase::Running);
@@ -69,11 +69,11 @@ impl Session {
         goal: impl Fn() -> String,
         mut check: impl FnMut() -> Option<T>,
     ) -> Result<T> {
-        let outset = Outset::of(&self.state(), since);
+        let start = WaitStart::of(&self.state(), since);
         let run = tokio::select! {
             biased;
             waited = self.wait_for(timeout, &goal, &mut check) => return waited,
-            run = self.end_of_command(&outset) => run,
+            run = self.end_of_command(&start) => run,
         };
         check().ok_or_else(|| self.ended_first(run.code, &goal()))
     }
@@ -89,23 +89,21 @@ impl Session {
         .with_screen(self.screen().text())
     }
 
-    async fn end_of_command(&self, outset: &Outset) -> Run {
-        let (mut changes, mut pause) = (self.0.shared.changes(), PROBE_INTERVAL);
+    async fn end_of_command(&self, start: &WaitStart) -> Run {
+        let (mut changes, mut backoff) = (self.0.shared.changes(), Backoff::START);
         loop {
             changes.mark_unchanged();
-            let ended = outset.ended(&self.state());
+            let ended = start.ended(&self.state());
             let Some(run) = ended else {
                 if changes.changed().await.is_err() {
                     return std::future::pending().await;
                 }
                 continue;
             };
-            if self.is_all_over(&run).await && outset.ended(&self.state()).as_ref() == Some(&run) {
+            if self.is_all_over(&run).await && start.ended(&self.state()).as_ref() == Some(&run) {
                 return run;
             }
-            // A job's end makes no event.
-            tokio::time::sleep(pause).await;
-            pause = LONG_REST.min(pause * 2);
+            tokio::time::sleep(backoff.next_pause()).await;
         }
     }
 
