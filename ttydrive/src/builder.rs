@@ -8,7 +8,7 @@ use ttydrive_core::os::process::random_hex;
 use crate::backend::{DisplaySpec, TerminalBackend};
 use crate::patterns::Patterns;
 use crate::session::Session;
-use crate::trace::Confided;
+use crate::trace::SessionSecrets;
 use crate::{Backend, OpenOptions, Result, Size, blocking};
 
 /// Prepares to open an interactive shell, ready for [`Session::exec`].
@@ -123,9 +123,9 @@ impl Builder {
         };
         let name = format!("session-{}", random_hex::<4>());
         let options = OpenOptions { hermetic: self.hermetic.unwrap_or(false), ..self.options };
-        let confided = Confided::at_opening(&options);
+        let secrets = SessionSecrets::at_opening(&options);
         let opened = ttydrive_core::Session::open(&*backend, &name, options, self.context).await;
-        Ok(Session::new(opened?).told(confided))
+        Ok(Session::new(opened?).with_secrets(secrets))
     }
 
     /// Starts a session for code that is not async. It is hermetic unless told otherwise.

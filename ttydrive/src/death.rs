@@ -43,7 +43,7 @@ pub struct Death {
 
 /// What callers have asked for, which is then no death.
 #[derive(Default)]
-pub(crate) struct Foreseen {
+pub(crate) struct ExpectedEnds {
     /// The program's end is a caller's to judge.
     pub exit: bool,
     /// The output offset up to which results have told how commands ended.
@@ -59,19 +59,23 @@ impl Session {
         let LastEnd { is_command, code, last_words } = self.core.last_end()?;
         let number = code.map(|code| code - 128).filter(|number| (1..=64).contains(number));
         let signal = number.and_then(|number| number.to_string().parse::<Signal>().ok());
-        let foreseen = self.kept.foreseen.lock();
-        let is_told = foreseen.told_until >= Some(last_words.end);
+        let expected_ends = self.kept.expected_ends.lock();
+        let is_told = expected_ends.told_until >= Some(last_words.end);
         let is_usual = |signal: Signal| {
             let name = signal.to_string();
             name == "INT"
                 || is_command && ["PIPE", "STOP", "TSTP", "TTIN", "TTOU"].contains(&&*name)
         };
-        if signal.is_some_and(|it| is_usual(it) || foreseen.signal == Some(it))
-            || if is_command { is_told || code.is_none_or(|code| code == 0) } else { foreseen.exit }
+        if signal.is_some_and(|it| is_usual(it) || expected_ends.signal == Some(it))
+            || if is_command {
+                is_told || code.is_none_or(|code| code == 0)
+            } else {
+                expected_ends.exit
+            }
         {
             return None;
         }
-        drop(foreseen);
+        drop(expected_ends);
         let start = last_words.start.max(last_words.end.saturating_sub(SEARCHED_BYTES));
         let output = self.output(start, Some((last_words.end - start) as usize), Format::Clean);
         let has_traceback = TRACEBACK.is_match(&output.output);
@@ -92,7 +96,7 @@ impl Session {
 
     /// Notes that a caller will judge the program's end itself, so that it is no [`Death`].
     pub fn foresee_exit(&self) {
-        self.kept.foreseen.lock().exit = true;
+        self.kept.expected_ends.lock().exit = true;
     }
 }
 

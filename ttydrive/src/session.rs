@@ -8,10 +8,10 @@ use tokio::sync::Notify;
 use ttydrive_core::Spool;
 use ttydrive_core::os::spill;
 
-use crate::death::Foreseen;
+use crate::death::ExpectedEnds;
 use crate::recording::Recordings;
 use crate::snapshot::Pictures;
-use crate::trace::{Confided, SessionTrace};
+use crate::trace::{SessionSecrets, SessionTrace};
 use crate::{Outcome, Result, Screen, Services, State, Survivor};
 
 /// A terminal with a program in it.
@@ -35,8 +35,8 @@ pub(crate) struct Kept {
     pub compared: Mutex<Option<Screen>>,
     pub recordings: Recordings,
     pub trace: SessionTrace,
-    pub confided: Arc<Mutex<Confided>>,
-    pub foreseen: Mutex<Foreseen>,
+    pub secrets: Arc<Mutex<SessionSecrets>>,
+    pub expected_ends: Mutex<ExpectedEnds>,
     /// Frees its name, if a driver has it under one, once it has been closed.
     pub free_name: OnceLock<Box<FreeName>>,
     /// Told whenever a person attaches.
@@ -76,7 +76,7 @@ impl Session {
         let mut outcome = result?;
         match outcome.state {
             State::Exited => self.foresee_exit(),
-            State::Ready => self.kept.foreseen.lock().told_until = Some(self.offset()),
+            State::Ready => self.kept.expected_ends.lock().told_until = Some(self.offset()),
             State::Running | State::NeedsInput => {}
         }
         let output = std::mem::take(&mut outcome.output);
@@ -89,8 +89,8 @@ impl Session {
     }
 
     /// Notes what it was told when it was opened.
-    pub(crate) fn told(self, confided: Confided) -> Self {
-        *self.kept.confided.lock() = confided;
+    pub(crate) fn with_secrets(self, secrets: SessionSecrets) -> Self {
+        *self.kept.secrets.lock() = secrets;
         self
     }
 

@@ -138,7 +138,7 @@ impl Exchange {
 
     /// Notes that `readiness` is reported to a caller, when there have been `inputs` inputs.
     /// `words` are those of [`question_words`].
-    pub fn tell(&mut self, readiness: &Readiness, inputs: u64, words: Option<String>) {
+    pub fn note_reported(&mut self, readiness: &Readiness, inputs: u64, words: Option<String>) {
         self.reported = match readiness.state {
             State::Running => Reported::Running { inputs },
             State::NeedsInput => {

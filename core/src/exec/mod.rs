@@ -67,7 +67,8 @@ impl Session {
         let ready = self.mark_before_command(ready, &mut action, deadline).await?;
         action.advance(Stage::Watching, self.name());
         if ready.shell.is_none() {
-            let outcome = self.converse(ready, &command, until, &mut action, deadline).await?;
+            let outcome =
+                self.exec_at_unmarked_prompt(ready, &command, until, &mut action, deadline).await?;
             return Ok(self.with_found(until, outcome));
         }
         let starts_a_job = command.trim_end().ends_with('&');

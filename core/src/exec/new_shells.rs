@@ -64,7 +64,7 @@ impl Session {
         // It must not stay half done, with the echo off, if the caller goes away.
         let (session, inputs) = (self.clone(), readiness.inputs);
         let marking = tokio::spawn(async move {
-            if let Some(ready) = session.keep(prompt, inputs).await {
+            if let Some(ready) = session.hold_prompt(prompt, inputs).await {
                 let mut action = session.0.context.queue.enter("(integrate)");
                 action.advance(Stage::ReadyCheck, session.name());
                 session.try_marks(ready, &mut action).await;

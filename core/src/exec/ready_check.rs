@@ -34,10 +34,10 @@ impl Session {
             tokio::select! {
                 biased;
                 turn = &mut turn => return Ok((turn, vouched)),
-                () = sleep_until(deadline) => return Err(dropped("it timed out behind another command")),
+                () = sleep_until(deadline) => return Err(not_typed("it timed out behind another command")),
                 answer = action.answer() => match answer {
                     Answer::Ready => vouched = true,
-                    _ => return Err(dropped("it was cancelled")),
+                    _ => return Err(not_typed("it was cancelled")),
                 },
             }
         }
@@ -56,17 +56,17 @@ impl Session {
             else {
                 return Err(self.refusal(&readiness));
             };
-            if let Some(ready) = self.keep(prompt, readiness.inputs).await {
+            if let Some(ready) = self.hold_prompt(prompt, readiness.inputs).await {
                 return Ok(ready);
             } else if Instant::now() >= deadline {
-                return Err(dropped("other input kept coming"));
+                return Err(not_typed("other input kept coming"));
             }
         }
     }
 
     /// Takes the locks that hold `prompt`, unless the session has had more than `inputs` inputs by
     /// then.
-    pub(super) async fn keep(&self, prompt: Prompt, inputs: u64) -> Option<HeldPrompt> {
+    pub(super) async fn hold_prompt(&self, prompt: Prompt, inputs: u64) -> Option<HeldPrompt> {
         let keyboard = self.0.keyboard.clone().lock_owned().await;
         let _locks = [keyboard, self.0.handover.clone().lock_owned().await];
         let state = self.state();
@@ -154,8 +154,8 @@ impl Session {
     fn by_answer(&self, answer: Answer) -> Result<Readiness> {
         match answer {
             Answer::Ready => Ok(self.ready_by_person()),
-            Answer::Busy => Err(dropped("a person marked the program as busy")),
-            _ => Err(dropped("it was cancelled")),
+            Answer::Busy => Err(not_typed("a person marked the program as busy")),
+            _ => Err(not_typed("it was cancelled")),
         }
     }
 
@@ -201,7 +201,7 @@ impl Session {
     }
 }
 
-fn dropped(cause: &str) -> Error {
+fn not_typed(cause: &str) -> Error {
     Error::new(
         ErrorKind::Refused,
         format!("the command was not typed: {cause}"),

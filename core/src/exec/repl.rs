@@ -14,7 +14,7 @@ use ttydrive_term::input::encode_paste;
 
 impl Session {
     /// Types `command` a line at a time, each once the prompt is back, and joins the replies.
-    pub(super) async fn converse(
+    pub(super) async fn exec_at_unmarked_prompt(
         &self,
         mut ready: HeldPrompt,
         command: &str,
@@ -58,7 +58,7 @@ impl Session {
             // The rest of a REPL's lines are not for the shell that it has left to.
             let next = next.filter(|next| !next.profile.is_shell() && !lines.is_empty());
             let next = match next.filter(|_| outcome.state == State::Ready || in_block) {
-                Some(next) => self.keep(next, inputs).await,
+                Some(next) => self.hold_prompt(next, inputs).await,
                 None => None,
             };
             match next {

@@ -67,7 +67,7 @@ pub(crate) struct Inner {
     pub context: Context,
     /// Held through all the steps of one caller's input, so that two inputs never mix.
     pub keyboard: Arc<Mutex<()>>,
-    hands: parking_lot::Mutex<input::Hands>,
+    hands: parking_lot::Mutex<input::InputMemory>,
     /// Held while bytes are written. Answers to the program's queries wait only for this.
     pub wire: Arc<Mutex<()>>,
     /// Held while a command is on its way into a shell, where an interrupt could tear it.

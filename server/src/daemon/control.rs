@@ -63,7 +63,7 @@ pub fn status(daemon: &Daemon, verbose: bool) -> DaemonStatus {
 }
 
 pub async fn stop(daemon: &Daemon, force: bool) -> Result<Stopped> {
-    daemon.retire_unless(|session| !force && is_mortal(session)).await.map_err(|mortal| {
+    daemon.retire_unless(|session| !force && dies_with_daemon(session)).await.map_err(|mortal| {
         Error::refused(
             format!("stopping the daemon would end these sessions: {}", mortal.join(", ")),
             hint!["close them first, or pass ", Step::option("force")],
@@ -79,7 +79,7 @@ pub async fn give_way(daemon: &Daemon, version: &str) -> Result<()> {
     let hint = if numbers(version) < numbers(VERSION) {
         hint!["use the newer ttydrive, or run ", Step::command("daemon stop").in_full()]
     } else {
-        let Err(mortal) = daemon.retire_unless(is_mortal).await else { return Ok(()) };
+        let Err(mortal) = daemon.retire_unless(dies_with_daemon).await else { return Ok(()) };
         let (mortal, stop) = (mortal.join(", "), Step::command("daemon stop --force").in_full());
         hint![format!("replacing it would end {mortal}; run "), stop, " when they can go"]
     };
@@ -91,6 +91,6 @@ pub async fn give_way(daemon: &Daemon, version: &str) -> Result<()> {
 }
 
 /// Whether it has a live program that would end with the daemon.
-fn is_mortal(session: &Session) -> bool {
+fn dies_with_daemon(session: &Session) -> bool {
     !session.outlives_owner() && !session.has_ended()
 }

@@ -14,14 +14,14 @@ use crate::daemon::{AsyncLink, Client};
 pub struct Agent {
     /// The session that the server was started with.
     preset: Option<String>,
-    launched: Mutex<BTreeMap<String, Claim>>,
+    launched: Mutex<BTreeMap<String, Launched>>,
     /// The client is a program that wants fields beside the text. One that serves a model would
     /// show it both, or the fields alone.
     pub is_structured: bool,
 }
 
 /// The name of a new session. If it was made up, dropping this closes the session.
-pub struct Claim {
+pub struct Launched {
     pub name: String,
     /// The connection with which the session ends.
     lease: Option<AsyncLink>,
@@ -33,7 +33,7 @@ impl Agent {
     }
 
     /// Makes a session with `request`. Without a `name`, it gets one and ends with this client.
-    pub async fn claim(&self, name: Option<String>, request: impl Operation) -> Result<Claim> {
+    pub async fn claim(&self, name: Option<String>, request: impl Operation) -> Result<Launched> {
         let (request, is_leased) =
             (prepared(request)?, name.as_ref().is_none_or(|it| self.leases(it)));
         let name =
@@ -43,10 +43,10 @@ impl Agent {
             true => Some(client.lease(&*request).await?),
             false => client.send(&*request).await.map(|_| None)?,
         };
-        Ok(Claim { name, lease })
+        Ok(Launched { name, lease })
     }
 
-    pub fn keep(&self, claim: Claim) {
+    pub fn keep(&self, claim: Launched) {
         self.launched.lock().insert(claim.name.clone(), claim);
     }
 

@@ -18,7 +18,7 @@ use crate::backend::{Target, TerminalBackend};
 use crate::patterns::Patterns;
 use crate::queue::Queue;
 use crate::session::Session;
-use crate::trace::{Confided, DriverTrace};
+use crate::trace::{DriverTrace, SessionSecrets};
 use crate::{Backend, Error, ErrorKind, OpenOptions, Result, check_name, hint};
 
 /// Sessions by name, which share one tmux server, one set of patterns and one queue.
@@ -113,11 +113,12 @@ impl Driver {
             // A request that cannot work must not cost the session that it would replace.
             options.check()?;
         }
-        let (is_shell, confided) = (options.command.is_empty(), Confided::at_opening(&options));
+        let (is_shell, secrets) =
+            (options.command.is_empty(), SessionSecrets::at_opening(&options));
         let spawn = |name: String| async move {
             ttydrive_core::Session::spawn(&*instance, &name, options, context).await
         };
-        Ok(self.register(name, replace, is_shell, spawn).await?.told(confided))
+        Ok(self.register(name, replace, is_shell, spawn).await?.with_secrets(secrets))
     }
 
     /// Drives a tmux pane that someone else owns. `replace` is as for [`open`](Self::open).

@@ -27,7 +27,7 @@ enum Life {
 }
 
 #[derive(Default)]
-struct State {
+struct Names {
     lives: BTreeMap<String, Life>,
     listeners: Vec<mpsc::UnboundedSender<Session>>,
     /// Nothing may be opened any more.
@@ -43,7 +43,7 @@ enum Attempt<T> {
 }
 
 #[derive(Clone, Default)]
-pub struct Roster(Arc<watch::Sender<State>>);
+pub struct Roster(Arc<watch::Sender<Names>>);
 
 /// Holds a name in the state `Opening`. Dropping it frees the name.
 pub struct Opening {
@@ -62,7 +62,7 @@ impl Life {
     }
 }
 
-impl State {
+impl Names {
     fn sessions(&self) -> Vec<Session> {
         self.lives.values().filter_map(Life::session).cloned().collect()
     }
@@ -136,7 +136,7 @@ impl Roster {
     async fn once_opened<T>(
         &self,
         meant: impl Fn(&str) -> bool,
-        mut act: impl FnMut(&mut State) -> T,
+        mut act: impl FnMut(&mut Names) -> T,
     ) -> T {
         self.transition(|state| {
             let mut waits = Attempt::Wait;
@@ -159,7 +159,7 @@ impl Roster {
         meant: impl Fn(&str) -> bool,
         chosen: impl Fn(&Session) -> bool,
     ) -> Vec<Session> {
-        let mark = |state: &mut State| {
+        let mark = |state: &mut Names| {
             let mut sessions = state.sessions();
             sessions.retain(|session| meant(session.name()) && chosen(session));
             let closing = |it: &Session| (it.name().to_owned(), Life::Closing(it.clone()));
@@ -193,7 +193,7 @@ impl Roster {
 
     /// Refuses every later opening, unless some open sessions `object`. Returns their names.
     pub async fn shut_unless(&self, object: impl Fn(&Session) -> bool) -> Vec<String> {
-        let shut = |state: &mut State| {
+        let shut = |state: &mut Names| {
             let objects = |life: &Life| matches!(life, Life::Open(session) if object(session));
             let objectors = state.lives.iter().filter(|(_, life)| objects(life));
             let names: Vec<_> = objectors.map(|(name, _)| name.clone()).collect();
@@ -204,7 +204,7 @@ impl Roster {
     }
 
     /// Tries `step` after each change, until it gives a result.
-    async fn transition<T>(&self, mut step: impl FnMut(&mut State) -> Attempt<T>) -> T {
+    async fn transition<T>(&self, mut step: impl FnMut(&mut Names) -> Attempt<T>) -> T {
         let mut changes = self.0.subscribe();
         loop {
             let mut result = Attempt::Wait;
@@ -223,7 +223,7 @@ impl Roster {
 impl Opening {
     /// Waits until someone wants the name to be open at once.
     pub async fn hurried(&self) {
-        let is_hurried = |state: &State| {
+        let is_hurried = |state: &Names| {
             matches!(state.lives.get(&self.name), Some(Life::Opening { hurried: true }))
         };
         _ = self.roster.0.subscribe().wait_for(is_hurried).await;

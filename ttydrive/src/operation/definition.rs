@@ -14,7 +14,7 @@ use super::findings::Findings;
 use super::printout::Printout;
 use crate::driver::Driver;
 use crate::session::Session;
-use crate::trace::Noting;
+use crate::trace::StepInProgress;
 use crate::{Locator, Result};
 
 /// A request. Its fields are the verb's arguments and the RPC method's parameters, and its doc
@@ -102,7 +102,7 @@ pub(super) async fn perform<O: Operation>(request: O, call: Call<'_>) -> Result<
     let subject = request.file().map(Path::to_string_lossy).unwrap_or_default().into_owned();
     let session = is_noted.then(|| call.session().ok()).flatten();
     let underway = session.as_ref().map(|session| session.core.begin(O::NAME, &subject));
-    let result = Noting::run(request, call, session.as_ref()).await;
+    let result = StepInProgress::run(request, call, session.as_ref()).await;
     if let Some(underway) = underway {
         underway.end(result.as_ref().err().map(|error| error.kind));
     }

@@ -8,7 +8,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use self::claim::Claim;
-use self::shown::Watch;
+use self::shown::Assertion;
 use super::{Found, Matches};
 use crate::limits::WAIT_TIMEOUT;
 use crate::operation::{Call, CallSite, Effects, Findings, Narrowing, Operation, Period};
@@ -158,7 +158,8 @@ impl Operation for Expect {
 
     async fn run(self, call: Call<'_>) -> Result<Met> {
         let session = call.session()?;
-        let watch = Watch { session: &session, timeout: Period::or(self.timeout, WAIT_TIMEOUT) };
+        let watch =
+            Assertion { session: &session, timeout: Period::or(self.timeout, WAIT_TIMEOUT) };
         match self.claim()? {
             Claim::Output(wanted) => last_command::has_output(&session, &wanted).await,
             Claim::Code(wanted) => last_command::has_code(&session, wanted).await,

@@ -21,7 +21,7 @@ impl Operation for SendSignal {
 
     async fn run(self, call: Call<'_>) -> Result<Sent> {
         let session = call.session()?;
-        session.kept.foreseen.lock().signal = Some(self.name);
+        session.kept.expected_ends.lock().signal = Some(self.name);
         session.core.signal(self.name).await
     }
 }

@@ -11,9 +11,9 @@ use crate::{Error, Result, Step, hint};
 static FILES: Mutex<Vec<(PathBuf, String)>> = Mutex::new(Vec::new());
 
 /// The right to a file, until it is dropped.
-pub struct Claim(PathBuf);
+pub struct FileClaim(PathBuf);
 
-impl Claim {
+impl FileClaim {
     /// Has `create` make the file at `path` for `session`, unless it is taken. The command `stop`
     /// would free it.
     pub fn take<T>(
@@ -39,7 +39,7 @@ impl Claim {
     }
 }
 
-impl Drop for Claim {
+impl Drop for FileClaim {
     fn drop(&mut self) {
         FILES.lock().retain(|(path, _)| *path != self.0);
     }

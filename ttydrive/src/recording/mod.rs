@@ -14,7 +14,7 @@ mod shown_input;
 mod tape;
 mod video;
 
-pub(crate) use claim::Claim;
+pub(crate) use claim::FileClaim;
 pub(crate) use clock::Clock;
 pub(crate) use gif::Gif;
 pub use recorder::{Recorded, Recorder};

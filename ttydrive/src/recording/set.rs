@@ -6,7 +6,7 @@ use futures_util::future::join_all;
 use tokio::sync::Mutex;
 use ttydrive_core::Session;
 
-use super::claim::Claim;
+use super::claim::FileClaim;
 use super::recorder::{Recorded, Recorder};
 use crate::Result;
 
@@ -15,7 +15,7 @@ pub struct Recordings(Mutex<Vec<Recording>>);
 
 struct Recording {
     recorder: Recorder,
-    file: Claim,
+    file: FileClaim,
 }
 
 impl Recording {
@@ -38,7 +38,7 @@ impl Recordings {
         start: impl FnOnce() -> Result<Recorder>,
     ) -> Result<()> {
         let mut own = self.0.lock().await;
-        let (file, recorder) = Claim::take(session, path, "record stop", start)?;
+        let (file, recorder) = FileClaim::take(session, path, "record stop", start)?;
         own.push(Recording { recorder, file });
         Ok(())
     }

@@ -65,7 +65,7 @@ impl Encoder {
         let trial = tokio::task::spawn_blocking(move || {
             let screen = Screen::blank(Size::new(8, 2));
             let pictures =
-                Pictures::new(Stage::new(screen.size, &<_>::default(), <_>::default())?)?;
+                PictureFile::new(Stage::new(screen.size, &<_>::default(), <_>::default())?)?;
             encoder.encode(pictures.end_with(&screen.into(), Duration::ZERO)?).map(drop)
         });
         ttydrive_core::joined(trial.await)
@@ -99,13 +99,13 @@ fn no_room(cause: std::io::Error) -> Error {
 }
 
 /// PNG files with their times, as IVF: the simplest container that ffmpeg reads which has times.
-struct Pictures {
+struct PictureFile {
     stage: Stage,
     file: File,
     time: Duration,
 }
 
-impl Pictures {
+impl PictureFile {
     fn new(stage: Stage) -> Result<Self> {
         let (mut file, (width, height)) = (tempfile::tempfile().map_err(no_room)?, stage.size());
         // After the size: a time base of 1/1000, and a length that is not known.
@@ -137,13 +137,13 @@ impl Pictures {
 
 pub struct Video {
     encoder: Encoder,
-    pictures: Pictures,
+    pictures: PictureFile,
     tape: Tape,
 }
 
 impl Video {
     pub fn create(path: &Path, stage: Stage, encoder: Encoder) -> Result<Self> {
-        Ok(Self { encoder, pictures: Pictures::new(stage)?, tape: Tape::create(path)? })
+        Ok(Self { encoder, pictures: PictureFile::new(stage)?, tape: Tape::create(path)? })
     }
 }
 

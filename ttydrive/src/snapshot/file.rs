@@ -8,7 +8,7 @@ use super::settle::until_matched;
 use super::shot::{Baseline, Shot};
 use super::{Form, Mismatch, Options, text};
 use crate::session::Session;
-use crate::trace::Noting;
+use crate::trace::StepInProgress;
 use crate::{Backend, Error, ErrorKind, Result, Screen, Step, hint};
 
 /// Room for the largest screen with a style in every cell, and for the largest picture.
@@ -57,7 +57,7 @@ impl Checked {
 /// `NAME.diff.png`, beside the baseline. An error means that nothing could be compared: the screen
 /// never rested, say, or the baseline is corrupt, in which case it is never overwritten.
 pub async fn check(session: &Session, path: &Path, options: &Options) -> Result<Checked> {
-    let step = Noting::comparison(session, &path.to_string_lossy());
+    let step = StepInProgress::comparison(session, &path.to_string_lossy());
     let checked = check_within_a_step(session, path, options).await;
     match &checked {
         Ok(Checked { verdict: Verdict::Failed(error, found), .. }) => {
@@ -86,7 +86,7 @@ pub async fn check_within_a_step(
         Some(_) if lines.is_empty() => Verdict::Matched,
         _ if options.update => {
             let screen = session.screen();
-            if let Some(mask) = options.masks.iter().find_map(|it| it.locator_in_vain(&screen)) {
+            if let Some(mask) = options.masks.iter().find_map(|it| it.unmatched_locator(&screen)) {
                 let message = format!("the mask finds nothing at {mask}; nothing was recorded");
                 let error = Error::new(ErrorKind::Unmet, message, "correct it, or leave it out");
                 return Err(error.with_screen(screen.text()));

@@ -11,7 +11,7 @@ use super::settle::until_matched;
 use super::shot::Baseline;
 use super::{Form, Mismatch, Options};
 use crate::blocking::{self, block_on};
-use crate::trace::Noting;
+use crate::trace::StepInProgress;
 use crate::{Backend, Error, ErrorKind, Result};
 
 pub use insta;
@@ -165,7 +165,7 @@ fn compare(
 
     // insta shows its baseline only to a comparator, when the content can no longer change. So a
     // first assertion fetches the baseline, or else deals with there being none.
-    let step = Noting::comparison(session, &name);
+    let step = StepInProgress::comparison(session, &name);
     let (first, _) = block_on(until_matched(session, None, form, &options))?;
     let fetch = Decided::default();
     assert(fetch.clone(), first.encode());

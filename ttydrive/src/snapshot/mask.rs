@@ -16,7 +16,7 @@ pub enum Mask {
 
 impl Mask {
     /// The locator, if it is one and finds nothing on `screen`.
-    pub(super) fn locator_in_vain(&self, screen: &Screen) -> Option<&Locator> {
+    pub(super) fn unmatched_locator(&self, screen: &Screen) -> Option<&Locator> {
         let Self::Located(locator) = self else { return None };
         self.matches(screen).is_empty().then_some(locator)
     }

@@ -44,14 +44,14 @@ fn is_blink(one: &Screen, other: &Screen) -> bool {
 }
 
 /// One wait for a session's screen, as `view` shows it.
-pub struct Watch<'a, V> {
+pub struct RestWatch<'a, V> {
     session: &'a Session,
     options: &'a Options,
     view: V,
     frames: Mutex<Frames>,
 }
 
-impl<'a, V: Fn(Screen) -> Screen> Watch<'a, V> {
+impl<'a, V: Fn(Screen) -> Screen> RestWatch<'a, V> {
     pub fn new(session: &'a Session, options: &'a Options, view: V) -> Self {
         Self { session, options, view, frames: Mutex::default() }
     }

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use parking_lot::Mutex;
 
 use super::frame::{self, Frame};
-use super::rest::Watch;
+use super::rest::RestWatch;
 use super::shot::{Baseline, Shot};
 use super::{Form, Options, extras, imageless, mask};
 use crate::limits::STAY;
@@ -13,7 +13,7 @@ use crate::session::Session;
 use crate::{ErrorKind, Result, Screen, State, capture};
 
 /// A screen, and how it differs from the baseline.
-type Compared = (Shot, Vec<String>);
+type ShotAndDifferences = (Shot, Vec<String>);
 
 /// The first screen at rest that matches `baseline`, or else the last one and how it differs.
 /// With no baseline, the first screen at rest. An update takes only a screen that stays.
@@ -22,7 +22,7 @@ pub async fn until_matched(
     baseline: Option<&Baseline>,
     form: Form,
     options: &Options,
-) -> Result<Compared> {
+) -> Result<ShotAndDifferences> {
     let comparison = Comparison { session, baseline, form, options, viewed: Mutex::default() };
     let compared = comparison.run().await;
     // A runtime may report a crash in words that we do not know, so those are never recorded either.
@@ -42,7 +42,7 @@ struct Comparison<'a> {
 }
 
 impl Comparison<'_> {
-    async fn run(&self) -> Result<Compared> {
+    async fn run(&self) -> Result<ShotAndDifferences> {
         let Options { within, timeout, update, .. } = self.options;
         if let Some(scope) = within {
             capture::region_of(self.session, scope, *timeout).await?;
@@ -50,12 +50,12 @@ impl Comparison<'_> {
         if *update { self.until_staying().await } else { self.until_match(*timeout).await }
     }
 
-    async fn until_match(&self, timeout: Duration) -> Result<Compared> {
+    async fn until_match(&self, timeout: Duration) -> Result<ShotAndDifferences> {
         let (session, started) = (self.session, Instant::now());
         let mut last = None;
         loop {
             let (mut updates, had_ended) = (session.subscribe(), session.has_ended());
-            let watch = Watch::new(session, self.options, |screen| self.view(screen));
+            let watch = RestWatch::new(session, self.options, |screen| self.view(screen));
             let screen =
                 match (watch.at_rest(timeout.saturating_sub(started.elapsed())).await, last) {
                     (Err(error), Some(last)) if error.kind == ErrorKind::Timeout => {
@@ -76,11 +76,11 @@ impl Comparison<'_> {
         }
     }
 
-    async fn until_staying(&self) -> Result<Compared> {
+    async fn until_staying(&self) -> Result<ShotAndDifferences> {
         let (session, started) = (self.session, Instant::now());
         let left = || self.options.timeout.saturating_sub(started.elapsed());
         loop {
-            let watch = Watch::new(session, self.options, |screen| self.view(screen));
+            let watch = RestWatch::new(session, self.options, |screen| self.view(screen));
             let screen = watch.staying(left()).await?;
             let (shot, lines) = self.compare(screen).await?;
             if !lines.is_empty() && watch.blinks() {
@@ -140,7 +140,7 @@ impl Comparison<'_> {
         Shot::take(self.session, view, frame, self.form, self.options).await
     }
 
-    async fn compare(&self, view: Screen) -> Result<Compared> {
+    async fn compare(&self, view: Screen) -> Result<ShotAndDifferences> {
         let Self { session, options, .. } = *self;
         let shot = self.take(view).await?;
         if let Some(fault) = &shot.frame.fault {

@@ -7,7 +7,7 @@ use std::time::{Instant, SystemTime};
 use parking_lot::Mutex;
 use ttydrive_core::Moment;
 
-use super::confided::Confided;
+use super::secrets::SessionSecrets;
 use super::title::Title;
 use crate::limits::{TRACE_STEPS, TRACE_TEXT};
 use crate::operation::Findings;
@@ -47,7 +47,7 @@ pub struct Terminal {
     pub backend: &'static str,
     pub theme: Theme,
     pub updates: Subscription,
-    pub confided: Arc<Mutex<Confided>>,
+    pub secrets: Arc<Mutex<SessionSecrets>>,
     /// Where its frames begin. Without one, that is at its own start.
     pub start: Option<Cut>,
     last_screen: Option<Moment>,
@@ -135,7 +135,7 @@ impl Journal {
                 backend: session.backend(),
                 theme: session.theme().clone(),
                 updates: session.subscribe_from_start(),
-                confided: session.kept.confided.clone(),
+                secrets: session.kept.secrets.clone(),
                 start: None,
                 last_screen: None,
             });

@@ -6,17 +6,17 @@
 //! While steps run, only their places on the timeline are noted. The screens are made by replaying
 //! it when the file is written, so a trace that is thrown away costs next to nothing.
 
-mod confided;
 mod film;
 mod journal;
 mod noting;
 mod page;
+mod secrets;
 mod steps;
 mod title;
 mod tracing;
 
-pub(crate) use confided::Confided;
 pub use journal::Cue;
-pub(crate) use noting::Noting;
+pub(crate) use noting::StepInProgress;
 pub use page::Traced;
+pub(crate) use secrets::SessionSecrets;
 pub(crate) use tracing::{DriverTrace, SessionTrace};

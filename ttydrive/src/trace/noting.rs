@@ -15,7 +15,7 @@ use crate::{Error, ErrorKind, InputSummary, Result};
 
 /// A step that has begun. Dropping it ends the step, as cancelled unless it was told otherwise.
 #[derive(Default)]
-pub struct Noting {
+pub struct StepInProgress {
     /// Its session, and how far that had come.
     began: Option<(Session, Moment)>,
     /// What it enters, if that can be a password.
@@ -30,7 +30,7 @@ pub struct Noting {
     mismatch: Option<Pictures>,
 }
 
-impl Noting {
+impl StepInProgress {
     /// Carries out `request`. `session` is the one that it uses.
     pub async fn run<O: Operation>(
         request: O,
@@ -48,7 +48,7 @@ impl Noting {
         let mut noting = Self::default();
         if let Some(session) = session.or(closing.as_ref()) {
             noting.entered = O::EFFECTS.can_enter_password().then(|| request.entered());
-            session.kept.confided.lock().note_line(&request.command_words().join(" "));
+            session.kept.secrets.lock().note_line(&request.command_words().join(" "));
             if noting.entered.is_some() || !journals.is_empty() {
                 noting.began = Some((session.clone(), session.moment()));
             }
@@ -131,12 +131,12 @@ fn has_password(inputs: &[TimedInput]) -> bool {
     inputs.iter().any(|it| it.input == InputSummary::Text { chars: None })
 }
 
-impl Drop for Noting {
+impl Drop for StepInProgress {
     fn drop(&mut self) {
         let inputs = self.began.as_ref().map(|(session, began)| session.inputs_since(*began));
         let inputs = inputs.unwrap_or_default();
         if let (Some((session, _)), Some(entered)) = (&self.began, &self.entered) {
-            session.kept.confided.lock().note_entered(entered, has_password(&inputs));
+            session.kept.secrets.lock().note_entered(entered, has_password(&inputs));
         }
         if !self.has_ended && !self.entries.is_empty() {
             let message = "the call was cancelled, or cut short by a panic";

@@ -3,17 +3,15 @@
 use std::path::{Path, PathBuf};
 use std::time::{Instant, SystemTime};
 
-use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use ttydrive_core::markup;
 use ttydrive_core::os::files;
 
-use super::film::{Film, Projector, since};
-use super::journal::{Journal, Step};
+use super::film::{Film, since};
+use super::journal::Journal;
 use super::steps::{Redactor, StepFrames, describe, film_of};
-use crate::snapshot::{Detail, Pictures};
-use crate::{Error, MouseAction, MouseEvent, Region, Result, Screen, Secrets};
+use crate::{Result, Secrets};
 
 const BODY: &str = include_str!("viewer/body.html");
 const STYLE: &str = include_str!("viewer/style.css");
@@ -40,7 +38,7 @@ pub struct Traced {
 /// Writes `journal` to `path`, under the heading `title`.
 pub fn write(mut journal: Journal, path: &Path, title: &str) -> Result<Traced> {
     let (end, mut secrets) = (Instant::now(), Secrets::default());
-    journal.terminals.iter().for_each(|it| it.confided.lock().add_to(&mut secrets));
+    journal.terminals.iter().for_each(|it| it.secrets.lock().add_to(&mut secrets));
     let mut frames = vec![StepFrames::default(); journal.steps.len()];
     let mut films = Vec::from_iter(
         (0..journal.terminals.len())

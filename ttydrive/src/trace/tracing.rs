@@ -10,7 +10,7 @@ use ttydrive_core::os::{caller, files};
 use super::journal::{Cue, Journal};
 use super::page::{self, Traced};
 use crate::driver::Driver;
-use crate::recording::Claim;
+use crate::recording::FileClaim;
 use crate::session::Session;
 use crate::{Error, Result, Step, hint};
 
@@ -26,7 +26,7 @@ pub struct SessionTrace {
 struct Current {
     journal: Shared,
     path: PathBuf,
-    _claim: Claim,
+    _claim: FileClaim,
 }
 
 impl SessionTrace {
@@ -43,7 +43,7 @@ impl SessionTrace {
                 hint!["run ", Step::command("trace stop"), " first"],
             ));
         }
-        let (claim, ()) = Claim::take(session.name(), path, "trace stop", || {
+        let (claim, ()) = FileClaim::take(session.name(), path, "trace stop", || {
             let written = files::create(path)?.write_all(page::placeholder().as_bytes());
             written.map_err(|cause| Error::file("write", path, cause))
         })?;
@@ -61,7 +61,7 @@ impl SessionTrace {
         let _writing = self.writing.lock().await;
         let Some(current) = self.current.lock().take() else { return Ok(None) };
         failure.into_iter().for_each(|error| current.journal.lock().fail(error, None));
-        aside(move || current.write()).await.map(Some)
+        write_off_thread(move || current.write()).await.map(Some)
     }
 
     /// Ends the trace and deletes its file. Returns whether one was under way.
@@ -91,7 +91,9 @@ fn take(journal: &Shared) -> Journal {
 }
 
 /// Runs `write` on a thread where it holds up no session, for the same caller.
-async fn aside(write: impl FnOnce() -> Result<Traced> + Send + 'static) -> Result<Traced> {
+async fn write_off_thread(
+    write: impl FnOnce() -> Result<Traced> + Send + 'static,
+) -> Result<Traced> {
     ttydrive_core::joined(caller::spawn_blocking(write).await)
 }
 
@@ -130,6 +132,6 @@ impl Driver {
         let mut journal = take(&self.trace.journal.lock().take().ok_or_else(missing)?);
         failure.into_iter().for_each(|error| journal.fail(error, self.trace.cue.lock().take()));
         let (path, title) = (path.to_owned(), title.to_owned());
-        aside(move || page::write(journal, &path, &title)).await
+        write_off_thread(move || page::write(journal, &path, &title)).await
     }
 }

@@ -46,7 +46,7 @@ pub enum Job {
 }
 
 /// What follows a job that went well.
-pub enum Sequel {
+pub enum JobResult {
     Say(String),
     Ask(Dialog),
 }
@@ -61,7 +61,7 @@ impl Job {
         }
     }
 
-    pub async fn run(self) -> Result<Sequel> {
+    pub async fn run(self) -> Result<JobResult> {
         let said = match self {
             Self::Interrupt(name) => {
                 ask(Interrupt {}, Some(&name)).await?;
@@ -126,7 +126,7 @@ impl Job {
                 format!("Deleted the pattern for {}", rule.process)
             }
         };
-        Ok(Sequel::Say(said))
+        Ok(JobResult::Say(said))
     }
 }
 
@@ -136,19 +136,21 @@ async fn change_pattern(action: PatternsAction, rule: &Rule, session: Option<&st
     ask(ManagePatterns { action, arguments, dry_run: false }, session).await.map(drop)
 }
 
-async fn list_panes(socket: String) -> Result<Sequel> {
+async fn list_panes(socket: String) -> Result<JobResult> {
     let mut server = match socket.contains('/') {
         true => TmuxServer { socket: Some(socket.into()), socket_name: None },
         false => TmuxServer { socket: None, socket_name: Some(socket) },
     };
     server.prepare(&CallSite::default())?;
     match ask(Ls { filter: None, server: server.clone() }, None).await? {
-        Listing::Panes(panes) if !panes.is_empty() => Ok(Sequel::Ask(Dialog::Panes(PanePicker {
-            server,
-            panes,
-            row: 0,
-            name: <_>::default(),
-        }))),
+        Listing::Panes(panes) if !panes.is_empty() => {
+            Ok(JobResult::Ask(Dialog::Panes(PanePicker {
+                server,
+                panes,
+                row: 0,
+                name: <_>::default(),
+            })))
+        }
         _ => Err(Error::refused("that server has no panes", "check its name")),
     }
 }

@@ -18,7 +18,7 @@ use ttydrive::{Error, Result, Screen};
 use ttydrive_server::runtime;
 
 use self::dialog::Dialog;
-use self::job::{Job, Sequel};
+use self::job::{Job, JobResult};
 use self::keyboard::{Keyboard, Stroke};
 use self::keys::Effect;
 use self::state::{App, Notice, Tab};
@@ -57,7 +57,7 @@ struct Running {
     terminal: Terminal,
     canvas: ratatui::Terminal<CrosstermBackend<Stdout>>,
     /// Each gives its result, and the dialog to go back to if that is a failure.
-    jobs: JoinSet<(Result<Sequel>, Option<Dialog>)>,
+    jobs: JoinSet<(Result<JobResult>, Option<Dialog>)>,
     preview: Preview,
     /// Asks the feed for a fresh look.
     stale: Arc<Notify>,
@@ -178,16 +178,16 @@ impl Running {
             Ok(Ending::Ended(_) | Ending::Closed) => Ok(how_it_ended(session).await),
             Err(error) => Err(error),
         };
-        self.conclude(said.map(Sequel::Say), None);
+        self.conclude(said.map(JobResult::Say), None);
         terminal::write(SETUP)?;
         self.canvas = canvas()?;
         Ok(None)
     }
 
-    fn conclude(&mut self, result: Result<Sequel>, dialog: Option<Dialog>) {
+    fn conclude(&mut self, result: Result<JobResult>, dialog: Option<Dialog>) {
         let next = match result {
-            Ok(Sequel::Ask(next)) => Some(next),
-            Ok(Sequel::Say(text)) => {
+            Ok(JobResult::Ask(next)) => Some(next),
+            Ok(JobResult::Say(text)) => {
                 self.app.notice = Some(Notice::Done(text));
                 None
             }

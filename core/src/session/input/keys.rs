@@ -57,11 +57,11 @@ impl Session {
 
     /// What the program that `kernel` shows expects for `key`.
     pub(crate) fn key_for(&self, key: Key, kernel: &KernelView) -> String {
-        self.own_key(key, kernel).unwrap_or_else(|| encode_key(key, self.modes()))
+        self.terminfo_key(key, kernel).unwrap_or_else(|| encode_key(key, self.modes()))
     }
 
     /// What the program's terminfo entry has for `key`, if that differs from xterm's.
-    fn own_key(&self, key: Key, kernel: &KernelView) -> Option<String> {
+    fn terminfo_key(&self, key: Key, kernel: &KernelView) -> Option<String> {
         if !Terminfo::bears_on(key, self.modes()) {
             return None;
         }
@@ -94,7 +94,7 @@ impl Burst<'_> {
                 ],
             ));
         }
-        let (bytes, origin) = match session.own_key(key, &kernel) {
+        let (bytes, origin) = match session.terminfo_key(key, &kernel) {
             Some(bytes) => (bytes, Origin::Raw),
             None => (encode_key(key, modes), Origin::Key(key)),
         };

@@ -40,7 +40,7 @@ pub struct Sent {
 
 /// What one call's input leaves for the next to go by.
 #[derive(Default)]
-pub struct Hands {
+pub struct InputMemory {
     overrun: Option<Overrun>,
     pointer: Pointer,
     /// The last input was an Escape, which was typed ahead at a busy program.

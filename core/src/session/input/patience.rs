@@ -9,7 +9,7 @@ use crate::os::probe::{Activity, KernelView};
 use crate::ready::timing::{Allowance, ONE_KEY, OVERDUE, STARTING};
 
 /// What is known at one moment.
-pub struct Look<'a> {
+pub struct Observation<'a> {
     pub at: Instant,
     pub kernel: &'a KernelView,
     /// Answers to the program's queries are on their way, and it is about to act on them.
@@ -44,7 +44,7 @@ impl Patience {
     }
 
     /// Whether the input is to go out now. `overrun` is the session's, and is brought up to date.
-    pub fn is_over(&mut self, look: &Look<'_>, overrun: &mut Option<Overrun>) -> bool {
+    pub fn is_over(&mut self, look: &Observation<'_>, overrun: &mut Option<Overrun>) -> bool {
         let (kernel, has_input) = (look.kernel, look.kernel.effort.has_input);
         let holds_lines = kernel.modes.is_some_and(|modes| modes.canonical);
         let listens = match kernel.activity {
@@ -79,7 +79,7 @@ impl Patience {
     }
 
     /// Time in which the program waits for a processor does not count, so load changes no outcome.
-    fn has_run_out(&mut self, look: &Look<'_>) -> bool {
+    fn has_run_out(&mut self, look: &Observation<'_>) -> bool {
         let effort = look.kernel.effort;
         let (first, last, used) = self.looks.unwrap_or((look.at, look.at, effort.processor_time));
         self.looks = Some((first, look.at, effort.processor_time));
@@ -113,7 +113,8 @@ mod tests {
         loop {
             kernel.effort.processor_time = waited.mul_f64(share);
             let (at, since_input, since_output) = (start + waited, waited, waited);
-            let look = Look { at, kernel: &kernel, is_answering: false, since_input, since_output };
+            let look =
+                Observation { at, kernel: &kernel, is_answering: false, since_input, since_output };
             if patience.is_over(&look, overrun) {
                 return waited;
             }

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use super::patience::{Look, Patience};
+use super::patience::{Observation, Patience};
 use crate::os::probe::{Activity, KernelView, Wait};
 use crate::ready::timing::{
     Allowance, ESCAPE_GAP, FRAME, LONG_ESCAPE_GAP, ONE_KEY, OVERDUE, PROBE_INTERVAL, SLOWEST_PROBE,
@@ -40,7 +40,7 @@ impl Session {
             self.sync().await?;
         }
         let was_held_up = next != Next::Urgent
-            && (self.await_escape_taken().await? || self.await_giving_up().await);
+            && (self.await_escape_taken().await? || self.await_clipboard_query_timeout().await);
         let (mut kernel, mut has_waited) = self.await_listening(next).await;
         has_waited |= was_held_up;
         if self.await_escape(&kernel, has_waited).await {
@@ -56,7 +56,7 @@ impl Session {
             let seen = self.offset();
             self.sync().await?;
             // That output may hold a query, and the wait may have been for its answer.
-            let has_given_up = next != Next::Urgent && self.await_giving_up().await;
+            let has_given_up = next != Next::Urgent && self.await_clipboard_query_timeout().await;
             if has_given_up || self.offset() != seen {
                 kernel = self.await_listening(next).await.0;
                 self.sync().await?;
@@ -123,7 +123,7 @@ impl Session {
             let cost = at.elapsed();
             let is_over = {
                 let state = self.state();
-                let look = Look {
+                let look = Observation {
                     at,
                     kernel: &kernel,
                     is_answering: state.is_answering(),
@@ -170,12 +170,13 @@ impl Session {
 
     /// Waits for a program that has just asked for a clipboard which its terminal does not give. Until
     /// it gives up and prints again, it may take keys for the answer. Returns whether it had asked.
-    async fn await_giving_up(&self) -> bool {
-        let Some(left) = self.state().vain_query_age().and_then(|age| OVERDUE.checked_sub(age))
+    async fn await_clipboard_query_timeout(&self) -> bool {
+        let Some(left) =
+            self.state().unanswered_clipboard_query_age().and_then(|age| OVERDUE.checked_sub(age))
         else {
             return false;
         };
-        let has_printed = || self.state().vain_query_age().is_none().then_some(());
+        let has_printed = || self.state().unanswered_clipboard_query_age().is_none().then_some(());
         _ = self.wait_for(left, String::new, has_printed).await;
         true
     }

@@ -44,10 +44,10 @@ impl Exchanges {
         self.current.iter_mut().for_each(|exchange| exchange.went_unread = true);
     }
 
-    /// Notes what a caller hears of the current one. See [`Exchange::tell`].
+    /// Notes what a caller hears of the current one. See [`Exchange::note_reported`].
     pub fn note_reported(&mut self, readiness: &Readiness, inputs: u64, words: Option<String>) {
         if let Some(exchange) = &mut self.current {
-            exchange.tell(readiness, inputs, words);
+            exchange.note_reported(readiness, inputs, words);
         }
     }
 

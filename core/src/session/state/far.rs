@@ -11,16 +11,16 @@ use crate::ready::timing::{LONG_REST, OVERDUE, WATCHER_SILENCE};
 
 /// A point in the output.
 #[derive(Clone, Copy)]
-struct Moment {
+struct OutputPoint {
     offset: u64,
     at: Instant,
 }
 
 pub struct Far {
     /// The look that is being reported, and when it began.
-    open: Option<(FarLook, Moment)>,
+    open: Option<(FarLook, OutputPoint)>,
     /// The last whole look. It has no moment once the watcher has said that the command is at work.
-    last: Option<(FarView, Option<Moment>)>,
+    last: Option<(FarView, Option<OutputPoint>)>,
     /// When the command started or the watcher last spoke. `None` while nothing is watched.
     heard: Option<Instant>,
     /// When something was last sent that the far side may act on.
@@ -75,7 +75,7 @@ impl Far {
         self.heard = Some(at);
         self.is_line_unread &= !matches!(line, "woke" | "busy");
         match (line, &mut self.open) {
-            ("look", _) => self.open = Some((FarLook::default(), Moment { offset, at })),
+            ("look", _) => self.open = Some((FarLook::default(), OutputPoint { offset, at })),
             ("busy", _) => self.last.iter_mut().for_each(|(_, moment)| *moment = None),
             (_, Some((look, moment))) => {
                 if let Some(view) = look.take(line) {

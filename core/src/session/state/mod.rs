@@ -222,7 +222,7 @@ impl SessionState {
     }
 
     /// How long ago the program asked tmux or xterm for the clipboard, if it has printed nothing since.
-    pub fn vain_query_age(&self) -> Option<Duration> {
+    pub fn unanswered_clipboard_query_age(&self) -> Option<Duration> {
         let is_last = self.printing.clipboard_query_end() == Some(self.offset());
         (is_last && self.is_answered_elsewhere).then(|| self.printing.at().elapsed())
     }

@@ -10,12 +10,12 @@ use crate::operations::{Found, Matches};
 use crate::{Error, Locator, Result, Screen, Step, Style, hint};
 
 /// A session, and how long an assertion may wait in it.
-pub struct Watch<'a> {
+pub struct Assertion<'a> {
     pub session: &'a Session,
     pub timeout: Duration,
 }
 
-impl Watch<'_> {
+impl Assertion<'_> {
     pub async fn title(&self, wanted: &Wording) -> Result<Met> {
         let look = |it: &Screen| wanted.find_in(&it.title).map(|_| it.title.clone());
         let title =

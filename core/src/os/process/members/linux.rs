@@ -2,7 +2,7 @@
 
 use std::io;
 
-use super::{Leader, Members, ServiceClues, Survivor, services, unless_short};
+use super::{Leader, Members, ServiceClues, Survivor, none_if_unseen, services};
 use crate::os::probe::Sources;
 use crate::os::process::table::{self, Stat};
 use crate::os::process::{Family, unlisted};
@@ -18,8 +18,8 @@ pub fn find(
     }
     let since = leader.map_or(0, |leader| leader.started);
     let mut all = Vec::new();
-    for pid in unless_short(table::try_numbered("/proc"))?.into_iter().flatten() {
-        all.extend(unless_short(Stat::read(pid))?.filter(|stat| stat.started >= since));
+    for pid in none_if_unseen(table::try_numbered("/proc"))?.into_iter().flatten() {
+        all.extend(none_if_unseen(Stat::read(pid))?.filter(|stat| stat.started >= since));
     }
     let reused = |leader: &Leader| {
         all.iter().any(|stat| stat.pid == leader.pid && stat.started != leader.started)
@@ -73,7 +73,7 @@ pub fn gather<'a>(
 
 fn is_marked(pid: u32, marker: &str) -> io::Result<bool> {
     let read = |file| {
-        unless_short(table::read(&format!("/proc/{pid}/{file}"))).map(Option::unwrap_or_default)
+        none_if_unseen(table::read(&format!("/proc/{pid}/{file}"))).map(Option::unwrap_or_default)
     };
     let limits = read("limits")?;
     let values = limits.lines().find_map(|line| line.strip_prefix("Max file locks"));

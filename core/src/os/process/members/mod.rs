@@ -84,7 +84,7 @@ pub fn find(leader: Option<Leader>, _: &str, _: Option<&ServiceClues>) -> io::Re
 /// Turns a failure to look at a process into `None`, since it has gone or is not ours to see. A
 /// shortage of memory or descriptors stays an error, because the process may well be there.
 #[cfg(target_os = "linux")]
-fn unless_short<T>(looked: io::Result<T>) -> io::Result<Option<T>> {
+fn none_if_unseen<T>(looked: io::Result<T>) -> io::Result<Option<T>> {
     use libc::{EAGAIN, EMFILE, ENFILE, ENOMEM};
 
     match looked {

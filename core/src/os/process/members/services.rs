@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::linux::{gather, is_child, named};
-use super::{ServiceClues, Survivor, unless_short};
+use super::{ServiceClues, Survivor, none_if_unseen};
 use crate::os::process::sockets;
 use crate::os::process::table::{self, Stat};
 
@@ -69,7 +69,7 @@ fn as_service(stat: &Stat) -> io::Result<Option<Survivor>> {
         Err(cause) if cause.kind() == io::ErrorKind::PermissionDenied => {
             (stat.tty == 0).then(|| named(stat, None))
         }
-        served => unless_short(served)?.flatten().map(|socket| named(stat, Some(socket))),
+        served => none_if_unseen(served)?.flatten().map(|socket| named(stat, Some(socket))),
     })
 }
 

@@ -16,7 +16,7 @@ const KEPT_BYTES: usize = 256 << 10;
 const SHORTEST_INHERITED: usize = 8;
 
 #[derive(Default)]
-pub struct Confided {
+pub struct SessionSecrets {
     /// The command and the variables that it was opened with, if they may name a secret.
     opening: Vec<String>,
     /// Likewise, the later commands and texts.
@@ -45,7 +45,7 @@ impl Recent {
     }
 }
 
-impl Confided {
+impl SessionSecrets {
     pub fn at_opening(options: &OpenOptions) -> Self {
         let mut opening = Vec::new();
         let mut add = |name: &OsStr, value: &OsStr, shortest| {
