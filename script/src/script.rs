@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use ttydrive::operation::{Call, CallSite, Printout, Request, Response};
 use ttydrive::operations::{Expect, Open, Snapshot, Subject};
+use ttydrive::snapshot::baseline_for;
 use ttydrive::trace::Cue;
 use ttydrive::{Driver, Error, ErrorKind, Result, Secrets, Step};
 
@@ -67,7 +68,7 @@ impl Script {
         for (index, line) in self.lines.iter().enumerate() {
             let later = &self.lines[index + 1..];
             let ending = run_line(line, driver, secrets, scratch, &mut observe).await;
-            let error = fault(ending, line, later);
+            let error = fault(ending, line, later, driver);
             deaths.note(line, later);
             match &error {
                 Some(error) if error.kind == ErrorKind::Timeout => {}
@@ -98,11 +99,9 @@ impl Script {
 }
 
 /// Why a script cannot go on to the `later` lines from a `line` with that `ending`.
-fn fault(ending: Ending, line: &Line, later: &[Line]) -> Option<Error> {
-    let is_missing = |file: &Path| !file.exists() && !file.with_extension("xvfb.png").exists();
-    let lacks_baseline = || line.request.get::<Snapshot>().is_some_and(|it| is_missing(&it.file));
+fn fault(ending: Ending, line: &Line, later: &[Line], driver: &Driver) -> Option<Error> {
     match (ending, line.must_fail) {
-        (Ending::Unmet(_), true) if lacks_baseline() => Some(unmet(
+        (Ending::Unmet(_), true) if lacks_baseline(line, driver) => Some(unmet(
             "there is no such baseline, so `!` would hold for any screen",
             "name one that another line records",
         )),
@@ -122,6 +121,14 @@ fn fault(ending: Ending, line: &Line, later: &[Line]) -> Option<Error> {
             _,
         ) => Some(error),
     }
+}
+
+/// Whether `line` is a snapshot whose baseline does not exist for its session's backend.
+fn lacks_baseline(line: &Line, driver: &Driver) -> bool {
+    let (snapshot, session) = (line.request.get::<Snapshot>(), driver.session(line.session_name()));
+    snapshot
+        .zip(session.ok())
+        .is_some_and(|(it, session)| !baseline_for(&it.file, session.backend()).exists())
 }
 
 /// Whether the `expect` lines right after `line` include one for its exit code.

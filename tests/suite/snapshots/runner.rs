@@ -52,6 +52,11 @@ fn baselines_are_written_only_on_request() {
     assert!(!cli.ok("test t --update").contains("wrote"));
     lab.write("t/a.tty", prints("bye", "! snapshot shots/typo.txt"));
     assert!(cli.run("test t").stdout.contains("no such baseline"));
+    lab.write("t/shots/b.xvfb.png", "");
+    for file in ["b.txt", "b.png"] {
+        lab.write("t/a.tty", prints("bye", &format!("! snapshot shots/{file}")));
+        assert!(cli.run("test t").stdout.contains("no such baseline"), "{file}");
+    }
     lab.write("t/a.tty", prints("bye", "snapshot shots/a.txt --update"));
     cli.fails("test t", 2, "t/a.tty:3: with --update it can never fail");
 }

@@ -76,8 +76,7 @@ pub async fn check_within_a_step(
 ) -> Result<Checked> {
     let form = Form::of(path)?;
     form.check(options)?;
-    let is_xterm = form == Form::Pixels && session.backend() == Backend::Xvfb.name();
-    let stored = if is_xterm { variant_for_xterm(path) } else { path.to_owned() };
+    let stored = baseline_for(path, session.backend());
     let baseline = load(&stored, form)?;
     let (shot, lines) = until_matched(session, baseline.as_ref(), form, options).await?;
     let failure_files = FailureFiles::beside(path, session.backend());
@@ -115,6 +114,12 @@ fn failure(path: &Path, exists: bool, lines: &[String], screen: &Screen) -> Erro
         hint!["if the screen is right, accept it with ", Step::option("update")],
     )
     .with_screen(screen.text())
+}
+
+/// The file with which a session on `backend` is compared, when `path` is named.
+pub fn baseline_for(path: &Path, backend: &str) -> PathBuf {
+    let is_xterm = Form::of(path) == Ok(Form::Pixels) && backend == Backend::Xvfb.name();
+    if is_xterm { variant_for_xterm(path) } else { path.to_owned() }
 }
 
 /// Where xterm's pixels are kept for the baseline `path`: `menu.xvfb.png` for `menu.png`.

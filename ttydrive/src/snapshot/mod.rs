@@ -41,7 +41,9 @@ pub use crate::Region;
 #[doc(hidden)]
 pub use explain::{cursor_in_words, shortened};
 pub(crate) use file::check_within_a_step;
-pub use file::{Checked, Verdict, check, failure_files, is_baseline, variant_for_xterm};
+pub use file::{
+    Checked, Verdict, baseline_for, check, failure_files, is_baseline, variant_for_xterm,
+};
 #[cfg(feature = "insta")]
 #[doc(hidden)]
 pub use macros::{Site, assert_through_insta, insta};
