@@ -135,10 +135,7 @@ impl Feed {
         self.release_at = self.text.holds_a_line().then(|| Instant::now() + limits::QUIET);
         let timestamp = unix_time(self.printed_at);
         while !text.is_empty() {
-            let (data, rest) = (1..=MAX_DATA)
-                .rev()
-                .find_map(|at| text.split_at_checked(at.min(text.len())))
-                .unwrap_or((text, ""));
+            let (data, rest) = text.split_at(text.floor_char_boundary(MAX_DATA));
             let ((session, seq), data) = (self.next(Kind::Output), data.to_owned());
             self.outlet.send(&Message::Output(Output { session, seq, data, timestamp }));
             text = rest;

@@ -1,6 +1,6 @@
 //! Infers what a program printed from two pictures of its pane.
 
-use ttydrive_core::{Position, Size};
+use ttydrive_core::{Position, Size, common_lines};
 use unicode_width::UnicodeWidthChar;
 
 /// How many rows of scrollback must match for two pictures to be aligned.
@@ -120,8 +120,7 @@ fn continuation(before: &str, now: &str) -> String {
     if let Some(added) = now.strip_prefix(before) {
         return added.to_owned();
     }
-    let lines = before.split_inclusive('\n').zip(now.split_inclusive('\n'));
-    let kept: usize = lines.take_while(|(old, new)| old == new).map(|(old, _)| old.len()).sum();
+    let kept = common_lines(before, now);
     let restart = match &before[kept..] {
         changed if changed.ends_with('\n') => "",
         changed if changed.contains('\n') => "\r\n",

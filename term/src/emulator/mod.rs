@@ -86,7 +86,6 @@ impl Emulator {
     pub fn new(size: Size, answers_queries: bool, storage: OpenStorage) -> Self {
         let config = Config {
             scrolling_history: SCROLLBACK_LINES,
-
             osc52: Osc52::Disabled,
             ..Config::default()
         };

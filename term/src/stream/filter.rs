@@ -134,8 +134,8 @@ impl Filter {
 /// Decides what becomes of a whole sequence. A mark must carry `nonce`.
 fn sort<'a>(raw: &'a [u8], nonce: &str) -> Token<'a> {
     match raw {
-        [ESC, b']', payload @ ..] => {
-            let payload = payload.strip_suffix(b"\x1b\\").unwrap_or(&raw[2..raw.len() - 1]);
+        [ESC, b']', ..] => {
+            let (payload, _) = string_parts(raw);
             if let Some((level, mark)) = Mark::parse(payload, nonce) {
                 return Token::Mark(level, mark);
             }
