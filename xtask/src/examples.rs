@@ -43,7 +43,7 @@ pub fn run(shell: &Shell) -> Result<()> {
     }
     shell.write_file(outside.path().join("tests/manual.rs"), modules)?;
 
-    let target = target_folder(shell).join("outside");
+    let target = target_folder(shell);
     let _there = shell.push_dir(outside.path());
     // An example that names a tmux socket must not find one of the user's.
     Ok(cmd!(shell, "cargo test --target-dir {target}").env("TMUX_TMPDIR", outside.path()).run()?)

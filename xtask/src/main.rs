@@ -27,6 +27,9 @@ const LINUX_ONLY: &[&str] = if cfg!(target_os = "linux") {
     &["--exclude=ttydrive-backend-xvfb", "--exclude=trials"]
 };
 
+const RELEASE_WITH_TRIALS: [&str; 5] =
+    ["--release", "--package=ttydrive-cli", "--package=trials", "--features", "ttydrive-cli/xvfb"];
+
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask")]
 enum Task {
@@ -66,6 +69,9 @@ enum Task {
     /// Check a seeded mix of operations under faults; see `soak --help`
     #[command(disable_help_flag = true)]
     Soak {
+        /// With the tests' build, which saves the time of a release build. It comes first
+        #[arg(long)]
+        unoptimised: bool,
         #[arg(allow_hyphen_values = true)]
         arguments: Vec<String>,
     },
@@ -103,11 +109,11 @@ fn main() -> Result<()> {
         Task::Snapshots { update, backend } => snapshots(&shell, update, backend),
         Task::Bench { arguments } => {
             setup::for_benchmarks(&shell)?;
-            trials(&shell, "bench", &arguments)
+            bench(&shell, &arguments)
         }
-        Task::Soak { arguments } => {
+        Task::Soak { unoptimised, arguments } => {
             setup::for_tests(&shell)?;
-            trials(&shell, "soak", &arguments)
+            soak(&shell, unoptimised, &arguments)
         }
         Task::Fuzz { seconds, filter } => fuzz::run(&shell, &filter.unwrap_or_default(), seconds),
         Task::Examples => setup::for_tests(&shell).and_then(|()| examples::run(&shell)),
@@ -174,24 +180,24 @@ fn snapshots(shell: &Shell, update: bool, mut backends: Vec<String>) -> Result<(
     .run()?)
 }
 
-fn trials(shell: &Shell, name: &str, arguments: &[String]) -> Result<()> {
-    let release = target_folder(shell).join("release");
-    let (usual, built) = (release.join("ttydrive-default"), release.join("ttydrive"));
-    let keep_as_usual = || shell.remove_path(&usual).and_then(|()| shell.copy_file(&built, &usual));
-    // The xvfb backend links more, which slows the start. So times are taken of a binary without it.
-    let is_timed = name == "bench";
-    if is_timed {
-        cmd!(shell, "cargo build --release").run()?;
-        keep_as_usual()?;
-    }
-    cmd!(shell, "cargo build --release -p ttydrive-cli -p trials --features ttydrive-cli/xvfb")
-        .run()?;
-    if !is_timed {
-        keep_as_usual()?;
-    }
+fn bench(shell: &Shell, arguments: &[String]) -> Result<()> {
+    cmd!(shell, "cargo build {RELEASE_WITH_TRIALS...}").run()?;
     shell.set_var("TRIALS_PEERS", shell.current_dir().join(setup::PEERS));
     shell.set_var("TRIALS_SCAFFOLDER", shell.current_dir().join(setup::SCAFFOLDER));
-    Ok(shell.cmd(release.join("trials")).arg(name).args(arguments).quiet().run()?)
+    let trials = target_folder(shell).join("release/trials");
+    Ok(cmd!(shell, "{trials} bench {arguments...}").quiet().run()?)
+}
+
+fn soak(shell: &Shell, unoptimised: bool, arguments: &[String]) -> Result<()> {
+    let features = cli_features();
+    let (profile, build) = match unoptimised {
+        // With the tests, so that each dependency has the features that it was built with.
+        true => ("debug", &["--workspace", "--bins", "--tests", "--features", &features]),
+        false => ("release", &RELEASE_WITH_TRIALS),
+    };
+    cmd!(shell, "cargo build {build...}").run()?;
+    let trials = target_folder(shell).join(profile).join("trials");
+    Ok(cmd!(shell, "{trials} soak {arguments...}").quiet().run()?)
 }
 
 fn target_folder(shell: &Shell) -> PathBuf {

@@ -51,17 +51,34 @@ impl Color {
     }
 }
 
+impl Color {
+    /// Appends its name. A screen may have thousands, for which `write!` is too slow.
+    fn push_name(self, text: &mut String) {
+        match self {
+            Self::Default => *text += "default",
+            Self::Indexed(index @ 0..16) => {
+                *text += if index < 8 { "" } else { "bright-" };
+                *text += COLOR_NAMES[usize::from(index % 8)];
+            }
+            Self::Indexed(index) => push_number(index.into(), text),
+            Self::Rgb(red, green, blue) => {
+                let digits = [red, green, blue].into_iter().flat_map(|it| [it / 16, it % 16]);
+                text.push('#');
+                text.extend(digits.filter_map(|digit| char::from_digit(digit.into(), 16)));
+            }
+        }
+    }
+}
+
+pub(super) fn push_number(number: u16, text: &mut String) {
+    *text += number.format_into(&mut core::fmt::NumBuffer::new());
+}
+
 impl fmt::Display for Color {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match *self {
-            Self::Default => f.write_str("default"),
-            Self::Indexed(index @ 0..8) => f.write_str(COLOR_NAMES[usize::from(index)]),
-            Self::Indexed(index @ 8..16) => {
-                write!(f, "bright-{}", COLOR_NAMES[usize::from(index - 8)])
-            }
-            Self::Indexed(index) => write!(f, "{index}"),
-            Self::Rgb(red, green, blue) => write!(f, "#{red:02x}{green:02x}{blue:02x}"),
-        }
+        let mut name = String::new();
+        self.push_name(&mut name);
+        f.write_str(&name)
     }
 }
 
@@ -145,27 +162,43 @@ pub(super) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
 impl Style {
     /// The words that describe what differs from plain text, such as `fg=red` and `bold`.
     pub fn words(&self) -> Vec<String> {
-        let colors = [("fg", self.fg), ("bg", self.bg), ("underline-color", self.underline_color)];
+        let mut text = String::new();
+        self.push_words(&mut text);
+        text.split_whitespace().map(str::to_owned).collect()
+    }
+
+    /// Appends each of its [`words`](Self::words) after a space.
+    pub(super) fn push_words(&self, text: &mut String) {
+        let colors =
+            [(" fg=", self.fg), (" bg=", self.bg), (" underline-color=", self.underline_color)];
+        for (name, color) in colors {
+            if color != Color::Default {
+                *text += name;
+                color.push_name(text);
+            }
+        }
         let attributes = [
-            ("bold", self.bold),
-            ("dim", self.dim),
-            ("italic", self.italic),
-            ("blink", self.blink),
-            ("inverse", self.inverse),
-            ("hidden", self.hidden),
-            ("strike", self.strike),
-            ("underline", self.underline == Underline::Single),
-            ("underline=double", self.underline == Underline::Double),
-            ("underline=curly", self.underline == Underline::Curly),
-            ("underline=dotted", self.underline == Underline::Dotted),
-            ("underline=dashed", self.underline == Underline::Dashed),
+            (" bold", self.bold),
+            (" dim", self.dim),
+            (" italic", self.italic),
+            (" blink", self.blink),
+            (" inverse", self.inverse),
+            (" hidden", self.hidden),
+            (" strike", self.strike),
         ];
-        let colors = colors.into_iter().filter(|(_, color)| *color != Color::Default);
-        let attributes = attributes.into_iter().filter(|(_, on)| *on);
-        colors
-            .map(|(name, color)| format!("{name}={color}"))
-            .chain(attributes.map(|(name, _)| name.to_owned()))
-            .collect()
+        for (name, is_on) in attributes {
+            if is_on {
+                *text += name;
+            }
+        }
+        *text += match self.underline {
+            Underline::None => return,
+            Underline::Single => " underline",
+            Underline::Double => " underline=double",
+            Underline::Curly => " underline=curly",
+            Underline::Dotted => " underline=dotted",
+            Underline::Dashed => " underline=dashed",
+        };
     }
 
     /// What can be seen of this style on a space: no text colour or weight, unless a line or

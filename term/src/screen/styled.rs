@@ -5,7 +5,8 @@ use std::fmt::Write;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Color, Link, Row, Screen, Style, Underline};
+use super::style::push_number;
+use super::{Cell, Color, Link, Row, Screen, Style, Underline};
 
 /// A run of cells in one row that share a style other than plain.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -26,29 +27,32 @@ pub struct Span {
 impl Screen {
     /// The styled runs, in reading order. A run goes on across spaces that would look the same.
     pub fn spans(&self) -> Vec<Span> {
-        let mut spans: Vec<Span> = Vec::new();
-        for (row, cells) in (0..).zip(self.rows.iter().map(|row| &row.cells)) {
-            for (col, cell) in (0..).zip(cells).filter(|(_, cell)| cell.style != Style::default()) {
-                let continues = |span: &&mut Span| {
-                    let between = || &cells[usize::from(span.col + span.width)..=usize::from(col)];
-                    let fits = |cell: &super::Cell| {
-                        cell.style == span.style
-                            || cell.is_space() && cell.style == span.style.on_blank()
-                    };
-                    span.row == row && between().iter().all(fits)
-                };
-                if let Some(span) = spans.last_mut().filter(continues) {
-                    let added = &cells[usize::from(span.col + span.width)..=usize::from(col)];
-                    added.iter().for_each(|cell| cell.push_text(&mut span.text));
-                    span.width = col + 1 - span.col;
-                } else {
-                    let mut text = String::new();
-                    cell.push_text(&mut text);
-                    spans.push(Span { row, col, width: 1, text, style: cell.style });
+        let span = |(row, col, cells): (u16, u16, &[Cell])| {
+            let mut text = String::new();
+            cells.iter().for_each(|cell| cell.push_text(&mut text));
+            Span { row, col, width: cells.len() as u16, text, style: cells[0].style }
+        };
+        self.styled_runs().map(span).collect()
+    }
+
+    /// The row, the first column and the cells of each of the [`spans`](Self::spans).
+    fn styled_runs(&self) -> impl Iterator<Item = (u16, u16, &[Cell])> {
+        (0..).zip(&self.rows).flat_map(|(row, Row { cells, .. })| {
+            let mut end = 0;
+            std::iter::from_fn(move || {
+                let start = end + cells[end..].iter().position(Cell::is_styled)?;
+                let style = cells[start].style;
+                end = start + 1;
+                for (after, cell) in (start + 2..).zip(&cells[start + 1..]) {
+                    if cell.style != style && !(cell.is_space() && cell.style == style.on_blank()) {
+                        break;
+                    } else if cell.is_styled() {
+                        end = after;
+                    }
                 }
-            }
-        }
-        spans
+                Some((row, start as u16, &cells[start..end]))
+            })
+        })
     }
 
     /// The text and the cursor, then a line for each of the [`spans`](Self::spans),
@@ -66,8 +70,16 @@ impl Screen {
             (true, shape) => format!("{} {shape:?}", self.cursor.position).to_lowercase(),
         };
         let mut styled = format!("{}\n--- {}, cursor {cursor} ---\n", self.text(), self.size);
-        for Span { row, col, width, text, style } in self.spans() {
-            _ = write!(styled, "{col},{row}+{width} {style}");
+        let mut text = String::new();
+        for (row, col, cells) in self.styled_runs() {
+            push_number(col, &mut styled);
+            styled.push(',');
+            push_number(row, &mut styled);
+            styled.push('+');
+            push_number(cells.len() as u16, &mut styled);
+            cells[0].style.push_words(&mut styled);
+            text.clear();
+            cells.iter().for_each(|cell| cell.push_text(&mut text));
             push_excerpt(&text, &mut styled);
         }
         for Link { row, col, width, text, url } in self.links() {
@@ -92,10 +104,16 @@ impl Screen {
     }
 }
 
+impl Cell {
+    fn is_styled(&self) -> bool {
+        self.style != Style::default()
+    }
+}
+
 impl Row {
     /// The row's text with escape sequences for its styles, starting and ending plain.
     pub fn ansi(&self) -> String {
-        let is_shown = |cell: &super::Cell| !cell.is_space() || cell.style != Style::default();
+        let is_shown = |cell: &Cell| !cell.is_space() || cell.is_styled();
         let length = self.cells.iter().rposition(is_shown).map_or(0, |last| last + 1);
         let (mut text, mut style) = (String::new(), Style::default());
         for cell in self.cells[..length].iter().filter(|cell| cell.width > 0) {
@@ -114,10 +132,12 @@ impl Row {
 
 /// Ends a line of `styled` with the start of `text`, in quotes.
 fn push_excerpt(text: &str, styled: &mut String) {
-    let mut excerpt = text.trim().chars();
-    let start: String = excerpt.by_ref().take(24).collect();
-    if !start.is_empty() {
-        _ = write!(styled, " \"{start}{}\"", if excerpt.next().is_some() { "…" } else { "" });
+    let text = text.trim();
+    if !text.is_empty() {
+        let end = text.char_indices().nth(24).map_or(text.len(), |(at, _)| at);
+        *styled += " \"";
+        *styled += &text[..end];
+        *styled += if end < text.len() { "…\"" } else { "\"" };
     }
     styled.push('\n');
 }

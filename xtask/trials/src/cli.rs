@@ -3,7 +3,6 @@ use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, ensure};
 use serde_json::Value;
-use ttydrive::Backend;
 
 /// The `ttydrive` command, with a daemon and folders of its own.
 pub struct Cli {
@@ -12,10 +11,9 @@ pub struct Cli {
 }
 
 impl Cli {
-    /// The default build, unless `backend` needs the one with every feature.
-    pub fn new(folder: &Path, backend: Backend) -> Result<Self> {
-        let name = if backend == Backend::Xvfb { "ttydrive" } else { "ttydrive-default" };
-        Self::of(std::env::current_exe()?.with_file_name(name), folder)
+    /// The binary beside this program, which has every backend, as the packages' has.
+    pub fn new(folder: &Path) -> Result<Self> {
+        Self::of(std::env::current_exe()?.with_file_name("ttydrive"), folder)
     }
 
     pub fn of(binary: PathBuf, folder: &Path) -> Result<Self> {

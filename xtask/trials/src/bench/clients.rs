@@ -1,6 +1,6 @@
 //! The Python and Node clients, from their sources in this checkout.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::Result;
@@ -9,34 +9,51 @@ use super::table::{Row, Target};
 use super::{Lab, peers};
 use crate::cli::output_of;
 
-const NODE_EXEC: &str = r"
-    const { open } = await import(process.argv[1]);
-    const [shell, times] = [await open({ hermetic: true }), []];
-    while (times.length < 2000) {
-        const started = performance.now();
-        if ((await shell.exec('echo hi')).output !== 'hi\n') process.exit(1);
-        times.push(performance.now() - started);
-    }
-    console.log(`${times.sort((a, b) => a - b)[1000]}`);";
+fn bindings() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../../bindings")
+}
+
+/// The figure that `command` prints.
+fn figure(command: &mut Command) -> Result<f64> {
+    let binary = std::env::current_exe()?.with_file_name("ttydrive");
+    Ok(output_of(command.env("TTYDRIVE_BINARY", binary))?.trim().parse()?)
+}
+
+pub fn python(lab: &Lab, arguments: &[&str]) -> Result<f64> {
+    let mut command = peers::program(lab, "python")?;
+    figure(command.env("PYTHONPATH", bindings().join("python")).arg("-B").args(arguments))
+}
+
+/// The median time of the statements `job`, after those of `setup`.
+pub fn node(lab: &Lab, setup: &str, job: &str, rounds: usize) -> Result<f64> {
+    let source = format!(
+        "import assert from 'node:assert';
+         const [{{ open }}, times] = [await import(process.argv[1]), []];
+         {setup}
+         while (times.length < {rounds}) {{
+             const started = performance.now();
+             {job}
+             times.push(performance.now() - started);
+         }}
+         console.log(String(times.sort((a, b) => a - b)[{rounds} >> 1]));"
+    );
+    let mut command = Command::new("node");
+    let client = bindings().join("node/dist/index.js");
+    figure(command.current_dir(lab.folder()).args(["--eval", &source]).arg(client))
+}
 
 pub fn rows(lab: &Lab) -> Result<Vec<Row>> {
-    let bindings = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../bindings");
-    let binary = std::env::current_exe()?.with_file_name("ttydrive");
-    let figure = |command: &mut Command| -> Result<f64> {
-        Ok(output_of(command.env("TTYDRIVE_BINARY", &binary))?.trim().parse()?)
-    };
-    let script = lab.write("time_python.py", include_str!("../../peers/time_python.py"))?;
-    let python = |job: &str| {
-        let mut command = peers::program(lab, "python")?;
-        figure(command.env("PYTHONPATH", bindings.join("python")).arg("-B").arg(&script).arg(job))
-    };
-    let client = bindings.join("node/dist/index.js");
-    let mut node = Command::new("node");
-    node.current_dir(lab.folder()).args(["--eval", NODE_EXEC]).arg(client);
-
+    lab.write("time_python.py", include_str!("../../peers/time_python.py"))?;
+    let python = |job: &str| python(lab, &["time_python.py", job]);
+    let (open, exec) = (
+        "const shell = await open({ hermetic: true });",
+        r"assert((await shell.exec('echo hi')).output === 'hi\n');",
+    );
     let (usual, tuned) = (python("pexpect exec")?, python("pexpect tuned exec")?);
     let mut rows = Vec::new();
-    for (job, ours) in [("Python `exec`", python("exec")?), ("Node `exec`", figure(&mut node)?)] {
+    for (job, ours) in
+        [("Python `exec`", python("exec")?), ("Node `exec`", node(lab, open, exec, 2000)?)]
+    {
         rows.push(Row::new(job, ours, Target::Faster(50.0)).peer("pexpect", usual));
         rows.push(Row::new(job, ours, Target::TimesPeer(2.0)).peer("pexpect, no delay", tuned));
     }

@@ -19,7 +19,7 @@ const SETTLING: Duration = Duration::from_secs(11);
 pub fn rows(lab: &Lab) -> Result<Vec<Row>> {
     let mut rows = Vec::new();
     for backend in [Backend::Pty, Backend::Tmux] {
-        lab.with_cli(backend, |cli| {
+        lab.with_cli(|cli| {
             let open = |number| {
                 cli.ok(&[
                     "open",

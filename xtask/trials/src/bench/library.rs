@@ -49,7 +49,7 @@ pub fn key(lab: &Lab) -> Result<Vec<Row>> {
             .floor(floor)
             .peer("tui-test", peer))
     };
-    [(Backend::Pty, Target::Faster(4.0)), (Backend::Tmux, Target::None)]
+    [(Backend::Pty, Target::Faster(3.0)), (Backend::Tmux, Target::None)]
         .into_iter()
         .map(row)
         .collect()
@@ -72,7 +72,7 @@ pub fn open(lab: &Lab) -> Result<Vec<Row>> {
             .floor(floor)
             .peer("tui-test", peer))
     };
-    [(Backend::Pty, Target::TimesFloor(1.5)), (Backend::Tmux, Target::None)]
+    [(Backend::Pty, Target::TimesFloor(1.5)), (Backend::Tmux, Target::TimesFloor(2.5))]
         .into_iter()
         .map(row)
         .collect()

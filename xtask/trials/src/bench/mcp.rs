@@ -91,7 +91,7 @@ pub fn rows(lab: &Lab) -> Result<Vec<Row>> {
         );
         Ok(())
     })?;
-    lab.with_cli(Backend::Pty, |cli| {
+    lab.with_cli(|cli| {
         cli.ok(&["open", "--hermetic"])?;
         let mut server = Mcp::start(&mut cli.command(&["mcp", "--structured"]))?;
         let ours = median(1000, |_| server.echo_hi("default"))?;

@@ -5,6 +5,7 @@ mod agent;
 mod bare;
 mod clients;
 mod command_line;
+mod features;
 mod idle;
 mod library;
 mod mcp;
@@ -12,6 +13,8 @@ mod peers;
 mod questions;
 mod samples;
 mod scaling;
+mod screens;
+mod services;
 mod table;
 mod wide;
 mod xterm;
@@ -20,12 +23,12 @@ mod zmq;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use tokio::runtime::Runtime;
 use ttydrive::{Backend, Builder};
 
 use self::table::Row;
-use crate::cli::Cli;
+use crate::cli::{Cli, output_of};
 
 const PATIENCE: Duration = Duration::from_secs(600);
 
@@ -38,10 +41,14 @@ const GROUPS: &[(&str, Group)] = &[
     ("key", library::key),
     ("open", library::open),
     ("flood", library::flood),
+    ("watch", command_line::flood),
+    ("screens", screens::rows),
     ("png", library::png),
+    ("large-png", screens::beside_the_release),
     ("xterm", xterm::rows),
     ("notice", library::notice),
     ("prompts", questions::prompts),
+    ("ssh", questions::behind_ssh),
     ("long", questions::long_command),
     ("idle", idle::rows),
     ("zmq", zmq::rows),
@@ -50,8 +57,8 @@ const GROUPS: &[(&str, Group)] = &[
 /// Print a table of ttydrive's times beside the floors and its peers
 #[derive(clap::Args)]
 pub struct Bench {
-    /// Only these groups: exec cli mcp clients key open flood png xterm notice prompts long idle zmq, or
-    /// with --wide: interfaces scaling, or with --agent: scaffold stage rebase debug serve install ssh
+    /// Only these groups: exec cli mcp clients key open flood watch screens png large-png xterm notice
+    /// prompts ssh long idle zmq, or with --wide: interfaces features scaling, or with --agent: scaffold stage rebase debug serve install ssh
     /// edit repl kill
     groups: Vec<String>,
     /// Time each interface and backend on small and large inputs instead
@@ -84,6 +91,7 @@ impl Bench {
             |name: &str| self.groups.is_empty() || self.groups.iter().any(|it| it == name);
         if self.wide {
             is_chosen("interfaces").then(|| wide::print(&lab)).transpose()?;
+            is_chosen("features").then(|| features::print(&lab)).transpose()?;
             return is_chosen("scaling").then(|| scaling::print(&lab)).transpose().map(drop);
         }
         println!("{}", Row::HEAD);
@@ -115,6 +123,11 @@ impl Lab {
         Ok(path)
     }
 
+    /// Runs a script that sets a job up or checks it.
+    fn sh(&self, script: &str) -> Result<String> {
+        output_of(peers::isolated(self.folder(), "sh").args(["-ec", script]))
+    }
+
     fn prepare(&self, builder: Builder, backend: Backend) -> Builder {
         builder.backend(backend).hermetic(true).cwd(self.folder()).env("PATH", "/usr/bin:/bin")
     }
@@ -124,8 +137,8 @@ impl Lab {
         Ok(self.runtime.block_on(future)?)
     }
 
-    fn with_cli<T>(&self, backend: Backend, work: impl FnOnce(&Cli) -> Result<T>) -> Result<T> {
-        let cli = Cli::new(self.folder(), backend)?;
+    fn with_cli<T>(&self, work: impl FnOnce(&Cli) -> Result<T>) -> Result<T> {
+        let cli = Cli::new(self.folder())?;
         let worked = work(&cli);
         cli.stop().and(worked)
     }
@@ -148,4 +161,13 @@ fn median_of(rounds: usize, measure: impl FnMut(usize) -> Result<f64>) -> Result
 /// The median time of `job`, in milliseconds.
 fn median(rounds: usize, mut job: impl FnMut(usize) -> Result<()>) -> Result<f64> {
     median_of(rounds, |round| timed(|| job(round)))
+}
+
+fn eventually(mut holds: impl FnMut() -> Result<bool>) -> Result<()> {
+    let started = Instant::now();
+    while !holds()? {
+        ensure!(started.elapsed() < Duration::from_secs(30), "it did not happen in time");
+        std::thread::sleep(Duration::from_millis(10));
+    }
+    Ok(())
 }

@@ -10,7 +10,7 @@ use ttydrive::{Backend, Session, State, Update};
 
 use super::library::shell;
 use super::table::{Row, Target};
-use super::{Lab, PATIENCE, median, median_of};
+use super::{Lab, PATIENCE, median, median_of, services, timed};
 use crate::cli::output_of;
 
 const ROUNDS: usize = 15;
@@ -75,6 +75,22 @@ pub fn prompts(lab: &Lab) -> Result<Vec<Row>> {
         rows.push(Row::new(format!("`reply`, {name}"), replying, Target::AtMost(50.0)));
     }
     Ok(rows)
+}
+
+/// From the command to the result, so with the program's own start.
+pub fn behind_ssh(lab: &Lab) -> Result<Vec<Row>> {
+    let _sshd = services::sshd(lab)?;
+    let shell = lab.wait(lab.prepare(ttydrive::shell().integrate(true), Backend::Pty).open())?;
+    lab.wait(shell.exec("ssh -F ssh.conf far", PATIENCE))?;
+    let asking = median_of(ROUNDS, |_| {
+        let time = timed(|| {
+            let asked = lab.wait(shell.exec("read -p 'Name: '", PATIENCE))?;
+            ensure!(asked.state == State::NeedsInput, "{asked:?}");
+            Ok(())
+        });
+        lab.wait(shell.reply(ANSWER, PATIENCE)).and(time)
+    })?;
+    Ok(vec![Row::new("A question behind ssh, on loopback", asking, Target::AtMost(500.0))])
 }
 
 pub fn long_command(lab: &Lab) -> Result<Vec<Row>> {

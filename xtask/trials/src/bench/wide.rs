@@ -127,7 +127,7 @@ fn scene(lab: &Lab, kind: &str, size: Size, animated: bool, jobs: &[Job]) -> Res
             &["type", "--enter", "sh draw"],
             &["wait", "text", samples::END],
         ];
-        lab.with_cli(backend, |cli| {
+        lab.with_cli(|cli| {
             let prepare = || setup.iter().try_for_each(|words| cli.ok(words).map(drop));
             prepare()?;
             note(1, &mut |job| median(ROUNDS, |round| cli.ok(job.words(round)).map(drop)))?;

@@ -11,7 +11,7 @@ use super::{Lab, median_of};
 const CLOCK: &str = "while sleep 0.01; do echo $EPOCHREALTIME; done";
 
 pub fn rows(lab: &Lab) -> Result<Vec<Row>> {
-    lab.with_cli(Backend::Pty, |cli| {
+    lab.with_cli(|cli| {
         let endpoint = format!("ipc://{}", lab.folder().join("bench.sock").display());
         cli.ok(&["publish", "--bind", &endpoint])?;
         let subscriber = Subscriber::connect(&endpoint, &[Kind::Output])?;

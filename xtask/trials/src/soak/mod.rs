@@ -58,7 +58,7 @@ impl Soak {
                         .arg(folder),
                 )?;
                 let run = Run {
-                    cli: Cli::new(folder, Backend::Xvfb)?,
+                    cli: Cli::new(folder)?,
                     ancestor: getppid().context("no parent")?.as_raw_pid(),
                     operations: 0.into(),
                     fault_clock: 0.into(),

@@ -4,15 +4,13 @@ use std::fmt;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use serde_json::{Value, json};
 
-use crate::bench::Lab;
 use crate::bench::mcp::Mcp;
 use crate::bench::peers::{self, Tmux};
-use crate::cli::{Cli, output_of};
-
-pub const PATIENCE: Duration = Duration::from_secs(30);
+use crate::bench::{Lab, eventually};
+use crate::cli::Cli;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Side {
@@ -87,11 +85,6 @@ impl Agent {
         self.cost
     }
 
-    /// Runs a script that sets a job up or checks it. It is no call.
-    pub fn sh(&self, script: &str) -> Result<String> {
-        output_of(peers::isolated(self.lab.folder(), "sh").args(["-ec", script]))
-    }
-
     /// Makes a call, and returns its text.
     pub fn call(&mut self, tool: &str, arguments: Value) -> Result<String> {
         if self.verbose {
@@ -148,13 +141,4 @@ impl Agent {
         self.cost.time += started.elapsed();
         self.call("capture_pane", json!({ "pane_id": "%0" }))
     }
-}
-
-pub fn eventually(mut holds: impl FnMut() -> Result<bool>) -> Result<()> {
-    let started = Instant::now();
-    while !holds()? {
-        ensure!(started.elapsed() < PATIENCE, "it did not happen in time");
-        std::thread::sleep(Duration::from_millis(10));
-    }
-    Ok(())
 }

@@ -12,9 +12,9 @@ use std::process::Command;
 use anyhow::{Context, Result, ensure};
 use serde_json::json;
 
-use super::client::{Agent, Side, eventually};
-use super::services::{self, Service, WEB_SERVER};
-use crate::bench::peers;
+use super::client::{Agent, Side};
+use crate::bench::services::{self, Service, WEB_SERVER};
+use crate::bench::{eventually, peers};
 use crate::cli::output_of;
 
 type Job = fn(&mut Agent) -> Result<()>;
@@ -37,7 +37,7 @@ const DOWN: &str = "\x1b[B";
 const SHOW_END: &str = "; echo status=$?\r";
 
 fn check(agent: &Agent, script: &str, expected: &str) -> Result<()> {
-    let found = agent.sh(script)?;
+    let found = agent.lab.sh(script)?;
     ensure!(found == expected, "`{script}` gives {found:?}, not {expected:?}");
     Ok(())
 }
@@ -83,7 +83,7 @@ fn scaffold(agent: &mut Agent) -> Result<()> {
 
 /// Of the changes in the working tree, stage only the one to the timeout.
 fn stage(agent: &mut Agent) -> Result<()> {
-    agent.sh("git init -q; seq -f 'option_%g = 0' 40 | sed '20s/.*/timeout = 5/' > app.conf
+    agent.lab.sh("git init -q; seq -f 'option_%g = 0' 40 | sed '20s/.*/timeout = 5/' > app.conf
         git add app.conf; git commit -qm Start
         sed -i '5s/0$/1/; 20s/5/30/; 35s/0$/1/' app.conf")?;
     let answers = [("n", "+timeout"), ("y", "+option_35")];
@@ -109,7 +109,7 @@ fn stage(agent: &mut Agent) -> Result<()> {
 
 /// One of the last three commits has "teh" in its subject. Reword it.
 fn rebase(agent: &mut Agent) -> Result<()> {
-    agent.sh("git init -q
+    agent.lab.sh("git init -q
         for subject in Start 'Add a parser' 'Mend teh lexer' 'Add tests'; do
             echo $subject >> log; git add log; git commit -qm \"$subject\"
         done")?;
@@ -188,13 +188,13 @@ fn serve(agent: &mut Agent) -> Result<()> {
 
 /// Install three packages from the index at this address into `site`, and tell whether it worked.
 fn install(agent: &mut Agent) -> Result<()> {
-    agent.sh("mkdir index; for name in alpha beta gamma; do
+    agent.lab.sh("mkdir index; for name in alpha beta gamma; do
             info=$name-1.0.dist-info; mkdir $name $info; head -c 8000000 /dev/urandom > $name/data
             printf 'Metadata-Version: 2.1\\nName: %s\\nVersion: 1.0\\n' $name > $info/METADATA
             printf 'Wheel-Version: 1.0\\nRoot-Is-Purelib: true\\n' > $info/WHEEL; : > $info/RECORD
             python3 -m zipfile -c index/$name-1.0-py3-none-any.whl $name $info
         done")?;
-    let (_server, port) = services::web_server(agent, "index")?;
+    let (_server, port) = services::web_server(&agent.lab, "index")?;
     agent.lab.write(
         ".config/pip/pip.conf",
         format!(
@@ -221,8 +221,8 @@ fn install(agent: &mut Agent) -> Result<()> {
 
 /// On the host `far`, remove stale.lock with `rm -i`. Then tell the exit code of `sh health.sh`.
 fn ssh(agent: &mut Agent) -> Result<()> {
-    let _sshd = services::sshd(agent)?;
-    agent.sh("cd far; echo 1 > stale.lock
+    let _sshd = services::sshd(&agent.lab)?;
+    agent.lab.sh("cd far; echo 1 > stale.lock
         echo 'test ! -e stale.lock && touch checked; echo disk is low; exit 7' > health.sh")?;
     let (command, remove, health) = ("ssh -F ssh.conf far", "rm -i stale.lock", "sh health.sh");
     let rest = format!("y\r{health}{SHOW_END}");
@@ -249,7 +249,7 @@ fn ssh(agent: &mut Agent) -> Result<()> {
 
 /// In vim, set the port in app.conf to 8080.
 fn edit(agent: &mut Agent) -> Result<()> {
-    agent.sh("seq -f 'option_%g = 0' 40 | sed '30s/.*/port = 80/' > app.conf")?;
+    agent.lab.sh("seq -f 'option_%g = 0' 40 | sed '30s/.*/port = 80/' > app.conf")?;
     let (command, keys) = ("vim app.conf", ":%s/^port = .*/port = 8080/ | wq\r");
     let input = json!({ "text": keys, "until": "exit" });
     match agent.side {
@@ -270,7 +270,7 @@ fn edit(agent: &mut Agent) -> Result<()> {
 
 /// In shop.db, whose schema the agent does not know, set the price of tea to 4.
 fn repl(agent: &mut Agent) -> Result<()> {
-    agent.sh("sqlite3 shop.db \"create table goods(label text, euros int);
+    agent.lab.sh("sqlite3 shop.db \"create table goods(label text, euros int);
         insert into goods values ('tea', 3), ('rice', 2)\"")?;
     let command = "sqlite3 shop.db";
     let update = "update goods set euros = 4 where label = 'tea' returning *;";

@@ -2,7 +2,6 @@
 
 mod client;
 mod jobs;
-mod services;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -55,7 +54,7 @@ pub fn print(chosen: &[String], released: Option<PathBuf>, verbose: bool) -> Res
 }
 
 /// Builds the release from this repository's history, in a folder beside this program's.
-fn build_release() -> Result<PathBuf> {
+pub fn build_release() -> Result<PathBuf> {
     let folder = std::env::current_exe()?.with_file_name("released");
     let (archive, binary) = (folder.join("source.tar"), folder.join("target/release/ttydrive"));
     if !binary.exists() {

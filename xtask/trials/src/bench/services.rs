@@ -6,8 +6,8 @@ use std::process::{Child, Command, Stdio};
 
 use anyhow::{Context, Result};
 
-use super::client::{Agent, eventually};
-use crate::bench::peers::isolated;
+use super::peers::isolated;
+use super::{Lab, eventually};
 
 /// A child that ends when this is dropped.
 pub struct Service(pub Child);
@@ -32,9 +32,9 @@ pub fn port_in(text: &str) -> Result<u16> {
     Ok(port.context("no port was named")?.parse()?)
 }
 
-/// Serves the agent's folder `name`, and gives the port.
-pub fn web_server(agent: &Agent, name: &str) -> Result<(Service, u16)> {
-    let mut command = isolated(&agent.lab.folder().join(name), "env");
+/// Serves the lab's folder `name`, and gives the port.
+pub fn web_server(lab: &Lab, name: &str) -> Result<(Service, u16)> {
+    let mut command = isolated(&lab.folder().join(name), "env");
     let mut server = Service::start(command.args(WEB_SERVER.split(' ')).stdout(Stdio::piped()))?;
     let mut line = String::new();
     BufReader::new(server.0.stdout.as_mut().context("no pipe")?).read_line(&mut line)?;
@@ -42,12 +42,12 @@ pub fn web_server(agent: &Agent, name: &str) -> Result<(Service, u16)> {
 }
 
 /// An sshd that `ssh -F ssh.conf far` reaches, with the folder `far` as its home.
-pub fn sshd(agent: &Agent) -> Result<Service> {
+pub fn sshd(lab: &Lab) -> Result<Service> {
     // As root, sshd wants /run/sshd, which only its service would make.
-    agent.sh("mkdir -p /run/sshd 2> /dev/null || true
+    lab.sh("mkdir -p /run/sshd 2> /dev/null || true
         mkdir far; for key in host user; do ssh-keygen -q -t ed25519 -N '' -f $key; done")?;
     let port = TcpListener::bind("127.0.0.1:0")?.local_addr()?.port();
-    let folder = agent.lab.folder().display();
+    let folder = lab.folder().display();
     let server = format!(
         "ListenAddress 127.0.0.1:{port}\nHostKey {folder}/host\nPidFile {folder}/pid\n\
          AuthorizedKeysFile {folder}/user.pub\nStrictModes no\nPermitUserRC no\n\
@@ -58,11 +58,11 @@ pub fn sshd(agent: &Agent) -> Result<Service> {
         "HostName 127.0.0.1\nPort {port}\nIdentityFile {folder}/user\nIdentitiesOnly yes\n\
          BatchMode yes\nStrictHostKeyChecking no\nUserKnownHostsFile /dev/null\nLogLevel QUIET\n"
     );
-    agent.lab.write("ssh.conf", client)?;
+    lab.write("ssh.conf", client)?;
     let mut command = Command::new("/usr/sbin/sshd");
-    command.args(["-D", "-E", "/dev/null", "-f"]).arg(agent.lab.write("sshd.conf", server)?);
+    command.args(["-D", "-E", "/dev/null", "-f"]).arg(lab.write("sshd.conf", server)?);
     let sshd = Service::start(&mut command)?;
     // It writes that file once it listens.
-    eventually(|| Ok(agent.lab.folder().join("pid").exists())).context("sshd does not start")?;
+    eventually(|| Ok(lab.folder().join("pid").exists())).context("sshd does not start")?;
     Ok(sshd)
 }
