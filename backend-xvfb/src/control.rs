@@ -139,7 +139,7 @@ impl TerminalControl for XtermControl {
                 self.through_xterm(|done| Request::Mouse(event, done), bytes).await
             }
             Origin::Text(text) if text.len() <= MAX_TYPED => self.type_text(text).await,
-            Origin::Text(_) | Origin::Raw => self.program.write(bytes).await,
+            Origin::Text(_) | Origin::Raw | Origin::BarePaste => self.program.write(bytes).await,
         }
     }
 

@@ -204,8 +204,7 @@ async fn a_long_command_is_whole_or_not_run(lab: Lab) -> Result<()> {
             Err(error) => assert_eq!(error.kind, ErrorKind::Incomplete),
             Ok(ran) => assert!(ran.exit_code > Some(0), "{ran:?}"),
         }
-        // dash has no way to look ahead. It runs what comes before the fault, as in a script.
-        assert_eq!(lab.path("ran").exists(), lab.shell == "dash");
+        assert!(!lab.path("ran").exists());
         gives(&shell, "echo back", "back\n", 0).await?;
     }
     Ok(())

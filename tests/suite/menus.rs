@@ -176,6 +176,8 @@ async fn radio_buttons_keys_and_buttons_are_chosen(lab: Lab) -> Result<()> {
     shell.exec("select it in Apple Banana; do echo $it; break; done", PATIENCE).await?;
     assert!(shell.choose(&["Cherry"], PATIENCE).await.is_err());
     assert_eq!(shell.choose(&["Banana"], PATIENCE).await?.output, "Banana\n");
+    shell.exec("select it in 2 1; do echo $it; break; done", PATIENCE).await?;
+    assert!(shell.choose(&["1"], PATIENCE).await.is_err_and(|it| it.message.contains("another's")));
     Ok(())
 }
 

@@ -162,6 +162,30 @@ fn an_adopted_shell_gives_exit_codes_once_integrated_and_outlives_the_daemon() {
 }
 
 #[test]
+fn an_adopted_shell_runs_no_paste_and_keeps_its_history() {
+    for (shell, setting) in [("bash --norc", ""), ("zsh -f", "setopt rcs; SAVEHIST=9 ")] {
+        let lab = Lab::new(Backend::Tmux);
+        let (cli, decoy) = (lab.cli(), Decoy::running(&lab, shell));
+        let (history, ran) = (lab.path("history"), lab.path("ran"));
+        let line = format!("{setting}HISTFILE={} PS1=per\\son\\$\\ ", history.display());
+        decoy.0.ok(&format!("send-keys -t work '{line}' Enter"));
+        decoy.0.shows("work", "person$");
+        decoy.adopt(&cli);
+        cli.ok("wait ready --timeout 40s");
+        cli.ok(&format!("paste 'touch {}\necho second'", ran.display()));
+        cli.ok("wait text second --timeout 40s");
+        cli.ok("interrupt");
+        cli.ok("wait ready --timeout 40s");
+        cli.ok("integrate");
+        assert!(!ran.exists(), "{shell}");
+        cli.ok("close");
+        decoy.0.ok("send-keys -t work exit Enter");
+        let saved = || std::fs::read_to_string(&history).unwrap_or_default();
+        eventually("its history is saved", || saved().contains("PS1=per"));
+    }
+}
+
+#[test]
 fn a_shell_can_be_integrated_again_by_a_later_session() {
     for shell in ["bash --norc", "zsh -f", "dash -i"] {
         let lab = Lab::new(Backend::Tmux);

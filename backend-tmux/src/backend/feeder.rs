@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use tokio::sync::Mutex;
 use tokio::time::Instant;
+use ttydrive_core::backend::{Input, Origin};
 use ttydrive_core::limits::INPUT_STALL;
 use ttydrive_core::{Error, Result};
 
@@ -30,7 +31,7 @@ impl Feeder {
         client: impl Future<Output = TmuxResult<TmuxClient>>,
         pane: PaneId,
         tty: Option<&Tty>,
-        bytes: &[u8],
+        Input { bytes, origin }: Input<'_>,
         has_ended: impl Fn() -> bool,
     ) -> Result<()> {
         let mut unread = self.unread.lock().await;
@@ -73,7 +74,11 @@ impl Feeder {
                 }
             }
             *unread += chunk.len();
-            client.send_text(pane, chunk).await.map_err(failed)?;
+            let sent = match origin {
+                Origin::BarePaste => client.send_paste(pane, chunk).await,
+                _ => client.send_text(pane, chunk).await,
+            };
+            sent.map_err(failed)?;
         }
         Ok(())
     }

@@ -213,7 +213,7 @@ impl TerminalControl for UnwrappedControl {
     async fn send(&self, input: Input<'_>) -> Result<()> {
         let UnwrappedPane { client, info, tty, .. } = &*self.pane;
         let (client, has_ended) = (async { Ok(client.clone()) }, || self.requests.has_ended());
-        self.feeder.send(client, info.id, tty.as_ref(), input.bytes, has_ended).await?;
+        self.feeder.send(client, info.id, tty.as_ref(), input, has_ended).await?;
         if self.is_approximate() { self.sync().await } else { Ok(()) }
     }
 

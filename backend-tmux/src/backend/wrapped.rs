@@ -279,7 +279,7 @@ impl TerminalControl for WrappedControl {
     async fn send(&self, input: Input<'_>) -> Result<()> {
         let WrappedPane { server, info, tty, .. } = &*self.pane;
         let has_ended = || self.requests.has_ended();
-        self.feeder.send(server.client(), info.id, Some(tty), input.bytes, has_ended).await
+        self.feeder.send(server.client(), info.id, Some(tty), input, has_ended).await
     }
 
     fn term(&self) -> &str {

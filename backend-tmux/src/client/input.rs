@@ -40,14 +40,20 @@ impl TmuxClient {
     /// They arrive in copy mode too, and `synchronize-panes` does not copy them to other panes.
     pub async fn send_text(&self, pane: PaneId, text: impl AsRef<[u8]>) -> TmuxResult<()> {
         let _turn = self.turns.take(pane).await;
-        self.paste(pane, text.as_ref()).await
+        self.paste(pane, text.as_ref(), None).await
+    }
+
+    /// Like [`send_text`](Self::send_text), in brackets if the program has asked tmux for them.
+    pub(crate) async fn send_paste(&self, pane: PaneId, text: &[u8]) -> TmuxResult<()> {
+        let _turn = self.turns.take(pane).await;
+        self.paste(pane, text, Some("-p")).await
     }
 
     /// Sends `text` and then, separately, Enter. No other send comes between the two.
     pub async fn send_line(&self, pane: PaneId, text: impl AsRef<[u8]>) -> TmuxResult<()> {
         let _turn = self.turns.take(pane).await;
-        self.paste(pane, text.as_ref()).await?;
-        self.paste(pane, b"\r").await
+        self.paste(pane, text.as_ref(), None).await?;
+        self.paste(pane, b"\r", None).await
     }
 
     /// Presses `keys` in `pane`, which tmux encodes for the modes that the program has set.
@@ -70,7 +76,7 @@ impl TmuxClient {
         }
     }
 
-    async fn paste(&self, pane: PaneId, bytes: &[u8]) -> TmuxResult<()> {
+    async fn paste(&self, pane: PaneId, bytes: &[u8], flag: Option<&str>) -> TmuxResult<()> {
         if bytes.is_empty() {
             return Ok(());
         }
@@ -89,7 +95,11 @@ impl TmuxClient {
             file.write_all(bytes).map_err(failed)?;
             load.arg(format_literal(file.path()))
         };
-        let paste = pane.command("paste-buffer").args(["-d", "-r", "-b", &buffer]).args(unescaped);
+        let paste = pane
+            .command("paste-buffer")
+            .args(["-d", "-r", "-b", &buffer])
+            .args(unescaped)
+            .args(flag);
         // Pasting into a dead pane crashes some servers, so the server itself looks first.
         let guarded = pane.command("if-shell").args(["-F", "#{pane_dead}", "display -p dead"]);
         let commands = [fill, guarded.arg(to_line(&[paste]))];

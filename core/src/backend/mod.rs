@@ -249,8 +249,11 @@ pub struct Input<'a> {
 /// What an [`Input`] stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Origin<'a> {
-    /// Bytes to deliver as they are: a paste, a command, an answer to a query.
+    /// Bytes to deliver as they are: a paste in brackets, a command, an answer to a query.
     Raw,
+    /// A paste for a program that was not seen to ask for brackets. A terminal that knows better, as
+    /// one that was adopted may, adds them.
+    BarePaste,
     /// Typed text. The program must read exactly its bytes.
     Text(&'a str),
     /// One key or chord.

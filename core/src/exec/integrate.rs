@@ -31,7 +31,7 @@ impl Session {
     /// Teaches the shell now at the prompt to mark its commands, so that their output and exit
     /// codes are exact. It may be nested, remote or adopted. Returns the shell's name.
     ///
-    /// From then on, that shell keeps no history file and does no `!` expansion.
+    /// From then on, that shell does no `!` expansion, and unless it is adopted keeps no history file.
     pub async fn integrate(&self, timeout: Duration) -> Result<&'static str> {
         if self.0.control.is_approximate() {
             return Err(Error::refused(
@@ -81,10 +81,15 @@ impl Session {
             kernel.relayed || kernel.activity == Activity::Unknown && kernel.names().is_empty();
         let (nonce, mailbox) =
             (self.state().nonce().to_owned(), self.mailbox().filter(|_| !is_far));
-        let script = Setup { kind, nonce: &nonce, level, mailbox, is_far }.script()?;
+        let keeps_history = self.0.is_adopted;
+        let script =
+            Setup { kind, nonce: &nonce, level, mailbox, is_far, keeps_history }.script()?;
+        // zsh can forget our lines only by starting a new history, which is never saved.
+        let forget = (!keeps_history || kind != ShellKind::Zsh).then(|| forget_typed(kind));
 
         // The script goes in unechoed, so that neither the screen nor the history gets the nonce.
-        let run = kind.profile().run_typed;
+        let history = if keeps_history { "${HISTFILE-}" } else { "/dev/null" };
+        let run = kind.profile().run_typed.replace("@HISTORY@", history);
         let load = format!(
             r" command stty -echo; printf '\033]133;ttydrive-%s\007' loading; {run}; command stty echo"
         );
@@ -95,7 +100,7 @@ impl Session {
             self.wait_for(patience, || "the shell to read its marks".to_owned(), is_loading).await;
         // Whatever happened, the shell must not be left reading with its echo off.
         let keys = match loading {
-            Ok(()) => format!("{}{script}{}\x04", forget_typed(kind), clutter.eraser(self)),
+            Ok(()) => format!("{}{script}{}\x04", forget.unwrap_or_default(), clutter.eraser(self)),
             Err(_) => "\x03".to_owned(),
         };
         self.enter(Exchange::default(), keys, None).await?;

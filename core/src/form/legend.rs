@@ -108,6 +108,12 @@ impl Legend {
         }
     }
 
+    pub fn is_key_and_other_label(&self, text: &str) -> bool {
+        let is_text = |word: &String| word.eq_ignore_ascii_case(text);
+        let mut items = self.keys.iter().zip(&self.labels);
+        self.has_key(text) && items.any(|(key, label)| is_text(label) && !is_text(key))
+    }
+
     pub fn has_key(&self, text: &str) -> bool {
         self.keys.iter().any(|key| key.eq_ignore_ascii_case(text))
     }

@@ -251,6 +251,16 @@ pub(super) fn is_grey(color: Color) -> bool {
     }
 }
 
+/// Whether a hint on `screen` gives Space one job and Enter another, as only a checklist's does.
+pub fn has_keys_to_tick_and_confirm(screen: &Screen) -> bool {
+    let ticks = regex!(r"(?i-u)\bspace\b[ >:=\]]*(to )?(toggle|select|check|mark|tick)");
+    let confirms =
+        regex!(r"(?i-u)\b(enter|return)\b[ >:=\]]*(to )?(confirm|submit|accept|finish|done)");
+    screen.rows.iter().map(|row| row.text()).any(|text| {
+        ticks.find(&text).is_some_and(|found| confirms.is_match(&text[found.end()..]))
+    })
+}
+
 /// Whether `text` is a hint on how to tick.
 fn names_a_toggle(text: &str) -> bool {
     regex!(r"(?i-u)\b(x|space|tab)\b[ -~]{0,8}(toggle|select)").is_match(text)

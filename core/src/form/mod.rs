@@ -15,7 +15,7 @@ mod words;
 pub use field::Field;
 pub use labels::best_fit;
 pub use legend::Legend;
-pub use list::TickKind;
+pub use list::{TickKind, has_keys_to_tick_and_confirm};
 pub use menu::Menu;
 pub use selection::{Readings, Selection};
 pub use shown::ShownMenu;

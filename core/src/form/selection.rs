@@ -327,6 +327,19 @@ mod tests {
     use super::super::tests::screen;
 
     #[test]
+    fn a_hint_gives_a_checklist_away() {
+        for (hint, is_checklist) in [
+            ("Space selects, Enter confirms", true),
+            ("(<space> to toggle, <enter> to submit)", true),
+            ("Enter or Space to select", false),
+            ("Use arrow-keys. Return to submit.", false),
+        ] {
+            let found = super::super::has_keys_to_tick_and_confirm(&screen(hint));
+            assert_eq!(found, is_checklist, "{hint}");
+        }
+    }
+
+    #[test]
     fn a_menu_is_listed_by_its_look() {
         for (drawing, listed) in [
             ("? Pick\none\n\x1b[36mtwo\x1b[m\nsix", "menu: one | >two | six"),

@@ -38,6 +38,8 @@ struct Label {
     theme: Theme,
     #[serde(default)]
     integrates: bool,
+    #[serde(skip)]
+    is_adopted: bool,
 }
 
 impl Default for Label {
@@ -49,6 +51,7 @@ impl Default for Label {
             home,
             takes_commands: true,
             integrates: false,
+            is_adopted: false,
             widths,
             patterns,
             theme,
@@ -141,8 +144,8 @@ impl Session {
         context: Context,
     ) -> Result<Self> {
         check_name(name)?;
-        let session =
-            Self::start(backend, name, backend.adopt(target).await?, Label::default(), context);
+        let label = Label { is_adopted: true, ..Label::default() };
+        let session = Self::start(backend, name, backend.adopt(target).await?, label, context);
         session.sync().await?;
         Ok(session)
     }
@@ -204,6 +207,7 @@ impl Session {
             interrupts: <_>::default(),
             turn: <_>::default(),
             cursor: <_>::default(),
+            is_adopted: label.is_adopted,
             integration: label.integrates.then(<_>::default),
             barriers: asker,
             theme: label.theme,

@@ -77,6 +77,8 @@ pub(crate) struct Inner {
     /// Held by the `exec` whose turn it is.
     pub turn: Mutex<()>,
     cursor: cursor::ReadingCursor,
+    /// The terminal is someone else's.
+    pub is_adopted: bool,
     /// Present if each new shell is to be given marks.
     pub integration: Option<crate::exec::Integration>,
     /// Asks the pump to take in every event that is waiting.

@@ -55,15 +55,24 @@ impl Delivery {
             return Ok(Self { line: command.to_owned(), body: None, receipts: 0 });
         }
         let (mut shown, mut body) = (String::new(), None);
+        // dash runs each line as it reads it, and a group only once it has read all of that. An alias
+        // must be defined before the line that uses it is read.
+        let is_grouped =
+            kind == ShellKind::Dash && command.contains('\n') && !command.contains("alias ");
+        let has_words = command
+            .lines()
+            .any(|line| !line.trim_start().starts_with('#') && !line.trim().is_empty());
+        let whole =
+            if is_grouped && has_words { format!("{{ {command}\n}}") } else { command.to_owned() };
         let run = match mailbox {
             _ if is_typable => format!("eval {}", kind.quote(command)),
             Some(mailbox) => {
-                let file = kind.quote(&mailbox.put_script(command)?);
+                let file = kind.quote(&mailbox.put_script(&whole)?);
                 shown = if is_short { format!(" {file}") } else { shown };
                 profile.run_file.replace("@FILE@", &file)
             }
             None => {
-                body = Some(command.to_owned());
+                body = Some(whole);
                 profile.run_received.replace("@MODE@", if is_short { "show" } else { "run" })
             }
         };

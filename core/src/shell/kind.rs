@@ -53,7 +53,7 @@ pub struct ShellProfile {
 }
 
 const RUN_RECEIVED: &str = r#"\eval "$(__ttydrive_help @MODE@)""#;
-const RUN_TYPED: &str = r#"__ttydrive_history=/dev/null; \eval "$(\command cat)""#;
+const RUN_TYPED: &str = r#"__ttydrive_history=@HISTORY@; \eval "$(\command cat)""#;
 
 static PROFILES: [ShellProfile; 4] = [
     ShellProfile {
@@ -87,7 +87,7 @@ static PROFILES: [ShellProfile; 4] = [
         run_file: r#"\eval "$(<@FILE@)""#,
         run_received: RUN_RECEIVED,
         // Aliases would act on the whole text, before its first line has turned them off.
-        run_typed: r#"__ttydrive_history=/dev/null; () { \setopt localoptions noaliases; \eval "$(\command \cat)" }"#,
+        run_typed: r#"__ttydrive_history=@HISTORY@; () { \setopt localoptions noaliases; \eval "$(\command \cat)" }"#,
         // A line cannot be deleted, so the others are put into a new history.
         forget_typed: r#"
             \eval '() {

@@ -1,5 +1,5 @@
 # Marks fish's prompts and commands, and takes commands at Ctrl+^.
-builtin set -g fish_history ''
+builtin test -n @KEEPS_HISTORY@; or builtin set -g fish_history ''
 builtin set -g __ttydrive_file @FILE@
 builtin set -g __ttydrive_far @FAR@
 builtin set -g __ttydrive_helper @HELPER@

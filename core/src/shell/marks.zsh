@@ -95,14 +95,16 @@ __ttydrive_repair() {
 __ttydrive_hook() {
     builtin emulate -L zsh
     local map hooks filler=$'%{\e]133;E;ttydrive=@NONCE@\a%}'
-    if [[ ${(t)HISTFILE} == *readonly* ]]; then
+    if [[ -n @KEEPS_HISTORY@ ]]; then
+        :
+    elif [[ ${(t)HISTFILE} == *readonly* ]]; then
         zshaddhistory_functions=(__ttydrive_remember ${zshaddhistory_functions:#__ttydrive_*})
     else
         HISTFILE=$__ttydrive_history
     fi
     # zsh looks at `bang_hist` before any hook has run, and at these only as it reads the line.
     [[ ${(t)histchars} == *readonly* ]] || histchars=$'\001\002#'
-    [[ ${(t)SAVEHIST} == *readonly* ]] || SAVEHIST=0
+    [[ -n @KEEPS_HISTORY@ || ${(t)SAVEHIST} == *readonly* ]] || SAVEHIST=0
     if [[ $PROMPT_EOL_MARK != "$filler"* && ${(t)PROMPT_EOL_MARK} != *readonly* ]]; then
         PROMPT_EOL_MARK=$filler${PROMPT_EOL_MARK-%B%S%#%s%b}
     fi

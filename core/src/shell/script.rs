@@ -18,12 +18,14 @@ pub struct Setup<'a> {
     pub mailbox: Option<Mailbox<'a>>,
     /// See [`ShellTraits::is_far`](ttydrive_term::stream::ShellTraits::is_far).
     pub is_far: bool,
+    /// It is a person's, and goes on saving its history where it did.
+    pub keeps_history: bool,
 }
 
 impl Setup<'_> {
     /// The code that makes a running shell print marks and take commands.
     pub fn script(&self) -> Result<String> {
-        let Self { kind, nonce, level, mailbox, is_far } = *self;
+        let Self { kind, nonce, level, mailbox, is_far, keeps_history } = *self;
         let fill = |source: &str| compact(source).replace("@NONCE@", &format!("{nonce}.{level}"));
         let embed = |source: &str| kind.quote(&fill(source));
         // The shell finds out whether it can read the file, so there must be one.
@@ -32,6 +34,7 @@ impl Setup<'_> {
         Ok(fill(kind.profile().marks)
             .replace("@SHELL@", &level.to_string())
             .replace("@FAR@", if is_far { "1" } else { "''" })
+            .replace("@KEEPS_HISTORY@", if keeps_history { "1" } else { "''" })
             .replace("@HELPER@", &embed(include_str!("helper.sh")))
             .replace("@WATCHER@", &embed(if is_far { include_str!("watcher.sh") } else { "" }))
             .replace("@FILE@", &kind.quote(file.to_str().unwrap_or_default())))
@@ -83,7 +86,8 @@ pub fn inject(
         spec.env.entry("BASH_SILENCE_DEPRECATION_WARNING".into()).or_insert("1".into());
     }
     let mailbox = Some(Mailbox(folder));
-    let marks = Setup { kind, nonce, level: 0, mailbox, is_far: false }.script()?;
+    let marks =
+        Setup { kind, nonce, level: 0, mailbox, is_far: false, keeps_history: false }.script()?;
     let args: Vec<OsString> = match (kind.starts_like(&spec.program), hermetic) {
         (ShellKind::Bash, true) => {
             let setup = "set +o posix; shopt -u inherit_errexit 2>/dev/null; unset ENV TTYDRIVE_INIT; PS1='$ '\n";

@@ -210,4 +210,6 @@ fn a_password_is_in_no_output_or_report() {
         );
     }
     assert!(!lab.path("a.pty.actual.cast").exists());
+    let actual = lab.read("a.actual.txt");
+    assert!(actual.contains("it was") && !actual.contains("hunt"), "{actual}");
 }

@@ -96,7 +96,7 @@ pub async fn check_within_a_step(
         _ => {
             let mismatch =
                 Mismatch { lines, pictures: shot.pictures(baseline.as_ref(), options.tolerance) };
-            let written = failure_files.write(&shot, &mismatch);
+            let written = failure_files.write(session, &shot, &mismatch);
             let lines = [&mismatch.lines[..], &written].concat();
             let error = failure(&stored, baseline.is_some(), &lines, &session.screen());
             Verdict::Failed(error, Box::new(mismatch))
@@ -206,7 +206,12 @@ impl FailureFiles {
     }
 
     /// A line for each file. A read-only checkout must not hide how the screen differs.
-    pub fn write(&self, shot: &Shot, mismatch: &Mismatch) -> Vec<String> {
+    /// These files get uploaded from CI, so they hold no secret of the `session`.
+    pub fn write(&self, session: &Session, shot: &Shot, mismatch: &Mismatch) -> Vec<String> {
+        let mut shot = shot.clone();
+        if shot.hide_secrets(session) && self.diff.is_some() {
+            return vec!["no picture is kept, because the screen shows a secret".to_owned()];
+        }
         let save = |label: &str, path: &Path, content: &[u8]| match write(path, content) {
             Ok(()) => format!("{label}: {}", path.display()),
             Err(error) => error.message,

@@ -187,7 +187,7 @@ fn compare(
     let pictures = differs.then(|| shot.pictures(Some(&baseline), options.tolerance)).flatten();
     let mismatch = Mismatch { lines: Vec::new(), pictures };
     if differs && form == Form::Pixels && !options.update {
-        lines.extend(failure_files.write(&shot, &mismatch));
+        lines.extend(failure_files.write(session, &shot, &mismatch));
     }
     let message =
         format!("the screen differs from the snapshot {name:?}\n  {}", lines.join("\n  "));

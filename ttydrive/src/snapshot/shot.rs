@@ -95,6 +95,7 @@ impl Baseline {
 }
 
 /// A screen at rest, with its masks applied.
+#[derive(Clone)]
 pub struct Shot {
     pub screen: Screen,
     pub frame: Frame,
@@ -197,6 +198,13 @@ impl Shot {
                 (text::write(&cells, self.text_only) + &notes).into_bytes()
             }
         }
+    }
+
+    /// Blots out of its screen the secrets that `session` was given. Returns whether it showed any.
+    pub fn hide_secrets(&mut self, session: &crate::Session) -> bool {
+        let mut secrets = crate::Secrets::default();
+        session.kept.secrets.lock().add_to(&mut secrets);
+        secrets.hide_on(&mut self.screen)
     }
 
     /// What its baseline lists. A picture has the images among its pixels.

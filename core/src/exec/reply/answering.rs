@@ -83,6 +83,10 @@ impl Dialogue<'_> {
         if let [label] = labels {
             let keys = self.listed_keys(label, &screen).filter(|it| it.are_wanted);
             if let Some(Keys { legend, .. }) = keys {
+                if legend.is_key_and_other_label(label) {
+                    let cause = format!("{label:?} is one item's key and another's text");
+                    return Err(self.refusal(&cause, hint!["send the key with ", Reply]));
+                }
                 return match legend.key_for(label).is_some() || legend.has_key(label) {
                     true => self.answer(label).await,
                     false => Err(self.refusal(

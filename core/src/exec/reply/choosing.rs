@@ -5,7 +5,7 @@ use tokio::time::Instant;
 use super::dialogue::{Dialogue, Effect, Ending};
 use super::moving::{Layout, Miss};
 use super::typing::Typed;
-use crate::form::{Form, Menu};
+use crate::form::{Form, Menu, has_keys_to_tick_and_confirm};
 use crate::ready::timing::FRAME;
 use crate::{Error, Result, hint};
 
@@ -36,6 +36,11 @@ impl Dialogue<'_> {
         let (layout, start) = self.find_selection(first_of(labels)).await?;
         if start.ticks.is_some() {
             return self.tick_exactly(&layout, &start, labels).await;
+        }
+        if has_keys_to_tick_and_confirm(&self.session.own_screen()) {
+            self.move_back(&layout, &start).await?;
+            let hint = hint!["tick with ", Press, ", and confirm with ", ReplyWithEnter];
+            return Err(self.refusal("it is a checklist whose ticks cannot be read", hint));
         }
         let [label] = labels else {
             self.move_back(&layout, &start).await?;

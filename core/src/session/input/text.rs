@@ -60,8 +60,10 @@ impl Session {
         limits::check_input("the text", text.len())?;
         let mut burst = Burst::start(self, Duration::ZERO).await;
         burst.await_turn(Next::Encoded).await?;
-        let paste = encode_paste(&with_line_ends(text, "\r"), self.modes().bracketed_paste);
-        burst.send(Input { bytes: paste.as_bytes(), origin: Origin::Raw }, text, None).await?;
+        let is_bracketed = self.modes().bracketed_paste;
+        let paste = encode_paste(&with_line_ends(text, "\r"), is_bracketed);
+        let origin = if is_bracketed { Origin::Raw } else { Origin::BarePaste };
+        burst.send(Input { bytes: paste.as_bytes(), origin }, text, None).await?;
         burst.receipt()
     }
 }

@@ -1,5 +1,4 @@
 use anyhow::{Result, ensure};
-use ttydrive::Backend;
 
 use super::bare::Bare;
 use super::peers::{Tmux, isolated};

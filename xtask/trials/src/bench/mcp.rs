@@ -3,7 +3,6 @@ use std::process::{Child, ChildStdout, Command, Stdio};
 
 use anyhow::{Context, Result, ensure};
 use serde_json::{Value, json};
-use ttydrive::Backend;
 
 use super::peers::{self, Tmux};
 use super::table::{Row, Target};

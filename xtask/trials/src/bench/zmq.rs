@@ -1,7 +1,6 @@
 use std::time::{Duration, SystemTime};
 
 use anyhow::{Result, bail};
-use ttydrive::Backend;
 use ttydrive::zmq::{Kind, Message, Subscriber};
 
 use super::table::{Row, Target};

@@ -8,8 +8,8 @@ use std::ffi::OsString;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::{Result, bail, ensure};
+use ttydrive::Driver;
 use ttydrive::operation::{Call, CallSite};
-use ttydrive::{Backend, Driver};
 use ttydrive_script::{Grammar, Invocation};
 
 use self::jobs::Job;
@@ -97,7 +97,8 @@ fn through_mcp(cli: &Cli, job: &Job) -> Result<Option<f64>> {
         return Ok(None);
     };
     let mut mcp = Mcp::start(&mut cli.command(&["mcp", "-s", "default"]))?;
-    let mut call = |(tool, arguments): &(_, serde_json::Value)| mcp.call(tool, arguments.clone());
+    let mut call =
+        |(tool, arguments): &(&str, serde_json::Value)| mcp.call(tool, arguments.clone());
     median(ROUNDS, |_| tools.iter().try_for_each(|it| call(it).map(drop))).map(Some)
 }
 
