@@ -7,6 +7,7 @@ mod input;
 mod last_end;
 mod launch;
 mod locate;
+mod looks;
 mod moment;
 mod options;
 mod output;

@@ -2,17 +2,13 @@
 
 use std::time::Duration;
 
-use tokio::time::{Instant, sleep_until, timeout_at};
+use tokio::time::{Instant, timeout_at};
 
+use super::looks::{LULL, Looks};
 use super::{End, Session};
 use crate::backend::Exit;
 use crate::ready::timing::{PROBE_INTERVAL, SLOW_LOOK};
 use crate::{Error, ErrorKind, Result, Screen, Step, hint};
-
-/// A check this cheap is made after every piece of output.
-const CHEAP: Duration = Duration::from_micros(100);
-/// Output that pauses this long is worth a check, however costly.
-const LULL: Duration = Duration::from_millis(1);
 
 /// The moment `timeout` from now, for any `timeout`.
 pub fn deadline(timeout: Duration) -> Instant {
@@ -68,7 +64,7 @@ impl Session {
         view: impl Fn(Screen) -> Screen,
     ) -> Result<Screen> {
         let (deadline, quiet) = (deadline(timeout), deadline(quiet) - Instant::now());
-        let mut changes = self.0.shared.changes();
+        let mut looks = Looks::new(self.0.shared.changes());
         let mut since = Instant::from_std(self.state().last_activity());
         let mut shown = view(self.screen());
         let never_rested = || self.timed_out("the screen to rest", timeout);
@@ -81,8 +77,7 @@ impl Session {
                 }
                 tokio::time::sleep(LULL).await;
             }
-            changes.mark_unchanged();
-            let looked = Instant::now();
+            let looked = looks.begin();
             let (ended, painting, has_text) = {
                 let state = self.state();
                 since = state.typing().at.map_or(since, |at| since.max(at.into()));
@@ -111,7 +106,7 @@ impl Session {
             if looked >= deadline {
                 return Err(never_rested());
             }
-            next_change(&mut changes, looked.elapsed(), wake.min(deadline)).await;
+            looks.wait_for_next(wake.min(deadline)).await;
         }
     }
 
@@ -123,10 +118,9 @@ impl Session {
         mut check: impl FnMut() -> Option<T>,
     ) -> Result<T> {
         let deadline = deadline(timeout);
-        let mut changes = self.0.shared.changes();
+        let mut looks = Looks::new(self.0.shared.changes());
         loop {
-            changes.mark_unchanged();
-            let (looked, has_ended) = (Instant::now(), self.has_ended());
+            let (looked, has_ended) = (looks.begin(), self.has_ended());
             if let Some(value) = check() {
                 self.state().exchanges_mut().note_screen_seen();
                 return Ok(value);
@@ -137,7 +131,7 @@ impl Session {
             if looked >= deadline {
                 return Err(self.timed_out(&goal(), timeout));
             }
-            next_change(&mut changes, looked.elapsed(), deadline).await;
+            looks.wait_for_next(deadline).await;
         }
     }
 
@@ -164,24 +158,5 @@ impl Session {
             hint!["compare with the screen, or allow more time with ", Step::option("timeout")],
         )
         .with_screen(self.screen().text())
-    }
-}
-
-/// Waits for output. After a check that `cost` much, it lets a flood run on for a while, so that
-/// checking takes a small share of the time.
-async fn next_change(
-    changes: &mut tokio::sync::watch::Receiver<()>,
-    cost: Duration,
-    until: Instant,
-) {
-    let earliest = until.min(Instant::now() + cost * 20);
-    tokio::select! {
-        _ = changes.changed() => {}
-        () = sleep_until(until) => return,
-    }
-    while cost > CHEAP && Instant::now() < earliest {
-        if timeout_at(Instant::now() + LULL, changes.changed()).await.is_err() {
-            return;
-        }
     }
 }
