@@ -2,9 +2,10 @@
 
 use std::io::{Cursor, Write};
 
-use flate2::Compression;
-use flate2::write::ZlibEncoder;
-use png::{ColorType, Decoder, DecodingError, Encoder, EncodingError, Info, Transformations};
+use png::{
+    ColorType, Decoder, DecodingError, DeflateCompression, Encoder, EncodingError, Filter, Info,
+    Transformations,
+};
 use ttydrive_term::Pixels;
 use ttydrive_term::{Error, ErrorKind, Result};
 
@@ -16,9 +17,9 @@ use crate::palette::Indexed;
 const DRAWN_BY: &str = "Source";
 /// Its keyword for any other text.
 const NOTE: &str = "Comment";
-/// On pictures of text, higher levels and row filters cost much time and save little.
-const LEVEL: Compression = Compression::new(2);
-const NO_FILTER: u8 = 0;
+/// With more changes of colour than this, a search for repeats takes long and finds few.
+const BUSY: usize = 1_000_000;
+const CHUNK_BYTES: usize = 1 << 18;
 
 /// A PNG file that holds exactly `pixels`, and their `drawn_by`.
 ///
@@ -44,30 +45,36 @@ fn encode(pixels: &Pixels, note: &str) -> Result<Vec<u8>, EncodingError> {
             encoder.add_itxt_chunk(keyword.to_owned(), text.to_owned())?;
         }
     }
-    let width = pixels.width as usize;
-    let mut zlib = ZlibEncoder::new(Vec::new(), LEVEL);
+    // On pictures of text, higher levels and row filters cost much time and save little.
+    encoder.set_filter(Filter::NoFilter);
+    encoder.set_deflate_compression(DeflateCompression::Level(2));
     if let Some(indexed) = Indexed::exact(&pixels.data) {
         encoder.set_color(ColorType::Indexed);
         encoder.set_palette(indexed.palette());
-        let mut line = vec![NO_FILTER; 1 + width];
-        for row in indexed.indices.chunks(width) {
-            line[1..].copy_from_slice(row);
-            zlib.write_all(&line)?;
-        }
+        encoder.write_header()?.write_image_data(&indexed.indices)?;
     } else {
         encoder.set_color(ColorType::Rgb);
-        let mut line = vec![NO_FILTER; 1 + 3 * width];
-        for row in pixels.data.chunks(width) {
-            for (bytes, pixel) in line[1..].as_chunks_mut().0.iter_mut().zip(row) {
-                *bytes = channels(*pixel);
-            }
-            zlib.write_all(&line)?;
+        if is_busy(pixels) {
+            encoder.set_filter(Filter::Paeth);
+            encoder.set_deflate_compression(DeflateCompression::FdeflateUltraFast);
         }
+        let mut writer = encoder.write_header()?;
+        let mut stream = writer.stream_writer_with_size(CHUNK_BYTES)?;
+        let mut line = vec![[0; 3]; pixels.width as usize];
+        for row in pixels.data.chunks(line.len()) {
+            line.iter_mut().zip(row).for_each(|(bytes, pixel)| *bytes = channels(*pixel));
+            stream.write_all(line.as_flattened())?;
+        }
+        stream.finish()?;
     }
-    let mut writer = encoder.write_header()?;
-    writer.write_chunk(png::chunk::IDAT, &zlib.finish()?)?;
-    drop(writer);
     Ok(file)
+}
+
+/// Judged by a sample of the rows, at a prime step so that it meets every part of a cell.
+fn is_busy(pixels: &Pixels) -> bool {
+    const STEP: usize = 37;
+    let sample = pixels.data.chunks(pixels.width as usize).step_by(STEP);
+    sample.map(|row| row.chunk_by(u32::eq).count()).sum::<usize>() * STEP > BUSY
 }
 
 /// The pixels of a PNG file of any colour type and depth, with `drawn_by` if the file has it.

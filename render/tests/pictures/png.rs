@@ -21,6 +21,11 @@ fn pixels_come_back_with_or_without_a_palette() {
         (ramp(1), ColorType::Indexed),
         (ramp(256), ColorType::Indexed),
         (ramp(257), ColorType::Rgb),
+        // So many changes of colour are compressed in another way.
+        (
+            Pixels { width: 1100, height: 1000, data: (0..1_100_000).collect(), ..ramp(1) },
+            ColorType::Rgb,
+        ),
     ];
     for (pixels, color_type) in cases {
         let file = encode_png(&pixels);
