@@ -256,9 +256,11 @@ pub fn has_keys_to_tick_and_confirm(screen: &Screen) -> bool {
     let ticks = regex!(r"(?i-u)\bspace\b[ >:=\]]*(to )?(toggle|select|check|mark|tick)");
     let confirms =
         regex!(r"(?i-u)\b(enter|return)\b[ >:=\]]*(to )?(confirm|submit|accept|finish|done)");
-    screen.rows.iter().map(|row| row.text()).any(|text| {
-        ticks.find(&text).is_some_and(|found| confirms.is_match(&text[found.end()..]))
-    })
+    screen
+        .rows
+        .iter()
+        .map(|row| row.text())
+        .any(|text| ticks.find(&text).is_some_and(|found| confirms.is_match(&text[found.end()..])))
 }
 
 /// Whether `text` is a hint on how to tick.

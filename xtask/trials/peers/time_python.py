@@ -15,11 +15,7 @@ pexpect: Any = importlib.import_module("pexpect")
 replwrap: Any = importlib.import_module("pexpect.replwrap")
 TuiTest: Any = importlib.import_module("tui_test").TuiTest
 
-FLOOD = [
-    "sh",
-    "-c",
-    "yes 'a line of some log, forty bytes in all' | head -c 20000000; echo MARK",
-]
+FLOOD = ["sh", "flood.sh"]
 # Each test is a program, the text of its first screen, and keys with the text that they bring.
 TESTS = [
     (

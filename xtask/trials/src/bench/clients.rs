@@ -5,9 +5,12 @@ use std::process::Command;
 
 use anyhow::Result;
 
+use super::bare::Bare;
 use super::table::{Row, Target};
-use super::{Lab, peers};
+use super::{Lab, median, peers};
 use crate::cli::output_of;
+
+const FLOOD: &str = "yes 'a line of some log, forty bytes in all' | head -c 20000000; echo MARK";
 
 fn bindings() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../../bindings")
@@ -57,13 +60,16 @@ pub fn rows(lab: &Lab) -> Result<Vec<Row>> {
         rows.push(Row::new(job, ours, Target::Faster(50.0)).peer("pexpect", usual));
         rows.push(Row::new(job, ours, Target::TimesPeer(2.0)).peer("pexpect, no delay", tuned));
     }
-    for (title, job, peer, times) in [
-        ("Python, open and close `cat`", "open", "pexpect", 10.0),
-        ("Python, a marker after 20 MB", "flood", "pexpect", 5.0),
-        ("Python, the steps of three TUI tests", "suite", "tui-test", 2.0),
-    ] {
+    let beside = |title, job: &str, peer, times| -> Result<Row> {
         let theirs = python(&format!("{peer} {job}"))?;
-        rows.push(Row::new(title, python(job)?, Target::Faster(times)).peer(peer, theirs));
-    }
+        Ok(Row::new(title, python(job)?, Target::Faster(times)).peer(peer, theirs))
+    };
+    let flood = lab.write("flood.sh", FLOOD)?.display().to_string();
+    let bare_flood = median(3, |_| Bare::start(&["sh", &flood])?.read_until("MARK\r\n"))?;
+    rows.extend([
+        beside("Python, open and close `cat`", "open", "pexpect", 10.0)?,
+        beside("Python, a marker after 20 MB", "flood", "pexpect", 5.0)?.floor(bare_flood),
+        beside("Python, the steps of three TUI tests", "suite", "tui-test", 2.0)?,
+    ]);
     Ok(rows)
 }
