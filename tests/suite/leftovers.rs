@@ -31,11 +31,13 @@ async fn what_a_question_leaves_unread_is_thrown_away(lab: Lab) -> Result<()> {
         "ask.py",
         "import select\nprint('Name? ', end='', flush=True)\nselect.select([0], [], [])",
     );
-    // dash runs a hook only after a command that is not plain.
-    assert_eq!(shell.exec("true\npython3 ask.py", PATIENCE).await?.state, State::NeedsInput);
-    let unread = shell.reply("touch bad", PATIENCE).await?;
-    assert_eq!((unread.exit_code, unread.unsent_chars), (Some(0), 9), "{unread:?}");
-    gives(&shell, "ls", "ask.py\n", 0).await?;
+    // dash gets one line and several in different ways.
+    for command in ["python3 ask.py", "true\npython3 ask.py"] {
+        assert_eq!(shell.exec(command, PATIENCE).await?.state, State::NeedsInput);
+        let unread = shell.reply("touch bad", PATIENCE).await?;
+        assert_eq!((unread.exit_code, unread.unsent_chars), (Some(0), 9), "{unread:?}");
+        gives(&shell, "ls", "ask.py\n", 0).await?;
+    }
 
     // What is typed ahead after a reply that was read is still meant for the shell.
     lab.write("slow.sh", "read a; until test -e go; do sleep 0.01; done");

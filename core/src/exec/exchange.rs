@@ -168,7 +168,9 @@ impl Exchange {
     /// Whether it was meant for something that a marked shell's command was running.
     pub fn is_inside_a_command(&self) -> bool {
         let is_at_marked_prompt = self.prompt.as_ref().is_some_and(|it| it.marked.is_some());
-        self.within.is_some() && !(self.is_command() && is_at_marked_prompt)
+        // dash marks no start of a one-line command, but a reply is never meant for a shell.
+        self.kind == ExchangeKind::Reply
+            || self.within.is_some() && !(self.is_command() && is_at_marked_prompt)
     }
 
     /// The unmarked prompt at which it was seen to end.

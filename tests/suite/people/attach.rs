@@ -55,6 +55,22 @@ fn a_small_terminal_follows_the_cursor_and_read_only_sends_nothing() {
 }
 
 #[test]
+fn a_password_that_a_person_types_stays_out_of_a_trace() {
+    let lab = Lab::new(Backend::Pty);
+    let cli = lab.cli();
+    cli.ok("open --hermetic");
+    cli.ok("trace start t.html");
+    cli.run(r#"exec 'read -sp "Password: " p; echo "got $p"'"#);
+    let desk = Desk::new(&lab, &cli, "80x24");
+    desk.enter("ttydrive attach", "Password");
+    desk.0.ok("press s w o r f Backspace d f i s h");
+    desk.press("Enter", "got swordfish");
+    cli.ok("trace stop");
+    let trace = lab.read("t.html");
+    assert!(trace.contains("got ") && !trace.contains("swordfish"));
+}
+
+#[test]
 fn the_programs_own_sequences_never_reach_the_persons_terminal() {
     let lab = Lab::new(Backend::Pty);
     let cli = lab.cli();

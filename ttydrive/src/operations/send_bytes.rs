@@ -21,7 +21,10 @@ impl Operation for SendBytes {
     type Output = Sent;
 
     async fn run(self, call: Call<'_>) -> Result<Sent> {
-        call.session()?.send_bytes(self.bytes.0.as_encoded_bytes()).await
+        let session = call.session()?;
+        let sent = session.send_bytes(self.bytes.0.as_encoded_bytes()).await?;
+        session.kept.secrets.lock().note_entered(&self.entered(), sent.secret);
+        Ok(sent)
     }
 
     fn entered(&self) -> String {

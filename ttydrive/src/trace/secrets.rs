@@ -77,10 +77,14 @@ impl SessionSecrets {
             self.passwords.push(&std::mem::take(&mut self.unfinished));
             return self.note_line(entered);
         }
-        self.unfinished += entered;
-        if let Some((whole, rest)) = self.unfinished.rsplit_once(['\r', '\n']) {
-            whole.split(['\r', '\n']).for_each(|password| self.passwords.push(password));
-            self.unfinished = rest.to_owned();
+        for key in entered.chars() {
+            match key {
+                '\r' | '\n' => self.passwords.push(&std::mem::take(&mut self.unfinished)),
+                // A person mends a slip with Backspace or Ctrl+U.
+                '\x7f' | '\x08' => _ = self.unfinished.pop(),
+                '\x15' => self.unfinished.clear(),
+                _ => self.unfinished.push(key),
+            }
         }
     }
 
