@@ -212,7 +212,8 @@ async fn output_is_no_end_and_a_reply_no_command(lab: Lab) -> Result<()> {
     gives(&shell, "test -e ran", "", 1).await?;
 
     assert_eq!(shell.exec("python3 -q", PATIENCE).await?.state, State::Ready);
-    assert_eq!(shell.exec("6 * 7", PATIENCE).await?.output, "42\n");
+    let answered = shell.exec("6 * 7", PATIENCE).await?;
+    assert_eq!(answered.output, "42\n", "{answered:?}\n{}", shell.evidence());
     assert_eq!(shell.exec("exit(4)", PATIENCE).await?.exit_code, Some(4));
     Ok(())
 }

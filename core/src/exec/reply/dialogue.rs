@@ -163,7 +163,11 @@ impl<'a> Dialogue<'a> {
                     true
                 }
                 false if is_done && effect == Effect::Doubtful => true,
-                false => waited >= self.patience(effect, wait.is_some()),
+                false => {
+                    // A far program may be waiting for a key that is still on its way.
+                    let has_key = !kernel.is_far || has_reacted || effect == Effect::Doubtful;
+                    waited >= self.patience(effect, wait.is_some() && has_key)
+                }
             };
             is_over.then(|| Some(form.clone()))
         };
