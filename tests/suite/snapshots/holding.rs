@@ -38,6 +38,21 @@ async fn a_link_is_part_of_a_baseline(lab: Lab) -> Result<()> {
 }
 
 #[tokio::test]
+async fn blink_and_characters_that_no_font_has_are_part_of_a_baseline() -> Result<()> {
+    let lab = Lab::new(Backend::Pty);
+    for (one, other) in [(r"\033[5mALERT", "ALERT"), ("ALERT", r"\033[5mALERT"), ("𠀀", "𠀁")] {
+        let (one, other) = (printed(&lab, one).await?, printed(&lab, other).await?);
+        for name in BOTH {
+            record(&lab, &one, name, patient()).await?;
+            check(&lab, &one, name, patient()).await?;
+            assert!(check(&lab, &other, name, patient()).await.is_err(), "{name}");
+        }
+    }
+    lab.write("old.txt", "ALERT\n--- 30x4, cursor 5,0 ---\n");
+    check(&lab, &printed(&lab, r"\033[5mALERT").await?, "old.txt", patient()).await.map(drop)
+}
+
+#[tokio::test]
 async fn an_image_of_each_kind_is_part_of_a_baseline_unless_it_is_masked() -> Result<()> {
     let lab = Lab::new(Backend::Pty);
     for (name, color) in [("red.png", 0xff0000), ("blue.png", 0xff)] {

@@ -1,5 +1,6 @@
-//! The links and images in a baseline. Those stored by 0.1.0 say nothing of either, so a newer one
-//! ends in a line that tells them apart.
+//! What a baseline lists because its cells or pixels do not show it: links, images, blink, and the
+//! characters behind placeholders. Those stored by 0.1.0 say nothing of any, so a newer one ends in a
+//! line that tells them apart.
 
 use std::fmt::Write;
 use std::sync::Arc;
@@ -10,8 +11,10 @@ use crate::{Link, Position, Screen};
 
 const FORMAT: &str = "format 2";
 const LINK: &str = "link=";
+const BLINK: &str = "blink";
+const UNDRAWN: &str = "undrawn=";
 
-/// Where a link or an image is, and the words for it.
+/// Where such a thing is, and the words for it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Extra {
     cells: Region,
@@ -24,15 +27,26 @@ impl Extra {
     fn read(line: &str) -> Option<Self> {
         let (cells, rest) = line.trim().split_once(' ')?;
         let what = match rest.split(' ').collect::<Vec<_>>()[..] {
-            [link, ..] if link.starts_with(LINK) => link,
+            [word, ..] if word.starts_with(LINK) || word.starts_with(UNDRAWN) => word,
+            [BLINK] => BLINK,
             [_, "image", _, checksum] if checksum.starts_with('#') && !rest.contains('"') => rest,
             _ => return None,
         };
         Some(Self { cells: cells.parse().ok()?, what: what.to_owned() })
     }
 
-    pub fn is_link(&self) -> bool {
-        self.what.starts_with(LINK)
+    pub fn is_image(&self) -> bool {
+        self.what.contains(' ')
+    }
+
+    /// The words for its absence.
+    fn none(&self) -> &'static str {
+        match &self.what {
+            what if what.starts_with(LINK) => "no link",
+            what if what.starts_with(UNDRAWN) => "no placeholder",
+            what if what == BLINK => "no blink",
+            _ => "no image",
+        }
     }
 }
 
@@ -67,7 +81,34 @@ pub fn listed(screen: &Screen) -> Vec<Extra> {
         Extra { cells: Region { col, row, cols: width, rows: 1 }, what }
     };
     let images = screen.images.shown.iter().filter_map(|it| Extra::read(&it.to_string()));
-    screen.links().into_iter().map(link).chain(images).collect()
+    let mut all = Vec::from_iter(screen.links().into_iter().map(link).chain(images));
+    for (row, line) in screen.rows.iter().enumerate() {
+        let mut end = 0;
+        for run in line.cells.chunk_by(|one, next| one.style.blink == next.style.blink) {
+            end += run.len();
+            let cells = Region::in_row(row, end - run.len()..end);
+            all.extend(run[0].style.blink.then(|| Extra { cells, what: BLINK.to_owned() }));
+        }
+    }
+    all
+}
+
+/// The cells of `screen` that hold one of the `missing` characters, whose placeholders all look alike.
+pub fn undrawn(screen: &Screen, missing: &[char]) -> Vec<Extra> {
+    let (mut all, mut text) = (Vec::new(), String::new());
+    for (row, line) in screen.rows.iter().enumerate().filter(|_| !missing.is_empty()) {
+        for (col, cell) in line.cells.iter().enumerate() {
+            text.clear();
+            cell.push_text(&mut text);
+            if text.chars().any(|ch| missing.binary_search(&ch).is_ok()) {
+                let cells = Region::in_row(row, col..col + usize::from(cell.width));
+                let codes =
+                    Vec::from_iter(text.chars().map(|ch| format!("U+{:04X}", u32::from(ch))));
+                all.push(Extra { cells, what: format!("{UNDRAWN}{}", codes.join(",")) });
+            }
+        }
+    }
+    all
 }
 
 /// How `found`, which are those of `screen`, differ from `expected`.
@@ -81,9 +122,8 @@ pub fn differences(expected: &[Extra], found: &[Extra], screen: &Screen) -> Vec<
     };
     let (gone, mut new) = (only_in(expected, found), only_in(found, expected));
     let line = |it: &Extra, old: Option<&Extra>, new: Option<&Extra>| {
-        let none = if it.is_link() { "no link" } else { "no image" };
-        let [old, new] = [old, new].map(|extra| extra.map_or(none, |it| &it.what));
-        let place = match screen.rows.get(usize::from(it.cells.row)).filter(|_| it.is_link()) {
+        let [old, new] = [old, new].map(|extra| extra.map_or(it.none(), |it| &it.what));
+        let place = match screen.rows.get(usize::from(it.cells.row)).filter(|_| !it.is_image()) {
             Some(row) => explain::quoted(it.cells, row),
             None => format!("cells {}", it.cells),
         };
@@ -91,7 +131,7 @@ pub fn differences(expected: &[Extra], found: &[Extra], screen: &Screen) -> Vec<
     };
     let mut lines = Vec::new();
     for old in &gone {
-        let at = new.iter().position(|it| (it.cells, it.is_link()) == (old.cells, old.is_link()));
+        let at = new.iter().position(|it| (it.cells, it.none()) == (old.cells, old.none()));
         lines.push(line(old, Some(old), at.map(|at| new.remove(at)).as_ref()));
     }
     lines.extend(new.iter().map(|it| line(it, None, Some(it))));
@@ -102,10 +142,10 @@ fn key(Extra { cells, what }: &Extra) -> ([u16; 4], String) {
     ([cells.col, cells.row, cells.cols, cells.rows], what.clone())
 }
 
-/// Like [`mask::view`], with the links and images that no mask covers.
+/// Like [`mask::view`], with the links, images and blink that no mask covers.
 pub fn view(screen: Screen, options: &Options) -> Screen {
-    let has_links = screen.rows.iter().flat_map(|row| &row.cells).any(|it| it.link.is_some());
-    if !has_links && screen.images.shown.is_empty() {
+    let mut cells = screen.rows.iter().flat_map(|row| &row.cells);
+    if !cells.any(|it| it.link.is_some() || it.style.blink) && screen.images.shown.is_empty() {
         return mask::view(screen, &options.masks, options.text_only);
     }
     let is_masked = mask::coverage(&screen, screen.size.into(), &options.masks);
@@ -115,6 +155,9 @@ pub fn view(screen: Screen, options: &Options) -> Screen {
             let url: Arc<str> = masked(url, &options.masks).into();
             cols.filter(|col| !is_masked[*col])
                 .for_each(|col| shown.cells[col].link = Some(url.clone()));
+        }
+        for ((cell, shown), is_masked) in row.cells.iter().zip(&mut shown.cells).zip(is_masked) {
+            shown.style.blink = cell.style.blink && !is_masked && !cell.is_space();
         }
     }
     view.images.shown =

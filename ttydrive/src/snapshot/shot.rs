@@ -83,7 +83,7 @@ impl Baseline {
         }
     }
 
-    /// Its links and images, unless it says nothing of them.
+    /// What it lists of links, images and the like, unless it says nothing of them.
     pub fn extras(&self) -> Option<&[Extra]> {
         self.notes().extras.as_deref()
     }
@@ -210,7 +210,8 @@ impl Shot {
     /// What its baseline lists. A picture has the images among its pixels.
     fn extras(&self) -> Vec<Extra> {
         let mut all = extras::listed(&self.screen);
-        all.retain(|it| it.is_link() || self.pixels.is_none());
+        all.retain(|it| !it.is_image() || self.pixels.is_none());
+        all.extend(extras::undrawn(&self.screen, &self.missing));
         all
     }
 
@@ -234,7 +235,8 @@ impl Shot {
                 vec!["the baseline holds only text, and styles were asked for too".to_owned()]
             }
             (Baseline::Text { screen, .. }, _) => {
-                explain::screens(&mask::view(screen.clone(), &[], self.text_only), &self.screen)
+                let view = |screen: &Screen| mask::view(screen.clone(), &[], self.text_only);
+                explain::screens(&view(screen), &view(&self.screen))
             }
             (Baseline::Pixels(expected, _), Some(actual)) => {
                 let redrawn = self.drawn_for(expected);
