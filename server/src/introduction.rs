@@ -34,13 +34,10 @@ impl Introduction {
 
 /// That of a client that does not introduce itself, as far as the system shows it.
 pub fn state_of(pid: u32) -> Option<CallerState> {
-    let entries = std::fs::read(format!("/proc/{pid}/environ")).unwrap_or_default();
-    let value = |name: &str| {
-        let mut entries = entries.split(|byte| *byte == 0);
-        entries.find_map(|entry| entry.strip_prefix(name.as_bytes())?.strip_prefix(b"="))
-    };
-    let variable = |name: &str| Some((name.into(), OsStr::from_bytes(value(name)?).into()));
-    Some(state(Settings::of(pid)?, folders::VARIABLES.into_iter().filter_map(variable).collect()))
+    let mut all = ttydrive_core::os::process::variables_of(pid);
+    let variables =
+        folders::VARIABLES.into_iter().filter_map(|it| all.remove_entry(OsStr::new(it)));
+    Some(state(Settings::of(pid)?, variables.collect()))
 }
 
 fn state(settings: Settings, variables: Environment) -> CallerState {

@@ -3,7 +3,6 @@
 use std::ffi::OsStr;
 use std::fs::File;
 use std::io::Read;
-use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
 use rustix::fs::{Mode, OFlags};
@@ -16,18 +15,15 @@ const MAX_ENTRY: u64 = 32 << 10;
 /// The compiled entry for the `TERM` that process `pid` was started with, or for `otherwise` if that
 /// cannot be seen. It is searched for as ncurses would in that process.
 pub fn entry_for(pid: Option<u32>, otherwise: &str) -> Option<Vec<u8>> {
-    let environment = pid.and_then(|pid| std::fs::read(format!("/proc/{pid}/environ")).ok());
-    let variable = |prefix: &str| {
-        let mut pairs = environment.as_deref()?.split(|byte| *byte == 0);
-        pairs.find_map(|pair| pair.strip_prefix(prefix.as_bytes())).map(OsStr::from_bytes)
-    };
-    let name = variable("TERM=").and_then(OsStr::to_str).unwrap_or(otherwise);
+    let variables = pid.map(super::process::variables_of).unwrap_or_default();
+    let variable = |name: &str| variables.get(OsStr::new(name)).map(|value| value.as_os_str());
+    let name = variable("TERM").and_then(OsStr::to_str).unwrap_or(otherwise);
     let initial = name.chars().next().filter(|_| !name.contains('/'))?;
     let own = [
-        variable("TERMINFO=").map(PathBuf::from),
-        variable("HOME=").map(|home| Path::new(home).join(".terminfo")),
+        variable("TERMINFO").map(PathBuf::from),
+        variable("HOME").map(|home| Path::new(home).join(".terminfo")),
     ];
-    let listed = variable("TERMINFO_DIRS=").into_iter().flat_map(std::env::split_paths);
+    let listed = variable("TERMINFO_DIRS").into_iter().flat_map(std::env::split_paths);
     let folders = own.into_iter().flatten().chain(listed).chain(SYSTEM_FOLDERS.map(PathBuf::from));
     // Where file names ignore case, the subfolder is named by the initial's code.
     let subfolders = [initial.to_string(), format!("{:02x}", u32::from(initial))];

@@ -14,6 +14,8 @@ pub(super) mod table;
 pub(super) mod unlisted;
 mod watchdog;
 
+use std::ffi::OsStr;
+use std::os::unix::ffi::OsStrExt;
 use std::os::unix::process::ExitStatusExt;
 use std::path::PathBuf;
 
@@ -28,12 +30,22 @@ pub use signal::{Signal, foreground_group, restore_defaults, signal_foreground};
 pub use sockets::{listener_at, peer_of};
 pub use watchdog::scratch_folder;
 
-use crate::backend::Exit;
+use crate::backend::{Environment, Exit};
 
 impl From<std::process::ExitStatus> for Exit {
     fn from(status: std::process::ExitStatus) -> Self {
         Self { code: status.code().or(status.signal().map(|signal| 128 + signal)) }
     }
+}
+
+/// The variables that process `pid` was started with. There are none if the system hides them.
+pub fn variables_of(pid: u32) -> Environment {
+    let entries = std::fs::read(format!("/proc/{pid}/environ")).unwrap_or_default();
+    let pairs = entries.split(|byte| *byte == 0).filter_map(|entry| {
+        let at = memchr::memchr(b'=', entry)?;
+        Some((OsStr::from_bytes(&entry[..at]).into(), OsStr::from_bytes(&entry[at + 1..]).into()))
+    });
+    pairs.collect()
 }
 
 /// Random hexadecimal digits that nobody can guess, two for each of `N` bytes.

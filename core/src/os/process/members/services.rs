@@ -95,9 +95,9 @@ fn feeds(pid: u32, files: &[PathBuf]) -> bool {
 fn was_in_a_window(pid: u32, service: &Survivor, files: &[PathBuf]) -> bool {
     let has_terminals = files.iter().any(|file| file.ends_with("ptmx"));
     let Some(socket) = service.socket.as_ref().filter(|_| has_terminals) else { return false };
-    let environment = table::read(&format!("/proc/{pid}/environ")).unwrap_or_default();
-    let mut values = environment.split('\0').filter_map(|entry| Some(entry.split_once('=')?.1));
-    values.any(|it| it.contains(socket) || Path::new(socket).file_name() == Some(it.as_ref()))
+    crate::os::process::variables_of(pid).values().any(|value| {
+        value.to_string_lossy().contains(socket) || Path::new(socket).file_name() == Some(value)
+    })
 }
 
 fn began_idle(stat: &Stat, clues: &ServiceClues) -> bool {
