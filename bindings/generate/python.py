@@ -125,6 +125,9 @@ def result_class(api: Api, name: str, schema: Schema) -> str:
         text += f"    {attribute(field)}: {type_of(own)}\n"
         text += docstring(own.get("description", ""), 4)
         arguments.append(reading(api, own, value))
+    # Or else `assert app.find(...)` could never fail.
+    if "count" in schema["properties"]:
+        text += "\n    def __bool__(self) -> bool:\n        return self.count > 0\n"
     return (
         f"{text}\n    @staticmethod\n    def _read(data: Any) -> {name}:\n"
         f"        return {name}({', '.join(arguments)})\n"

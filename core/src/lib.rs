@@ -23,7 +23,7 @@ pub use form::ShownMenu;
 pub use ready::{DecidedBy, State};
 pub use session::{
     Aim, Before, Context, Format, LastEnd, Moment, OpenOptions, Page, Passage, Pointer, Printed,
-    ReadEnd, Sent, Session, Status, Subscription, TimedInput, Underway, check_name,
+    ReadEnd, ReadTags, Sent, Session, Status, Subscription, TimedInput, Underway, check_name,
 };
 pub use timeline::{InputSummary, Update};
 pub use ttydrive_term::stream::{Layout, common_lines, lines_lacking};

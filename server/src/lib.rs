@@ -5,6 +5,7 @@ pub mod daemon;
 mod introduction;
 pub mod mcp;
 mod memory;
+mod reads;
 mod rpc;
 mod runtime;
 mod signals;

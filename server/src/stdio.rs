@@ -19,6 +19,7 @@ use ttydrive_core::os::process::Settings;
 
 use crate::daemon::Client;
 use crate::memory;
+use crate::reads::Reads;
 use crate::rpc::{self, Answer, Fault, MAX_LINE, Message};
 use crate::runtime::runtime;
 
@@ -38,6 +39,7 @@ pub fn serve(is_shared: bool) -> Result<()> {
         parents_umask: Arc::new(parents_umask().into()),
         responses,
         calls: Arc::default(),
+        reads: Arc::default(),
     };
     let (handle, end_too) = (runtime.handle().clone(), end.clone());
     // Plain threads, since tokio's own standard streams hand each read and write to another thread.
@@ -81,6 +83,7 @@ struct Server {
     responses: mpsc::Sender<Vec<u8>>,
     /// The calls under way by their ids, each with what cancels it until that has been used.
     calls: Arc<Mutex<HashMap<Value, Option<oneshot::Sender<()>>>>>,
+    reads: Arc<Mutex<Reads>>,
 }
 
 impl Server {
@@ -117,6 +120,7 @@ impl Server {
                     .respond(Some(Value::Null), Err(Fault::new(rpc::INVALID_REQUEST, error)));
             }
             calls.insert(id.clone(), Some(cancel));
+            self.reads.lock().begin(id, &mut message);
         }
         let server = self.clone();
         let mut call = Box::pin(async move {
@@ -167,6 +171,7 @@ impl Server {
                 Error::usage("`cancel` names no call", "give that call's id as the parameter id");
             return self.respond(message.id, Err(error.into()));
         };
+        self.reads.lock().cancel(id);
         let cancel = self.calls.lock().get_mut(id).and_then(Option::take);
         let was_under_way = cancel.is_some_and(|cancel| cancel.send(()).is_ok());
         self.respond(message.id, Ok(json!({ "cancelled": was_under_way })));

@@ -40,7 +40,7 @@ async fn a_typed_password_is_hidden_in_any_result(lab: Lab) -> Result<()> {
     secrets.learn(&reply, &*answered, shell.name());
     secrets.hide_in(&mut *answered);
     assert_eq!([&answered.json()["state"], &answered.json()["output"]], ["ready", "[secret]\n"]);
-    let look = ReadScreen { format: Some(ScreenFormat::Json), scrollback: false };
+    let look = ReadScreen { format: Some(ScreenFormat::Json), ..<_>::default() };
     let mut shown = look.perform(Call::OnSession(&shell)).await?;
     secrets.hide_in(&mut *shown);
     assert!(!shown.print().stdout.contains("ready") && shown.json()["title"] == "[secret]");

@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use regex::Regex;
-use ttydrive_core::LastEnd;
+use ttydrive_core::{LastEnd, Moment};
 
 use crate::session::Session;
 use crate::{Error, ErrorKind, Format, Signal, Step, hint};
@@ -46,8 +46,8 @@ pub struct Death {
 pub(crate) struct ExpectedEnds {
     /// The program's end is a caller's to judge.
     pub exit: bool,
-    /// The output offset up to which results have told how commands ended.
-    pub told_until: Option<u64>,
+    /// The moment up to which results have told how commands ended.
+    pub told_until: Option<Moment>,
     /// The last one that was sent.
     pub signal: Option<Signal>,
 }
@@ -60,7 +60,7 @@ impl Session {
         let number = code.map(|code| code - 128).filter(|number| (1..=64).contains(number));
         let signal = number.and_then(|number| number.to_string().parse::<Signal>().ok());
         let expected_ends = self.kept.expected_ends.lock();
-        let is_told = expected_ends.told_until >= Some(last_words.end);
+        let is_told = expected_ends.told_until.is_some_and(|told| told.offset >= last_words.end);
         let is_usual = |signal: Signal| {
             let name = signal.to_string();
             name == "INT"
@@ -92,6 +92,12 @@ impl Session {
         let hint = hint!["if it is meant to end so, wait for that with ", Step::command(wait)];
         let error = Error::new(ErrorKind::Unmet, message, hint).with_screen(self.screen().text());
         Some(Death { is_crash: signal.is_some() || has_traceback, is_command, error })
+    }
+
+    /// Whether it has been ready since its last input, which therefore can no longer be its death.
+    pub(crate) fn has_survived_its_input(&self) -> bool {
+        let told = self.kept.expected_ends.lock().told_until;
+        told.is_some_and(|told| self.inputs_since(told).is_empty())
     }
 
     /// Notes that a caller will judge the program's end itself, so that it is no [`Death`].

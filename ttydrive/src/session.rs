@@ -69,6 +69,13 @@ impl Session {
         self.kept.mismatch.lock().clone()
     }
 
+    /// The passwords that it was given, and the secrets that its commands and variables name.
+    pub(crate) fn secrets(&self) -> crate::Secrets {
+        let mut secrets = crate::Secrets::default();
+        self.kept.secrets.lock().add_to(&mut secrets);
+        secrets
+    }
+
     /// Keeps a command's result. A failure leaves none, so that an older one is not taken for it.
     pub(crate) fn remember(&self, result: Result<Outcome>) -> Result<Outcome> {
         let mut last = self.kept.last_outcome.lock();
@@ -76,7 +83,7 @@ impl Session {
         let mut outcome = result?;
         match outcome.state {
             State::Exited => self.foresee_exit(),
-            State::Ready => self.kept.expected_ends.lock().told_until = Some(self.offset()),
+            State::Ready => self.kept.expected_ends.lock().told_until = Some(self.moment()),
             State::Running | State::NeedsInput => {}
         }
         let output = std::mem::take(&mut outcome.output);

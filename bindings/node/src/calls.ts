@@ -492,6 +492,8 @@ export interface ScreenOptions {
   format?: r.ScreenFormat;
   /** Put the lines that scrolled off the top before it */
   scrollback?: boolean;
+  /** Blot out the session's passwords and named secrets, as a report does */
+  hideSecrets?: boolean;
   /** Cancels the call. */
   signal?: AbortSignal;
 }
@@ -1545,6 +1547,7 @@ export abstract class SessionCalls {
     const params = a.encode({}, {  }, options, {
       format: ['format', a.text],
       scrollback: ['scrollback', a.flag],
+      hideSecrets: ['hide_secrets', a.flag],
     });
     return this.call('screen', params, options.signal);
   }
@@ -1746,7 +1749,8 @@ export abstract class SessionCalls {
   /**
    * Fail if the program has died by a signal or with a traceback, and nobody waited for that
    *
-   * At a shell, that holds for the last command that was typed. Test runners call this at the end.
+   * It first lets the program finish with its last input. At a shell, it is about the last command
+   * that was typed. Test runners call this at the end.
    */
   async checkCrash(options: CheckCrashOptions = {}): Promise<void> {
     const params = a.encode({}, {  }, options, {

@@ -67,11 +67,15 @@ export class Connection {
     if (line.length > MAX_LINE) throw new RangeError('the request is over 96 MiB');
     const { promise, resolve: done, reject } = Promise.withResolvers<Response>();
     const abort = () => {
+      if (!this.#waiting.has(id)) return;
       this.#cancel(id);
       reject(signal?.reason);
     };
     signal?.addEventListener('abort', abort);
-    this.#waiting.set(id, done);
+    this.#waiting.set(id, (response) => {
+      this.#waiting.delete(id);
+      done(response);
+    });
     this.#holdNode(true);
     if (this.end) done(this.end);
     else this.#server.stdin.write(line);

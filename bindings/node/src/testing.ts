@@ -34,6 +34,9 @@ interface Test {
   tell(message: string): void;
 }
 
+/** Only a baseline's first use writes it, so that a later one which differs fails. */
+const written = new Set<string>();
+
 class Terminal extends Driver {
   readonly #test: Test;
   readonly #traces: { session: Session; file: string; suffix: string }[] = [];
@@ -45,16 +48,22 @@ class Terminal extends Driver {
     this.#test = test;
   }
 
-  protected override start(operation: string, params: Params, signal?: AbortSignal): Promise<Session> {
+  protected override async start(operation: string, params: Params, signal?: AbortSignal): Promise<Session> {
+    const replaced = this.#traces.find((it) => it.session.name === params.session);
+    if (replaced && operation !== 'status') await this.#lookForCrash(replaced.session);
     return super.start(operation, operation === 'open' ? { hermetic: true, ...params } : params, signal);
   }
 
   protected override async sessionOf(status: Status, call: Call): Promise<Session> {
     const { file: test, updates } = this.#test;
     const session: Session = new Session(status.name, async (operation, params, signal) => {
-      if (operation === 'close') await this.#lookForCrash(session);
+      // Either would cover up how the last program ended.
+      if (operation === 'close' || operation === 'exec') await this.#lookForCrash(session);
       if (operation !== 'snapshot' || typeof params.file !== 'string') return call(operation, params, signal);
-      return call(operation, { update: updates, ...params, file: resolve(test, '..', params.file) }, signal);
+      const file = resolve(test, '..', params.file);
+      const update = updates && !written.has(`${status.backend} ${file}`);
+      written.add(`${status.backend} ${file}`);
+      return call(operation, { update, ...params, file }, signal);
     });
     if (this.#traces.some((it) => it.session.name === status.name)) return session;
     const scratch = await (this.#scratch ??= mkdtemp(join(tmpdir(), 'ttydrive-traces-')));

@@ -48,9 +48,45 @@ def test_raises(terminal):
     with terminal.open(["python3", "-c", "1 / 0"]) as app:
         app.read_until(timeout=40)
 
+def test_dies_of_its_last_key(terminal):
+    app = terminal.open(["python3", "-c", "input('go?'); sum(range(10**6)); 1 / 0"])
+    app.wait_text("go?", timeout=40)
+    app.press("Enter")
+
+def test_goes_on_at_the_shell(terminal):
+    shell = terminal.open()
+    shell.exec("python3 -c 'input(); 1 / 0'", timeout=40)
+    shell.press("Enter")
+    shell.exec("true", timeout=40)
+
+def test_is_replaced(terminal):
+    terminal.open(["python3", "-c", "1 / 0"], name="a").read_until(timeout=40)
+    terminal.open("cat", name="a", replace=True)
+
 def test_is_meant_to(terminal):
     assert terminal.open(["python3", "-c", "1 / 0"]).wait_exit(timeout=40) == 1
 """)
     crashed = pytester.runpytest_subprocess()
-    crashed.assert_outcomes(failed=2, passed=1)
-    crashed.stdout.fnmatch_lines(["*died by SIGSEGV*", "*ZeroDivisionError*"])
+    crashed.assert_outcomes(failed=5, passed=1)
+    crashed.stdout.fnmatch_lines(["*died by SIGSEGV*", *["*ZeroDivisionError*"] * 4])
+
+
+def test_a_report_has_no_secret_and_an_update_one_screen(pytester: pytest.Pytester) -> None:
+    pytester.makepyfile("""
+def test_leaks(terminal):
+    shell = terminal.open(env={"API_TOKEN": "tok" + "en123"})
+    shell.exec("read -sp 'Password: ' word; echo got $word $API_TOKEN", timeout=40)
+    shell.reply("sword" + "fish", timeout=40)
+    shell.wait_text("never", timeout=0.1)
+
+def test_two_screens(terminal):
+    app = terminal.open("cat")
+    for text in "ab":
+        app.type(text, until=text, timeout=40)
+        app.snapshot("one.txt", timeout=40 if text == "a" else 0.5)
+""")
+    ran = pytester.runpytest_subprocess("--ttydrive-update")
+    ran.assert_outcomes(failed=2)
+    report = ran.stdout.str()
+    assert "got [secret]" in report and "swordfish" not in report and "token123" not in report
+    assert (pytester.path / "one.txt").read_text().startswith("a\n")

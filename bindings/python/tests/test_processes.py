@@ -98,6 +98,24 @@ def test_an_open_that_is_cancelled_too_late_leaves_nothing() -> None:
     asyncio.run(main())
 
 
+@pytest.mark.parametrize("shared", [False, True])
+def test_a_read_that_is_cancelled_too_late_loses_no_text(shared: bool) -> None:
+    async def main() -> None:
+        driver = ttydrive.aio.shared if shared else ttydrive.aio.driver
+        async with driver.open(["sh", "-c", "echo one two; cat"]) as app:
+            await app.wait_text("two", timeout=PATIENCE)
+            for turns in range(1, 40):
+                reading = asyncio.create_task(app.read_until("one"))
+                await asyncio.sleep(0)
+                # This blocks the loop, so that the response comes and is not delivered.
+                time.sleep(turns / 10_000)
+                reading.cancel()
+                await asyncio.wait([reading])
+            assert (await app.read_until("two", timeout=PATIENCE)).before == "one "
+
+    asyncio.run(main())
+
+
 def test_a_driver_that_dies_fails_every_call() -> None:
     with ttydrive.Driver() as driver, ThreadPoolExecutor(3) as pool:
         app = driver.open("cat", backend="pty")

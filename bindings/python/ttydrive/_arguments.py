@@ -191,6 +191,9 @@ class Chain:
 
     _data: dict[str, Any]
 
+    def __bool__(self) -> bool:
+        raise TypeError("a locator has not looked yet; use its count() or wait()")
+
     def _then(self, field: str, value: object) -> Self:
         following = copy.copy(self)
         is_closed = self._data.keys() & {field, "nth", "last"}

@@ -1272,13 +1272,18 @@ class SessionCalls(ABC):
         return r.Matches._read(data)
 
     async def screen(
-        self, *, format: r.ScreenFormat | None = None, scrollback: bool | None = None
+        self,
+        *,
+        format: r.ScreenFormat | None = None,
+        scrollback: bool | None = None,
+        hide_secrets: bool | None = None,
     ) -> r.Shown:
         """Print the screen
 
         Args:
             format: [default: text]
             scrollback: Put the lines that scrolled off the top before it
+            hide_secrets: Blot out the session's passwords and named secrets, as a report does
         """
         data = await self._call(
             "screen",
@@ -1287,6 +1292,7 @@ class SessionCalls(ABC):
                 [
                     ("format", "format", a.text, format),
                     ("scrollback", "scrollback", a.flag, scrollback),
+                    ("hide_secrets", "hide_secrets", a.flag, hide_secrets),
                 ],
             ),
         )
@@ -1755,8 +1761,8 @@ class SessionCalls(ABC):
     async def check_crash(self) -> None:
         """Fail if the program has died by a signal or with a traceback, and nobody waited for that
 
-        At a shell, that holds for the last command that was typed. Test runners call this at
-        the end.
+        It first lets the program finish with its last input. At a shell, it is about the last
+        command that was typed. Test runners call this at the end.
         """
         await self._call("check-crash", a.encode({}, []))
 

@@ -49,7 +49,7 @@ def result_of(operation: str, response: Response) -> Any:
     if "error" in response:
         if operation == "close" and response["error"]["data"]["kind"] == "no_session":
             return {"closed": []}
-        raise errors._read(response["error"]["data"])
+        raise errors._read(operation, response["error"]["data"])
     return response["result"]
 
 
@@ -94,8 +94,9 @@ class Connection:
         return call
 
     def cancel(self, call: int, params: dict[str, Any]) -> None:
-        if self._waiting.pop(call, None):
-            self._write_cancel(call)
+        self._waiting.pop(call, None)
+        # Even if it has been answered, since a read is then undone.
+        self._write_cancel(call)
         # It may have opened all the same, under a name that nobody knows.
         if isinstance(params.get("session"), NewName):
             self.start("close", {"session": params["session"]}, lambda _: None)

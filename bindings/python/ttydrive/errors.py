@@ -32,6 +32,10 @@ class UnmetError(Error, AssertionError):
     """An expectation does not hold, or what was awaited can no longer happen."""
 
 
+class _UnmetInTimeError(TimeoutError, UnmetError):
+    """An expectation was waited for, and never held."""
+
+
 class UsageError(Error, ValueError):
     """An argument is wrong, or past a limit. Nothing was done."""
 
@@ -92,7 +96,9 @@ def _worded(part: dict[str, Any]) -> str:
             return str(part["text"])
 
 
-def _read(data: dict[str, Any]) -> Error:
+def _read(operation: str, data: dict[str, Any]) -> Error:
     hint = "".join(map(_worded, data.get("hint_parts", []))) or data["hint"]
     own = _CLASSES.get(data["kind"], DriverError)
+    if (operation, own) == ("expect", TimeoutError):
+        own = _UnmetInTimeError
     return own(data["message"], data["kind"], hint, data.get("screen"))

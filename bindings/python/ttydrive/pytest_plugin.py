@@ -20,6 +20,7 @@ from ._sync import Driver, Session
 from .errors import Error, UnmetError
 
 TERMINAL = pytest.StashKey["Terminal"]()
+WRITTEN = pytest.StashKey[set[tuple[Path, str]]]()
 
 
 class _TestedSession(Session):
@@ -34,24 +35,38 @@ class _TestedSession(Session):
 
     def _call(self, operation: str, params: dict[str, Any]) -> Any:
         __tracebackhide__ = True
-        item = self._terminal._item
         if operation == "snapshot":
-            file: GivenPath = params["file"]
-            update = item.config.getoption("ttydrive_update")
-            params = {"update": update, **params, "file": str(item.path.parent / file.given)}
+            given: GivenPath = params["file"]
+            file = self._terminal._item.path.parent / given.given
+            params = {"update": self._may_write(file), **params, "file": str(file)}
         elif operation == "close":
-            with contextlib.suppress(Error):
-                self._last_screen = self.screen().text
-                self._look_for_crash()
+            self._look_before_the_end()
+        elif operation == "exec":
+            # It would cover up how the last command ended.
+            self._look_for_crash()
         elif operation == "trace" and params["action"] == "start":
             self._drop_trace()
         return super()._call(operation, params)
 
+    def _may_write(self, file: Path) -> bool:
+        """Only a baseline's first use writes it, so that a later one which differs fails."""
+        config, use = self._terminal._item.config, (file.resolve(), self._backend)
+        written = config.stash.setdefault(WRITTEN, set())
+        is_first = use not in written
+        written.add(use)
+        return is_first and bool(config.getoption("ttydrive_update"))
+
     def _look_for_crash(self) -> None:
-        try:
-            self.check_crash()
-        except UnmetError as crash:
-            self._crash = crash
+        with contextlib.suppress(Error):
+            try:
+                self.check_crash()
+            except UnmetError as crash:
+                self._crash = self._crash or crash
+
+    def _look_before_the_end(self) -> None:
+        self._look_for_crash()
+        with contextlib.suppress(Error):
+            self._last_screen = self.screen(hide_secrets=True).text
 
     def _drop_trace(self) -> None:
         with contextlib.suppress(Error):
@@ -70,6 +85,9 @@ class Terminal(Driver):
         if operation == "open":
             backend = self._item.config.getoption("ttydrive_backend")
             params = {"hermetic": True, "backend": backend, **params}
+        for replaced in self._sessions:
+            if replaced.name == name:
+                replaced._look_before_the_end()
         session = _TestedSession(self._call(operation, opening(operation, params, name)), self)
         self._sessions.append(session)
         Session._call(session, "trace", {"action": "start", "file": str(session._trace)})
@@ -84,8 +102,7 @@ class Terminal(Driver):
     def _check_for_crashes(self) -> None:
         __tracebackhide__ = True
         for session in self._sessions:
-            with contextlib.suppress(Error):
-                session._look_for_crash()
+            session._look_for_crash()
             if session._crash:
                 pytest.fail(str(session._crash), pytrace=False)
 
@@ -103,7 +120,7 @@ class Terminal(Driver):
         for index, session in enumerate(self._sessions):
             screen = session._last_screen
             with contextlib.suppress(Error):
-                screen = session.screen().text
+                screen = session.screen(hide_secrets=True).text
                 session.trace_stop(failure=failure)
             text = "The screen cannot be read." if screen is None else screen
             with contextlib.suppress(OSError):

@@ -487,6 +487,9 @@ class Matches:
     explanation: str | None
     """If there are none: why, and what came near."""
 
+    def __bool__(self) -> bool:
+        return self.count > 0
+
     @staticmethod
     def _read(data: Any) -> Matches:
         return Matches(

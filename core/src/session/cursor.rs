@@ -17,10 +17,20 @@ const PIECE: u64 = 16 << 10;
 /// How far a session's output has been read.
 #[derive(Default)]
 pub struct ReadingCursor {
-    /// Held through one read, so that two never share the text.
-    turn: tokio::sync::Mutex<()>,
+    /// Held through one read, so that two never share the text. It has the tag of the last read, if that
+    /// took any, and whether its text was cut.
+    turn: tokio::sync::Mutex<Option<(String, bool)>>,
     /// The offset up to which output has been taken in, and the part of that which is unread.
     place: Mutex<(u64, Unread)>,
+}
+
+/// Lets a read be undone whose result crossed its cancellation, and so never reached the caller.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct ReadTags {
+    /// Names this read.
+    pub own: String,
+    /// If the last read is one of these, this one starts where that did.
+    pub cancelled: Vec<String>,
 }
 
 /// What ended a read.
@@ -60,6 +70,7 @@ impl Session {
         &self,
         needles: &[Needle],
         accepted: &[ReadEnd],
+        tags: &ReadTags,
         timeout: Duration,
     ) -> Result<Passage> {
         let (cursor, until) = (&self.0.cursor, deadline(timeout));
@@ -68,9 +79,14 @@ impl Session {
             _ => Vec::from_iter(needles.iter().map(Needle::to_string)).join(" or ") + " to be read",
         };
         let turn = tokio::time::timeout_at(until, cursor.turn.lock()).await;
-        let _turn = turn.map_err(|_| self.timed_out("an earlier read to end", timeout))?;
+        let mut last = turn.map_err(|_| self.timed_out("an earlier read to end", timeout))?;
         let since = {
             let (offset, unread) = &mut *cursor.place.lock();
+            if let Some((_, was_cut)) = last.take().filter(|(tag, _)| tags.cancelled.contains(tag))
+            {
+                unread.put_back();
+                unread.is_cut |= was_cut;
+            }
             unread.forget_searches();
             *offset
         };
@@ -100,7 +116,9 @@ impl Session {
             Err(error) => return Err(error),
         };
         let truncated = unread.is_cut;
-        unread.is_cut &= ended_by == ReadEnd::Timeout;
+        if ended_by != ReadEnd::Timeout {
+            (*last, unread.is_cut) = (Some((tags.own.clone(), truncated)), false);
+        }
         Ok(Passage { ended_by, index, before, text, groups, truncated })
     }
 

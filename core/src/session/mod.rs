@@ -26,7 +26,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
 
 pub use context::Context;
-pub use cursor::{Passage, ReadEnd};
+pub use cursor::{Passage, ReadEnd, ReadTags};
 pub use input::{Pointer, Sent};
 pub use last_end::LastEnd;
 pub use locate::Aim;

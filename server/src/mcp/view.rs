@@ -199,7 +199,7 @@ fn read_on(since: u64) -> String {
 }
 
 async fn look(session: &str) -> Result<Shown> {
-    call(session, ReadScreen { format: Some(ScreenFormat::Json), scrollback: false }).await
+    call(session, ReadScreen { format: Some(ScreenFormat::Json), ..<_>::default() }).await
 }
 
 impl Reply for View {

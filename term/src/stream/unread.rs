@@ -15,6 +15,8 @@ pub struct Unread {
     text: String,
     /// Where the unread part of `text` starts.
     start: usize,
+    /// How much of `text` was last taken, until more is added.
+    last_taken: usize,
     /// Carriage returns that a line feed may yet follow.
     returns: usize,
     /// The last line has text, so that a carriage return means something.
@@ -42,6 +44,7 @@ pub struct Taken {
 impl Unread {
     /// Adds `raw`, which ends between characters and sequences.
     pub fn push(&mut self, mut raw: &[u8]) {
+        self.last_taken = 0;
         let unread = self.text.len() - self.start;
         if unread > MAX_UNREAD {
             (self.start, self.is_cut) =
@@ -118,7 +121,7 @@ impl Unread {
             text: unread[place.clone()].to_owned(),
             groups: groups.map(|group| group.map(|it| it.as_str().to_owned())).collect(),
         };
-        self.start += place.end;
+        (self.start, self.last_taken) = (self.start + place.end, place.end);
         Some(taken)
     }
 
@@ -129,9 +132,14 @@ impl Unread {
 
     /// Takes all that is unread.
     pub fn take_all(&mut self) -> String {
-        let Self { mut text, start, is_cut, .. } = std::mem::take(self);
-        self.is_cut = is_cut;
-        text.split_off(start)
+        let all = self.text().to_owned();
+        (self.start, self.last_taken, self.returns) = (self.text.len(), all.len(), 0);
+        all
+    }
+
+    /// Makes what was last taken unread again, unless text has been added since.
+    pub fn put_back(&mut self) {
+        self.start -= std::mem::take(&mut self.last_taken);
     }
 }
 

@@ -15,7 +15,7 @@ use super::printout::Printout;
 use crate::driver::Driver;
 use crate::session::Session;
 use crate::trace::StepInProgress;
-use crate::{Locator, Result};
+use crate::{Error, Locator, Result};
 
 /// A request. Its fields are the verb's arguments and the RPC method's parameters, and its doc
 /// comments are their help.
@@ -102,7 +102,14 @@ pub(super) async fn perform<O: Operation>(request: O, call: Call<'_>) -> Result<
     let subject = request.file().map(Path::to_string_lossy).unwrap_or_default().into_owned();
     let session = is_noted.then(|| call.session().ok()).flatten();
     let underway = session.as_ref().map(|session| session.core.begin(O::NAME, &subject));
-    let result = StepInProgress::run(request, call, session.as_ref()).await;
+    let mut result = StepInProgress::run(request, call, session.as_ref()).await;
+    // An error ends up in logs and reports, and one with a screen may quote what the program printed.
+    if let (Err(Error { message, screen: Some(screen), .. }), Some(session)) =
+        (&mut result, &session)
+    {
+        let secrets = session.secrets();
+        [message, screen].into_iter().for_each(|text| secrets.hide(text));
+    }
     if let Some(underway) = underway {
         underway.end(result.as_ref().err().map(|error| error.kind));
     }

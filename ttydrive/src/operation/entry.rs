@@ -68,7 +68,7 @@ fn from_matches<O: Operation>(matches: &ArgMatches, site: &CallSite) -> Made {
 
 fn from_params<O: Operation>(params: Value, site: Option<&CallSite>) -> Made {
     let mut request: O = serde_path_to_error::deserialize(params).map_err(|cause| {
-        let hint = hint![Step::command("schema").in_full(), " describes them"];
+        let hint = "`ttydrive schema` describes them";
         Error::usage(format!("bad parameters for {}: {cause}", O::NAME), hint)
     })?;
     site.map(|site| request.prepare(site)).transpose()?;

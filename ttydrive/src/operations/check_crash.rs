@@ -6,7 +6,8 @@ use crate::operation::{Call, Effects, Operation};
 
 /// Fail if the program has died by a signal or with a traceback, and nobody waited for that
 ///
-/// At a shell, that holds for the last command that was typed. Test runners call this at the end.
+/// It first lets the program finish with its last input. At a shell, it is about the last command
+/// that was typed. Test runners call this at the end.
 #[derive(Clone, Default, clap::Args, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct CheckCrash {}
@@ -27,6 +28,9 @@ impl Operation for CheckCrash {
 
     async fn run(self, call: Call<'_>) -> Result<Unharmed> {
         let session = call.session()?;
+        if !session.has_survived_its_input() {
+            session.await_calm().await;
+        }
         session.refresh().await?;
         match session.death().filter(|death| death.is_crash) {
             Some(death) => Err(death.error),

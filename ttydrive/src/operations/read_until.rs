@@ -2,6 +2,7 @@ use std::time::Duration;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use ttydrive_core::ReadTags;
 
 use crate::limits::WAIT_TIMEOUT;
 use crate::operation::{Call, CallSite, Effects, Operation, Period, Printout};
@@ -31,6 +32,11 @@ pub struct ReadUntil {
     /// How long to wait
     #[arg(long)]
     pub timeout: Option<Period>,
+    /// Filled in by a server whose calls can be cancelled after they are answered.
+    #[doc(hidden)]
+    #[arg(skip)]
+    #[schemars(skip)]
+    pub tags: ReadTags,
 }
 
 /// A text to look for, or a regular expression.
@@ -85,7 +91,7 @@ impl Operation for ReadUntil {
         ];
         let (accepted, timeout) =
             (Vec::from_iter(ends.into_iter().flatten()), Period::or(self.timeout, WAIT_TIMEOUT));
-        call.session()?.core.read_until(&self.needles()?, &accepted, timeout).await
+        call.session()?.core.read_until(&self.needles()?, &accepted, &self.tags, timeout).await
     }
 
     fn print(&self, passage: &Passage) -> Printout {

@@ -15,6 +15,9 @@ pub struct ReadScreen {
     /// Put the lines that scrolled off the top before it
     #[arg(long)]
     pub scrollback: bool,
+    /// Blot out the session's passwords and named secrets, as a report does
+    #[arg(long)]
+    pub hide_secrets: bool,
 }
 
 /// The form in which a screen is read.
@@ -80,11 +83,17 @@ impl Operation for ReadScreen {
     async fn run(self, call: Call<'_>) -> Result<Shown> {
         let (session, format) = (call.session()?, self.format.unwrap_or(ScreenFormat::Text));
         session.refresh().await?;
-        let (above, screen) = if self.scrollback {
+        let (mut above, mut screen) = if self.scrollback {
             session.screen_with_scrollback()
         } else {
             (Vec::new(), session.screen())
         };
+        if self.hide_secrets {
+            let secrets = session.secrets();
+            secrets.hide_in_rows(&mut above, None);
+            secrets.hide_on(&mut screen);
+            screen.clipboard = None;
+        }
         let line = if format == ScreenFormat::Ansi { Row::ansi } else { Row::text };
         let mut text: String = above.iter().map(|row| line(row) + "\n").collect();
         text += &match format {

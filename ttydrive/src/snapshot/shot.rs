@@ -202,9 +202,7 @@ impl Shot {
 
     /// Blots out of its screen the secrets that `session` was given. Returns whether it showed any.
     pub fn hide_secrets(&mut self, session: &crate::Session) -> bool {
-        let mut secrets = crate::Secrets::default();
-        session.kept.secrets.lock().add_to(&mut secrets);
-        secrets.hide_on(&mut self.screen)
+        session.secrets().hide_on(&mut self.screen)
     }
 
     /// What its baseline lists. A picture has the images among its pixels.

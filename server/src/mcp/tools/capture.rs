@@ -65,7 +65,8 @@ impl Tool for Capture {
             Format::Output => return page(&session, self.since.unwrap_or(0), self.limit).await,
             Format::Png => return picture(&session).await,
         };
-        let request = ReadScreen { format: Some(format), scrollback: self.scrollback };
+        let request =
+            ReadScreen { format: Some(format), scrollback: self.scrollback, hide_secrets: false };
         let advice = wording::for_tools(&ttydrive::hint![Output, " has everything, in pages"]);
         let text = clip::ends(call(&session, request).await?.text, clip::BODY, &advice);
         Ok(Captured { text: Some(text), ..Captured::default() })
