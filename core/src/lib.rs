@@ -16,6 +16,7 @@ mod ready;
 pub mod secrets;
 mod session;
 mod shell;
+mod task;
 mod timeline;
 
 pub use exec::Outcome;
@@ -25,6 +26,7 @@ pub use session::{
     Aim, Before, Context, Format, LastEnd, Moment, OpenOptions, Page, Passage, Pointer, Printed,
     ReadEnd, ReadTags, Sent, Session, Status, Subscription, TimedInput, Underway, check_name,
 };
+pub use task::joined;
 pub use timeline::{InputSummary, Update};
 pub use ttydrive_term::stream::{Layout, common_lines, lines_lacking};
 pub use ttydrive_term::{
@@ -34,9 +36,3 @@ pub use ttydrive_term::{
     Result, Row, Scope, Screen, Size, Span, Spool, Step, Style, Theme, Underline, Widths, hint,
     images, limits, markup, text_form,
 };
-
-/// The result of a task that nobody aborts. Its panic becomes the caller's.
-#[doc(hidden)]
-pub fn joined<T>(task: std::result::Result<T, tokio::task::JoinError>) -> T {
-    task.unwrap_or_else(|panic| std::panic::resume_unwind(panic.into_panic()))
-}

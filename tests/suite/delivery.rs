@@ -20,6 +20,8 @@ in_every_shell!(
     background_noise_is_no_typing,
     a_long_command_is_whole_or_not_run,
     commands_go_on_when_the_sessions_files_are_deleted,
+    a_cancelled_call_leaves_nothing_half_done,
+    an_interrupt_at_the_prompt_is_no_commands_end,
 );
 
 /// The two widgets of a stock oh-my-zsh that rewrite what is typed or pasted.
@@ -222,5 +224,50 @@ async fn output_with_no_line_end_stays_on_the_screen(lab: Lab) -> Result<()> {
     assert_eq!(shell.exec("printf %s%s UNFIN ISHED", PATIENCE).await?.output, "UNFINISHED");
     assert_eq!(shell.exec("echo next", PATIENCE).await?.output, "next\n");
     assert!(shell.screen().contains("UNFINISHED"), "{}", shell.screen().text());
+    Ok(())
+}
+
+/// Drops `call` once it has been polled so many times.
+async fn cancel_after(mut polls: usize, call: impl Future) {
+    let mut call = std::pin::pin!(call);
+    std::future::poll_fn(|context| {
+        polls -= 1;
+        match call.as_mut().poll(context).is_ready() || polls == 0 {
+            true => std::task::Poll::Ready(()),
+            false => std::task::Poll::Pending,
+        }
+    })
+    .await;
+}
+
+async fn a_cancelled_call_leaves_nothing_half_done(lab: Lab) -> Result<()> {
+    let shell = lab.shell().await?;
+    for polls in 1..8 {
+        cancel_after(polls, shell.exec("sleep 0.05; echo first", PATIENCE)).await;
+        match shell.exec("sh -c 'echo second; exit 9'", PATIENCE).await {
+            Ok(second) => assert_eq!((&*second.output, second.exit_code), ("second\n", Some(9))),
+            Err(error) => assert_eq!(error.kind, ErrorKind::Refused),
+        }
+        assert!(!shell.wait_ready(PATIENCE).await?.output.contains("^^"));
+    }
+    // sh reads a byte at a time, so each is handed over for good.
+    lab.write("ask.sh", "printf 'Branch? '; read a; echo \"$a\" > got");
+    for polls in [1, 4, 12, 24] {
+        shell.exec("sh ask.sh", PATIENCE).await?;
+        cancel_after(polls, shell.reply("release-candidate", PATIENCE)).await;
+        _ = shell.reply("main", PATIENCE).await;
+        shell.wait_ready(PATIENCE).await?;
+        let got = lab.read("got");
+        assert!(["release-candidate\n", "main\n"].contains(&&*got), "{got:?}");
+    }
+    Ok(())
+}
+
+async fn an_interrupt_at_the_prompt_is_no_commands_end(lab: Lab) -> Result<()> {
+    let shell = lab.shell().await?;
+    for _ in 0..10 {
+        shell.interrupt().await?;
+        gives(&shell, "sh -c 'echo job; exit 7'", "job\n", 7).await?;
+    }
     Ok(())
 }

@@ -21,8 +21,9 @@ use crate::os::tty::Tty;
 use crate::ready::Evidence;
 use crate::ready::timing::{AFTER_INPUT, FRAME, LONG_REST, ONE_KEY, OVERDUE, PROBE_INTERVAL};
 use crate::session::deadline;
-use crate::shell::{Delivery, KEY, Phase, Shell, encode_payload};
-use crate::{Error, InputSummary, Result, Screen, Session, hint, joined};
+use crate::shell::{Delivery, KEY, LineMode, Phase, Shell, encode_payload};
+use crate::task::to_the_end;
+use crate::{Error, InputSummary, Result, Screen, Session, hint};
 
 /// How often the key is pressed before the editor is reset. A pending chord swallows a key or two.
 const PRESSES: usize = 3;
@@ -66,8 +67,13 @@ impl Session {
         let Shell { traits, process, .. } = handover.shell;
         let modes = if traits.has_key || traits.is_far { None } else { self.line_modes() };
         let is_canonical = modes.is_some_and(|modes| modes.canonical);
+        let line_mode = match is_canonical {
+            false => LineMode::Editor,
+            true if self.state().is_interrupt_unanswered() => LineMode::Interrupted,
+            true => LineMode::Kernel,
+        };
         let delivery =
-            Delivery::plan(&handover.shell, kind, &command, handover.mailbox(), is_canonical)?;
+            Delivery::plan(&handover.shell, kind, &command, handover.mailbox(), line_mode)?;
         self.pause(Duration::ZERO).await?;
         let prefix =
             if traits.has_key { String::new() } else { self.clear_line(&ready, modes).await? };
@@ -95,9 +101,8 @@ impl Session {
                 state.shells_mut().line_entered();
             }
         }
-        // A shell that has asked for text must get it, even if the caller goes away.
-        let needs_us = handover.mailbox().is_none();
-        let run = async move {
+        // Were this cut short, the shell might take the command while the next caller offers another.
+        to_the_end(async move {
             let _ready = ready;
             let result = handover.run(delivery, prefix).await;
             handover.session.state().exchanges_mut().withdraw_offer();
@@ -106,8 +111,8 @@ impl Session {
                 handover.mailbox().map(|mailbox| mailbox.put(""));
             }
             result
-        };
-        if needs_us { joined(tokio::spawn(run).await) } else { run.await }
+        })
+        .await
     }
 
     /// Whether the last command's output ended in mid-line or in an image, and so shares the prompt's row.

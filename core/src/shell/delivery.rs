@@ -30,24 +30,34 @@ pub struct Delivery {
     pub receipts: usize,
 }
 
+/// Who holds a line that is typed.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum LineMode {
+    Editor,
+    Kernel,
+    /// The kernel, and the shell has yet to answer an interrupt with a prompt. Without a receipt,
+    /// that prompt would pass for the command's end.
+    Interrupted,
+}
+
 impl Delivery {
-    /// `is_canonical` says that the kernel, and no editor, holds a line that is typed.
     pub fn plan(
         shell: &Shell,
         kind: ShellKind,
         command: &str,
         mailbox: Option<Mailbox<'_>>,
-        is_canonical: bool,
+        line_mode: LineMode,
     ) -> Result<Self> {
         let (profile, has_key) = (kind.profile(), shell.traits.has_key);
         let is_short = command.len() <= MAX_SHOWN;
         let is_typable = command.len() < SAFE_LINE / 2
-            && (is_canonical && !command.contains('\n') || is_printable_ascii(command));
+            && (line_mode != LineMode::Editor && !command.contains('\n')
+                || is_printable_ascii(command));
         let sees_its_prompt = matches!(shell.phase, Phase::Prompt { .. }) && !shell.traits.is_muted;
         if has_key && is_short {
             return Ok(Self { line: command.to_owned(), body: None, receipts: 1 });
         } else if is_typable
-            && is_canonical
+            && line_mode == LineMode::Kernel
             && sees_its_prompt
             && !profile.marks_every_start
             && !may_end_marks(command)

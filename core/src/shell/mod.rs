@@ -9,7 +9,7 @@ mod kind;
 mod script;
 mod stack;
 
-pub use delivery::{Delivery, KEY, armoured_line, encode_payload, plain_line};
+pub use delivery::{Delivery, KEY, LineMode, armoured_line, encode_payload, plain_line};
 pub use kind::ShellKind;
 pub use script::{Setup, forget_typed, inject};
 pub use stack::{Phase, Run, Shell, Shells};

@@ -104,6 +104,8 @@ impl Driver {
         let is_over = |session: &Session| !session.outlives_owner() || session.is_closed();
         let mut closed = self.close_where(is_over, <_>::default()).await;
         for session in self.sessions() {
+            // Half of a reply would stay with a program that lives on.
+            session.await_input().await;
             closed = session.finish_files().await.and(closed);
         }
         #[cfg(feature = "tmux")]

@@ -24,13 +24,21 @@ use crate::ready::timing::{AFTER_INPUT, FRAME, LONG_REST, ONE_KEY, OVERDUE, PROB
 use crate::ready::{Evidence, Readiness};
 use crate::session::deadline;
 use crate::shell::{Phase, ShellKind};
+use crate::task::to_the_end;
 use crate::{DecidedBy, Error, Needle, Result, Session, State, hint, limits};
 
 /// What a caller gives for a question.
-#[derive(Clone, Copy)]
-enum Answer<'a> {
-    Text(&'a str),
-    Labels(&'a [&'a str]),
+enum Answer {
+    Text(String),
+    Labels(Vec<String>),
+}
+
+/// How an answer went in.
+struct Entry {
+    ending: Ending,
+    /// The question, as it was last seen.
+    answered: Option<Form>,
+    sent_key: Option<String>,
 }
 
 impl Session {
@@ -70,7 +78,7 @@ impl Session {
                 hint!["send each line in turn, or all of them with ", Paste],
             ));
         }
-        self.give(Answer::Text(text), pace, awaited, timeout).await
+        self.give(Answer::Text(text.to_owned()), pace, awaited, timeout).await
     }
 
     /// Confirms the item of a menu that has this label, or ticks exactly these items of a
@@ -91,64 +99,33 @@ impl Session {
                 hint!["give each item's text, or confirm the menu as it is with ", ReplyWithEnter],
             ));
         }
+        let labels = labels.iter().map(|label| (*label).to_owned()).collect();
         self.give(Answer::Labels(labels), Duration::ZERO, awaited, timeout).await
     }
 
     async fn give(
         &self,
-        answer: Answer<'_>,
+        answer: Answer,
         pace: Duration,
         awaited: Option<&Needle>,
         timeout: Duration,
     ) -> Result<Outcome> {
-        let text = match answer {
-            Answer::Text(text) => text,
-            Answer::Labels(_) => "",
-        };
         let until = deadline(timeout);
         let (keyboard, readiness, evidence) = self.await_question(until).await?;
         if readiness.prompt.is_some() && matches!(answer, Answer::Labels(_)) {
             let cause = format!("{} is at its prompt, and shows no menu", readiness.subject());
             return Err(Error::refused(cause, hint!["use ", Exec, " or ", Reply]));
         }
-        let guard = self.guard_reply(&evidence).await?;
-        // A REPL's prompt is looked for again when the question inside its command is answered.
-        let earlier_prompt = || self.state().exchange()?.prompt.clone();
-        let prompt = readiness.prompt.clone().or_else(earlier_prompt);
-        let exchange = Exchange {
-            length: text.chars().count(),
-            ..Exchange::new(ExchangeKind::Reply, prompt, text)
+        // A program that reads lines may have been handed the start of this one, which no later reply
+        // could take back.
+        let reads_lines = evidence.kernel.modes.is_some_and(|modes| modes.canonical);
+        let session = self.clone();
+        let enter = async move {
+            let _keyboard = keyboard;
+            session.enter_answer(&answer, pace, (readiness, evidence), until).await
         };
-
-        let mut sent_key = None;
-        let is_a_line = text.is_empty() || readiness.prompt.is_some() && pace.is_zero();
-        let (ending, answered) = if is_a_line && matches!(answer, Answer::Text(_)) {
-            self.enter(exchange, format!("{text}\r"), None).await?;
-            (Ending::Entered, Some(evidence.form))
-        } else {
-            let mut dialogue = Dialogue::new(self, exchange, evidence, pace, until);
-            let ending = match answer {
-                Answer::Text(text) => dialogue.answer(text).await,
-                Answer::Labels(labels) => dialogue.choose(labels).await,
-            };
-            if ending != Ok(Ending::Entered) {
-                dialogue.note_unconfirmed();
-            }
-            sent_key = dialogue.key;
-            (ending?, dialogue.form)
-        };
-        if ending == Ending::Entered
-            && readiness.kernel.wait().is_none()
-            && !readiness.kernel.relayed
-        {
-            self.drop_reply_if_unread().await?;
-        }
-        if let Some(guard) = guard
-            && self.is_input_read_within(FRAME).await?
-        {
-            guard.release();
-        }
-        drop(keyboard);
+        let Entry { ending, answered, sent_key } =
+            if reads_lines { to_the_end(enter).await? } else { enter.await? };
         if let Some(answered) = answered.filter(|it| ending == Ending::Entered && it.is_drawn()) {
             self.await_redraw(&answered, until).await;
         }
@@ -174,6 +151,60 @@ impl Session {
                 ..outcome
             },
         })
+    }
+
+    /// Gives `answer` to the question that was seen. The caller holds the keyboard.
+    async fn enter_answer(
+        &self,
+        answer: &Answer,
+        pace: Duration,
+        (readiness, evidence): (Readiness, Evidence),
+        until: Instant,
+    ) -> Result<Entry> {
+        let text = match answer {
+            Answer::Text(text) => text,
+            Answer::Labels(_) => "",
+        };
+        let guard = self.guard_reply(&evidence).await?;
+        // A REPL's prompt is looked for again when the question inside its command is answered.
+        let earlier_prompt = || self.state().exchange()?.prompt.clone();
+        let prompt = readiness.prompt.clone().or_else(earlier_prompt);
+        let exchange = Exchange {
+            length: text.chars().count(),
+            ..Exchange::new(ExchangeKind::Reply, prompt, text)
+        };
+
+        let mut sent_key = None;
+        let is_a_line = text.is_empty() || readiness.prompt.is_some() && pace.is_zero();
+        let (ending, answered) = if is_a_line && matches!(answer, Answer::Text(_)) {
+            self.enter(exchange, format!("{text}\r"), None).await?;
+            (Ending::Entered, Some(evidence.form))
+        } else {
+            let mut dialogue = Dialogue::new(self, exchange, evidence, pace, until);
+            let ending = match answer {
+                Answer::Text(text) => dialogue.answer(text).await,
+                Answer::Labels(labels) => {
+                    dialogue.choose(&Vec::from_iter(labels.iter().map(String::as_str))).await
+                }
+            };
+            if ending != Ok(Ending::Entered) {
+                dialogue.note_unconfirmed();
+            }
+            sent_key = dialogue.key;
+            (ending?, dialogue.form)
+        };
+        if ending == Ending::Entered
+            && readiness.kernel.wait().is_none()
+            && !readiness.kernel.relayed
+        {
+            self.drop_reply_if_unread().await?;
+        }
+        if let Some(guard) = guard
+            && self.is_input_read_within(FRAME).await?
+        {
+            guard.release();
+        }
+        Ok(Entry { ending, answered, sent_key })
     }
 
     /// Waits a moment for a question, and takes the keyboard. Refuses if there is none.

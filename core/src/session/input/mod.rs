@@ -57,6 +57,11 @@ impl Session {
         burst.receipt()
     }
 
+    /// Returns once the input that is under way has been sent, or has had the time for that.
+    pub async fn await_input(&self) {
+        _ = tokio::time::timeout(crate::ready::timing::ONE_KEY, self.0.keyboard.lock()).await;
+    }
+
     async fn deliver(
         &self,
         input: Input<'_>,
@@ -91,12 +96,11 @@ impl Session {
     pub(crate) async fn send_whole(&self, keys: String) -> Result<()> {
         let (wire, session) = (self.0.wire.clone().lock_owned().await, self.clone());
         self.state().note_busy();
-        let is_long = keys.len() > LONG_INPUT;
-        let send = async move {
+        crate::task::to_the_end(async move {
             let _wire = wire;
             session.0.control.send(Input { bytes: keys.as_bytes(), origin: Origin::Raw }).await
-        };
-        if is_long { crate::joined(tokio::spawn(send).await) } else { send.await }
+        })
+        .await
     }
 
     /// Checks and records input that the caller, who holds the keyboard, is about to send.

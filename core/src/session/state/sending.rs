@@ -25,6 +25,12 @@ impl SessionState {
         Ok(())
     }
 
+    /// Whether the last input was Ctrl+C, and no shell has marked an end since.
+    pub fn is_interrupt_unanswered(&self) -> bool {
+        let ended_at = self.shells.last_run().and_then(|run| run.ended_at);
+        self.typing.after_interrupt && ended_at <= Some(self.typing.offset)
+    }
+
     /// Notes a resize or a signal, to which the program may react as it does to input.
     pub fn note_stimulus(&mut self) -> Result<Sent> {
         self.life.check_alive()?;

@@ -36,6 +36,8 @@ pub struct Typing {
     pub after_escape: bool,
     /// The last key starts a chord in line editors, which would swallow the start of a command.
     pub after_prefix: bool,
+    /// The last byte sent was Ctrl+C.
+    pub after_interrupt: bool,
     /// The length of the unfinished line that the kernel holds.
     pub held_by_kernel: usize,
     /// Text whose echo may still be on its way, and the output offset before its first byte.
@@ -101,6 +103,7 @@ impl Typing {
         self.submitted_at = matches!(bytes.last(), Some(b'\r' | b'\n')).then_some(offset);
         self.after_query &= self.submitted_at.is_none();
         self.after_escape = bytes.last() == Some(&0x1b);
+        self.after_interrupt = bytes.last() == Some(&0x03);
         self.after_prefix = matches!(bytes.last(), Some(0x1b | 0x16 | 0x18 | 0x1d));
         Ok(())
     }
