@@ -82,7 +82,8 @@ def test_leaks(terminal):
 def test_two_screens(terminal):
     app = terminal.open("cat")
     for text in "ab":
-        app.type(text, until=text, timeout=40)
+        app.type(text)
+        app.wait_text(text, timeout=40)
         app.snapshot("one.txt", timeout=40 if text == "a" else 0.5)
 """)
     ran = pytester.runpytest_subprocess("--ttydrive-update")

@@ -44,6 +44,9 @@ def test_threads_get_their_own_answers() -> None:
 
 def test_ctrl_c_cancels_a_wait_and_spares_the_session() -> None:
     with python("""
+import signal
+# A background job inherits it as ignored.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 app = ttydrive.open("cat")
 try:
     print("waiting")

@@ -11,6 +11,8 @@ from . import _arguments as a
 from . import results as r
 
 S = TypeVar("S")
+# pytest would show each method's source, and its arguments, which may be a password.
+__tracebackhide__ = True
 
 
 class DriverCalls(ABC, Generic[S]):
