@@ -101,6 +101,16 @@ mod programs {
         assert_eq!(waited.and(paced)?.unsent_chars, 3);
         assert_eq!(shell.reply("", PATIENCE).await?.output, "''\n");
 
+        // The next question may follow on the same row, or leave the cursor on an empty one.
+        for (next, shown) in [("Delete all? ", "? Delete all?"), ("\\nName one\\n", "Name one")] {
+            lab.write("ask.py", script.replace("\\nDelete all? ", next));
+            shell.exec("clear; python3 ask.py", PATIENCE).await?;
+            time_out();
+            eventually("it asks anew", || shell.screen().text().ends_with(shown));
+            assert_eq!(shell.reply("yes", PATIENCE).await.unwrap_err().kind, ErrorKind::Refused);
+            assert_eq!(shell.reply("no", PATIENCE).await?.output, "'no'\n");
+        }
+
         shell.exec("read -ep 'Row: ' a", PATIENCE).await?;
         assert_eq!(shell.reply("a\tb", PATIENCE).await.unwrap_err().kind, ErrorKind::Refused);
         Ok(())

@@ -12,6 +12,7 @@ conformance!(
     built_in_repls_need_no_teaching,
     a_bare_fish_gives_no_echo_of_a_wrapped_command,
     a_repl_may_be_the_program,
+    what_came_before_is_no_part_of_a_repls_result,
     a_repl_with_no_editor_gets_no_unread_answer,
     ordinary_questions_are_told_from_work,
     quiet_programs_are_not_asking,
@@ -41,6 +42,18 @@ async fn converse(session: &Session, turns: &[(&str, &str)]) -> Result<()> {
         let got = (outcome.state, &*outcome.output, outcome.exit_code, outcome.code_unknown);
         assert_eq!(got, (State::Ready, *reply, None, false), "{command}\n{}", session.screen());
     }
+    Ok(())
+}
+
+async fn what_came_before_is_no_part_of_a_repls_result(lab: Lab) -> Result<()> {
+    let shell = lab.shell().await?;
+    shell.exec(r"printf '\e[42m PASS \e[m a.js\n\e[?25l'", PATIENCE).await?;
+    shell.exec("node", PATIENCE).await?;
+    converse(&shell, &[("await new Promise((done) => setTimeout(() => done(7), 500))", "7\n")])
+        .await?;
+    shell.press("Ctrl+D").await?;
+    let left = shell.wait_ready(PATIENCE).await?;
+    assert_eq!((left.exit_code, left.output.trim()), (Some(0), ""));
     Ok(())
 }
 

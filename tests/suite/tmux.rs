@@ -375,6 +375,19 @@ async fn a_person_can_attach_split_and_scroll_without_disturbing_us() -> Result<
 }
 
 #[test]
+fn a_question_that_outlasts_a_restart_gives_its_commands_code() {
+    let lab = Lab::new(ttydrive::Backend::Tmux);
+    let cli = lab.cli();
+    lab.write("ask.sh", "printf 'Deploy? '; read a; exit 5");
+    for shell in ["bash", "zsh", "fish", "dash"] {
+        cli.ok(&format!("open --hermetic --replace --shell {shell}"));
+        assert_eq!(cli.run("exec 'sh ask.sh' --timeout 40s").code, 123);
+        cli.ok("daemon stop");
+        assert_eq!(cli.run("reply y --timeout 40s").code, 5, "{shell}");
+    }
+}
+
+#[test]
 fn a_command_and_half_typed_text_are_known_after_a_restart() {
     let lab = Lab::new(ttydrive::Backend::Tmux);
     let cli = lab.cli();

@@ -1,5 +1,7 @@
 //! What is remembered of a command or reply, from its sending until its result is collected.
 
+use regex::regex;
+
 use crate::form::asks;
 use crate::os::tty::LineModes;
 use crate::ready::{Prompt, Readiness};
@@ -75,8 +77,13 @@ pub enum Reported {
 /// The words of the plain question at the cursor, if there is one.
 pub fn question_words(state: &mut SessionState) -> Option<String> {
     let line = state.cursor_line().before;
-    let is_plain = asks(&line) && !state.is_full_screen();
-    is_plain.then(|| line.chars().filter(|ch| ch.is_alphabetic()).collect())
+    (asks(&line) && !state.is_full_screen()).then(|| words_of(&line))
+}
+
+/// Its letters. A hint such as `[y/N]` at its end may be drawn a moment later, and so does not count.
+fn words_of(question: &str) -> String {
+    let question = regex!(r"([(\[][^(\[]*[\])][ :?>]*)+$").replace(question, "");
+    question.chars().filter(|ch| ch.is_alphabetic()).collect()
 }
 
 /// Whether the question that a caller was told of has given way to another with no input between,
@@ -86,9 +93,8 @@ pub fn has_question_changed(state: &mut SessionState) -> bool {
     let Some(Reported::Asking { inputs, words: Some(reported), .. }) = reported else {
         return false;
     };
-    // A question that is still being drawn only grows.
-    inputs == state.typing().count
-        && question_words(state).is_some_and(|now| !now.starts_with(&reported))
+    // The next question may stand behind the last on its row, or have no words at all.
+    inputs == state.typing().count && words_of(&state.cursor_line().before) != reported
 }
 
 impl Exchange {
@@ -114,12 +120,18 @@ impl Exchange {
             && !typing.echo.trim().is_empty();
         // An empty line runs nothing, and the shell repeats an older code.
         run.iter_mut()
-            .filter(|run| run.started_at.is_none() && !may_have_started)
+            .filter(|run| run.started_at.is_none() && !run.is_resumed && !may_have_started)
             .for_each(|run| run.code = None);
         let is_idle =
             typing.at.is_none() || run.is_none() && matches!(shells.phase(), Phase::Prompt { .. });
         let offset = if is_idle { state.offset() } else { typing.offset };
-        let offset = run.as_ref().and_then(|run| run.started_at).unwrap_or(offset);
+        // What a REPL printed before its last prompt has been reported.
+        let was_in_a_repl = |start: &u64| {
+            state.exchange().is_some_and(|it| it.ended_at_prompt().is_some() && it.run == run)
+                && *start < offset
+        };
+        let start = run.as_ref().and_then(|run| run.started_at);
+        let offset = start.filter(|start| !was_in_a_repl(start)).unwrap_or(offset);
         let sent = Sent { offset, secret: false };
         Self { run, sent, ..Self::new(ExchangeKind::ByHand, None, typing.echo.trim_end()) }
     }

@@ -262,7 +262,7 @@ fn exit_code(state: &SessionState, exchange: &Exchange, now: State) -> Option<i3
     }
     let run = exchange.run.as_ref().filter(|_| now == State::Ready)?;
     let kind = state.shells().innermost().and_then(|shell| shell.kind);
-    let is_rejected = run.started_at.is_none() && exchange.kind != ExchangeKind::Resumed;
+    let is_rejected = run.started_at.is_none() && !run.is_resumed;
     match exchange.kind {
         ExchangeKind::Comment => Some(0),
         _ if is_rejected && kind.is_some_and(|it| it.profile().keeps_code_on_rejection) => None,

@@ -9,10 +9,13 @@ use crate::exec::Exchange;
 use crate::form::{Form, Legend, asks_for_a_key};
 use crate::os::probe::{self, Activity, KernelView, Program};
 use crate::session::FarEvidence;
+use crate::shell::Phase;
 use crate::{Screen, Session};
 
 /// No question is drawn farther from the cursor than this many rows.
 const FORM_REACH: u16 = 100;
+/// More output than this within one look shows that the backend is behind the program.
+const BACKLOG: u64 = 2 << 20;
 
 impl Session {
     /// The evidence about the session's state, laid out for a person who is debugging it.
@@ -79,7 +82,7 @@ impl Session {
             evidence.is_in_flight |= was_sending || progress() != before;
             return Some((evidence, started.elapsed()));
         }
-        let mut kernel = self.probe();
+        let (offset, mut kernel) = (self.offset(), self.probe());
         let cost = started.elapsed();
         let mut is_steady = matches!(kernel.activity, Activity::Waiting(_) | Activity::Unknown);
         // The kernel's word and the screen must describe the same moment. The first sync delivers
@@ -95,7 +98,9 @@ impl Session {
         }
         let started = Instant::now();
         let mut evidence = self.evidence_with(kernel, is_steady);
-        evidence.is_in_flight |= was_sending || progress() != before;
+        // A sync gives up on a large backlog, at whose end the command's end may be marked.
+        let is_behind = self.offset() - offset > BACKLOG && progress().1 == Phase::Running;
+        evidence.is_in_flight |= was_sending || is_behind || progress() != before;
         Some((evidence, cost + started.elapsed()))
     }
 

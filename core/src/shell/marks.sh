@@ -22,7 +22,7 @@ __ttydrive_start() {
 }
 __ttydrive_code() { \return "$__ttydrive_status"; }
 # Marks a command's end, then throws away what it left unread of a reply, or with $2 of any input.
-__ttydrive_ended() {
+__ttydrive_report() {
     __ttydrive_mark D "$1"
     if \command test -n "${2-}" -o -s "${__ttydrive_file:-/dev/null/}.reply"; then
         __ttydrive_help drain
@@ -30,7 +30,7 @@ __ttydrive_ended() {
 }
 __ttydrive_end() {
     \set -- $?
-    __ttydrive_ended "$1,$-" "$__ttydrive_far"
+    __ttydrive_report "$1,$-" "$__ttydrive_far"
     # The prompt goes to standard error, wherever that is now, and it may be read-only.
     if ! \command eval __ttydrive_repair 2>/dev/null || ! \command test -t 2; then
         __ttydrive_mark B "dash;$__ttydrive_traits,muted"
@@ -51,6 +51,6 @@ __ttydrive_repair() {
     __ttydrive_unmark "${PS1-}"
     # Unsetting stops them being exported to shells that lack the rest.
     \unset PS1 PS2
-    PS1="${2}D$3\$?\$({ __ttydrive_ended \$?;${__ttydrive_watcher:+ __ttydrive_unwatch;} } 2>/dev/null)$4$__ttydrive_text${2}B${3}dash;$__ttydrive_traits$4" PS2="$1${2}P$3$4"
+    PS1="${2}D$3\$?\$({ __ttydrive_report \$?;${__ttydrive_watcher:+ __ttydrive_unwatch;} } 2>/dev/null)$4$__ttydrive_text${2}B${3}dash;$__ttydrive_traits$4" PS2="$1${2}P$3$4"
 }
 \command eval __ttydrive_repair 2>/dev/null || __ttydrive_mark B "dash;$__ttydrive_traits,muted"

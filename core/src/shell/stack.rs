@@ -40,6 +40,8 @@ pub struct Run {
     pub is_late: bool,
     /// The shell prints what it runs, and so the start of the hook that marks the end.
     pub is_traced: bool,
+    /// It may have started before this process took over the session.
+    pub is_resumed: bool,
     /// An interrupt was sent while it was under way.
     pub was_interrupted: bool,
     /// An interrupt may have stopped it early while the shell still reports success, so only a code
@@ -86,6 +88,13 @@ impl Shells {
             stack: vec![Shell { kind: Some(kind), traits, ..Shell::default() }],
             ..Self::default()
         }
+    }
+
+    /// The same for a shell that an earlier owner marked.
+    pub fn resuming(kind: ShellKind, is_current: bool) -> Self {
+        let mut shells = Self::starting_with(kind, is_current);
+        shells.stack[0].run.is_resumed = true;
+        shells
     }
 
     pub fn innermost(&self) -> Option<&Shell> {

@@ -125,18 +125,32 @@ pub fn moves_up(raw: &[u8]) -> bool {
 /// The most rows above the cursor on which `raw` can have printed, on a screen of `cols` columns.
 /// `None` if it names a row, or moves down by other means than a line feed.
 pub fn rows_reached(raw: &[u8], cols: u16) -> Option<usize> {
-    let jumps = sequences(raw).any(|(_, sequence)| {
-        matches!(
-            sequence,
+    let cols = usize::from(cols.max(1));
+    // Where these are not exact, they are too large.
+    let (mut above, mut col, mut text_start) = (0_usize, 0, 0);
+    for (at, sequence) in sequences(raw).chain([(raw.len(), &[][..])]) {
+        // The end of a string is a sequence too, which lies within it.
+        for byte in raw.get(text_start..at).unwrap_or_default() {
+            match byte {
+                b'\n' | 0x0b | 0x0c => above += 1,
+                b'\r' => col = 0,
+                b'\t' => col += 8,
+                _ => col += 1,
+            }
+            (above, col) = (above + col / cols, col % cols);
+        }
+        text_start = at + sequence.len();
+        let count = || parameters(sequence).next().map_or(1, |it| it.max(1));
+        match sequence {
             [ESC, b'[', .., b'H' | b'f' | b'd' | b'B' | b'E' | b'S' | b'u' | b'b']
-                | [ESC, b'8' | b'D' | b'E']
-        )
-    });
-    let rows_of = |line: &[u8]| {
-        let tabs = memchr::memchr_iter(b'\t', line).count();
-        1 + (line.len() + 8 * tabs) / usize::from(cols.max(1))
-    };
-    (!jumps).then(|| raw.split(|byte| *byte == b'\n').map(rows_of).sum::<usize>() - 1)
+            | [ESC, b'8' | b'D' | b'E'] => return None,
+            [ESC, b'[', .., b'A' | b'F'] => above = above.saturating_sub(count()),
+            [ESC, b'[', .., b'G'] => col = count().min(cols) - 1,
+            [ESC, b'[', .., b'C'] => col = (col + count()).min(cols - 1),
+            _ => {}
+        }
+    }
+    Some(above)
 }
 
 /// Whether `raw`, since it last switched screens, has cleared the screen and then named a row on it.

@@ -24,6 +24,19 @@ pub struct Program {
 impl Program {
     /// The process that the kernel calls `name`, and that was started with `words`.
     pub(super) fn new(pid: u32, image: u64, name: &str, words: &[&str]) -> Self {
+        // A program that sets its own title has its whole command line in one word, and the start
+        // of that as its name.
+        if let [title, rest @ ..] = words
+            && title.contains(' ')
+            && title.starts_with(name)
+            && rest.iter().all(|word| word.is_empty())
+        {
+            let words = Vec::from_iter(title.split_whitespace());
+            let file = words.first().and_then(|first| first.rsplit('/').next()).unwrap_or(name);
+            let mut program = Self::new(pid, image, file, &words);
+            program.names.push(name.replace(char::is_control, "?"));
+            return program;
+        }
         let files = words.iter().take(2).enumerate();
         let files = files.filter(|(index, word)| *index == 0 || !word.starts_with('-'));
         let files = files.filter_map(|(_, word)| word.trim_start_matches('-').rsplit('/').next());
@@ -51,5 +64,25 @@ impl Program {
 
     pub(super) fn unnamed(pid: u32) -> Self {
         Self { pid, image: 0, names: Vec::new(), arguments: Vec::new() }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_program_that_sets_its_title_keeps_its_name() {
+        for (name, words, key) in [
+            (
+                "/opt/tools/venv",
+                ["/opt/tools/venv/bin/python /opt/tools/venv/bin/pgcli db", ""],
+                "pgcli",
+            ),
+            ("xonsh --no-rc", ["xonsh --no-rc", ""], "xonsh"),
+            ("calc", ["/my tools/calc", ""], "calc"),
+        ] {
+            assert_eq!(Program::new(1, 0, name, &words).pattern_key(), key);
+        }
     }
 }

@@ -64,7 +64,9 @@ fn rest_before_asking(evidence: &Evidence, wait: Wait) -> Option<Duration> {
     let Evidence { line, form, .. } = evidence;
     let takes_keys = evidence.kernel.modes.is_some_and(|modes| !modes.canonical);
     let on_question = asks(&line.before) || takes_keys && asks(&form.question);
-    let below_question = line.before.trim().is_empty() && asks(&line.above);
+    let last_prompt = evidence.last_unmarked_prompt().map_or("", |it| it.text.trim_end());
+    let is_below_command = !last_prompt.is_empty() && line.above.starts_with(last_prompt);
+    let below_question = line.before.trim().is_empty() && asks(&line.above) && !is_below_command;
     let has_hidden_cursor = takes_keys && !line.visible;
     let signs = [wait.sole, !wait.timed, on_question].into_iter().filter(|sign| *sign).count();
     // An editor gives the terminal its usual modes back, and then pauses before it leaves the screen.
@@ -92,7 +94,10 @@ fn rest_before_asking(evidence: &Evidence, wait: Wait) -> Option<Duration> {
         Some(FRAME)
     } else if takes_keys && evidence.bracketed && !evidence.is_in_a_repl() {
         Some(LONG_REST)
-    } else if has_hidden_cursor || !wait.timed && below_question || evidence.full_screen {
+    } else if has_hidden_cursor && !evidence.is_in_a_repl()
+        || !wait.timed && below_question
+        || evidence.full_screen
+    {
         Some(if wait.timed { LONG_REST } else { SHORT_REST })
     } else {
         None

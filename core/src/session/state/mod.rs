@@ -112,7 +112,7 @@ impl SessionState {
 
     /// Takes over a shell that an earlier owner marked, and whatever command it is running.
     pub fn resume_shell(&mut self, kind: ShellKind, has_current_marks: bool) {
-        self.shells = Shells::starting_with(kind, has_current_marks);
+        self.shells = Shells::resuming(kind, has_current_marks);
         self.exchanges.begin(Exchange::resumed());
     }
 
