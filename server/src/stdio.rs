@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::io::{BufRead, Read, Write};
 use std::sync::{Arc, mpsc};
+use std::time::Duration;
 
 use futures_util::FutureExt;
 use parking_lot::Mutex;
@@ -25,6 +26,8 @@ use crate::runtime::runtime;
 
 /// The method that ends the call whose id is its parameter `id`.
 const CANCEL: &str = "cancel";
+/// How long later requests are held up for a cancelled call that is in the middle of some work.
+const STOPPING: Duration = Duration::from_millis(50);
 
 /// Serves until its input has ended and all calls are answered, or until nobody reads its output.
 /// It then closes its sessions. If it `is_shared` it has none, and passes calls on to the daemon.
@@ -75,6 +78,9 @@ fn await_lost_reader() {
     while !matches!(poll(&mut [PollFd::new(&stdout, PollFlags::empty())], None), Ok(1..)) {}
 }
 
+/// Cancels a call, which drops what it is sent once it has stopped.
+type Canceller = oneshot::Sender<mpsc::Sender<()>>;
+
 #[derive(Clone)]
 struct Server {
     driver: Arc<Driver>,
@@ -82,7 +88,7 @@ struct Server {
     parents_umask: Arc<Mutex<Option<u32>>>,
     responses: mpsc::Sender<Vec<u8>>,
     /// The calls under way by their ids, each with what cancels it until that has been used.
-    calls: Arc<Mutex<HashMap<Value, Option<oneshot::Sender<()>>>>>,
+    calls: Arc<Mutex<HashMap<Value, Option<Canceller>>>>,
     reads: Arc<Mutex<Reads>>,
 }
 
@@ -127,7 +133,7 @@ impl Server {
             let answer = tokio::select! {
                 biased;
                 answer = server.answer(message) => answer,
-                Ok(()) = cancelled => {
+                Ok(_stopped) = cancelled => {
                     let message = "the call was cancelled, and may have taken effect";
                     Err(Error::new(ErrorKind::Cancelled, message, "").into())
                 }
@@ -173,7 +179,10 @@ impl Server {
         };
         self.reads.lock().cancel(id);
         let cancel = self.calls.lock().get_mut(id).and_then(Option::take);
-        let was_under_way = cancel.is_some_and(|cancel| cancel.send(()).is_ok());
+        let (stopped, has_stopped) = mpsc::channel();
+        let was_under_way = cancel.map(|cancel| cancel.send(stopped).is_ok()) == Some(true);
+        // The next call must find all that this one has done.
+        _ = has_stopped.recv_timeout(STOPPING);
         self.respond(message.id, Ok(json!({ "cancelled": was_under_way })));
     }
 

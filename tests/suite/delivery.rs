@@ -223,7 +223,8 @@ async fn output_with_no_line_end_stays_on_the_screen(lab: Lab) -> Result<()> {
     let shell = lab.shell().await?;
     assert_eq!(shell.exec("printf %s%s UNFIN ISHED", PATIENCE).await?.output, "UNFINISHED");
     assert_eq!(shell.exec("echo next", PATIENCE).await?.output, "next\n");
-    assert!(shell.screen().contains("UNFINISHED"), "{}", shell.screen().text());
+    let screen = shell.screen().text();
+    assert!(screen.contains("UNFINISHED") && screen.contains("$ echo next"), "{screen}");
     Ok(())
 }
 
@@ -249,6 +250,11 @@ async fn a_cancelled_call_leaves_nothing_half_done(lab: Lab) -> Result<()> {
             Err(error) => assert_eq!(error.kind, ErrorKind::Refused),
         }
         assert!(!shell.wait_ready(PATIENCE).await?.output.contains("^^"));
+
+        cancel_after(polls, shell.exec("sleep 0.05; touch ran; sh -c 'exit 3'", PATIENCE)).await;
+        let code = shell.wait_ready(PATIENCE).await?.exit_code;
+        shell.exec("true", PATIENCE).await?;
+        assert_eq!(std::fs::remove_file(lab.path("ran")).is_ok(), code == Some(3));
     }
     // sh reads a byte at a time, so each is handed over for good.
     lab.write("ask.sh", "printf 'Branch? '; read a; echo \"$a\" > got");

@@ -102,13 +102,31 @@ mod programs {
         assert_eq!(shell.reply("", PATIENCE).await?.output, "''\n");
 
         // The next question may follow on the same row, or leave the cursor on an empty one.
-        for (next, shown) in [("Delete all? ", "? Delete all?"), ("\\nName one\\n", "Name one")] {
+        for (next, shown) in [
+            ("Delete all? ", "? Delete all?"),
+            ("\\nName one\\n", "Name one"),
+            ("\\nFile b\\nKeep backups? ", "b\nKeep backups?"),
+        ] {
             lab.write("ask.py", script.replace("\\nDelete all? ", next));
             shell.exec("clear; python3 ask.py", PATIENCE).await?;
             time_out();
             eventually("it asks anew", || shell.screen().text().ends_with(shown));
             assert_eq!(shell.reply("yes", PATIENCE).await.unwrap_err().kind, ErrorKind::Refused);
             assert_eq!(shell.reply("no", PATIENCE).await?.output, "'no'\n");
+        }
+
+        // Or only a digit, the line above or the dialog's process tells them apart.
+        for (question, shown) in [
+            ("echo; printf \"Wipe sda$1? \"; read a", "sda2?"),
+            ("echo; echo File: f$1; printf 'Delete? '; read a", "f2\nDelete?"),
+            ("exec dialog --yesno \"Delete $1?\" 8 30", "Delete 2?"),
+        ] {
+            lab.write("one.sh", format!("echo $$ > pid; {question}"));
+            shell.exec("clear; sh one.sh 1; sh one.sh 2", PATIENCE).await?;
+            crate::lab::signal(lab.read("pid").trim().parse().unwrap(), Signal::TERM);
+            eventually("it asks anew", || shell.screen().text().contains(shown));
+            assert_eq!(shell.reply("yes", PATIENCE).await.unwrap_err().kind, ErrorKind::Refused);
+            assert_eq!(shell.reply("yes", PATIENCE).await?.exit_code, Some(0));
         }
 
         shell.exec("read -ep 'Row: ' a", PATIENCE).await?;
@@ -125,6 +143,13 @@ mod programs {
             let refusal = shell.reply("'; touch bad", PATIENCE).await.unwrap_err();
             assert_eq!(refusal.kind, ErrorKind::Refused, "{refusal:?}");
         }
+        // Nor does one that a key has started, and at whose prompt something has been typed.
+        let shell = lab.shell().await?;
+        shell.exec("sh -c 'read a; PS1=\"sub$ \" exec bash --norc'", PATIENCE).await?;
+        shell.press("Enter").await?;
+        shell.wait_text("sub$", PATIENCE).await?;
+        shell.type_text("x").await?;
+        assert_eq!(shell.reply("touch bad", PATIENCE).await.unwrap_err().kind, ErrorKind::Refused);
         Ok(())
     }
 

@@ -21,6 +21,7 @@ pub fn length(exchange: &Exchange, raw: &[u8]) -> usize {
     let exact = echo.until_start_sequence().or_else(|| echo.until_paste_mode_ends());
     exact.unwrap_or_else(|| match exchange.is_command() && echo.is_possible() {
         true => (echo.redrawn_for_each_key())
+            .or_else(|| echo.drawn_by_address())
             .or_else(|| echo.until_fish_runs())
             .or_else(|| echo.wrapped_by_editor())
             .unwrap_or_else(|| echo.line_end(0)),
@@ -104,6 +105,16 @@ impl Echo<'_> {
             drawing.take_if(|it| it.ends_with(typed)).is_some()
         };
         self.line_ends(0).filter(is_echo).last()
+    }
+
+    /// For an editor that ends no line, and goes to each row by its number.
+    fn drawn_by_address(&self) -> Option<usize> {
+        let line = unspaced(&self.exchange.prompt.as_ref()?.text) + &self.typed;
+        let moves = regex!(r"\x1b\[[0-9]+;1H").find_iter(self.raw).take(MAX_REDRAWN);
+        let moves = Vec::from_iter(moves);
+        let mut rows = moves.array_windows();
+        rows.rfind(|[start, next]| unspaced(&self.text(start.end()..next.start())) == line)
+            .map(|[_, next]| next.end())
     }
 
     /// For a fish with no paste mode, which goes up and down a wrapped command as it draws it.

@@ -1,8 +1,6 @@
 //! What is remembered of a command or reply, from its sending until its result is collected.
 
-use regex::regex;
-
-use crate::form::asks;
+use super::question::Question;
 use crate::os::tty::LineModes;
 use crate::ready::{Prompt, Readiness};
 use crate::session::SessionState;
@@ -65,36 +63,13 @@ pub enum Reported {
     Asking {
         inputs: u64,
         process: Option<(u32, u64)>,
-        /// The words of a plain question, without its numbers, which may be counting down.
-        words: Option<String>,
+        /// `None` once a caller has seen the screen in another way.
+        question: Option<Question>,
     },
     /// It is over, and its result has been handed out.
     Ended {
         unmarked_prompt: Option<Prompt>,
     },
-}
-
-/// The words of the plain question at the cursor, if there is one.
-pub fn question_words(state: &mut SessionState) -> Option<String> {
-    let line = state.cursor_line().before;
-    (asks(&line) && !state.is_full_screen()).then(|| words_of(&line))
-}
-
-/// Its letters. A hint such as `[y/N]` at its end may be drawn a moment later, and so does not count.
-fn words_of(question: &str) -> String {
-    let question = regex!(r"([(\[][^(\[]*[\])][ :?>]*)+$").replace(question, "");
-    question.chars().filter(|ch| ch.is_alphabetic()).collect()
-}
-
-/// Whether the question that a caller was told of has given way to another with no input between,
-/// as one with a timeout does.
-pub fn has_question_changed(state: &mut SessionState) -> bool {
-    let reported = state.exchange().map(|exchange| exchange.reported.clone());
-    let Some(Reported::Asking { inputs, words: Some(reported), .. }) = reported else {
-        return false;
-    };
-    // The next question may stand behind the last on its row, or have no words at all.
-    inputs == state.typing().count && words_of(&state.cursor_line().before) != reported
 }
 
 impl Exchange {
@@ -149,12 +124,16 @@ impl Exchange {
     }
 
     /// Notes that `readiness` is reported to a caller, when there have been `inputs` inputs.
-    /// `words` are those of [`question_words`].
-    pub fn note_reported(&mut self, readiness: &Readiness, inputs: u64, words: Option<String>) {
+    pub fn note_reported(
+        &mut self,
+        readiness: &Readiness,
+        inputs: u64,
+        question: Option<Question>,
+    ) {
         self.reported = match readiness.state {
             State::Running => Reported::Running { inputs },
             State::NeedsInput => {
-                Reported::Asking { inputs, process: readiness.kernel.process(), words }
+                Reported::Asking { inputs, process: readiness.kernel.process(), question }
             }
             State::Ready | State::Exited => Reported::Ended {
                 unmarked_prompt: readiness.prompt.clone().filter(|prompt| prompt.marked.is_none()),

@@ -19,9 +19,11 @@ use crate::os::probe::Activity;
 use crate::os::process::random_hex;
 use crate::os::tty::Tty;
 use crate::ready::Evidence;
-use crate::ready::timing::{AFTER_INPUT, FRAME, LONG_REST, ONE_KEY, OVERDUE, PROBE_INTERVAL};
+use crate::ready::timing::{
+    AFTER_INPUT, FRAME, LONG_REST, ONE_KEY, OVERDUE, PROBE_INTERVAL, SHORT_REST,
+};
 use crate::session::deadline;
-use crate::shell::{Delivery, KEY, LineMode, Phase, Shell, encode_payload};
+use crate::shell::{Delivery, KEY, LineMode, Phase, Shell, ShellKind, encode_payload};
 use crate::task::to_the_end;
 use crate::{Error, InputSummary, Result, Screen, Session, hint};
 
@@ -81,7 +83,7 @@ impl Session {
         // At our key bash wipes the cursor's row, and draws only its prompt there again.
         if traits.has_key
             && let Some(process) = self.0.control.process()
-            && self.is_output_beside_prompt()
+            && self.is_output_beside_prompt(kind)
         {
             Tty::start_new_line(&process.tty);
         }
@@ -116,7 +118,7 @@ impl Session {
     }
 
     /// Whether the last command's output ended in mid-line or in an image, and so shares the prompt's row.
-    fn is_output_beside_prompt(&self) -> bool {
+    fn is_output_beside_prompt(&self, kind: ShellKind) -> bool {
         /// This many of its last bytes are enough to recognise it by.
         const ENDING: u64 = 256;
         let mut state = self.state();
@@ -129,7 +131,8 @@ impl Session {
         }
         let end = state.shells().last_run().and_then(|run| run.ended_at).unwrap_or_default();
         let start = state.printing().last_line_start().max(end.saturating_sub(ENDING));
-        if start >= end {
+        // The others start a new row themselves.
+        if start >= end || kind != ShellKind::Bash {
             return false;
         }
         let ending = clean(&state.transcript().read(start..end).1);
@@ -144,6 +147,11 @@ impl Session {
         self.state().shells_mut().clear_receipts();
         let handover = Handover::new(self, shell, Instant::now());
         handover.press("").await.map(drop)
+    }
+
+    /// Waits for a command that is on its way into a shell, whose prompt would pass for its end.
+    pub(super) async fn await_delivery(&self, until: Instant) {
+        _ = tokio::time::timeout_at(until.max(deadline(OVERDUE)), self.0.handover.lock()).await;
     }
 
     /// Waits until no command is on its way into a shell, where an interrupt could tear it. No
@@ -165,7 +173,7 @@ impl Session {
         guard
     }
 
-    /// Whether the last command is still being parsed, or lies unread in the terminal.
+    /// Whether the last command is still being parsed or started, or lies unread in the terminal.
     async fn is_about_to_start(&self) -> bool {
         let (phase, is_marked) = {
             let state = self.state();
@@ -177,6 +185,11 @@ impl Session {
             Some(Phase::Entered) => true,
             Some(Phase::Running) if !is_marked => {
                 self.sync().await.is_ok() && self.tty().is_some_and(|tty| tty.has_input())
+            }
+            // A signal is lost on a child that still has the shell's handlers.
+            Some(Phase::Running) => {
+                let age = self.state().typing().at.map(|at| at.elapsed());
+                age < Some(SHORT_REST) && self.probe().activity.is_working()
             }
             _ => false,
         }

@@ -14,6 +14,7 @@ mod handover;
 mod integrate;
 mod new_shells;
 mod outcome;
+mod question;
 mod ready_check;
 mod repl;
 mod reply;
@@ -28,6 +29,7 @@ use exchange::ExchangeKind;
 pub(crate) use exchange::{Exchange, Reported};
 pub(crate) use new_shells::Integration;
 pub use outcome::Outcome;
+pub(crate) use question::Question;
 use tokio::time::Instant;
 
 use crate::profile::OTHER;

@@ -5,8 +5,8 @@ use std::ops::Range;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::Question;
 use super::cut::{CutOutput, RawOutput};
-use super::exchange::question_words;
 use super::showing::Showing;
 use super::{Exchange, ExchangeKind, not_run};
 use crate::limits::LONG_OUTPUT;
@@ -246,12 +246,12 @@ impl Session {
 /// The exchange to report on. It notes that `readiness` is now reported for it.
 fn collect(state: &mut SessionState, readiness: &Readiness) -> Exchange {
     let inputs = state.typing().count;
-    let words = (readiness.state == State::NeedsInput).then(|| question_words(state)).flatten();
+    let question = (readiness.state == State::NeedsInput).then(|| Question::now(state, readiness));
     let is_current = state.exchange().is_some_and(|exchange| {
         exchange.inputs == inputs || !exchange.is_collected() && !exchange.is_overtaken(state)
     });
     if is_current {
-        state.exchanges_mut().note_reported(readiness, inputs, words);
+        state.exchanges_mut().note_reported(readiness, inputs, question);
     }
     state.exchange().filter(|_| is_current).cloned().unwrap_or_else(|| Exchange::by_hand(state))
 }

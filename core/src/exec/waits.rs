@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::Outcome;
-use super::exchange::{self, Reported};
+use super::exchange::Reported;
 use crate::ready::Readiness;
 use crate::session::{SessionState, deadline};
 use crate::{DecidedBy, Error, ErrorKind, Result, Session, State, hint};
@@ -15,12 +15,13 @@ impl Session {
     /// A question that the caller has not been told of ends the wait too, with the state
     /// [`State::NeedsInput`].
     pub async fn wait_ready(&self, timeout: Duration) -> Result<Outcome> {
-        let given = self.given_output();
+        let (given, until) = (self.given_output(), deadline(timeout));
+        self.await_delivery(until).await;
         let accept = |it: &Readiness| {
             it.state == State::Ready
                 || it.state == State::NeedsInput && is_a_new_question(&mut self.state(), it)
         };
-        let readiness = self.settle(Duration::ZERO, deadline(timeout), accept).await;
+        let readiness = self.settle(Duration::ZERO, until, accept).await;
         if accept(&readiness) {
             return self.outcome_beyond(given, readiness).await;
         }
@@ -42,9 +43,10 @@ impl Session {
     /// what is meant as an answer would run there.
     pub async fn wait_input(&self, timeout: Duration) -> Result<Outcome> {
         const GOAL: &str = "a question";
-        let given = self.given_output();
+        let (given, until) = (self.given_output(), deadline(timeout));
+        self.await_delivery(until).await;
         let has_stopped = |it: &Readiness| it.state != State::Running;
-        let readiness = self.settle(Duration::ZERO, deadline(timeout), has_stopped).await;
+        let readiness = self.settle(Duration::ZERO, until, has_stopped).await;
         let is_at_shell = readiness.prompt.as_ref().is_some_and(|it| it.profile.is_shell());
         match readiness.state {
             State::Running => Err(self.timed_out(GOAL, timeout)),
@@ -71,7 +73,7 @@ impl Session {
 
 /// Whether the question that `readiness` shows is other than the one last reported to a caller.
 fn is_a_new_question(state: &mut SessionState, readiness: &Readiness) -> bool {
-    if exchange::has_question_changed(state) {
+    if super::question::has_changed(state, readiness) {
         return true;
     }
     let typing = state.typing();

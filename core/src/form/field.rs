@@ -50,7 +50,10 @@ impl Field {
             line.contains(is_border) && cells[col..].iter().any(|cell| is_border(cell.ch));
         let background_in =
             |row: usize| screen.rows[row].cells.get(col).map(|it| background(it.style));
-        let is_a_bar = row > 0 && background_in(row - 1) != background_in(row);
+        // The plain row below an editor's title bar is no bar itself.
+        let is_a_bar = row > 0
+            && background_in(row - 1) != background_in(row)
+            && background_in(row) != Some(background(<_>::default()));
         let follows = |(left, right): (&Cell, &Cell)| {
             !is_blank(right)
                 && right.ch != '_'

@@ -24,7 +24,7 @@ pub struct Menu {
     pub selected: usize,
     pub ticks: Option<Ticks>,
     /// The row of the selected item.
-    pub(super) row: usize,
+    pub row: usize,
     /// The rows and columns of the items.
     pub(super) area: (Range<usize>, Range<usize>),
 }

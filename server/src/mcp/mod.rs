@@ -6,6 +6,7 @@ mod arguments;
 mod clip;
 mod highlight;
 mod link;
+mod misfit;
 mod resources;
 mod sequel;
 mod server;

@@ -13,6 +13,7 @@ use super::action::Action;
 use super::arguments::{self, Word};
 use super::clip;
 use super::link::call;
+use super::misfit::Misfit;
 use super::tools::{Exec, Input, Wait};
 use super::view::View;
 
@@ -83,8 +84,8 @@ impl Progress<'_> {
         self.await_question(step).await?;
         if let Some(obstacle) = self.obstacle(step) {
             return Ok(Some(obstacle));
-        } else if let Some(misfit) = self.misfit(step).await? {
-            return Ok(Some(misfit));
+        } else if let Some(Misfit::Lacks(why) | Misfit::Unclear(why)) = self.misfit(step).await? {
+            return Ok(Some(why));
         }
         self.take(step).await.map(|()| None)
     }
@@ -99,9 +100,15 @@ impl Progress<'_> {
             for step in steps {
                 if let Some(obstacle) = self.obstacle(step) {
                     return Ok(Some(obstacle));
-                } else if self.misfit(step).await?.is_none() {
-                    self.take(step).await?;
-                    continue 'questions;
+                }
+                match self.misfit(step).await? {
+                    Some(Misfit::Lacks(_)) => {}
+                    // Either this rule or a later one might give the wrong answer.
+                    Some(Misfit::Unclear(why)) => return Ok(Some(why)),
+                    None => {
+                        self.take(step).await?;
+                        continue 'questions;
+                    }
                 }
             }
             return Ok(None);
@@ -142,15 +149,17 @@ impl Progress<'_> {
     }
 
     /// Why `step` is not meant for this question, if so.
-    async fn misfit(&self, step: &Step) -> Result<Option<String>> {
-        let lacks = |text: &str, words: &str| !text.to_lowercase().contains(&words.to_lowercase());
+    async fn misfit(&self, step: &Step) -> Result<Option<Misfit>> {
         let news = self.news.as_deref().unwrap_or_default();
-        if let Some(shows) = step.shows.as_ref().filter(|shows| lacks(news, shows)) {
-            return Ok(Some(format!("{shows:?} did not come with the question")));
+        if let Some(shows) = &step.shows
+            && let Some(misfit) =
+                Misfit::of(news, shows, format!("{shows:?} did not come with the question"))
+        {
+            return Ok(Some(misfit));
         }
         let Some(when) = &step.when else { return Ok(None) };
         let question = call(self.session, React::default()).await?.text.unwrap_or_default();
-        Ok(lacks(&question, when).then(|| format!("the question has no {when:?}")))
+        Ok(Misfit::of(&question, when, format!("the question has no {when:?}")))
     }
 
     async fn take(&mut self, step: &Step) -> Result<()> {

@@ -177,7 +177,10 @@ impl Dialogue<'_> {
                 || !it.is_drawn && it.before.is_empty() && !asks(&it.label)
         });
         // An editor or pager that asks nothing takes each letter for a command.
-        let is_unasked = self.asked.full_screen
+        let has_text = |row: Option<&Row>| row.is_some_and(|row| !row.text().is_empty());
+        let is_framed = has_text(screen.rows.first())
+            && has_text(screen.rows[usize::from(screen.cursor.position.row) + 1..].last());
+        let is_unasked = (self.asked.full_screen || is_framed)
             && !self.asked.form.is_drawn()
             && !self.asked.form.asks_password
             && !self.may_replace_line(text)

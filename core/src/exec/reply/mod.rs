@@ -14,7 +14,6 @@ use tokio::sync::OwnedMutexGuard;
 use tokio::time::Instant;
 
 use self::dialogue::{Dialogue, Ending};
-use super::exchange::has_question_changed;
 use super::{Exchange, ExchangeKind, Outcome};
 use crate::form::{Form, asks};
 use crate::os::mailbox::ReplyGuard;
@@ -248,7 +247,7 @@ impl Session {
                 format!("{subject} is working, not asking for input; nothing was sent"),
                 hint!["use ", WaitReady, ", or ", Type, " to type ahead"],
             ),
-            _ if has_question_changed(&mut self.state()) => (
+            _ if super::question::has_changed(&mut self.state(), &readiness) => (
                 "the question that was reported has given way to another; nothing was sent"
                     .to_owned(),
                 "look at the screen, and reply again if it is meant for this one".into(),

@@ -179,7 +179,9 @@ fn half_typed(evidence: &Evidence, rules: &Rules) -> Option<Prompt> {
     }
     let answers = ends().rev().take(PROMPT_WORDS).filter(|(_, typed)| is_terminals_answer(typed));
     let answers = answers.filter(|_| evidence.input.after_query);
-    let may_be_typed = evidence.is_between_commands && evidence.kernel.wait().is_some();
+    let own = &evidence.input.open_text;
+    let may_be_typed = (evidence.is_between_commands || !own.is_empty() && before.ends_with(own))
+        && evidence.kernel.wait().is_some();
     let mut splits = answers.chain(ends().take(PROMPT_WORDS).filter(|_| may_be_typed));
     let (text, typed) = splits.find(|(text, _)| is_prompt(text))?;
     Some(Prompt { half_typed: Some(typed.to_owned()), ..Prompt::new(text.to_owned(), &SHELL) })

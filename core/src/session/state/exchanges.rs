@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::exec::{Exchange, Reported};
+use crate::exec::{Exchange, Question, Reported};
 use crate::ready::Readiness;
 use crate::shell::Run;
 
@@ -45,16 +45,23 @@ impl Exchanges {
     }
 
     /// Notes what a caller hears of the current one. See [`Exchange::note_reported`].
-    pub fn note_reported(&mut self, readiness: &Readiness, inputs: u64, words: Option<String>) {
+    pub fn note_reported(
+        &mut self,
+        readiness: &Readiness,
+        inputs: u64,
+        question: Option<Question>,
+    ) {
         if let Some(exchange) = &mut self.current {
-            exchange.note_reported(readiness, inputs, words);
+            exchange.note_reported(readiness, inputs, question);
         }
     }
 
     /// Notes that a caller knows what the screen shows now, whatever question it was last told of.
     pub fn note_screen_seen(&mut self) {
-        if let Some(Exchange { reported: Reported::Asking { words, .. }, .. }) = &mut self.current {
-            *words = None;
+        if let Some(Exchange { reported: Reported::Asking { question, .. }, .. }) =
+            &mut self.current
+        {
+            *question = None;
         }
     }
 
