@@ -97,7 +97,8 @@ async fn a_reply_or_a_statement_returns_at_its_text(lab: Lab) -> Result<()> {
     let ask = "read -p 'Port: ' p; touch x; echo on $p; sleep 600";
     let asked = shell.exec_until(ask, "on 80", PATIENCE).await?;
     assert_eq!((asked.found, asked.state), (Some(false), State::NeedsInput));
-    let up = shell.reply_until("80", "80", PATIENCE).await?;
+    let up = shell.reply_until("80", "80", PATIENCE * 10);
+    let up = tokio::time::timeout(PATIENCE, up).await.expect("it returns at the text")?;
     assert!(up.found == Some(true) && up.output == "on 80\n" && lab.path("x").exists(), "{up:?}");
 
     let python = lab.run(&["python3"]).await?;

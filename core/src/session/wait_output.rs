@@ -81,6 +81,13 @@ impl<'a> OutputWatch<'a> {
         let typing = state.typing();
         let is_past_input = since > Some(typing.offset);
         let (echo, echo_offset) = match state.undisturbed_exchange().filter(|it| !it.is_command()) {
+            // The kernel has echoed its text before the Enter, and does not do so again.
+            Some(reply)
+                if reply.modes.is_some_and(|modes| modes.canonical)
+                    && typing.echo_offset < reply.sent.offset =>
+            {
+                (String::new(), reply.sent.offset)
+            }
             // A reply takes more keys than its text, and a drawn field shows it anew for each.
             Some(reply) => {
                 let (_, keys) = state.transcript().read(reply.sent.offset..typing.offset);
