@@ -78,10 +78,10 @@ pub fn print(lab: &Lab) -> Result<()> {
         series(job, "B", &[5 * MB, 50 * MB], |bytes| {
             write_log(lab, bytes)?;
             let needle = Needle::regex(r"(done|over) \d+$")?;
+            lab.wait(session.exec("clear", PATIENCE))?;
             timed(|| {
-                lab.wait(session.type_text("clear; cat big; echo done $?\n"))?;
+                lab.wait(session.type_text("cat big; echo done $?\n"))?;
                 if on_screen {
-                    lab.wait(session.wait_gone(&needle, PATIENCE))?;
                     lab.wait(session.wait_text(needle, PATIENCE)).map(drop)
                 } else {
                     lab.wait(session.wait_output(needle, PATIENCE)).map(drop)
