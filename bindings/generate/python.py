@@ -188,7 +188,9 @@ def calls(api: Api, is_async: bool) -> str:
     text += "from abc import ABC, abstractmethod\nfrom collections.abc import Mapping, Sequence\n"
     text += "from typing import Any, Generic, TypeVar\n\n"
     text += "from . import _arguments as a\nfrom . import results as r\n\nS = TypeVar('S')\n"
-    text += "# pytest would show each method's source, and its arguments, which may be a password.\n"
+    text += (
+        "# pytest would show each method's source, and its arguments, which may be a password.\n"
+    )
     text += "__tracebackhide__ = True\n"
     abstract = (
         "    @abstractmethod\n    {}def {}(self, operation: str, params: dict[str, Any]{}: ...\n"

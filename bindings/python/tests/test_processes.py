@@ -111,7 +111,7 @@ def test_a_read_that_is_cancelled_too_late_loses_no_text(shared: bool) -> None:
                 reading = asyncio.create_task(app.read_until("one"))
                 await asyncio.sleep(0)
                 # This blocks the loop, so that the response comes and is not delivered.
-                time.sleep(turns / 10_000)
+                time.sleep(turns / 10_000)  # noqa: ASYNC251
                 reading.cancel()
                 await asyncio.wait([reading])
             assert (await app.read_until("two", timeout=PATIENCE)).before == "one "
