@@ -22,7 +22,7 @@ impl View {
         match self {
             Self::Yama => &[],
             Self::Macos => &["a_reduced_view", "a_foreign_program", "the_next_question"],
-            Self::NoProc => &["a_reduced_view", "the_next_question"],
+            Self::NoProc => &["a_reduced_view", "the_next_question", "what_came_before"],
         }
     }
 }
