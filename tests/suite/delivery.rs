@@ -129,7 +129,8 @@ async fn pending_keys_do_not_reach_the_command(lab: Lab) -> Result<()> {
         for keys in pending {
             eprintln!("{mode}: {keys}");
             shell.press(keys).await?;
-            match shell.exec("cd /; pwd", PATIENCE).await {
+            // A key that was sent needlessly would be echoed during the pause.
+            match shell.exec("cd /; sleep 0.05; pwd", PATIENCE).await {
                 Ok(ran) => assert_eq!((&*ran.output, ran.exit_code), ("/\n", Some(0))),
                 // These put text on the line.
                 Err(refusal)

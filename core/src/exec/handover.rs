@@ -250,11 +250,15 @@ impl Handover {
         for press in 0..2 * PRESSES {
             if press == PRESSES {
                 self.reset_editor().await?;
-            } else if press == PRESSES + 1 {
-                // A vi motion that waits for its target may take nothing but a character.
-                self.session.send_whole(" ".to_owned()).await?;
             }
-            let cause = match self.press(&format!("{}{replaces} {line}", self.ticket)).await? {
+            let message = format!("{}{replaces} {line}", self.ticket);
+            let mut response = self.press(&message).await?;
+            // The key that was held back acts after this, so none may follow it unless it fails to.
+            if matches!(response, Response::Silence) && press == 0 && self.may_hold_keys_back() {
+                self.session.send_whole(" ".to_owned()).await?;
+                response = self.await_response(Some(&message)).await?;
+            }
+            let cause = match response {
                 Response::Receipt(Receipt::Taken) => return Ok(()),
                 Response::Receipt(Receipt::Occupied(text)) if self.session.is_debris(&text) => {
                     replaces = "!";
@@ -358,11 +362,22 @@ impl Handover {
     /// Presses Ctrl+C to get the editor out of a search or a question of its own, unless that would
     /// drop text that a caller has typed.
     async fn reset_editor(&self) -> Result<()> {
-        let typed = self.session.state().typing().open_text().to_owned();
-        if !typed.is_empty() && self.session.screen().line_before_cursor().ends_with(&typed) {
+        if self.shows_typed_text() {
             return self.withdraw(half_typed()).await;
         }
         self.session.cancel_line().await
+    }
+
+    fn shows_typed_text(&self) -> bool {
+        let typed = self.session.state().typing().open_text().to_owned();
+        !typed.is_empty() && self.session.screen().line_before_cursor().ends_with(&typed)
+    }
+
+    /// Whether the editor may be waiting for a character, and a space would spoil nothing.
+    fn may_hold_keys_back(&self) -> bool {
+        self.shell.kind.is_some_and(|kind| kind.profile().holds_keys_for_a_character)
+            && self.is_at_prompt()
+            && !self.shows_typed_text()
     }
 
     fn is_at_prompt(&self) -> bool {

@@ -38,6 +38,8 @@ pub struct ShellProfile {
     pub keeps_code_on_interrupt: bool,
     /// Its `read` always uses the line editor, where our key does no harm.
     pub always_reads_in_editor: bool,
+    /// While a vi motion waits for its character, other keys are kept and act afterwards.
+    pub holds_keys_for_a_character: bool,
     /// After a line that it rejects, it reports the code of the command before.
     pub keeps_code_on_rejection: bool,
     /// A backslash escapes inside single quotes.
@@ -65,6 +67,7 @@ static PROFILES: [ShellProfile; 4] = [
         is_start_mark_certain: false,
         keeps_code_on_interrupt: true,
         always_reads_in_editor: true,
+        holds_keys_for_a_character: true,
         keeps_code_on_rejection: true,
         escapes_in_quotes: true,
         run_file: "source @FILE@",
@@ -82,6 +85,7 @@ static PROFILES: [ShellProfile; 4] = [
         is_start_mark_certain: false,
         keeps_code_on_interrupt: true,
         always_reads_in_editor: false,
+        holds_keys_for_a_character: false,
         keeps_code_on_rejection: true,
         escapes_in_quotes: false,
         run_file: r#"\eval "$(<@FILE@)""#,
@@ -109,6 +113,7 @@ static PROFILES: [ShellProfile; 4] = [
         is_start_mark_certain: true,
         keeps_code_on_interrupt: false,
         always_reads_in_editor: false,
+        holds_keys_for_a_character: false,
         keeps_code_on_rejection: false,
         escapes_in_quotes: false,
         run_file: r#". "$(__ttydrive_whole @FILE@)""#,
@@ -131,6 +136,7 @@ static PROFILES: [ShellProfile; 4] = [
         is_start_mark_certain: false,
         keeps_code_on_interrupt: false,
         always_reads_in_editor: false,
+        holds_keys_for_a_character: false,
         keeps_code_on_rejection: false,
         escapes_in_quotes: false,
         run_file: ". @FILE@",
