@@ -27,13 +27,14 @@ mod png;
 mod raster;
 mod sketch;
 mod stage;
+mod strips;
 mod svg;
 
 pub use self::compare::{Difference, PixelRect, compare};
 pub use self::gif::GifWriter;
 pub use self::metrics::{FONT_SIZES, MAX_PIXELS};
 pub use self::png::{decode_noted_png, decode_png, encode_noted_png, encode_png};
-pub use self::raster::{Rendered, render};
+pub use self::raster::{Rendered, render, render_png};
 pub use self::sketch::{Sketch, Sketchbook};
 pub use self::stage::{Scene, Stage, Trimmings};
 pub use self::svg::svg;

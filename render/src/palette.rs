@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use crate::color::{Rgb, channels};
+use crate::strips::Strips;
 
 /// The most colours in a PNG's or a GIF's palette.
 const MOST_COLORS: usize = 256;
@@ -21,17 +22,11 @@ pub struct Indexed {
 
 impl Indexed {
     /// The same pixels, if they have few enough colours.
-    pub fn exact(pixels: &[Rgb]) -> Option<Self> {
-        let mut table = Table { slots: [(VACANT, 0); SLOTS], colors: Vec::new() };
-        let mut indices = vec![0; pixels.len()];
-        for (block, indices) in pixels.chunks(BLOCK).zip(indices.chunks_mut(BLOCK)) {
-            if block.iter().fold(0, |bits, pixel| bits | (pixel ^ block[0])) == 0 {
-                indices.fill(table.index(block[0])?);
-            } else {
-                for (pixel, index) in block.iter().zip(indices) {
-                    *index = table.index(*pixel)?;
-                }
-            }
+    pub fn exact(picture: &mut impl Strips) -> Option<Self> {
+        let (mut table, (width, height)) = (Table::new(), picture.size());
+        let mut indices = Vec::with_capacity(width as usize * height as usize);
+        for index in 0..picture.count() {
+            table.append(picture.strip(index), &mut indices)?;
         }
         Some(Self { colors: table.colors, indices })
     }
@@ -41,8 +36,9 @@ impl Indexed {
     /// Each round selects the colour that is worst off, by its area and its distance from those
     /// selected. So backgrounds and text stay exact, and the error goes to the edges of glyphs.
     pub fn nearest(pixels: &[Rgb]) -> Self {
-        if let Some(exact) = Self::exact(pixels) {
-            return exact;
+        let (mut table, mut indices) = (Table::new(), Vec::new());
+        if table.append(pixels, &mut indices).is_some() {
+            return Self { colors: table.colors, indices };
         }
         let runs = || pixels.chunk_by(|left, right| left == right);
         let mut places = HashMap::new();
@@ -106,6 +102,26 @@ struct Table {
 }
 
 impl Table {
+    fn new() -> Self {
+        Self { slots: [(VACANT, 0); SLOTS], colors: Vec::new() }
+    }
+
+    /// Appends an index for each of `pixels`, unless they bring too many colours.
+    fn append(&mut self, pixels: &[Rgb], indices: &mut Vec<u8>) -> Option<()> {
+        let start = indices.len();
+        indices.resize(start + pixels.len(), 0);
+        for (block, indices) in pixels.chunks(BLOCK).zip(indices[start..].chunks_mut(BLOCK)) {
+            if block.iter().fold(0, |bits, pixel| bits | (pixel ^ block[0])) == 0 {
+                indices.fill(self.index(block[0])?);
+            } else {
+                for (pixel, index) in block.iter().zip(indices) {
+                    *index = self.index(*pixel)?;
+                }
+            }
+        }
+        Some(())
+    }
+
     #[inline]
     fn index(&mut self, color: Rgb) -> Option<u8> {
         let mut slot = (color.wrapping_mul(0x9e37_79b1) >> (u32::BITS - SLOTS.ilog2())) as usize;

@@ -12,6 +12,7 @@ use ttydrive_term::{Error, ErrorKind, Result};
 use crate::MAX_PIXELS;
 use crate::color::{channels, pack};
 use crate::palette::Indexed;
+use crate::strips::Strips;
 
 /// The PNG standard's keyword for the device that made a picture.
 const DRAWN_BY: &str = "Source";
@@ -34,13 +35,17 @@ pub fn encode_png(pixels: &Pixels) -> Vec<u8> {
 pub fn encode_noted_png(pixels: &Pixels, note: &str) -> Vec<u8> {
     let area = pixels.width as usize * pixels.height as usize;
     assert!(area > 0 && area == pixels.data.len(), "{pixels:?} holds {}", pixels.data.len());
-    encode(pixels, note).expect("writing a well-formed picture to memory cannot fail")
+    encode(&mut { pixels }, &pixels.drawn_by, note)
 }
 
-fn encode(pixels: &Pixels, note: &str) -> Result<Vec<u8>, EncodingError> {
-    let mut file = Vec::new();
-    let mut encoder = Encoder::new(&mut file, pixels.width, pixels.height);
-    for (keyword, text) in [(DRAWN_BY, pixels.drawn_by.as_str()), (NOTE, note)] {
+pub(crate) fn encode(picture: &mut impl Strips, drawn_by: &str, note: &str) -> Vec<u8> {
+    write(picture, drawn_by, note).expect("writing a well-formed picture to memory cannot fail")
+}
+
+fn write(picture: &mut impl Strips, drawn_by: &str, note: &str) -> Result<Vec<u8>, EncodingError> {
+    let (mut file, (width, height)) = (Vec::new(), picture.size());
+    let mut encoder = Encoder::new(&mut file, width, height);
+    for (keyword, text) in [(DRAWN_BY, drawn_by), (NOTE, note)] {
         if !text.is_empty() {
             encoder.add_itxt_chunk(keyword.to_owned(), text.to_owned())?;
         }
@@ -48,33 +53,40 @@ fn encode(pixels: &Pixels, note: &str) -> Result<Vec<u8>, EncodingError> {
     // On pictures of text, higher levels and row filters cost much time and save little.
     encoder.set_filter(Filter::NoFilter);
     encoder.set_deflate_compression(DeflateCompression::Level(2));
-    if let Some(indexed) = Indexed::exact(&pixels.data) {
+    if let Some(indexed) = Indexed::exact(picture) {
         encoder.set_color(ColorType::Indexed);
         encoder.set_palette(indexed.palette());
         encoder.write_header()?.write_image_data(&indexed.indices)?;
     } else {
         encoder.set_color(ColorType::Rgb);
-        if is_busy(pixels) {
+        if is_busy(picture) {
             encoder.set_filter(Filter::Paeth);
             encoder.set_deflate_compression(DeflateCompression::FdeflateUltraFast);
         }
         let mut writer = encoder.write_header()?;
         let mut stream = writer.stream_writer_with_size(CHUNK_BYTES)?;
-        let mut line = vec![[0; 3]; pixels.width as usize];
-        for row in pixels.data.chunks(line.len()) {
-            line.iter_mut().zip(row).for_each(|(bytes, pixel)| *bytes = channels(*pixel));
-            stream.write_all(line.as_flattened())?;
+        let mut line = vec![[0; 3]; width as usize];
+        for index in 0..picture.count() {
+            for row in picture.strip(index).chunks(line.len()) {
+                line.iter_mut().zip(row).for_each(|(bytes, pixel)| *bytes = channels(*pixel));
+                stream.write_all(line.as_flattened())?;
+            }
         }
         stream.finish()?;
     }
     Ok(file)
 }
 
-/// Judged by a sample of the rows, at a prime step so that it meets every part of a cell.
-fn is_busy(pixels: &Pixels) -> bool {
-    const STEP: usize = 37;
-    let sample = pixels.data.chunks(pixels.width as usize).step_by(STEP);
-    sample.map(|row| row.chunk_by(u32::eq).count()).sum::<usize>() * STEP > BUSY
+/// Judged by a sample of the strips, at a prime step so that single lines meet every part of a cell.
+fn is_busy(picture: &mut impl Strips) -> bool {
+    const STEP: usize = 23;
+    let ((width, height), mut changes, mut sampled) = (picture.size(), 0, 1);
+    for index in (STEP / 2..picture.count()).step_by(STEP) {
+        let strip = picture.strip(index);
+        changes += strip.chunk_by(u32::eq).count();
+        sampled += strip.len();
+    }
+    changes * width as usize * height as usize / sampled > BUSY
 }
 
 /// The pixels of a PNG file of any colour type and depth, with `drawn_by` if the file has it.

@@ -2,8 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use ttydrive_term::Pixels;
-use ttydrive_term::{Result, Screen};
+use ttydrive_term::{Cell, Pixels, Result, Screen};
 
 use crate::RenderOptions;
 use crate::color::{Rgb, blend};
@@ -12,6 +11,8 @@ use crate::images::{Depth, Pieces};
 use crate::inks::Inks;
 use crate::layout::{RowLayout, cursor_in, rows};
 use crate::metrics::Metrics;
+use crate::png;
+use crate::strips::Strips;
 
 /// A picture of a screen.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -28,34 +29,77 @@ pub struct Rendered {
 /// the next cell. A font size outside [`FONT_SIZES`](crate::FONT_SIZES) and a picture of more than
 /// [`MAX_PIXELS`](crate::MAX_PIXELS) are refused.
 pub fn render(screen: &Screen, options: &RenderOptions) -> Result<Rendered> {
-    let metrics = Metrics::for_pixels(options.font_size, screen.size)?;
-    let (width, height) = metrics.picture(screen.size);
-    let (grid, stride) = (metrics.grid(), width as usize);
-    let inks = Inks::new(&options.theme, screen);
-    let background = inks.background;
-    let mut data = Vec::with_capacity(stride * height as usize);
-    let mut missing = BTreeSet::new();
-    data.resize(stride * grid.top as usize, background);
-    Atlas::with(metrics, |atlas| {
-        for (row, cells) in rows(screen).enumerate() {
-            // Clearing one band at a time keeps it in the processor's cache while it is painted.
-            let start = data.len();
-            data.resize(start + stride * grid.cell_height as usize, background);
-            let layout = RowLayout::new(cells, cursor_in(screen, row), &inks);
-            paint_row(
-                &mut data[start..],
-                &layout,
-                &Pieces::in_row(screen, row),
+    let ((data, (width, height), grid), missing) = Painter::with(screen, options, |painter| {
+        let (width, height) = painter.size();
+        let mut data = Vec::with_capacity(width as usize * height as usize);
+        (0..painter.count()).for_each(|index| data.extend_from_slice(painter.strip(index)));
+        (data, (width, height), painter.atlas.metrics().grid())
+    })?;
+    let pixels = Pixels { width, height, data, grid: Some(grid), drawn_by: String::new() };
+    Ok(Rendered { pixels, missing })
+}
+
+/// A PNG file of what [`render`] draws, and the characters that are [`missing`](Rendered::missing).
+/// It is quicker than [`encode_png`](crate::encode_png), since the pixels are never held whole.
+pub fn render_png(screen: &Screen, options: &RenderOptions) -> Result<(Vec<u8>, Vec<char>)> {
+    Painter::with(screen, options, |painter| png::encode(painter, "", ""))
+}
+
+/// Paints a row of cells at a time, which stays in the processor's cache. The first and the last of
+/// its strips are the margins.
+struct Painter<'a> {
+    screen: &'a Screen,
+    rows: Vec<&'a [Cell]>,
+    inks: Inks,
+    atlas: &'a mut Atlas,
+    band: Vec<Rgb>,
+    missing: BTreeSet<char>,
+}
+
+impl Painter<'_> {
+    fn with<T>(
+        screen: &Screen,
+        options: &RenderOptions,
+        read: impl FnOnce(&mut Painter<'_>) -> T,
+    ) -> Result<(T, Vec<char>)> {
+        Ok(Atlas::with(Metrics::for_pixels(options.font_size, screen.size)?, |atlas| {
+            let mut painter = Painter {
+                screen,
+                rows: rows(screen).collect(),
+                inks: Inks::new(&options.theme, screen),
                 atlas,
-                &mut missing,
-            );
+                band: Vec::new(),
+                missing: BTreeSet::new(),
+            };
+            (read(&mut painter), painter.missing.into_iter().collect())
+        }))
+    }
+}
+
+impl Strips for Painter<'_> {
+    fn size(&self) -> (u32, u32) {
+        self.atlas.metrics().picture(self.screen.size)
+    }
+
+    fn count(&self) -> usize {
+        usize::from(self.screen.size.rows) + 2
+    }
+
+    fn strip(&mut self, index: usize) -> &[Rgb] {
+        let grid = self.atlas.metrics().grid();
+        let row = index.checked_sub(1).filter(|row| *row < usize::from(self.screen.size.rows));
+        let lines = if row.is_some() { grid.cell_height } else { grid.top };
+        self.band.clear();
+        self.band.resize((self.size().0 * lines) as usize, self.inks.background);
+        if let Some(row) = row
+            && let Some(cells) = self.rows.get(row)
+        {
+            let layout = RowLayout::new(cells, cursor_in(self.screen, row), &self.inks);
+            let images = Pieces::in_row(self.screen, row);
+            paint_row(&mut self.band, &layout, &images, self.atlas, &mut self.missing);
         }
-    });
-    data.resize(stride * height as usize, background);
-    Ok(Rendered {
-        pixels: Pixels { width, height, data, grid: Some(grid), drawn_by: String::new() },
-        missing: missing.into_iter().collect(),
-    })
+        &self.band
+    }
 }
 
 /// Paints on `band`, which is one cell high, as wide as the picture and already cleared.

@@ -76,6 +76,14 @@ fn with_own_theme(session: &Session, options: &CaptureOptions) -> CaptureOptions
 }
 
 async fn pixels(session: &Session, options: &CaptureOptions) -> Result<Rendered> {
+    match real_pixels(session, options).await? {
+        Some(pixels) => Ok(Rendered { pixels, missing: Vec::new() }),
+        None => render::render(&part(session.screen(), options.region)?, &options.render),
+    }
+}
+
+/// What a real terminal shows, if the backend has one.
+async fn real_pixels(session: &Session, options: &CaptureOptions) -> Result<Option<Pixels>> {
     session.refresh().await?;
     match session.real_pixels(options.area).await? {
         Some(_)
@@ -87,14 +95,12 @@ async fn pixels(session: &Session, options: &CaptureOptions) -> Result<Rendered>
                 hint!["give them to ", Open, ", or save an SVG"],
             ))
         }
-        Some(pixels) => {
-            Ok(Rendered { pixels: cropped(pixels, options.region)?, missing: Vec::new() })
-        }
+        Some(pixels) => cropped(pixels, options.region).map(Some),
         None if options.area == Area::Display => Err(Error::usage(
             format!("the {} backend has no display", session.backend()),
             "use the xvfb backend, or capture only the terminal",
         )),
-        None => render::render(&screen(session, options.region)?, &options.render),
+        None => Ok(None),
     }
 }
 
@@ -109,8 +115,7 @@ pub async fn region_of(session: &Session, scope: &Scope, timeout: Duration) -> R
     Ok(region)
 }
 
-fn screen(session: &Session, region: Option<Region>) -> Result<Screen> {
-    let screen = session.screen();
+fn part(screen: Screen, region: Option<Region>) -> Result<Screen> {
     let Some(region) = region else { return Ok(screen) };
     screen.crop(region).ok_or_else(|| outside(region))
 }
@@ -126,9 +131,14 @@ fn outside(region: Region) -> Error {
 }
 
 pub async fn png(session: &Session, options: &CaptureOptions) -> Result<Picture> {
-    let Rendered { pixels, missing } = pixels(session, options).await?;
-    let dropped_images = session.screen().images.dropped.into_iter().collect();
-    Ok(Picture { bytes: render::encode_png(&pixels), missing, dropped_images })
+    let real = real_pixels(session, options).await?;
+    let whole = session.screen();
+    let dropped_images = whole.images.dropped.iter().copied().collect();
+    let (bytes, missing) = match real {
+        Some(pixels) => (render::encode_png(&pixels), Vec::new()),
+        None => render::render_png(&part(whole, options.region)?, &options.render)?,
+    };
+    Ok(Picture { bytes, missing, dropped_images })
 }
 
 pub async fn screenshot(
@@ -140,7 +150,7 @@ pub async fn screenshot(
         Some("png") => png(session, options).await?,
         Some("svg") => {
             session.refresh().await?;
-            let screen = screen(session, options.region)?;
+            let screen = part(session.screen(), options.region)?;
             let bytes = render::svg(&screen, &options.render)?.into_bytes();
             let missing = render::render(&screen, &options.render)?.missing;
             Picture { bytes, missing, dropped_images: screen.images.dropped.into_iter().collect() }

@@ -107,7 +107,7 @@ impl Cell {
     pub fn push_text(&self, text: &mut String) {
         if self.width > 0 {
             text.push(self.ch);
-            text.push_str(self.marks.as_deref().unwrap_or_default());
+            text.extend(self.marks.as_deref());
         }
     }
 }

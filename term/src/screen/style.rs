@@ -70,8 +70,14 @@ impl Color {
     }
 }
 
+/// Digit by digit, since copying so short a text costs more than making it.
+#[inline]
 pub(super) fn push_number(number: u16, text: &mut String) {
-    *text += number.format_into(&mut core::fmt::NumBuffer::new());
+    for unit in [10_000, 1000, 100, 10, 1] {
+        if number >= unit || unit == 1 {
+            text.push(char::from(b'0' + (number / unit % 10) as u8));
+        }
+    }
 }
 
 impl fmt::Display for Color {

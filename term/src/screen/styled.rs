@@ -134,10 +134,11 @@ impl Row {
 fn push_excerpt(text: &str, styled: &mut String) {
     let text = text.trim();
     if !text.is_empty() {
-        let end = text.char_indices().nth(24).map_or(text.len(), |(at, _)| at);
+        let mut chars = text.chars();
         *styled += " \"";
-        *styled += &text[..end];
-        *styled += if end < text.len() { "…\"" } else { "\"" };
+        chars.by_ref().take(24).for_each(|ch| styled.push(ch));
+        styled.extend(chars.next().map(|_| '…'));
+        styled.push('"');
     }
     styled.push('\n');
 }
