@@ -178,6 +178,9 @@ async fn radio_buttons_keys_and_buttons_are_chosen(lab: Lab) -> Result<()> {
     assert_eq!(shell.choose(&["Banana"], PATIENCE).await?.output, "Banana\n");
     shell.exec("select it in 2 1; do echo $it; break; done", PATIENCE).await?;
     assert!(shell.choose(&["1"], PATIENCE).await.is_err_and(|it| it.message.contains("another's")));
+    shell.interrupt().await?;
+    shell.exec("git init -q; touch kept; git clean -i", PATIENCE).await?;
+    assert_eq!(shell.choose(&["quit"], PATIENCE).await?.output, "Bye.\n");
     Ok(())
 }
 

@@ -88,6 +88,8 @@ def our_suite() -> float:
     for command, first, steps in TESTS:
         with ttydrive.open(command, hermetic=True) as app:
             app.wait_text(first)
+            # vim goes on starting for some milliseconds after its first screen.
+            app.wait_idle()
             started = time.perf_counter()
             for key, text in steps:
                 app.press(key)
@@ -102,6 +104,7 @@ async def tui_test_suite() -> float:
         app = TuiTest.ephemeral()
         await app.run(*command, cols=80, rows=24)
         await app.get_by_text(first).wait()
+        await app.wait_idle()
         started = time.perf_counter()
         for key, text in steps:
             await app.press(key)
