@@ -19,9 +19,7 @@ use crate::os::probe::Activity;
 use crate::os::process::random_hex;
 use crate::os::tty::Tty;
 use crate::ready::Evidence;
-use crate::ready::timing::{
-    AFTER_INPUT, FRAME, LONG_REST, ONE_KEY, OVERDUE, PROBE_INTERVAL, SHORT_REST,
-};
+use crate::ready::timing::{AFTER_INPUT, FRAME, LONG_REST, ONE_KEY, OVERDUE, PROBE_INTERVAL};
 use crate::session::deadline;
 use crate::shell::{Delivery, KEY, LineMode, Phase, Shell, ShellKind, encode_payload};
 use crate::task::to_the_end;
@@ -189,7 +187,15 @@ impl Session {
             // A signal is lost on a child that still has the shell's handlers.
             Some(Phase::Running) => {
                 let age = self.state().typing().at.map(|at| at.elapsed());
-                age < Some(SHORT_REST) && self.probe().activity.is_working()
+                if age >= Some(LONG_REST) {
+                    return false;
+                }
+                let kernel = self.probe();
+                let shell = self.state().shells().innermost().and_then(|shell| shell.process);
+                // The shell may already wait for a child that has yet to take over the terminal.
+                let is_at_shell = shell.is_some() && kernel.process() == shell;
+                kernel.activity.is_working()
+                    || is_at_shell && kernel.activity == Activity::Elsewhere
             }
             _ => false,
         }

@@ -47,7 +47,8 @@ fn listed_keys(question: &str) -> Option<impl Iterator<Item = &str>> {
 /// answer `text`. It must say so: one that names what it wants, as `Port number:` does, may want the
 /// thing itself, and one that offers other keys is not about the list at all.
 pub fn asks_for_a_key(question: &str, keys: &[String], text: &str) -> bool {
-    const CHOICES: &str = "answer choice choose index now number option pick select selection which";
+    const CHOICES: &str =
+        "answer choice choose index now number option pick select selection which";
     const FILLERS: &str = "a an by default enter make of one please the type what your";
     let is_key = |word: &str| keys.iter().any(|key| key.eq_ignore_ascii_case(word));
     let lower = question.to_lowercase();
