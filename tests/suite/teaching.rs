@@ -1,13 +1,15 @@
-//! Teaching REPLs that are not built in.
+//! REPLs and shells that are not built in.
 
 use ttydrive::Result;
 
-use crate::lab::Lab;
+use crate::lab::{Lab, PATIENCE};
 
 conformance!(
     a_script_is_taught_apart_from_its_interpreter,
     a_continuation_prompt_takes_the_next_line,
-    a_repl_needs_no_prompt
+    a_repl_needs_no_prompt,
+    a_command_that_would_be_altered_is_refused_whole,
+    another_posix_shell_has_its_name_and_the_usual_codes
 );
 
 async fn a_script_is_taught_apart_from_its_interpreter(lab: Lab) -> Result<()> {
@@ -51,6 +53,30 @@ async fn a_continuation_prompt_takes_the_next_line(lab: Lab) -> Result<()> {
     Ok(())
 }
 
+async fn a_command_that_would_be_altered_is_refused_whole(lab: Lab) -> Result<()> {
+    let cli = lab.cli();
+    cli.ok("open --hermetic");
+    cli.ok("exec irb");
+    cli.fails("exec 'File.write(\"ran\", 1)\n\"a\tb\".size'", 125, "tab");
+    cli.ok("exec exit");
+    // Without readline, the kernel holds each line.
+    cli.ok("exec 'python3 -q -S -I'");
+    let long = "1".repeat(5000);
+    cli.fails(&format!("exec 'open(\"ran\", \"w\")\n{long}'"), 125, "4095");
+    cli.ok("exec 'raise SystemExit'");
+    assert_eq!(cli.ok("exec ls"), "");
+
+    // Here the first line takes the editor away, so the second fails only at its turn.
+    let source = "import readline, sys\ninput('own> ')\nprint('ran')\n\
+        print(end='own> ', flush=True)\nsys.stdin.readline()";
+    lab.write("own.py", source);
+    cli.run("exec 'python3 own.py'");
+    cli.ok("patterns learn");
+    let partial = cli.json(&format!("exec 'one\n{long}'"));
+    assert_eq!((&partial["output"], &partial["unsent_lines"]), (&"ran\n".into(), &1.into()));
+    Ok(())
+}
+
 async fn a_repl_needs_no_prompt(lab: Lab) -> Result<()> {
     let cli = lab.cli();
     cli.ok("open --hermetic");
@@ -69,5 +95,16 @@ async fn a_repl_needs_no_prompt(lab: Lab) -> Result<()> {
     cli.ok("exec quit");
     assert_eq!(cli.run("exec --timeout 100ms 'sleep 100'").code, 124);
     assert!(cli.run("patterns learn").stderr.contains("no prompt"));
+    Ok(())
+}
+
+async fn another_posix_shell_has_its_name_and_the_usual_codes(lab: Lab) -> Result<()> {
+    let shell = lab.shell().await?;
+    shell.exec("PS1='$ ' ksh93", PATIENCE).await?;
+    shell.integrate(PATIENCE).await?;
+    for (signal, code) in [("INT", 130), ("TERM", 143)] {
+        let killed = shell.exec(&format!("/bin/sh -c 'kill -s {signal} $$'"), PATIENCE).await?;
+        assert_eq!((killed.exit_code, killed.foreground.as_deref()), (Some(code), Some("ksh93")));
+    }
     Ok(())
 }

@@ -9,7 +9,7 @@ use super::{Exchange, ExchangeKind, Outcome};
 use crate::os::tty::LineModes;
 use crate::profile::{LineEntry, OTHER, Profile};
 use crate::queue::Action;
-use crate::{Needle, Result, Session, State};
+use crate::{Error, Needle, Result, Session, State, hint};
 use ttydrive_term::input::encode_paste;
 
 impl Session {
@@ -30,6 +30,9 @@ impl Session {
             LineEntry::IndentedBlocks | LineEntry::Shell => [command.to_owned()].into(),
             LineEntry::Lines => command.split('\n').map(str::to_owned).collect(),
         };
+        for line in lines.iter().filter(|_| entry != LineEntry::Shell) {
+            self.keys_for(line, ready.prompt.profile)?;
+        }
         let has_blocks = entry == LineEntry::IndentedBlocks;
         // A taught REPL may end its blocks with a blank line too, which does no harm if it does not.
         let ends_indented = *ready.prompt.profile == OTHER
@@ -38,7 +41,12 @@ impl Session {
             (has_blocks || ends_indented) && !command.trim_end().ends_with(':');
         let mut earlier: Option<Outcome> = None;
         loop {
-            self.enter_line(ready, &lines.pop_front().unwrap_or_default()).await?;
+            if let Err(error) = self.enter_line(ready, &lines.pop_front().unwrap_or_default()).await
+            {
+                // An error would say that nothing has run.
+                let unsent_lines = lines.len() as u64 + 1;
+                return earlier.map(|ran| Outcome { unsent_lines, ..ran }).ok_or(error);
+            }
             let until = until.filter(|_| lines.is_empty());
             let readiness = self.unless_printed(until, self.watch(action, deadline)).await;
             let (next, inputs) = (readiness.prompt.clone(), readiness.inputs);
@@ -83,23 +91,30 @@ impl Session {
         if prompt.profile.is_shell() {
             return self.enter_unmarked(prompt, line, &prefix).await;
         }
-        let keys = prefix + &self.keys_for(line, prompt.profile);
+        let keys = prefix + &self.keys_for(line, prompt.profile)?;
         self.enter(Exchange::new(ExchangeKind::Command, Some(prompt), line), keys, None)
             .await
             .map(drop)
     }
 
-    fn keys_for(&self, line: &str, profile: &Profile) -> String {
+    /// The keys that enter `line`, unless it would not arrive as it is.
+    fn keys_for(&self, line: &str, profile: &Profile) -> Result<String> {
+        let modes = self.line_modes();
         if self.modes().bracketed_paste && !line.is_empty() {
-            encode_paste(line, true) + "\r"
-        } else if profile.completes_at_tab
-            && line.contains('\t')
-            && self.line_modes().is_some_and(LineModes::is_raw)
-        {
-            line.replace('\t', "\x16\t") + "\r"
-        } else {
-            format!("{line}\r")
+            return Ok(encode_paste(line, true) + "\r");
+        } else if modes.is_some_and(|modes| modes.canonical) {
+            self.state().typing().check_lines(line.as_bytes())?;
         }
+        if !line.contains('\t') || !modes.is_some_and(LineModes::is_raw) {
+            return Ok(format!("{line}\r"));
+        }
+        let tab = profile.tab.ok_or_else(|| {
+            Error::refused(
+                "the command was not typed: the program reads keys, and may complete a word at a tab",
+                hint![r"write spaces, or an escape such as \t; or send it with ", Type],
+            )
+        })?;
+        Ok(line.replace('\t', tab) + "\r")
     }
 }
 

@@ -96,8 +96,11 @@ impl Field {
             text.strip_suffix(DELIMITERS).map(|words| format!("{words}:")).unwrap_or(text)
         };
         let cuts = empty.before.match_indices([' ', '(', '[']).map(|(at, _)| &empty.before[..at]);
-        let questions: Vec<_> =
+        let mut questions: Vec<_> =
             cuts.map(|it| plain(&squeezed(it))).filter(|it| !it.is_empty()).collect();
+        // So may a hint before its colon.
+        let hinted = regex!(r"^([^(\[]*\w)[(\[][^)\]]*[)\]]:").captures(&prompt);
+        questions.extend(hinted.map(|it| plain(&it[1]) + ":"));
         let is_prompt = |start: &str| {
             let start = plain(start);
             start == plain(&prompt)
@@ -318,6 +321,7 @@ mod tests {
         for (empty, now, text, shows) in [
             ("Name: ", "Name: Ada", "Ada", true),
             ("? Name (Bob) ", "? Name Ada", "Ada", true),
+            ("Save to ('?' for list): =bob", "Save to: a", "a", true),
             ("Key: ", "Key: ***", "abc", true),
             ("Key: ", "Key: **", "abc", false),
             ("Name: ", "Name: Ad", "Ada", false),

@@ -73,8 +73,8 @@ pub struct Profile {
     /// Those of its prompts that nothing else looks like. Empty if that is true of them all.
     distinctive: &'static str,
     pub entry: LineEntry,
-    /// Its editor completes at a tab, unless Ctrl+V comes first.
-    pub completes_at_tab: bool,
+    /// The keys that put a tab into its line outside a paste, if they are known.
+    pub tab: Option<&'static str>,
     /// Its editor may draw the prompt and the whole statement again for each key.
     pub redraws_for_each_key: bool,
     pub has_blank_line_before_prompt: bool,
@@ -89,7 +89,8 @@ const PLAIN: Profile = Profile {
     continuation: "",
     distinctive: "",
     entry: LineEntry::Lines,
-    completes_at_tab: true,
+    // An editor completes at a tab, unless Ctrl+V comes first.
+    tab: Some("\x16\t"),
     redraws_for_each_key: false,
     has_blank_line_before_prompt: false,
     fixed_prompt: "",
@@ -97,8 +98,7 @@ const PLAIN: Profile = Profile {
 const PYTHONS: &[&str] = &["python", "pypy", "ipython", "pdb", "pytest"];
 
 /// For a prompt that was taught, or that a person confirmed in the queue.
-pub static OTHER: Profile =
-    Profile { completes_at_tab: false, redraws_for_each_key: true, ..PLAIN };
+pub static OTHER: Profile = Profile { tab: None, redraws_for_each_key: true, ..PLAIN };
 
 pub static SHELL: Profile = Profile {
     name: "shell",
@@ -177,7 +177,7 @@ pub static BUILT_IN: [&Profile; 10] = [
         processes: &["irb", "ruby"],
         ready: r"irb\(.*\):[0-9]+(:0)?> |>> ",
         continuation: r#"irb\(.*\):[0-9]+(:[0-9]+)?[>*"'\]/`] +|\?> +"#,
-        completes_at_tab: false,
+        tab: None,
         redraws_for_each_key: true,
         ..PLAIN
     },
@@ -187,7 +187,8 @@ pub static BUILT_IN: [&Profile; 10] = [
         processes: &["node", "nodejs"],
         ready: r"> ",
         continuation: r"\.\.\.+ |\| ",
-        completes_at_tab: false,
+        // It completes only at a tab that arrives alone.
+        tab: Some("\t"),
         redraws_for_each_key: true,
         ..PLAIN
     },

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::{DecidedBy, State};
 use crate::os::probe::KernelView;
 use crate::profile::{Profile, SHELL};
-use crate::shell::ShellKind;
+use crate::shell::{Shell, ShellKind};
 
 /// A prompt that a program is waiting at.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -80,9 +80,9 @@ impl Readiness {
         Self { tentative: true, ..Self::new(State::Running, decided_by) }
     }
 
-    pub fn at_marked_prompt(shell: ShellKind, text: String) -> Self {
-        let prompt = Prompt { marked: Some(shell), ..Prompt::new(text, &SHELL) };
-        let foreground = Some(shell.name().to_owned());
+    pub fn at_marked_prompt(shell: &Shell, text: String) -> Self {
+        let prompt = Prompt { marked: shell.kind, ..Prompt::new(text, &SHELL) };
+        let foreground = shell.own_name.clone().or(shell.kind.map(|it| it.name().to_owned()));
         Self { prompt: Some(prompt), foreground, ..Self::new(State::Ready, DecidedBy::Shell) }
     }
 

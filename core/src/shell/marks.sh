@@ -7,6 +7,9 @@ __ttydrive_file=@FILE@ __ttydrive_far=@FAR@ __ttydrive_helper=@HELPER@ __ttydriv
 __ttydrive_esc=$(\command printf '\033') __ttydrive_bel=$(\command printf '\007')
 __ttydrive_traits=v2${__ttydrive_far:+,far}${__ttydrive_watcher:+,watched} __ttydrive_watching=
 \command test ! -r "$__ttydrive_file" || __ttydrive_traits=$__ttydrive_traits,file
+# Any POSIX shell is treated as dash is, and says its own name after that.
+__ttydrive_kind=${0##*/} && __ttydrive_kind=${__ttydrive_kind#-}
+case $__ttydrive_kind in *[!a-z0-9]* | '') __ttydrive_kind=dash ;; *) __ttydrive_kind=dash:$__ttydrive_kind ;; esac
 __ttydrive_mark() { \command printf '\033]133;%s;ttydrive=@NONCE@;%s\007' "$1" "${2-}" >/dev/tty; }
 __ttydrive_help() { \command sh -c "$__ttydrive_helper" sh "$1" "$__ttydrive_file"; }
 # Starts watcher.sh. Its text is kept off the command line, which `ps` would show.
@@ -33,7 +36,7 @@ __ttydrive_end() {
     __ttydrive_report "$1,$-" "$__ttydrive_far"
     # The prompt goes to standard error, wherever that is now, and it may be read-only.
     if ! \command eval __ttydrive_repair 2>/dev/null || ! \command test -t 2; then
-        __ttydrive_mark B "dash;$__ttydrive_traits,muted"
+        __ttydrive_mark B "$__ttydrive_kind;$__ttydrive_traits,muted"
     fi
     \return "$1"
 }
@@ -51,6 +54,6 @@ __ttydrive_repair() {
     __ttydrive_unmark "${PS1-}"
     # Unsetting stops them being exported to shells that lack the rest.
     \unset PS1 PS2
-    PS1="${2}D$3\$?\$({ __ttydrive_report \$?;${__ttydrive_watcher:+ __ttydrive_unwatch;} } 2>/dev/null)$4$__ttydrive_text${2}B${3}dash;$__ttydrive_traits$4" PS2="$1${2}P$3$4"
+    PS1="${2}D$3\$?\$({ __ttydrive_report \$?;${__ttydrive_watcher:+ __ttydrive_unwatch;} } 2>/dev/null)$4$__ttydrive_text${2}B$3$__ttydrive_kind;$__ttydrive_traits$4" PS2="$1${2}P$3$4"
 }
-\command eval __ttydrive_repair 2>/dev/null || __ttydrive_mark B "dash;$__ttydrive_traits,muted"
+\command eval __ttydrive_repair 2>/dev/null || __ttydrive_mark B "$__ttydrive_kind;$__ttydrive_traits,muted"

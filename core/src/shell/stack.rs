@@ -55,6 +55,9 @@ pub struct Shell {
     pub level: u32,
     /// Known from its first prompt on.
     pub kind: Option<ShellKind>,
+    /// What it calls itself, if its kind covers several shells.
+    #[serde(skip)]
+    pub own_name: Option<String>,
     pub traits: ShellTraits,
     pub phase: Phase,
     pub cwd: Option<String>,
@@ -242,7 +245,9 @@ impl Shell {
             Mark::PromptEnd { shell, traits }
                 if !is_under_way && self.phase != Phase::Continuation =>
             {
-                (self.kind, self.traits) = (Some(ShellKind::named(&shell)?), traits);
+                let mut names = shell.split(':');
+                (self.kind, self.traits) = (Some(ShellKind::named(names.next()?)?), traits);
+                self.own_name = names.next().map(str::to_owned);
                 self.phase = Phase::Prompt { text: line() };
             }
             Mark::Continuation => self.phase = Phase::Continuation,
@@ -254,8 +259,20 @@ impl Shell {
     fn end(&mut self, offset: u64, code: Option<i32>) -> Run {
         self.phase = Phase::Ended;
         let ended_at = Some(self.filler.take().unwrap_or(offset));
+        let code = code.map(|code| self.usual_code(code));
         let code = code.filter(|code| *code > 128 || !self.run.may_be_cut);
         Run { ended_at, code, ..std::mem::take(&mut self.run) }
+    }
+
+    /// `code` as a process could exit with it.
+    fn usual_code(&self, code: i32) -> i32 {
+        match code {
+            // This is a syntax error in bash 3.2.
+            258 if self.kind == Some(ShellKind::Bash) => 2,
+            // For a signal, ksh adds 256 and yash 384 where the others add 128.
+            257.. => 128 + code % 128,
+            _ => code,
+        }
     }
 }
 

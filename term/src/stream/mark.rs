@@ -96,11 +96,6 @@ impl ShellTraits {
     }
 }
 
-/// After a syntax error, bash 3.2 gives 258 where it would exit with 2.
-fn exit_code(text: &str) -> Option<i32> {
-    text.parse().ok().map(|code| if code == 258 { 2 } else { code })
-}
-
 impl Mark {
     /// Reads the text between `OSC` and its terminator. Without our nonce it is no mark. Also
     /// returns the level of the shell that printed it.
@@ -115,13 +110,13 @@ impl Mark {
         let (value, detail) =
             (fields.next().unwrap_or_default(), fields.next().unwrap_or_default());
         let mark = match letter {
-            "A" => Self::PromptStart { code: exit_code(value) },
+            "A" => Self::PromptStart { code: value.parse().ok() },
             "B" => Self::PromptEnd { shell: value.to_owned(), traits: ShellTraits::parse(detail) },
             "C" => Self::CommandStart { is_direct: value == "direct" },
             "D" | "L" => {
                 let (code, options) = value.split_once(',').unwrap_or((value, ""));
                 Self::CommandEnd {
-                    code: exit_code(code),
+                    code: code.parse().ok(),
                     cwd: (!detail.is_empty()).then(|| detail.to_owned()),
                     is_late: letter == "L",
                     is_traced: options.contains(['v', 'x']),

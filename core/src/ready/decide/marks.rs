@@ -14,15 +14,14 @@ use crate::shell::{Phase, Shell};
 pub fn by_marks_alone(shell: &Shell, is_untouched: impl FnOnce(&str) -> bool) -> Option<Readiness> {
     let (Phase::Prompt { text }, Some(kind)) = (&shell.phase, shell.kind) else { return None };
     (kind.profile().marks_every_start || is_untouched(text))
-        .then(|| Readiness::at_marked_prompt(kind, text.clone()))
+        .then(|| Readiness::at_marked_prompt(shell, text.clone()))
 }
 
 /// What the marks show, where the kernel does not contradict them.
 pub fn by_marks(evidence: &Evidence, rules: &Rules) -> Option<Readiness> {
-    let (shell, line) = (evidence.shell.as_ref()?, &evidence.line);
-    let kind = shell.kind?;
+    let (shell, line) = (evidence.shell.as_ref().filter(|it| it.kind.is_some())?, &evidence.line);
     let is_editing = evidence.is_the_marked_shell() && reads_a_command(evidence);
-    let at_this_line = || Readiness::at_marked_prompt(kind, line.before.clone());
+    let at_this_line = || Readiness::at_marked_prompt(shell, line.before.clone());
     match &shell.phase {
         // A key at the prompt can start a program, such as a history picker.
         Phase::Prompt { .. }
@@ -30,7 +29,7 @@ pub fn by_marks(evidence: &Evidence, rules: &Rules) -> Option<Readiness> {
         {
             None
         }
-        Phase::Prompt { text } => Some(Readiness::at_marked_prompt(kind, text.clone())),
+        Phase::Prompt { text } => Some(Readiness::at_marked_prompt(shell, text.clone())),
         Phase::Continuation => Some(Readiness::new(State::NeedsInput, DecidedBy::Shell)),
         Phase::Entered if evidence.rest < OVERDUE => Some(Readiness::too_early(DecidedBy::Shell)),
         // The shell is reading a command, so its prompt has lost its mark. Only the kernel can tell
