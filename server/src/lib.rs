@@ -5,11 +5,11 @@ pub mod daemon;
 mod introduction;
 pub mod mcp;
 mod memory;
-mod reads;
 mod rpc;
 mod runtime;
 mod signals;
 pub mod stdio;
+mod unreceived;
 
 pub use runtime::runtime;
 pub use signals::take_charge_of_signals;

@@ -20,9 +20,9 @@ use ttydrive_core::os::process::Settings;
 
 use crate::daemon::Client;
 use crate::memory;
-use crate::reads::Reads;
 use crate::rpc::{self, Answer, Fault, MAX_LINE, Message};
 use crate::runtime::runtime;
+use crate::unreceived::Unreceived;
 
 /// The method that ends the call whose id is its parameter `id`.
 const CANCEL: &str = "cancel";
@@ -42,7 +42,7 @@ pub fn serve(is_shared: bool) -> Result<()> {
         parents_umask: Arc::new(parents_umask().into()),
         responses,
         calls: Arc::default(),
-        reads: Arc::default(),
+        unreceived: Arc::default(),
     };
     let (handle, end_too) = (runtime.handle().clone(), end.clone());
     // Plain threads, since tokio's own standard streams hand each read and write to another thread.
@@ -89,7 +89,7 @@ struct Server {
     responses: mpsc::Sender<Vec<u8>>,
     /// The calls under way by their ids, each with what cancels it until that has been used.
     calls: Arc<Mutex<HashMap<Value, Option<Canceller>>>>,
-    reads: Arc<Mutex<Reads>>,
+    unreceived: Arc<Mutex<Unreceived>>,
 }
 
 impl Server {
@@ -126,7 +126,7 @@ impl Server {
                     .respond(Some(Value::Null), Err(Fault::new(rpc::INVALID_REQUEST, error)));
             }
             calls.insert(id.clone(), Some(cancel));
-            self.reads.lock().begin(id, &mut message);
+            self.unreceived.lock().begin(id, &mut message);
         }
         let server = self.clone();
         let mut call = Box::pin(async move {
@@ -138,6 +138,9 @@ impl Server {
                     Err(Error::new(ErrorKind::Cancelled, message, "").into())
                 }
             };
+            if let (Some(id), Ok(result)) = (&id, &answer) {
+                server.unreceived.lock().note_result(id, result);
+            }
             id.as_ref().map(|id| server.calls.lock().remove(id));
             server.respond(id, answer);
         });
@@ -177,7 +180,7 @@ impl Server {
                 Error::usage("`cancel` names no call", "give that call's id as the parameter id");
             return self.respond(message.id, Err(error.into()));
         };
-        self.reads.lock().cancel(id);
+        self.unreceived.lock().cancel(id);
         let cancel = self.calls.lock().get_mut(id).and_then(Option::take);
         let (stopped, has_stopped) = mpsc::channel();
         let was_under_way = cancel.map(|cancel| cancel.send(stopped).is_ok()) == Some(true);

@@ -232,6 +232,9 @@ async fn a_timeout_leaves_it_running(lab: Lab) -> Result<()> {
     );
     gives(&shell, "test -e ran", "", 1).await?;
 
+    let early = shell.exec(&format!("/bin/echo hi # {}", "x".repeat(90)), Duration::ZERO).await?;
+    assert_eq!(early.output + &shell.wait_ready(PATIENCE).await?.output, "hi\n");
+
     shell.exec("sleep 0.1; echo old", Duration::ZERO).await?;
     shell.wait_text("old\n$", PATIENCE).await?;
     shell.type_text("sh -c 'echo new; exit 7'").await?;

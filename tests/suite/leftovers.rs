@@ -39,6 +39,15 @@ async fn what_a_question_leaves_unread_is_thrown_away(lab: Lab) -> Result<()> {
         gives(&shell, "ls", "ask.py\n", 0).await?;
     }
 
+    // So is the start of a reply that goes in byte by byte, and whose question ends meanwhile.
+    lab.write(
+        "byte.py",
+        "import os, select\nos.write(1, b'Name? ')\nos.read(0, 1)\nselect.select([0], [], [])",
+    );
+    assert_eq!(shell.exec("python3 byte.py", PATIENCE).await?.state, State::NeedsInput);
+    assert_eq!(shell.reply("Ada", PATIENCE).await?.exit_code, Some(0));
+    gives(&shell, "echo ok", "ok\n", 0).await?;
+
     // What is typed ahead after a reply that was read is still meant for the shell.
     lab.write("slow.sh", "read a; until test -e go; do sleep 0.01; done");
     shell.exec("true\nsh slow.sh", PATIENCE).await?;

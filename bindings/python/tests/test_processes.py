@@ -119,6 +119,25 @@ def test_a_read_that_is_cancelled_too_late_loses_no_text(shared: bool) -> None:
     asyncio.run(main())
 
 
+def test_a_result_that_crosses_its_cancellation_comes_again() -> None:
+    def is_answered() -> bool:
+        return all(it.stage == "completed" for it in ttydrive.driver.queue_list().actions)
+
+    async def main() -> None:
+        async with ttydrive.aio.open(hermetic=True) as shell:
+            for command, state in [("echo hi", "ready"), ("echo hi; read", "needs_input")]:
+                running = asyncio.create_task(shell.exec(command))
+                await asyncio.sleep(0)
+                # This blocks the loop, so that the response comes and is not delivered.
+                eventually(is_answered)
+                running.cancel()
+                await asyncio.wait([running])
+                result = await shell.wait_ready(timeout=PATIENCE)
+                assert (result.state, result.output) == (state, "hi\n")
+
+    asyncio.run(main())
+
+
 def test_a_driver_that_dies_fails_every_call() -> None:
     with ttydrive.Driver() as driver, ThreadPoolExecutor(3) as pool:
         app = driver.open("cat", backend="pty")

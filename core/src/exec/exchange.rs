@@ -160,7 +160,7 @@ impl Exchange {
     pub fn is_inside_a_command(&self) -> bool {
         let is_at_marked_prompt = self.prompt.as_ref().is_some_and(|it| it.marked.is_some());
         // dash marks no start of a one-line command, but a reply is never meant for a shell.
-        self.kind == ExchangeKind::Reply
+        matches!(self.kind, ExchangeKind::Reply | ExchangeKind::Keys)
             || self.within.is_some() && !(self.is_command() && is_at_marked_prompt)
     }
 

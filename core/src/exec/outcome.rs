@@ -12,6 +12,7 @@ use super::{Exchange, ExchangeKind, not_run};
 use crate::limits::LONG_OUTPUT;
 use crate::ready::{Prompt, Readiness};
 use crate::session::{End, SessionState};
+use crate::shell::Phase;
 use crate::{DecidedBy, Result, Session, ShownMenu, State, joined};
 use ttydrive_term::stream::depends_on_screen;
 
@@ -117,6 +118,12 @@ impl Session {
         self.state().exchanges_mut().note_given(None);
     }
 
+    /// If the last result is the one that ended at `next_offset`, has the next wait go on as if that
+    /// had never been given.
+    pub fn take_back_result(&self, next_offset: u64) {
+        self.state().exchanges_mut().take_back(next_offset);
+    }
+
     /// Like [`outcome`](Self::outcome), without the output that was `given`.
     pub(super) async fn outcome_beyond(
         &self,
@@ -179,7 +186,11 @@ impl Session {
             .filter(|start| *start >= exchange.sent.offset && exchange.within != Some(*start));
         let from = marked_start.unwrap_or(exchange.sent.offset);
         let to = run.ended_at.filter(|end| *end >= from).unwrap_or(state.offset());
-        let from = if exchange.kind == ExchangeKind::Comment { to } else { from };
+        // A shell that has taken a command and not started it has only drawn it.
+        let is_unstarted = readiness.state == State::Running
+            && exchange.run.is_none()
+            && *state.shells().phase() == Phase::Entered;
+        let from = if exchange.kind == ExchangeKind::Comment || is_unstarted { to } else { from };
         let (kept_from, raw) = state.transcript().read(from..to);
         let is_resumed = exchange.kind == ExchangeKind::Resumed;
         let lacks_start = is_resumed && marked_start.is_none();

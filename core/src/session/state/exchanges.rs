@@ -14,6 +14,7 @@ pub struct Exchanges {
     offer: Option<Exchange>,
     /// The offsets of the output that the last result had.
     given: Option<Range<u64>>,
+    given_before: Option<Range<u64>>,
 }
 
 impl Exchanges {
@@ -26,7 +27,20 @@ impl Exchanges {
     }
 
     pub fn note_given(&mut self, offsets: Option<Range<u64>>) {
-        self.given = offsets;
+        self.given_before = std::mem::replace(&mut self.given, offsets);
+    }
+
+    /// Undoes the last result if it ended at `offset`, so that its output and question are news again.
+    pub fn take_back(&mut self, offset: u64) {
+        if self.given.as_ref().is_none_or(|given| given.end != offset) {
+            return;
+        }
+        self.given = self.given_before.take();
+        if let Some(Exchange { reported, .. }) = &mut self.current
+            && let Reported::Asking { inputs, .. } = *reported
+        {
+            *reported = Reported::Running { inputs };
+        }
     }
 
     /// Drops the current one, which has no result to report.
