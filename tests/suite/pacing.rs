@@ -13,6 +13,8 @@ conformance!(
     escape_does_not_join_the_next_key,
     paced_input_is_not_taken_for_a_paste,
     a_click_in_blessed,
+    ncurses_takes_each_click_by_itself,
+    a_key_that_opens_a_command_line_goes_first,
     a_drag_in_neovim,
     a_form_in_ink,
     a_form_in_textual,
@@ -34,6 +36,36 @@ fn bursts(gap: f32) -> String {
          data = os.read(0, 99)\n while select.select([0], [], [], {gap})[0]: data += os.read(0, 99)\n \
          print(data, flush=True)"
     )
+}
+
+async fn ncurses_takes_each_click_by_itself(lab: Lab) -> Result<()> {
+    let program = "import curses\ndef main(window):\n curses.mousemask(curses.ALL_MOUSE_EVENTS)\n \
+        window.addstr('reading')\n while (key := window.getch()) == curses.KEY_MOUSE:\n  \
+        _, x, _, _, state = curses.getmouse()\n  \
+        print(x, state == curses.BUTTON1_CLICKED, file=open('got', 'a'))\ncurses.wrapper(main)";
+    let reader = lab.run(&["python3", "-c", program]).await?;
+    reader.wait_text("reading", PATIENCE).await?;
+    for col in [3, 9] {
+        reader.mouse(Gesture::click(Position::new(col, 1)), Modifiers::default()).await?;
+    }
+    reader.press("q").await?;
+    reader.wait_exit(PATIENCE).await?;
+    // On a busy machine a press and its release may be too far apart to make a click.
+    let got = lab.read("got");
+    let has_both = |col| got.contains(&format!("{col} True")) || got.matches(col).count() == 2;
+    assert!(has_both("3") && has_both("9"), "{got}");
+    Ok(())
+}
+
+async fn a_key_that_opens_a_command_line_goes_first(lab: Lab) -> Result<()> {
+    let program = "import curses\ndef main(window):\n window.addstr('reading')\n window.getch()\n \
+        curses.flushinp()\n open('got', 'wb').write(window.getstr())\ncurses.wrapper(main)";
+    let reader = lab.run(&["python3", "-c", program]).await?;
+    reader.wait_text("reading", PATIENCE).await?;
+    reader.type_text(":mkdir new\n").await?;
+    reader.wait_exit(PATIENCE).await?;
+    assert_eq!(lab.read("got"), "mkdir new");
+    Ok(())
 }
 
 async fn escape_does_not_join_the_next_key(lab: Lab) -> Result<()> {

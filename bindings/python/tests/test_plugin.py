@@ -91,3 +91,18 @@ def test_two_screens(terminal):
     report = ran.stdout.str()
     assert "got [secret]" in report and "swordfish" not in report and "token123" not in report
     assert (pytester.path / "one.txt").read_text().startswith("a\n")
+
+
+def test_workers_do_not_overwrite_each_others_baseline(pytester: pytest.Pytester) -> None:
+    pytester.makepyfile("""
+import pytest
+
+@pytest.mark.parametrize("text", "ab")
+def test_shows(terminal, text):
+    app = terminal.open(["echo", text])
+    app.wait_exit(timeout=40)
+    app.snapshot("one.txt", timeout=40)
+""")
+    pytester.runpytest_subprocess("--ttydrive-update", "-n", "2").assert_outcomes(
+        passed=1, failed=1
+    )

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import fcntl
 import hashlib
 import re
 import shutil
@@ -20,7 +21,6 @@ from ._sync import Driver, Session
 from .errors import Error, UnmetError
 
 TERMINAL = pytest.StashKey["Terminal"]()
-WRITTEN = pytest.StashKey[set[tuple[Path, str]]]()
 
 
 class _TestedSession(Session):
@@ -38,8 +38,9 @@ class _TestedSession(Session):
         if operation == "snapshot":
             given: GivenPath = params["file"]
             file = self._terminal._item.path.parent / given.given
-            params = {"update": self._may_write(file), **params, "file": str(file)}
-        elif operation == "close":
+            with self._claim(file) as update:
+                return super()._call(operation, {"update": update, **params, "file": str(file)})
+        if operation == "close":
             self._look_before_the_end()
         elif operation == "exec":
             # It would cover up how the last command ended.
@@ -48,13 +49,18 @@ class _TestedSession(Session):
             self._drop_trace()
         return super()._call(operation, params)
 
-    def _may_write(self, file: Path) -> bool:
+    @contextlib.contextmanager
+    def _claim(self, file: Path) -> Generator[bool]:
         """Only a baseline's first use writes it, so that a later one which differs fails."""
-        config, use = self._terminal._item.config, (file.resolve(), self._backend)
-        written = config.stash.setdefault(WRITTEN, set())
-        is_first = use not in written
-        written.add(use)
-        return is_first and bool(config.getoption("ttydrive_update"))
+        if self._terminal._claims is None:
+            yield False
+            return
+        use = hashlib.sha256(bytes(file.resolve()) + self._backend.encode()).hexdigest()
+        with open(self._terminal._claims / f"ttydrive-{use}", "a") as claim:
+            fcntl.flock(claim, fcntl.LOCK_EX)
+            is_first = claim.seek(0, 2) == 0
+            claim.write("used")
+            yield is_first
 
     def _look_for_crash(self) -> None:
         with contextlib.suppress(Error):
@@ -76,8 +82,10 @@ class _TestedSession(Session):
 class Terminal(Driver):
     """Opens a test's sessions. They are hermetic, and end with the test."""
 
-    def __init__(self, item: pytest.Item, scratch: Path) -> None:
+    def __init__(self, item: pytest.Item, scratch: Path, claims: Path | None) -> None:
         self._link, self._item, self._scratch = driver._link, item, scratch
+        # While baselines are updated, a folder that all of the run's workers share.
+        self._claims = claims
         self._sessions: list[_TestedSession] = []
 
     def _open(self, operation: str, params: dict[str, Any], name: str | None) -> Session:
@@ -139,9 +147,18 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 
 
 @pytest.fixture
-def terminal(request: pytest.FixtureRequest) -> Iterator[Terminal]:
+def terminal(
+    request: pytest.FixtureRequest, tmp_path_factory: pytest.TempPathFactory
+) -> Iterator[Terminal]:
     """Opens terminals with `terminal.open(...)`. They are hermetic, and end with the test."""
-    with tempfile.TemporaryDirectory() as scratch, Terminal(request.node, Path(scratch)) as own:
+    claims = None
+    if request.config.getoption("ttydrive_update"):
+        base = tmp_path_factory.getbasetemp()
+        claims = base.parent if hasattr(request.config, "workerinput") else base
+    with (
+        tempfile.TemporaryDirectory() as scratch,
+        Terminal(request.node, Path(scratch), claims) as own,
+    ):
         request.node.stash[TERMINAL] = own
         yield own
 

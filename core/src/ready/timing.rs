@@ -49,6 +49,9 @@ pub const ESCAPE_GAP: Duration = milliseconds(120);
 /// The same, while it has shown no reaction and may have a timer running. Node, readline and tmux
 /// wait half a second.
 pub const LONG_ESCAPE_GAP: Duration = milliseconds(600);
+/// The pause after a click, while the program has shown no reaction and may have a timer running.
+/// For 166 ms, ncurses joins whatever comes next to the click.
+pub const CLICK_GAP: Duration = milliseconds(220);
 /// How long input looks for its turn without sleeping. Most programs deal with a key in less time
 /// than the shortest sleep takes.
 pub const SPIN: Duration = Duration::from_micros(500);

@@ -188,6 +188,7 @@ impl Session {
     /// Changes the terminal's size.
     pub async fn resize(&self, size: Size) -> Result<Sent> {
         let size = size.checked()?;
+        self.await_reader().await;
         let sent = self.state().note_stimulus()?;
         self.0.control.resize(size).await?;
         self.take_in_events().await;

@@ -45,6 +45,8 @@ pub struct InputMemory {
     pointer: Pointer,
     /// The last input was an Escape, which was typed ahead at a busy program.
     is_escape_ahead: bool,
+    /// The session's count of inputs when a gesture last ended.
+    gesture_end: Option<u64>,
 }
 
 impl Session {

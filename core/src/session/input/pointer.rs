@@ -76,6 +76,10 @@ impl Session {
                 .send(Input { bytes: &bytes, origin }, "", Some(InputSummary::Mouse(event)))
                 .await?;
         }
+        let count = self.state().typing().count;
+        let mut hands = self.0.hands.lock();
+        hands.gesture_end = hands.pointer.held.is_empty().then_some(count);
+        drop(hands);
         burst.receipt().map(Some)
     }
 

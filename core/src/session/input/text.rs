@@ -46,6 +46,14 @@ impl Session {
                         burst.type_piece(piece).await?;
                     }
                 }
+                // A key that opens a command line, as ranger's `:` does, may throw away what waits.
+                false
+                    if line.starts_with(|ch: char| ch.is_ascii_punctuation())
+                        && self.state().is_full_screen() =>
+                {
+                    burst.type_piece(&line[..1]).await?;
+                    burst.type_piece(&line[1..]).await?;
+                }
                 false => burst.type_piece(line).await?,
             }
         }

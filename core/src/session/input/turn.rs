@@ -5,8 +5,8 @@ use std::time::{Duration, Instant};
 use super::patience::{Observation, Patience};
 use crate::os::probe::{Activity, KernelView, Wait};
 use crate::ready::timing::{
-    Allowance, ESCAPE_GAP, FRAME, LONG_ESCAPE_GAP, ONE_KEY, OVERDUE, PROBE_INTERVAL, SLOWEST_PROBE,
-    SPIN, STARTING,
+    Allowance, CLICK_GAP, ESCAPE_GAP, FRAME, LONG_ESCAPE_GAP, ONE_KEY, OVERDUE, PROBE_INTERVAL,
+    SLOWEST_PROBE, SPIN, STARTING,
 };
 use crate::{Error, Modes, Result, Session, hint};
 
@@ -31,6 +31,15 @@ pub fn is_busy(kernel: &KernelView) -> bool {
     matches!(kernel.activity, Activity::Working | Activity::Elsewhere)
 }
 
+/// Whether the program may have a timer running, to see what follows its last input.
+fn may_be_timing(kernel: &KernelView) -> bool {
+    kernel.relayed
+        || matches!(
+            kernel.activity,
+            Activity::Working | Activity::Waiting(Wait { timed: true, .. })
+        )
+}
+
 impl Session {
     /// Waits until the program has taken all input and waits for more, and then for `pace`. Gives
     /// the last look at the kernel.
@@ -43,7 +52,7 @@ impl Session {
             && (self.await_escape_taken().await? || self.await_clipboard_query_timeout().await);
         let (mut kernel, mut has_waited) = self.await_listening(next).await;
         has_waited |= was_held_up;
-        if self.await_escape(&kernel, has_waited).await {
+        if self.await_escape(&kernel, has_waited).await || self.await_click(&kernel).await {
             (kernel, has_waited) = (self.await_listening(next).await.0, true);
         }
         if !pace.is_zero() {
@@ -69,6 +78,14 @@ impl Session {
     pub(crate) async fn await_last_reaction(&self) -> Result<()> {
         self.state().life().check_alive()?;
         self.await_turn(Next::Encoded, Duration::ZERO).await.map(drop)
+    }
+
+    /// Waits until a program that takes keys is back at them. ncurses misses a change of size that
+    /// comes between its drawing and its wait.
+    pub(crate) async fn await_reader(&self) {
+        if self.line_modes().is_some_and(|modes| !modes.canonical) {
+            self.await_listening(Next::Urgent).await;
+        }
     }
 
     /// For a look at the screen: waits until the program has dealt with earlier input and, unless it
@@ -181,6 +198,28 @@ impl Session {
         true
     }
 
+    /// If the last input was a click, gives the program the time to find that it is no double click.
+    /// Returns whether it waited.
+    async fn await_click(&self, kernel: &KernelView) -> bool {
+        let gesture_end = self.0.hands.lock().gesture_end.take();
+        let sent = {
+            let state = self.state();
+            let is_last = gesture_end == Some(state.typing().count);
+            state.typing().at.filter(|at| is_last && at.elapsed() < OVERDUE)
+        };
+        let (Some(sent), taken) = (sent, Instant::now()) else { return false };
+        let mut is_timing = may_be_timing(kernel);
+        let is_open = || self.state().printing().at() <= sent && taken.elapsed() < CLICK_GAP;
+        if !is_timing || !is_open() {
+            return false;
+        }
+        while is_timing && is_open() && !self.has_ended() {
+            tokio::time::sleep(PROBE_INTERVAL).await;
+            is_timing = may_be_timing(&self.probe());
+        }
+        true
+    }
+
     /// If the last input was Escape, gives the program the time to find that no chord follows. That
     /// time starts now, when `kernel` shows the Escape taken. Returns whether it waited.
     async fn await_escape(&self, kernel: &KernelView, was_busy: bool) -> bool {
@@ -200,13 +239,9 @@ impl Session {
             // With a second thread or process, the timer may be in one that does not read.
             let has_decided =
                 kernel.effort.threads == 1 && kernel.wait().is_some_and(Wait::is_idle);
-            let may_be_timing = kernel.relayed
-                || matches!(
-                    kernel.activity,
-                    Activity::Working | Activity::Waiting(Wait { timed: true, .. })
-                );
             let has_reacted = self.state().printing().at() > sent;
-            let gap = if may_be_timing && !has_reacted { LONG_ESCAPE_GAP } else { ESCAPE_GAP };
+            let gap =
+                if may_be_timing(&kernel) && !has_reacted { LONG_ESCAPE_GAP } else { ESCAPE_GAP };
             if has_decided || taken.elapsed() >= gap || self.has_ended() {
                 return true;
             }
