@@ -340,6 +340,12 @@ mod tests {
     }
 
     #[test]
+    fn columns_under_a_heading_are_no_menu() {
+        let columns = "\x1b[?1049h\x1b[?25lme@host /home/me/dir\n\x1b[7m dir    \x1b[m  a.txt";
+        assert_eq!(ShownMenu::read(&screen(columns)), None);
+    }
+
+    #[test]
     fn a_menu_is_listed_by_its_look() {
         for (drawing, listed) in [
             ("? Pick\none\n\x1b[36mtwo\x1b[m\nsix", "menu: one | >two | six"),

@@ -31,6 +31,14 @@ impl ShownMenu {
         let selection = Readings::of(screen).guess().filter(|it| it.is_likely(screen))?;
         let menu = selection.read(screen).filter(|it| it.items.len() > 1 || it.ticks.is_some())?;
         let (rows, cols) = &menu.area;
+        // A word that runs on past the items' edge shows that these are columns under one heading.
+        let is_cut = |row: &Row| {
+            let edge = row.cells.get(cols.end.saturating_sub(1)..cols.end + 1);
+            edge.is_some_and(|edge| edge.iter().all(|cell| cell.ch.is_alphanumeric()))
+        };
+        if is_cut(&screen.rows[rows.start]) {
+            return None;
+        }
         let is_an_item = |text: &str| menu.items.iter().any(|item| text.contains(item));
         // Among scrolling output, all but a box is in the output.
         let is_drawn = |row: &Row| {

@@ -55,7 +55,7 @@ pub struct Shell {
     pub level: u32,
     /// Known from its first prompt on.
     pub kind: Option<ShellKind>,
-    /// What it calls itself, if its kind covers several shells.
+    /// What it calls itself, unless that is the name of a kind, which its own may not be.
     #[serde(skip)]
     pub own_name: Option<String>,
     pub traits: ShellTraits,
@@ -247,7 +247,8 @@ impl Shell {
             {
                 let mut names = shell.split(':');
                 (self.kind, self.traits) = (Some(ShellKind::named(names.next()?)?), traits);
-                self.own_name = names.next().map(str::to_owned);
+                let is_its_own = |name: &&str| ShellKind::by_name(name.as_ref()).is_none();
+                self.own_name = names.next().filter(is_its_own).map(str::to_owned);
                 self.phase = Phase::Prompt { text: line() };
             }
             Mark::Continuation => self.phase = Phase::Continuation,
