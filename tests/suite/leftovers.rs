@@ -69,7 +69,9 @@ mod programs {
         defaults_that_do_not_show_are_replaced,
         unmarked_shells_take_no_reply,
         a_question_that_times_out_passes_no_answer_on,
-        output_is_whole_and_alone
+        output_is_whole_and_alone,
+        a_question_on_the_last_row_is_the_one_that_is_answered,
+        a_question_that_an_interrupt_brings_ends_a_wait
     );
 
     async fn defaults_that_do_not_show_are_replaced(lab: Lab) -> Result<()> {
@@ -140,6 +142,47 @@ mod programs {
 
         shell.exec("read -ep 'Row: ' a", PATIENCE).await?;
         assert_eq!(shell.reply("a\tb", PATIENCE).await.unwrap_err().kind, ErrorKind::Refused);
+        Ok(())
+    }
+
+    async fn a_question_on_the_last_row_is_the_one_that_is_answered(lab: Lab) -> Result<()> {
+        let shell = lab.shell().await?;
+        let script = "import curses\ndef main(window):\n curses.curs_set(0)\n \
+            window.addstr(2, 1, 'yes', curses.A_REVERSE)\n window.addstr(3, 1, 'no')\n \
+            window.addstr(23, 0, 'Remove it? [Esc cancels]')\n \
+            print(window.getkey(), file=open('got', 'w'))\ncurses.wrapper(main)";
+        lab.write("ask.py", script);
+        shell.exec("python3 ask.py", PATIENCE).await?;
+        shell.wait_text("cancels", PATIENCE).await?;
+        for refused in [shell.reply("no", PATIENCE).await, shell.choose(&["no"], PATIENCE).await] {
+            assert!(refused.unwrap_err().message.contains("single key"));
+        }
+        assert_eq!(shell.reply("x", PATIENCE).await?.exit_code, Some(0));
+        assert_eq!(lab.read("got"), "x\n");
+
+        lab.write(
+            "ask.vim",
+            "redraw\ncall writefile([input('Write file: ', '/old/')], 'got')\nquit",
+        );
+        for name in ["new.txt", "/new/name"] {
+            shell.exec("vim -n -u NONE -N", PATIENCE).await?;
+            shell.type_text(":source ask.vim\n").await?;
+            shell.wait_text("Write file: /old/", PATIENCE).await?;
+            shell.reply(name, PATIENCE).await?;
+            shell.wait_ready(PATIENCE).await?;
+            assert_eq!(lab.read("got"), format!("{name}\n"));
+        }
+        Ok(())
+    }
+
+    async fn a_question_that_an_interrupt_brings_ends_a_wait(lab: Lab) -> Result<()> {
+        let shell = lab.shell().await?;
+        let script = "import time\ntry:\n print('working')\n time.sleep(999)\n\
+            except KeyboardInterrupt: input('Action? ')";
+        lab.write("ask.py", script);
+        shell.exec_until("python3 ask.py", "working", PATIENCE).await?;
+        shell.interrupt().await?;
+        assert_eq!(shell.wait_ready(PATIENCE).await?.state, State::NeedsInput);
         Ok(())
     }
 

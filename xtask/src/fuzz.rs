@@ -16,7 +16,6 @@ const CRATES: &[&str] = &[
     "ttydrive",
     "ttydrive-script",
     "ttydrive-server",
-    "ttydrive-cli",
 ];
 const COUNTERS: &str = "-Cpasses=sancov-module -Cllvm-args=-sanitizer-coverage-level=3 \
     -Cllvm-args=-sanitizer-coverage-inline-8bit-counters -Cllvm-args=-sanitizer-coverage-pc-table \

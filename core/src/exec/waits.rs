@@ -84,6 +84,7 @@ fn is_a_new_question(state: &mut SessionState, readiness: &Readiness) -> bool {
     let is_next_line = typing.at.is_some() && has_gone_on && !is_full_screen;
     match state.exchange().map(|exchange| &exchange.reported) {
         Some(Reported::Running { inputs }) if *inputs == typing.count => true,
+        Some(Reported::Running { .. }) if typing.after_interrupt && !is_full_screen => true,
         Some(Reported::Asking { inputs, process, .. }) => {
             *process != readiness.kernel.process() || *inputs != typing.count && is_next_line
         }

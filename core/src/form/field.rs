@@ -253,7 +253,7 @@ impl Field {
     }
 
     /// Whether it is the line in which a list is filtered, which has a sign and no question.
-    pub(super) fn is_filter(&self) -> bool {
+    pub fn is_filter(&self) -> bool {
         let sign = self.before.split(' ').next().unwrap_or_default();
         sign.ends_with(['>', '❯', '›']) && !self.before.contains(": ")
     }

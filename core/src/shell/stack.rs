@@ -156,7 +156,10 @@ impl Shells {
         self.stack.truncate(MAX_DEPTH);
         self.stack.retain(|shell| shell.level <= level);
         if self.innermost().is_none_or(|shell| shell.level != level) {
-            self.stack.push(Shell { level, ..Shell::default() });
+            // What an earlier owner left running may have been in a shell of which we know nothing.
+            let is_resumed = self.stack.first().is_some_and(|outer| outer.run.is_resumed);
+            let run = Run { is_resumed, ..Run::default() };
+            self.stack.push(Shell { level, run, ..Shell::default() });
         }
         if let Mark::Receipt(receipt) = &mark {
             self.receipts.truncate(KEPT_RECEIPTS);

@@ -1,12 +1,14 @@
 //! Which way an answer is given, by the kind of question on the screen.
 
+use regex::regex;
+
 use super::dialogue::{Dialogue, Effect, Ending};
-use super::typing::SINGLE_KEYS;
 use crate::form::{
-    Form, Legend, Readings, ShownMenu, asks, asks_for_a_key, help_key, lists_single_keys, yes_or_no,
+    Form, Legend, Readings, ShownMenu, asks, asks_for_a_key, help_key, lists_single_keys,
+    offers_keys, yes_or_no,
 };
 use crate::limits::LONG_OUTPUT;
-use crate::{Format, Result, Row, Screen, hint};
+use crate::{Error, Format, Result, Row, Screen, hint};
 
 /// The keys that a screen lists, and how they bear on its question.
 struct Keys {
@@ -17,6 +19,20 @@ struct Keys {
     are_wanted: bool,
     /// Nothing but a sign asks, on a screen where each key is a command.
     are_commands: bool,
+}
+
+/// A question that a full screen has put on its last row, with no field to type in. Any list above it
+/// is then out of use, and an arrow key would be taken for the answer.
+fn question_on_the_last_row(screen: &Screen) -> Option<String> {
+    let (row, cursor) = (screen.rows.last()?, screen.cursor);
+    let (before, after) = row.cells.split_at_checked(cursor.position.col.into())?;
+    let is_behind_it = usize::from(cursor.position.row) + 1 == screen.rows.len()
+        && !before.is_empty()
+        && after.iter().all(|cell| cell.is_space());
+    let is_asked = screen.alternate && !cursor.visible && is_behind_it;
+    Some(row.text())
+        .filter(|text| is_asked && regex!(r"[\w')\]]\?( |$)").is_match(text))
+        .filter(|_| Form::read_field(screen).field.is_none_or(|field| !field.is_filter()))
 }
 
 impl Dialogue<'_> {
@@ -38,6 +54,12 @@ impl Dialogue<'_> {
                 cause,
                 hint!["use ", Paste, ", and ", ReplyWithEnter, " if the screen shows it"],
             ));
+        }
+        if let Some(question) = question_on_the_last_row(&screen) {
+            return match is_one_key || yes_or_no(text).is_some() && offers_keys(&question) {
+                true => self.type_answer(text).await,
+                false => Err(self.takes_any_key()),
+            };
         }
         if !is_one_key
             && !self.asked.form.is_drawn()
@@ -101,11 +123,18 @@ impl Dialogue<'_> {
                 return self.pick_button(label).await;
             }
         }
-        if !reads_keys || !Readings::of(&screen).has_a_list() {
+        if question_on_the_last_row(&screen).is_some() {
+            return Err(self.takes_any_key());
+        } else if !reads_keys || !Readings::of(&screen).has_a_list() {
             let hint = hint!["answer with ", Reply, " or ", Press];
             return Err(self.refusal("the screen shows no menu with a selection", hint));
         }
         self.pick_items(labels).await
+    }
+
+    fn takes_any_key(&self) -> Error {
+        let cause = "the last row asks for a single key, and could take any for an answer";
+        self.refusal(cause, hint!["give the key itself, or use ", Press])
     }
 
     /// The keys that are listed for the question to which `text` is the answer.
@@ -185,6 +214,7 @@ impl Dialogue<'_> {
             && !self.asked.form.asks_password
             && !self.may_replace_line(text)
             && !asks(question)
+            && !self.is_at_a_command_line(screen)
             && field.as_ref().is_some_and(|it| !it.is_drawn && !asks(&it.before));
         if is_unasked {
             Some("the screen shows no question, and its program may take each letter for a command")
@@ -209,61 +239,11 @@ impl Dialogue<'_> {
         }
     }
 
-    /// Answers a program that reads whole lines. The kernel holds the text until the Enter, so it
-    /// can still be taken back.
-    async fn answer_in_line_mode(&mut self, text: &str) -> Result<Ending> {
-        let kill = String::from_iter(self.asked.kernel.modes.and_then(|modes| modes.kill_key));
-        let mut rest = text;
-        if let Some(push) = self.push_key_for(text) {
-            self.send(&kill).await?;
-            // Each key is handed over alone, since the program may want no more than that one. What
-            // it left, even the Enter, would go to the next question or to the shell.
-            // Far away each takes a round trip, so one that reads on is taken to want the whole line.
-            let size = self.asked.kernel.wait().and_then(|wait| wait.read_size);
-            let far = size.filter(|_| self.asked.kernel.is_far).map(|size| size as usize + 1);
-            for (at, key) in text.char_indices().take(far.unwrap_or(SINGLE_KEYS).min(SINGLE_KEYS)) {
-                let typed = &text[..at + key.len_utf8()];
-                self.send(&key.to_string()).await?;
-                self.session.send_whole(push.into()).await?;
-                rest = &text[typed.len()..];
-                if !self.step("", Effect::Doubtful, |_| true).await? || self.asks_anew(typed) {
-                    return Ok(Ending::Stopped {
-                        unsent: rest.chars().count(),
-                        is_still_asking: false,
-                    });
-                }
-            }
-        }
-        self.step(&format!("{kill}{rest}"), Effect::Doubtful, |_| true).await?;
-        let (session, is_paced) = (self.session, !self.pace.is_zero());
-        let line = || session.state().cursor_line().before;
-        let typed_at = line();
-        // If the question changes during a pause, the kernel would hand the text to the next one.
-        let is_unmoved = |_: &Form| !is_paced || line() == typed_at;
-        let is_asked = self.form.is_some() && !self.asks_anew(text);
-        if is_asked
-            && self.confirm(self.exchange.typed.clone(), is_unmoved).await? == Ending::Entered
-        {
-            return Ok(Ending::Entered);
-        } else if self.session.line_modes().is_some_and(|modes| modes.canonical) {
-            self.send(&kill).await?;
-        }
-        Ok(Ending::Stopped { unsent: rest.chars().count(), is_still_asking: false })
-    }
-
-    /// The key that hands over part of a line, if the program asks for too few bytes to get `text`
-    /// and its Enter in one read.
-    fn push_key_for(&self, text: &str) -> Option<char> {
-        let size = self.asked.kernel.wait()?.read_size?;
-        // A control key in the text could leave the line empty, and pushing that ends the input.
-        let is_plain = !text.contains(char::is_control);
-        self.asked.kernel.modes?.push_key.filter(|_| is_plain && size <= text.len() as _)
-    }
-
-    /// Whether the cursor is at another question than the one at which `typed` was typed.
-    fn asks_anew(&self, typed: &str) -> bool {
-        let line = self.session.state().cursor_line().before;
-        let end = typed.split_whitespace().last().unwrap_or_default();
-        line != self.asked.line.before && !line.trim_end().ends_with(end) && asks(&line)
+    /// Whether the caret follows a label such as `Write file: ` on the last row, where editors ask and
+    /// show no text.
+    pub fn is_at_a_command_line(&self, screen: &Screen) -> bool {
+        usize::from(screen.cursor.position.row) + 1 == screen.rows.len()
+            && self.asked.full_screen
+            && self.asked.form.is_filled_in()
     }
 }

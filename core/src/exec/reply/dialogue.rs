@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use tokio::time::Instant;
 
+use crate::exec::command_line::KILL_LINE;
 use crate::exec::{Exchange, ExchangeKind};
 use crate::form::Form;
 use crate::os::probe::Activity;
@@ -105,10 +106,20 @@ impl<'a> Dialogue<'a> {
         self.first.iter_mut().for_each(|first| first.secret = true);
     }
 
+    pub fn has_command_ended(&self) -> bool {
+        self.session.state().shells().ends() != self.ends
+    }
+
+    /// Sends nothing once the question's command has ended, whose result must then stay the current one.
     pub async fn send(&mut self, keys: &str) -> Result<()> {
+        if self.has_command_ended() {
+            return Ok(());
+        }
         let mut exchange = Exchange { kind: ExchangeKind::Keys, ..self.exchange.clone() };
         // Only its first key can have been echoed when a program acts on that alone.
-        exchange.typed = if self.first.is_none() { keys.to_owned() } else { exchange.typed };
+        if self.first.is_none() {
+            exchange.typed = keys.trim_start_matches(KILL_LINE).to_owned();
+        }
         self.first = Some(self.session.enter(exchange, keys.to_owned(), self.first).await?);
         Ok(())
     }
@@ -132,7 +143,7 @@ impl<'a> Dialogue<'a> {
         let conclude = |evidence: Option<&Evidence>, is_last: bool| {
             let (waited, has_reacted) = (started.elapsed(), session.offset() > offset);
             reacted_after = reacted_after.or(has_reacted.then_some(waited));
-            let has_ended = session.has_ended() || session.state().shells().ends() != self.ends;
+            let has_ended = session.has_ended() || self.has_command_ended();
             if has_ended || is_last {
                 return Some(None);
             }

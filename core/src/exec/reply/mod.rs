@@ -4,6 +4,7 @@
 mod answering;
 mod choosing;
 mod dialogue;
+mod lines;
 mod moving;
 mod ticking;
 mod typing;

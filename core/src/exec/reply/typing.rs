@@ -163,6 +163,7 @@ impl<'a> Dialogue<'a> {
         text.starts_with([':', '/', '!'])
             && !self.asked.form.is_drawn()
             && !self.asked.form.asks_password
+            && !self.is_at_a_command_line(&self.session.own_screen())
     }
 
     /// Whether a key that changed nothing went into a field that shows nothing.

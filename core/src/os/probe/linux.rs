@@ -123,7 +123,11 @@ fn look(root: u32, device: &Path, full_screen: bool, depth: usize) -> Option<Ker
             .filter(|inner| inner.modes.is_some())
         {
             Some(inner) => {
-                return Some(KernelView { wakeups: kernel.wakeups + inner.wakeups, ..inner });
+                return Some(KernelView {
+                    wakeups: kernel.wakeups + inner.wakeups,
+                    is_inner: true,
+                    ..inner
+                });
             }
             None => kernel.relayed = true,
         }

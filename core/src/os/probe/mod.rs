@@ -53,6 +53,9 @@ pub struct KernelView {
     pub modes: Option<LineModes>,
     /// The foreground is a relay, so the screen is that of a program which the kernel cannot show.
     pub relayed: bool,
+    /// It is of a terminal within ours, such as `script` and `sudo` make.
+    #[serde(skip)]
+    pub is_inner: bool,
     /// It is a far kernel's view, as a shell behind a relay reports it.
     #[serde(default)]
     pub is_far: bool,

@@ -84,7 +84,10 @@ pub fn awaits_input_signal(stat: &Stat, device: u32) -> bool {
         Some(libc::c_int::from_str_radix(flags.trim(), 8).ok()? & libc::O_ASYNC != 0)
     };
     let open = files(stat.pid, |it| [device.into(), OWN_TERMINAL].contains(it)).open;
+    // Emacs keeps that signal on while it does nothing but wait for a child or its output.
+    let channel = table::read(&format!("/proc/{}/wchan", stat.pid)).unwrap_or_default();
     stat.state != b'T'
+        && !["pipe_read", "do_wait"].iter().any(|name| channel.contains(name))
         && open.into_iter().any(|(descriptor, kind)| {
             kind == channel::File::Terminal && is_async(descriptor) == Some(true)
         })
