@@ -211,7 +211,8 @@ async fn output_is_no_end_and_a_reply_no_command(lab: Lab) -> Result<()> {
     assert_eq!(shell.reply("touch ran", PATIENCE).await?.unsent_chars, 9);
     gives(&shell, "test -e ran", "", 1).await?;
 
-    assert_eq!(shell.exec("python3 -q", PATIENCE).await?.state, State::Ready);
+    let started = shell.exec("python3 -q", PATIENCE).await?;
+    assert_eq!(started.state, State::Ready, "{started:?}\n{}", shell.evidence());
     let answered = shell.exec("6 * 7", PATIENCE).await?;
     assert_eq!(answered.output, "42\n", "{answered:?}\n{}", shell.evidence());
     assert_eq!(shell.exec("exit(4)", PATIENCE).await?.exit_code, Some(4));

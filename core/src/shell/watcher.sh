@@ -7,7 +7,7 @@ exec 2>/dev/null
 IFS=, && set -- "$1" $2 && unset IFS
 shell=$1 earlier=$2 stays=$3 zombie=$4 since=$5
 export LC_ALL=C
-mark() { printf "\033]133;W;ttydrive=@NONCE@;%.900s\007" "$1" >/dev/tty || exit; }
+mark() { printf "\033]133;W;ttydrive=@NONCE@;%s %.900s\007" "$self" "$1" >/dev/tty || exit; }
 entry() {
     read -r line <"/proc/$1/stat" || return
     name=${line#*\(} && set -- ${line##*\) }

@@ -20,7 +20,7 @@ use crate::form::{Form, asks};
 use crate::os::mailbox::ReplyGuard;
 use crate::os::probe::Activity;
 use crate::profile::is_other_shell;
-use crate::ready::timing::{AFTER_INPUT, FRAME, LONG_REST, ONE_KEY, OVERDUE, PROBE_INTERVAL};
+use crate::ready::timing::{AFTER_INPUT, LONG_REST, ONE_KEY, OVERDUE, PROBE_INTERVAL};
 use crate::ready::{Evidence, Readiness};
 use crate::session::deadline;
 use crate::shell::{Phase, ShellKind};
@@ -199,8 +199,11 @@ impl Session {
         {
             self.drop_reply_if_unread().await?;
         }
+        // A shell whose command has ended is waiting for the guard.
+        let is_running =
+            || matches!(self.state().shells().phase(), Phase::Entered | Phase::Running);
         if let Some(guard) = guard
-            && self.is_input_read_within(FRAME).await?
+            && self.is_input_read_within(OVERDUE, is_running).await?
         {
             guard.release();
         }
@@ -317,18 +320,22 @@ impl Session {
 
     /// Takes the reply out of the terminal again if a program that cannot be seen does not read it.
     async fn drop_reply_if_unread(&self) -> Result<()> {
-        if !self.is_input_read_within(LONG_REST).await? {
+        if !self.is_input_read_within(LONG_REST, || true).await? {
             self.tty().inspect(|tty| tty.drop_input());
             self.state().exchanges_mut().note_unread();
         }
         Ok(())
     }
 
-    async fn is_input_read_within(&self, patience: Duration) -> Result<bool> {
+    async fn is_input_read_within(
+        &self,
+        patience: Duration,
+        may_yet: impl Fn() -> bool,
+    ) -> Result<bool> {
         let until = deadline(patience);
         self.sync().await?;
         while self.tty().is_some_and(|tty| tty.has_input()) {
-            if Instant::now() >= until {
+            if Instant::now() >= until || !may_yet() {
                 return Ok(false);
             }
             tokio::time::sleep(PROBE_INTERVAL).await;

@@ -17,8 +17,8 @@ struct OutputPoint {
 }
 
 pub struct Far {
-    /// The look that is being reported, and when it began.
-    open: Option<(FarLook, OutputPoint)>,
+    /// The look that is being reported, when it began, and its watcher's process id.
+    open: Option<(FarLook, OutputPoint, String)>,
     /// The last whole look. It has no moment once the watcher has said that the command is at work.
     last: Option<(FarView, Option<OutputPoint>)>,
     /// When the command started or the watcher last spoke. `None` while nothing is watched.
@@ -69,20 +69,24 @@ impl Far {
         self.round_trip = self.offered.take().map_or(self.round_trip, |at| at.elapsed());
     }
 
-    /// Takes a line that the watcher wrote at `offset`.
+    /// Takes a line that a watcher wrote at `offset`. That of the command before may still be speaking,
+    /// and the lines of two must not be joined to one look.
     pub(super) fn take_report(&mut self, line: &str, offset: u64) {
-        let at = Instant::now();
+        let (at, (watcher, line)) = (Instant::now(), line.split_once(' ').unwrap_or_default());
         self.heard = Some(at);
         self.is_line_unread &= !matches!(line, "woke" | "busy");
         match (line, &mut self.open) {
-            ("look", _) => self.open = Some((FarLook::default(), OutputPoint { offset, at })),
+            ("look", _) => {
+                self.open =
+                    Some((FarLook::default(), OutputPoint { offset, at }, watcher.to_owned()))
+            }
             ("busy", _) => self.last.iter_mut().for_each(|(_, moment)| *moment = None),
-            (_, Some((look, moment))) => {
+            (_, Some((look, moment, own))) if own == watcher => {
                 if let Some(view) = look.take(line) {
                     self.last = Some((view, Some(*moment)));
                 }
             }
-            (_, None) => {}
+            _ => {}
         }
     }
 
@@ -104,5 +108,29 @@ impl Far {
             kernel.activity = Activity::Working;
         }
         Some(FarEvidence { kernel, shell: Some(view.shell), is_steady })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_lines_of_two_watchers_stay_apart() {
+        let mut far = Far::new();
+        far.begin(true);
+        for line in [
+            "8 look",
+            "9 look",
+            "9 process 7 1 ,t0, python3 python3",
+            "9 thread 7 S wait_woken 0 0x0 0x1 0x1 0x0 0x0",
+            "8 end 5 1",
+            "9 end 5 1",
+            "8 end 5 1",
+        ] {
+            far.take_report(line, 0);
+        }
+        let kernel = far.evidence(0, Instant::now()).unwrap().kernel;
+        assert!(kernel.wait().is_some() && kernel.names()[0] == "python3", "{kernel:?}");
     }
 }
