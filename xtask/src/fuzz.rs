@@ -3,7 +3,7 @@
 use anyhow::{Context, Result, ensure};
 use xshell::{Shell, cmd};
 
-use crate::{cli_features, target_folder};
+use crate::{FEATURES, target_folder};
 
 /// The crates that have such tests. Any other would lack the library that counts coverage.
 const CRATES: &[&str] = &[
@@ -58,7 +58,8 @@ fn build(shell: &Shell) -> Result<Vec<String>> {
     // With a target named, build scripts and macros are compiled without the counters.
     let host = cmd!(shell, "rustc --print host-tuple").read()?;
     let crates = CRATES.iter().flat_map(|name| ["--package", name]);
-    let features = format!("{},ttydrive-fuzz/guided", cli_features());
+    let features = String::from_iter(FEATURES.split(',').map(|name| format!("ttydrive/{name},")));
+    let features = features + "ttydrive-fuzz/guided";
     let built =
         cmd!(shell, "cargo test --no-run --lib --bins --profile fuzz --target {host} {crates...}")
             .args(["--features", &features, "--message-format", "json-render-diagnostics"])
