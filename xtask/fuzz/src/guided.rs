@@ -31,7 +31,10 @@ pub fn run(folder: &Path, words: &[&str], property: Property) {
     }
     let escaped =
         |word: &&str| word.bytes().map(|byte| format!("\\x{byte:02x}")).collect::<String>();
-    let dictionary: String = words.iter().map(|word| format!("\"{}\"\n", escaped(word))).collect();
+    // libFuzzer refuses a dictionary with no word.
+    let entries = if words.is_empty() { &["\n"] } else { words };
+    let dictionary: String =
+        entries.iter().map(|word| format!("\"{}\"\n", escaped(word))).collect();
     std::fs::write(folder.join("words"), dictionary).unwrap();
 
     let folder = folder.display();
