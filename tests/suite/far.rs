@@ -36,6 +36,9 @@ pub const QUIET: [&str; 3] = [
      print(end=\"Downloading: \", flush=True); select.select([a], [], [], 0.8)'",
 ];
 
+/// Python that makes its process the parent of the orphans below it.
+const ADOPT_ORPHANS: &str = "import ctypes, os, sys\nctypes.CDLL(None).prctl(36, 1)\n";
+
 pub async fn tells_questions_from_work(shell: &Session) -> Result<()> {
     for (command, secret, answer) in QUESTIONS {
         let asked = shell.exec(command, PATIENCE).await?;
@@ -121,18 +124,27 @@ async fn each_new_shell_is_integrated(lab: Lab) -> Result<()> {
 
 async fn a_watcher_lives_only_while_a_command_runs(lab: Lab) -> Result<()> {
     let sshd = Sshd::start(&lab);
-    let shell = sshd.integrated(&lab).await?;
-    let pid = shell.exec("sh -c 'echo $PPID'", PATIENCE).await?.output;
+    lab.write(".zshrc", "");
+    // Under a host that is slow to reap orphans, a watcher would rightly stay.
+    let reaper = "os.spawnvp(os.P_NOWAIT, sys.argv[1], sys.argv[1:])\nwhile True: os.wait()";
+    lab.write("init.py", format!("{ADOPT_ORPHANS}{reaper}"));
+    let shell = sshd.enter(&lab, &format!("python3 init.py {} -i", lab.shell)).await?;
+    shell.integrate(PATIENCE).await?;
+    let pid = shell.exec("sh -c 'ps -o sid= $$'", PATIENCE).await?.output;
     let processes = || {
         let mut ps = std::process::Command::new("ps");
         let listed = ps.args(["-o", "state=", "--sid", pid.trim()]).output().unwrap().stdout;
         String::from_utf8(listed).unwrap().lines().filter(|state| *state != "Z").count()
     };
+    // These may end before their watchers have had a turn.
+    for _ in 0..20 {
+        shell.exec("true", PATIENCE).await?;
+    }
     assert_eq!(shell.exec("cat", PATIENCE).await?.state, State::NeedsInput);
-    assert!(processes() > 2);
+    assert!(processes() > 3);
     shell.interrupt().await?;
     assert_eq!(shell.wait_ready(PATIENCE).await?.exit_code, Some(130));
-    eventually("only the shell is left", || processes() == 1);
+    eventually("only the shell and its parent are left", || processes() == 2);
 
     assert_eq!(shell.exec("cat", PATIENCE).await?.state, State::NeedsInput);
     shell.signal("KILL".parse()?).await?;
@@ -145,10 +157,7 @@ async fn zombies_do_not_pile_up_where_nothing_reaps_them() -> Result<()> {
     let lab = Lab::new(Backend::Pty);
     let sshd = Sshd::start(&lab);
     // Like the first process of many containers, this adopts orphans and never waits for them.
-    lab.write(
-        "init.py",
-        "import ctypes, os\nctypes.CDLL(None).prctl(36, 1)\nos.system('exec bash --norc')",
-    );
+    lab.write("init.py", format!("{ADOPT_ORPHANS}os.system('exec bash --norc')"));
     let shell = sshd.enter(&lab, "python3 init.py").await?;
     shell.integrate(PATIENCE).await?;
     let orphans = async || {

@@ -95,12 +95,13 @@ pause() {
     if [ $? -gt 128 ]; then kill $!; wait; else sleep 1; fi
 }
 watch() {
+    read -r self _ </proc/self/stat
+    is_over="" seen="" described="" told="" hurry=3 changes=0 unknown=0
     trap "" INT QUIT TSTP TTIN TTOU
     trap "is_over=1" CONT
     trap "is_over=" URG
+    # This lets the shell go on, and a quick command is over at once, so all is set up before.
     exec >/dev/null
-    read -r self _ </proc/self/stat
-    is_over="" seen="" described="" told="" hurry=3 changes=0 unknown=0
     while :; do
         # It looks often just after a change, unless the changes never stop.
         if [ "$hurry" = 0 ]; then pause 0.15; elif [ "$changes" -gt 30 ]; then pause 0.1; else pause 0.025; fi
@@ -132,5 +133,5 @@ elif [ $((now - since)) -gt 3 ]; then
 fi
 terminal=$(tty) && entry "$shell" || exit
 shell_stack=$stack
-watch &
-printf %s "$!,$stays,$zombie,$since"
+# The substitution lasts until the watcher is set up. That of fish would not.
+printf %s "$(watch & printf %s $!),$stays,$zombie,$since"
