@@ -47,14 +47,16 @@ impl History {
         self.starts.is_empty()
     }
 
-    /// Moves here the rows that have scrolled off the screen of `grid`.
+    /// Moves here the rows that have scrolled off the screen of `grid`, but for the last: a grid
+    /// with no history would add a blank row to it when its empty screen is cleared.
     pub fn take_from(&mut self, grid: &mut Grid) {
         let mut packed = Vec::new();
-        for line in grid.topmost_line().0..0 {
+        for line in grid.topmost_line().0..-1 {
             self.starts.push_back(self.bytes.end() + packed.len() as u64);
             pack(&grid[Line(line)][..], &mut packed);
         }
-        grid.clear_history();
+        grid.update_history(1);
+        grid.update_history(SCROLLBACK_LINES);
         self.bytes.push(&packed);
         self.starts.drain(..self.starts.len().saturating_sub(SCROLLBACK_LINES));
         self.bytes.drop_before(self.starts.front().copied().unwrap_or_default());
