@@ -30,8 +30,9 @@ impl Session {
             LineEntry::IndentedBlocks | LineEntry::Shell => [command.to_owned()].into(),
             LineEntry::Lines => command.split('\n').map(str::to_owned).collect(),
         };
+        let modes = self.line_modes();
         for line in lines.iter().filter(|_| entry != LineEntry::Shell) {
-            self.keys_for(line, ready.prompt.profile)?;
+            self.keys_for(line, ready.prompt.profile, modes)?;
         }
         let has_blocks = entry == LineEntry::IndentedBlocks;
         // A taught REPL may end its blocks with a blank line too, which does no harm if it does not.
@@ -91,15 +92,14 @@ impl Session {
         if prompt.profile.is_shell() {
             return self.enter_unmarked(prompt, line, &prefix).await;
         }
-        let keys = prefix + &self.keys_for(line, prompt.profile)?;
+        let keys = prefix + &self.keys_for(line, prompt.profile, self.line_modes())?;
         self.enter(Exchange::new(ExchangeKind::Command, Some(prompt), line), keys, None)
             .await
             .map(drop)
     }
 
     /// The keys that enter `line`, unless it would not arrive as it is.
-    fn keys_for(&self, line: &str, profile: &Profile) -> Result<String> {
-        let modes = self.line_modes();
+    fn keys_for(&self, line: &str, profile: &Profile, modes: Option<LineModes>) -> Result<String> {
         if self.modes().bracketed_paste && !line.is_empty() {
             return Ok(encode_paste(line, true) + "\r");
         } else if modes.is_some_and(|modes| modes.canonical) {

@@ -10,7 +10,7 @@ use crate::exec::Exchange;
 use crate::form::{Form, Legend, asks_for_a_key};
 use crate::os::probe::{self, Activity, KernelView, Program};
 use crate::session::FarEvidence;
-use crate::shell::{Phase, ShellKind};
+use crate::shell::Phase;
 use crate::{Screen, Session};
 
 /// No question is drawn farther from the cursor than this many rows.
@@ -87,8 +87,7 @@ impl Session {
         let cost = started.elapsed();
         let mut is_steady = matches!(kernel.activity, Activity::Waiting(_) | Activity::Unknown);
         // Such a shell may be back at its prompt, with the marks for that still on their way to us.
-        let is_shell = kernel.names().iter().any(|name| ShellKind::named(name).is_some());
-        if is_steady && kernel.is_inner && is_shell && before.1 == Phase::Running {
+        if is_steady && kernel.is_inner && kernel.is_shell() && before.1 == Phase::Running {
             tokio::time::sleep(FRAME).await;
         }
         // The kernel's word and the screen must describe the same moment. The first sync delivers

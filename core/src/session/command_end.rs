@@ -27,12 +27,11 @@ struct WaitStart {
 impl WaitStart {
     fn of(state: &SessionState, since: u64) -> Self {
         let shells = state.shells();
-        let is_under_way = matches!(shells.phase(), Phase::Entered | Phase::Running);
         let told = state.exchange().filter(|it| it.is_collected()).and_then(|it| it.run.as_ref());
         let told = told.filter(|run| Some(*run) == shells.last_run());
         Self {
             inputs: state.typing().count,
-            next_end: is_under_way.then(|| shells.ends() + 1),
+            next_end: shells.phase().is_under_way().then(|| shells.ends() + 1),
             had_succeeded: state.typing().at.is_none()
                 || told.is_some_and(|run| {
                     !has_failed(run) && run.ended_at >= Some(state.typing().offset)

@@ -30,6 +30,13 @@ pub enum Phase {
     Ended,
 }
 
+impl Phase {
+    /// Whether a command has been taken, and its end not marked.
+    pub fn is_under_way(&self) -> bool {
+        matches!(self, Self::Entered | Self::Running)
+    }
+}
+
 /// What marks have told of one command. Offsets are the transcript's.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Run {
@@ -188,7 +195,7 @@ impl Shells {
     /// An interrupt is about to be sent, and may reach the shell itself instead of a program.
     pub fn may_be_interrupted(&mut self) {
         if let Some(shell) = self.stack.last_mut()
-            && matches!(shell.phase, Phase::Entered | Phase::Running)
+            && shell.phase.is_under_way()
         {
             shell.run.was_interrupted = true;
             shell.run.may_be_cut =
@@ -220,7 +227,7 @@ impl Shells {
 
 impl Shell {
     fn observe(&mut self, mark: Mark, offset: u64, line: impl FnOnce() -> String) -> Option<Run> {
-        let is_under_way = matches!(self.phase, Phase::Entered | Phase::Running);
+        let is_under_way = self.phase.is_under_way();
         match mark {
             Mark::Receipt(Receipt::Taken) => {
                 (self.phase, self.run, self.filler) = (Phase::Entered, Run::default(), None);

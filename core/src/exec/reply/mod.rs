@@ -23,7 +23,7 @@ use crate::profile::is_other_shell;
 use crate::ready::timing::{AFTER_INPUT, LONG_REST, ONE_KEY, OVERDUE, PROBE_INTERVAL};
 use crate::ready::{Evidence, Readiness};
 use crate::session::deadline;
-use crate::shell::{Phase, ShellKind};
+use crate::shell::Phase;
 use crate::task::to_the_end;
 use crate::{DecidedBy, Error, Needle, Result, Session, State, hint, limits};
 
@@ -200,8 +200,7 @@ impl Session {
             self.drop_reply_if_unread().await?;
         }
         // A shell whose command has ended is waiting for the guard.
-        let is_running =
-            || matches!(self.state().shells().phase(), Phase::Entered | Phase::Running);
+        let is_running = || self.state().shells().phase().is_under_way();
         if let Some(guard) = guard
             && self.is_input_read_within(OVERDUE, is_running).await?
         {
@@ -265,11 +264,11 @@ impl Session {
     /// Keeps the reply from reaching a local marked shell, should the command that asks end first.
     async fn guard_reply(&self, asked: &Evidence) -> Result<Option<ReplyGuard>> {
         let shell = asked.shell.as_ref().filter(|shell| shell.traits.reads_files);
-        let shell = shell.filter(|shell| matches!(shell.phase, Phase::Entered | Phase::Running));
+        let shell = shell.filter(|shell| shell.phase.is_under_way());
         let (Some(_), Some(mailbox)) = (shell, self.mailbox()) else { return Ok(None) };
         let guard = ReplyGuard::new(mailbox);
         self.sync().await?;
-        if matches!(self.state().shells().phase(), Phase::Entered | Phase::Running) {
+        if self.state().shells().phase().is_under_way() {
             return Ok(Some(guard));
         }
         guard.release();
@@ -350,9 +349,7 @@ impl Session {
 fn wants_a_command(readiness: &Readiness, evidence: &Evidence) -> bool {
     let kernel = &evidence.kernel;
     let is_at_second_prompt = readiness.prompt.as_ref().is_some_and(|it| it.profile.is_shell());
-    let mut shells =
-        kernel.program.iter().flat_map(|it| &it.names).filter_map(|it| ShellKind::named(it));
-    let reads_a_line = shells.any(|shell| !shell.profile().marks_every_start)
+    let reads_a_line = kernel.shells().any(|shell| !shell.profile().marks_every_start)
         && kernel
             .program
             .as_ref()
@@ -364,8 +361,7 @@ fn wants_a_command(readiness: &Readiness, evidence: &Evidence) -> bool {
 
 /// Whether a shell that we know only by name is reading after what looks like its prompt.
 fn is_at_other_shells_prompt(Evidence { kernel, line, .. }: &Evidence) -> bool {
-    let mut names = kernel.program.iter().flat_map(|it| &it.names);
-    names.any(|name| is_other_shell(name))
+    kernel.names().iter().any(|name| is_other_shell(name))
         && line.before.trim_end().ends_with(['#', '%', '>', '$', '@', ';', '❯', '〉'])
 }
 

@@ -14,7 +14,6 @@ use crate::backend::Process;
 use crate::os::process::is_alive;
 use crate::os::process::table::{self, Stat, descendants, threads};
 use crate::os::tty::Tty;
-use crate::shell::ShellKind;
 
 /// A terminal is among the first files that a process opens.
 const MAX_DESCRIPTORS: usize = 64;
@@ -115,7 +114,7 @@ fn look(root: u32, device: &Path, full_screen: bool, depth: usize) -> Option<Ker
         matches!(activity, Activity::Waiting(Wait { sole: false, .. }) | Activity::Unknown);
     // A shell is never followed inwards: a terminal below it belongs to a worker of its prompt's
     // theme.
-    if kernel.names().iter().any(|name| ShellKind::named(name).is_some()) {
+    if kernel.is_shell() {
         return Some(kernel);
     } else if let Some(inner) = inner.filter(|_| passes_on && !full_screen && depth > 0) {
         match descriptor_for(inner.pid, inner.tty)

@@ -31,6 +31,7 @@ pub use stillness::Stillness;
 use super::tty::LineModes;
 use crate::backend::TerminalControl;
 use crate::profile::is_relay;
+use crate::shell::ShellKind;
 
 /// One look at the terminal of `control`, with as much as the kernel tells. A `full_screen` program
 /// is not followed into terminals of its own.
@@ -144,6 +145,15 @@ impl KernelView {
     /// The [names](Program::names) of the program, if they are known.
     pub fn names(&self) -> &[String] {
         self.program.as_ref().map_or(&[], |program| &program.names)
+    }
+
+    /// The shells that those names stand for.
+    pub(crate) fn shells(&self) -> impl Iterator<Item = ShellKind> {
+        self.names().iter().filter_map(|name| ShellKind::named(name))
+    }
+
+    pub(crate) fn is_shell(&self) -> bool {
+        self.shells().next().is_some()
     }
 
     /// Finds out whether the program is a relay, by its name or else by the terminal's modes.

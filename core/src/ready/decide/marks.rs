@@ -94,9 +94,4 @@ impl Evidence {
         let known = self.shell.as_ref().and_then(|shell| shell.process);
         known.is_some() && known != self.kernel.process()
     }
-
-    /// Whether a marked command has started, and not marked its end.
-    pub(super) fn has_command_under_way(&self) -> bool {
-        matches!(self.phase(), Phase::Entered | Phase::Running)
-    }
 }

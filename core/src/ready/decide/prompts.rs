@@ -9,7 +9,6 @@ use crate::profile::{SHELL, is_painter};
 use crate::ready::evidence::Evidence;
 use crate::ready::timing::OVERDUE;
 use crate::ready::{DecidedBy, Prompt, Readiness, State};
-use crate::shell::ShellKind;
 
 /// How far into a line the end of a prompt is looked for.
 const PROMPT_WORDS: usize = 16;
@@ -145,7 +144,7 @@ fn is_believed_unseen(evidence: &Evidence, found: Recognised) -> bool {
     let line = &evidence.line.before;
     // `Amount in $ ` is no prompt of a shell that has shown none before.
     let is_a_question = is_a_sentence(line) && line.starts_with(char::is_uppercase);
-    !((is_far || is_anonymous) && evidence.has_command_under_way()
+    !((is_far || is_anonymous) && evidence.phase().is_under_way()
         || is_a_question && !evidence.bracketed)
         || found.is_distinctive
         || evidence.bracketed && !is_a_sentence(&evidence.line.before)
@@ -197,10 +196,8 @@ pub fn is_terminals_answer(text: &str) -> bool {
 /// Whether a shell is reading a command line, as opposed to running `read`.
 pub fn reads_a_command(evidence: &Evidence) -> bool {
     let kernel = &evidence.kernel;
-    let mut shells =
-        kernel.program.iter().flat_map(|it| &it.names).filter_map(|it| ShellKind::named(it));
-    let has_editor = shells.any(|shell| shell.profile().marks_every_start);
-    let is_running = evidence.is_the_marked_shell() && evidence.has_command_under_way();
+    let has_editor = kernel.shells().any(|shell| shell.profile().marks_every_start);
+    let is_running = evidence.is_the_marked_shell() && evidence.phase().is_under_way();
     match kernel.wait().and_then(|wait| wait.read_size) {
         _ if kernel.relayed => true,
         // `read -e` has an editor too.

@@ -9,7 +9,6 @@ use crate::os::tty::LineModes;
 use crate::ready::evidence::Evidence;
 use crate::ready::timing::{FRAME, LONG_REST, OVERDUE, SHORT_REST};
 use crate::ready::{DecidedBy, Readiness, State};
-use crate::shell::ShellKind;
 
 /// The last resort: whether a program at no known prompt looks as if it is asking.
 pub fn by_the_screen(evidence: &Evidence) -> Readiness {
@@ -49,12 +48,11 @@ fn rest_before_asking_unseen(evidence: &Evidence) -> Option<Duration> {
     let event_loop = Wait { timed: true, ..Wait::default() };
     let by_modes =
         evidence.takes_keys().then(|| rest_before_asking(evidence, event_loop)).flatten();
-    // A shell that sleeps with no child is in `read`. Another program may wait for the network.
-    let is_shell = kernel.names().iter().any(|name| ShellKind::named(name).is_some());
     let (line, is_hidden) = (&evidence.line.before, kernel.modes.is_some_and(|it| !it.echo));
+    // A shell that sleeps with no child is in `read`. Another program may wait for the network.
     let is_stuck_at_a_question = kernel.is_childless
         && !kernel.relayed
-        && if is_shell { asks(line) || is_hidden } else { line.ends_with("? ") };
+        && if kernel.is_shell() { asks(line) || is_hidden } else { line.ends_with("? ") };
     by_modes.or_else(|| (is_stuck_at_a_question || is_unmistakable(evidence)).then_some(LONG_REST))
 }
 
