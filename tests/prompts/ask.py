@@ -19,7 +19,7 @@ def is_high(port: str) -> bool:
 
 
 def with_questionary() -> Questions:
-    from questionary import Choice, checkbox, confirm, password, select, text
+    from questionary import Choice, checkbox, confirm, password, path, select, text
 
     def boxes(labels: list[str]) -> list[Choice]:
         return [Choice(label, checked=label in TICKED) for label in labels]
@@ -28,6 +28,9 @@ def with_questionary() -> Questions:
         "text": lambda: text("Your name").ask(),
         "filled": lambda: text("Folder", default="my-app").ask(),
         "port": lambda: text("Port", validate=is_high).ask(),
+        "below": lambda: text("Port\n ", qmark="🎤", validate=is_high).ask(),
+        "path": lambda: path("Where").ask(),
+        "path-below": lambda: path("Where\n ", qmark="🎤").ask(),
         "password": lambda: password("Password").ask(),
         "confirm": lambda: confirm(DELETE).ask(),
         "menu": lambda: select("Fruit", FRUITS).ask(),
@@ -84,7 +87,20 @@ def with_inquirer() -> Questions:
     }
 
 
+def with_simple_term_menu() -> Questions:
+    from simple_term_menu import TerminalMenu  # type: ignore[import-untyped]
+
+    def checklist() -> object:
+        menu = TerminalMenu(
+            FRUITS, multi_select=True, show_multi_select_hint=True, preselected_entries=TICKED[:1]
+        )
+        return [FRUITS[at] for at in menu.show()]
+
+    return {"ticks": checklist}
+
+
 LIBRARIES = {
+    "simple-term-menu": with_simple_term_menu,
     "questionary": with_questionary,
     "inquirerpy": with_inquirerpy,
     "inquirer": with_inquirer,

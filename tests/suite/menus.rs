@@ -10,6 +10,7 @@ conformance!(
     a_selection_that_cannot_be_told_is_not_confirmed,
     a_checklist_reaches_across_headings_and_disabled_rows,
     a_finder_is_ticked_however_long_it_is,
+    enter_ticks_no_further_item,
     what_an_earlier_command_left_is_no_menu,
     a_finder_that_is_signalled_its_keys_asks,
     radio_buttons_keys_and_buttons_are_chosen,
@@ -113,6 +114,20 @@ async fn a_checklist_reaches_across_headings_and_disabled_rows(lab: Lab) -> Resu
         shell.choose(&["Apple"], PATIENCE).await?;
     }
     assert_eq!(lab.read("got"), "Apple\nApple\n");
+    Ok(())
+}
+
+async fn enter_ticks_no_further_item(lab: Lab) -> Result<()> {
+    let shell = lab.shell().await?;
+    shell.exec(&asking("python", "simple-term-menu", "ticks ticks"), PATIENCE).await?;
+    assert_eq!(shell.choose(&[], PATIENCE).await.unwrap_err().kind, ErrorKind::Refused);
+    shell.choose(&["Cherry"], PATIENCE).await?;
+    shell.choose(&["Banana split"], PATIENCE).await?;
+    assert_eq!(lab.read("got"), "Cherry\nBanana split\n");
+
+    shell.exec("seq 3 | fzf --multi", PATIENCE).await?;
+    shell.wait_text("3/3", PATIENCE).await?;
+    assert_eq!(shell.choose(&[], PATIENCE).await.unwrap_err().kind, ErrorKind::Refused);
     Ok(())
 }
 

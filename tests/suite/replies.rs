@@ -16,6 +16,9 @@ conformance!(
     a_dialog_takes_no_default_and_keeps_its_password,
     a_reader_outside_the_foreground_is_found,
     a_pin_is_a_secret,
+    completions_leave_an_answer_as_it_is,
+    a_rejected_answer_can_be_corrected,
+    a_pager_searches,
     a_word_is_never_taken_for_another_items_key,
     a_label_from_a_programs_help_becomes_its_key,
     no_shell_runs_a_reply,
@@ -172,6 +175,38 @@ async fn a_reader_outside_the_foreground_is_found(lab: Lab) -> Result<()> {
     let decrypt =
         "gpg -q -d --batch --passphrase 'c0rrect horse' plain.gpg; gpgconf --kill gpg-agent";
     gives(&shell, decrypt, "text\n", 0).await
+}
+
+async fn completions_leave_an_answer_as_it_is(lab: Lab) -> Result<()> {
+    let shell = lab.shell().await?;
+    for file in ["build-old/a", "app/a", "app2/a"] {
+        lab.write(file, "");
+    }
+    for question in ["path", "path-below"] {
+        for answer in ["build", "app", "new"] {
+            lab.write("got", "");
+            shell.exec(&asking("python", "questionary", question), PATIENCE).await?;
+            let outcome = shell.reply(answer, PATIENCE).await?;
+            assert_eq!(lab.read("got").trim_end(), answer, "{outcome:?}\n{}", shell.screen());
+        }
+    }
+    Ok(())
+}
+
+async fn a_rejected_answer_can_be_corrected(lab: Lab) -> Result<()> {
+    let shell = lab.shell().await?;
+    shell.exec(&format!("clear; {}", asking("python", "questionary", "below")), PATIENCE).await?;
+    assert_eq!(shell.reply("abc", PATIENCE).await?.state, State::NeedsInput);
+    shell.reply("9000", PATIENCE).await?;
+    assert_eq!(lab.read("got"), "9000\n");
+    Ok(())
+}
+
+async fn a_pager_searches(lab: Lab) -> Result<()> {
+    let shell = lab.shell().await?;
+    shell.exec("seq -f 'this is line %g.' 500 > text; more text", PATIENCE).await?;
+    shell.reply("/300", PATIENCE).await?;
+    shell.wait_text("line 300.", PATIENCE).await.map(drop)
 }
 
 async fn a_pin_is_a_secret(lab: Lab) -> Result<()> {

@@ -8,6 +8,8 @@ conformance!(
     a_script_is_taught_apart_from_its_interpreter,
     a_continuation_prompt_takes_the_next_line,
     a_repl_needs_no_prompt,
+    an_answer_on_the_commands_row_is_output,
+    a_wrappers_late_prompt_is_waited_for,
     a_command_that_would_be_altered_is_refused_whole,
     another_posix_shell_has_its_name_and_the_usual_codes
 );
@@ -95,6 +97,27 @@ async fn a_repl_needs_no_prompt(lab: Lab) -> Result<()> {
     cli.ok("exec quit");
     assert_eq!(cli.run("exec --timeout 100ms 'sleep 100'").code, 124);
     assert!(cli.run("patterns learn").stderr.contains("no prompt"));
+    Ok(())
+}
+
+async fn an_answer_on_the_commands_row_is_output(lab: Lab) -> Result<()> {
+    let cli = lab.cli();
+    cli.ok("open --hermetic");
+    assert_eq!(cli.run("exec gforth").code, 123);
+    cli.ok("patterns learn");
+    assert_eq!(cli.ok("exec '6 7 * .'"), "42  ok\n");
+    assert_eq!(cli.ok("exec '1 . cr 2 .'"), "1 \n2  ok\n");
+    Ok(())
+}
+
+async fn a_wrappers_late_prompt_is_waited_for(lab: Lab) -> Result<()> {
+    let cli = lab.cli();
+    cli.ok("open --hermetic");
+    assert_eq!(cli.run("exec 'rlwrap --no-warnings -S \"x> \" sed -u s/a/b/'").code, 123);
+    assert_eq!(cli.ok("patterns learn"), "sed ready 'x> '\n");
+    for _ in 0..5 {
+        assert_eq!(cli.ok("exec banana"), "bbnana\n");
+    }
     Ok(())
 }
 

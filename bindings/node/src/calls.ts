@@ -1747,10 +1747,11 @@ export abstract class SessionCalls {
   }
 
   /**
-   * Fail if the program has died by a signal or with a traceback, and nobody waited for that
+   * Fail if the program has died or exited with an error, and nobody waited for that
    *
    * It first lets the program finish with its last input. At a shell, it is about the last command
-   * that was typed. Test runners call this at the end.
+   * that was typed, which fails it only by a signal or a traceback. Test runners call this at the
+   * end.
    */
   async checkCrash(options: CheckCrashOptions = {}): Promise<void> {
     const params = a.encode({}, {  }, options, {

@@ -63,12 +63,15 @@ def test_is_replaced(terminal):
     terminal.open(["python3", "-c", "1 / 0"], name="a").read_until(timeout=40)
     terminal.open("cat", name="a", replace=True)
 
+def test_gives_up(terminal):
+    terminal.open(["sh", "-c", "exit 3"]).read_until(timeout=40)
+
 def test_is_meant_to(terminal):
     assert terminal.open(["python3", "-c", "1 / 0"]).wait_exit(timeout=40) == 1
 """)
     crashed = pytester.runpytest_subprocess()
-    crashed.assert_outcomes(failed=5, passed=1)
-    crashed.stdout.fnmatch_lines(["*died by SIGSEGV*", *["*ZeroDivisionError*"] * 4])
+    crashed.assert_outcomes(failed=6, passed=1)
+    crashed.stdout.fnmatch_lines(["*died by SIGSEGV*", *["*ZeroDivisionError*"] * 4, "*with code 3*"])
 
 
 def test_a_report_has_no_secret_and_an_update_one_screen(pytester: pytest.Pytester) -> None:

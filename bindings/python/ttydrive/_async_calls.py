@@ -1761,10 +1761,11 @@ class SessionCalls(ABC):
         )
 
     async def check_crash(self) -> None:
-        """Fail if the program has died by a signal or with a traceback, and nobody waited for that
+        """Fail if the program has died or exited with an error, and nobody waited for that
 
         It first lets the program finish with its last input. At a shell, it is about the last
-        command that was typed. Test runners call this at the end.
+        command that was typed, which fails it only by a signal or a traceback. Test runners
+        call this at the end.
         """
         await self._call("check-crash", a.encode({}, []))
 

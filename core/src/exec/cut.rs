@@ -42,6 +42,8 @@ impl Exchange {
         let (has_echo, prompt) = (output.has_echo, output.prompt.as_ref());
         let raw = self.without_hooks(&output.raw);
         let prompt_start = prompt.and_then(|prompt| prompt_start(raw, prompt));
+        // An editor that starts again before the command's line has ended only stands by.
+        let prompt_start = prompt_start.filter(|at| !has_echo || raw[..*at].contains(&b'\n'));
         let raw = &raw[..prompt_start.unwrap_or(raw.len())];
         let is_unfinished = if self.bracketed {
             memmem::find(raw, EDITOR_ENDS).is_none()

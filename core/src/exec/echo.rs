@@ -24,6 +24,7 @@ pub fn length(exchange: &Exchange, raw: &[u8]) -> usize {
             .or_else(|| echo.drawn_by_address())
             .or_else(|| echo.until_fish_runs())
             .or_else(|| echo.wrapped_by_editor())
+            .or_else(|| echo.followed_on_its_row())
             .unwrap_or_else(|| echo.line_end(0)),
         false => echo.of_an_answer(),
     })
@@ -134,6 +135,17 @@ impl Echo<'_> {
         (self.line_ends(0).map(|end| (end, unspaced(&self.text(0..end)))))
             .take_while(|(_, echo)| !echo.is_empty() && self.typed.starts_with(echo))
             .find_map(|(end, echo)| (echo == self.typed).then_some(end))
+    }
+
+    /// For a program that echoes Enter as a space, and answers on the same row, as Forth does.
+    fn followed_on_its_row(&self) -> Option<usize> {
+        let echo = format!("{} ", self.exchange.typed);
+        let end = self.line_end(0);
+        let rest = (self.raw.starts_with(echo.as_bytes()) && echo.len() < end)
+            .then(|| self.text(echo.len()..end))?;
+        // An editor may print a space only to make the row wrap, and then draw its line again.
+        (!rest.trim().is_empty() && self.text(0..end).strip_prefix(&echo) == Some(&rest))
+            .then_some(echo.len())
     }
 
     /// An answer may have no echo at all, so the first line counts only if it looks like one.

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use regex::regex;
 
-use super::menu::{is_count, is_pointer, item_text};
+use super::menu::{borders_a_list, is_pointer, item_text};
 use super::words::has_question_sign;
 use super::{has_words, is_border, unframed};
 use crate::{Cell, Color, Row, Screen};
@@ -184,7 +184,7 @@ impl Entry {
         }
         let text = item_text(&cells[at..]);
         let is_heading = has_question_sign(&item_text(&cells[cols.clone()]))
-            || tick.is_none() && (text.ends_with([':', '?']) || is_count(&text));
+            || tick.is_none() && borders_a_list(&text);
         let digits = cells[at..].iter().take_while(|cell| cell.ch.is_ascii_digit()).count();
         let number_end = (digits > 0).then_some(at + digits);
         let entry = Self { row, gutter: cols.start..at, end: cols.end, number_end, tick, text };
@@ -261,6 +261,12 @@ pub fn has_keys_to_tick_and_confirm(screen: &Screen) -> bool {
         .iter()
         .map(|row| row.text())
         .any(|text| ticks.find(&text).is_some_and(|found| confirms.is_match(&text[found.end()..])))
+}
+
+/// Whether a hint on `screen` says that Enter ticks the selected item as it confirms.
+pub fn says_enter_ticks(screen: &Screen) -> bool {
+    let both = regex!(r"(?i-u)\b(enter|return)\b[ >:=\]]*(to )?(select|check|mark|tick) (and|&) ");
+    screen.rows.iter().any(|row| both.is_match(&row.text()))
 }
 
 /// Whether `text` is a hint on how to tick.

@@ -2,9 +2,11 @@
 
 use std::ops::Range;
 
+use regex::regex;
+
 use super::labels::{BOXES, places_of};
 use super::list::{TickKind, Ticks};
-use super::words::has_question_sign;
+use super::words::{has_question_sign, is_a_pagers_prompt};
 use super::{Field, has_words, is_border, text_of, unframed};
 use crate::{Cell, Screen};
 
@@ -106,10 +108,11 @@ impl Menu {
     }
 }
 
-/// Whether `text` starts with a count such as `3/50`.
-pub(super) fn is_count(text: &str) -> bool {
-    let numbers = text.split(' ').next().and_then(|word| word.split_once('/'));
-    numbers.is_some_and(|(shown, all)| [shown, all].iter().all(|it| it.parse::<u64>().is_ok()))
+/// Whether `text` is no item, but what stands at a list's edge: a question, a count such as `3/50`,
+/// a hint such as `(Use arrow keys)`, or a pager's prompt.
+pub(super) fn borders_a_list(text: &str) -> bool {
+    regex!(r"[:?]$|^[0-9]+/[0-9]+( |$)|^\((?i-u:use|press) .*\)$").is_match(text)
+        || is_a_pagers_prompt(text)
 }
 
 pub(super) fn is_pointer(ch: char) -> bool {
@@ -141,6 +144,7 @@ mod tests {
         for drawing in [
             "> app@1.0 dev\n> vite\nName: ",
             "* one\n* two\n",
+            "one\ntwo\n\x1b[7m--More--(4%)\x1b[m",
             "(gdb) define fo\x1b[7moo\x1b[m\nRedefine command foo (y or n) ",
             "(gdb) define \x1b[7mfoo\x1b[m\nRedefine the command? (y or n) ",
             "[?] Fruit:\n > Apple\n   Pear\n\n[?] Name: ",

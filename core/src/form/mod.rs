@@ -15,11 +15,13 @@ mod words;
 pub use field::Field;
 pub use labels::best_fit;
 pub use legend::Legend;
-pub use list::{TickKind, has_keys_to_tick_and_confirm};
+pub use list::{TickKind, has_keys_to_tick_and_confirm, says_enter_ticks};
 pub use menu::Menu;
 pub use selection::{Readings, Selection};
 pub use shown::ShownMenu;
-pub use words::{asks, asks_for_a_key, help_key, lists_single_keys, offers_keys, yes_or_no};
+pub use words::{
+    asks, asks_for_a_key, help_key, is_a_pagers_prompt, lists_single_keys, offers_keys, yes_or_no,
+};
 
 use crate::{Cell, Color, Screen, Style};
 

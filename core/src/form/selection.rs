@@ -354,6 +354,7 @@ mod tests {
             ("✔ Name\n? Pick\n  ◉ one\n❯ ◯ two", "checklist: [x] one | >two"),
             (" >two\n> one\n  2/2 (1)", "checklist: [x] two | >one"),
             ("run it\nPick\n\x1b[7m one\x1b[m\n two", "menu: >one | two"),
+            ("Pick\n   (Use arrow keys)\n » one\n   (none)", "menu: >one | (none)"),
             ("one\ntwo\nsix", ""),
             ("\x1b[?25hone\n\x1b[31mtwo\x1b[m\nsix\nName: ", ""),
         ] {

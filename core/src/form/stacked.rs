@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use super::menu::{FILLED, HOLLOW, Menu, SCROLL_SIGNS, is_count, is_pointer, item_text};
+use super::menu::{FILLED, HOLLOW, Menu, SCROLL_SIGNS, borders_a_list, is_pointer, item_text};
 use super::{Field, background, has_words, is_blank, is_border};
 use crate::{Cell, Screen};
 
@@ -33,7 +33,10 @@ impl Menu {
         let may_be_lit = |menu: &Self| match field {
             Some(field) if !field.is_filter() && screen.cursor.visible => {
                 // A highlight may be left over from a paste, above a question that is no item.
-                let is_on_an_item = menu.holds_caret_of(field) && !field.before.contains("? ");
+                // One below the caret is a completion of what is being typed.
+                let is_on_an_item = menu.holds_caret_of(field)
+                    && !field.before.contains("? ")
+                    && field.caret.0 >= menu.row;
                 menu.is_boxed(screen)
                     || !screen.alternate && (field.before.is_empty() || is_on_an_item)
             }
@@ -193,8 +196,7 @@ enum Line {
 
 impl Line {
     fn of(text: String) -> Self {
-        // A question stands at the edge of a list, and so does a count.
-        if text.ends_with([':', '?']) || is_count(&text) {
+        if borders_a_list(&text) {
             Self::End
         } else if has_words(&text) {
             Self::Item(text)

@@ -21,6 +21,12 @@ pub fn has_question_sign(text: &str) -> bool {
     ["? ", "[?] ", "◆ "].iter().any(|sign| text.trim_start().starts_with(sign))
 }
 
+/// Whether `line` is what a pager shows below a page.
+pub fn is_a_pagers_prompt(line: &str) -> bool {
+    regex!(r"(?i-u)^:$|\(end\) ?$|^ ?-+ ?more\b|^--type <ret>|^lines \d+-\d+|\(press h for help")
+        .is_match(line)
+}
+
 /// Whether `question` names single keys to press, as in `[y/N]`.
 pub fn offers_keys(question: &str) -> bool {
     regex!(r"(?i-u)\by(es)? ?[/|,] ?no?\b|[(\[]\w[)\]/,]|\bpress ").is_match(question)

@@ -4,10 +4,10 @@ use serde::{Deserialize, Serialize};
 use crate::Result;
 use crate::operation::{Call, Effects, Operation};
 
-/// Fail if the program has died by a signal or with a traceback, and nobody waited for that
+/// Fail if the program has died or exited with an error, and nobody waited for that
 ///
 /// It first lets the program finish with its last input. At a shell, it is about the last command
-/// that was typed. Test runners call this at the end.
+/// that was typed, which fails it only by a signal or a traceback. Test runners call this at the end.
 #[derive(Clone, Default, clap::Args, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct CheckCrash {}
@@ -32,7 +32,7 @@ impl Operation for CheckCrash {
             session.await_calm().await;
         }
         session.refresh().await?;
-        match session.death().filter(|death| death.is_crash) {
+        match session.death() {
             Some(death) => Err(death.error),
             None => Ok(Unharmed { offset: session.offset() }),
         }

@@ -3,8 +3,9 @@
 use regex::regex;
 
 use super::dialogue::{Dialogue, Effect, Ending};
+use crate::exec::ExchangeKind;
 use crate::form::{
-    Form, Legend, Readings, ShownMenu, asks, asks_for_a_key, help_key, lists_single_keys,
+    Field, Form, Legend, Readings, ShownMenu, asks, asks_for_a_key, help_key, lists_single_keys,
     offers_keys, yes_or_no,
 };
 use crate::limits::LONG_OUTPUT;
@@ -214,10 +215,13 @@ impl Dialogue<'_> {
             && !self.asked.form.asks_password
             && !self.may_replace_line(text)
             && !asks(question)
+            && !field.as_ref().is_some_and(|it| self.holds_the_last_reply(it))
             && !self.is_at_a_command_line(screen)
             && field.as_ref().is_some_and(|it| !it.is_drawn && !asks(&it.before));
         if is_unasked {
-            Some("the screen shows no question, and its program may take each letter for a command")
+            Some(
+                "no question was recognised on the screen, and its program may take each letter for a command",
+            )
         } else if keys.is_some_and(|it| it.are_its_own && it.legend.has_words_for_keys()) {
             None
         } else if keys.is_some_and(|it| it.legend.has_key(&first) && !it.legend.has_key(text)) {
@@ -237,6 +241,14 @@ impl Dialogue<'_> {
         } else {
             None
         }
+    }
+
+    /// Whether `field` still shows the reply that was confirmed in it, which was thus rejected.
+    fn holds_the_last_reply(&self, field: &Field) -> bool {
+        let last = self.session.state().undisturbed_exchange().cloned();
+        !self.asked.full_screen
+            && !field.before.is_empty()
+            && last.is_some_and(|it| it.kind == ExchangeKind::Reply && it.typed == field.before)
     }
 
     /// Whether the caret follows a label such as `Write file: ` on the last row, where editors ask and

@@ -3,6 +3,7 @@
 
 mod answering;
 mod choosing;
+mod completions;
 mod dialogue;
 mod lines;
 mod moving;

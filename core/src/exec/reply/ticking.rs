@@ -6,8 +6,8 @@ use super::choosing::first_of;
 use super::dialogue::{Dialogue, Effect, Ending};
 use super::moving::{Found, Layout, Miss, only_fit};
 use super::typing::Typed;
-use crate::form::{Form, Menu, TickKind, best_fit};
-use crate::{KeyCode, Result};
+use crate::form::{Form, Menu, TickKind, best_fit, says_enter_ticks};
+use crate::{KeyCode, Result, hint};
 
 /// How often one item is toggled. Ticking a group may undo what was done to its members.
 const TRIES: usize = 2;
@@ -45,6 +45,13 @@ impl Dialogue<'_> {
         start: &Menu,
         labels: &[&str],
     ) -> Result<Ending> {
+        if labels.is_empty()
+            && (start.ticks_counted().is_some() || says_enter_ticks(&self.session.own_screen()))
+        {
+            self.move_back(layout, start).await?;
+            let cause = "with nothing ticked, this list takes its selected item";
+            return Err(self.refusal(cause, hint!["to leave it, use ", Press, " or ", Interrupt]));
+        }
         let done = match start.ticks_counted() {
             Some(0) if self.has_filter() => self.tick_by_filter(layout, labels).await?,
             _ => self.tick_by_walking(layout, start, labels).await?,
@@ -100,7 +107,9 @@ impl Dialogue<'_> {
                     )));
                 }
             };
-            let Some(at) = goal.next_wrong(&menu) else { return Ok(Ok(menu)) };
+            let Some(at) = goal.next_wrong(&menu) else {
+                return self.rest_on_a_tick(layout, menu, &goal).await;
+            };
             let item = menu.items[at].clone();
             let count = tries.entry(item.clone()).and_modify(|count| *count += 1).or_insert(1);
             if *count > TRIES {
@@ -111,6 +120,21 @@ impl Dialogue<'_> {
                 return Ok(Err((item, miss)));
             }
         }
+    }
+
+    /// Moves the selection of `menu` to a ticked item, since in some lists Enter ticks the selected one.
+    async fn rest_on_a_tick(&mut self, layout: &Layout, menu: Menu, goal: &Goal) -> Result<Ticked> {
+        let Some(wanted) = goal.wanted.first().filter(|_| menu.ticks_counted().is_none()) else {
+            return Ok(Ok(menu));
+        };
+        let nearest = |menu: &Menu| {
+            let ticked = (0..menu.items.len()).filter(|at| menu.is_ticked(*at) == Some(true));
+            ticked.min_by_key(|at| at.abs_diff(menu.selected))
+        };
+        let is_there = self.scroll_until(layout, |menu| nearest(menu).is_some()).await?
+            && self.move_to(layout, nearest).await?;
+        let menu = self.menu(layout).filter(|it| is_there && goal.next_wrong(it).is_none());
+        Ok(menu.ok_or_else(|| (wanted.clone(), Miss::Unreachable)))
     }
 
     /// Ticks a finder's list, in which nothing is ticked yet. Its count vouches for the items that

@@ -39,15 +39,19 @@ impl<'a> Dialogue<'a> {
                 let field = self.form.as_ref().and_then(|form| form.field.as_ref());
                 let is_narrowed = field.is_some_and(|it| it.has_narrowed_a_list(&earlier, text))
                     && Readings::of(&self.session.own_screen()).offer(text);
-                if is_narrowed
+                let has_list = is_narrowed
                     || suggestions.is_some_and(|menu| {
                         let mut new = menu.items.iter().filter(is_new);
                         new.any(|item| menu.items.len() > 1 || is_suggested(item))
-                    })
+                    });
+                let check = self.check(text);
+                if (has_list || field.is_some_and(|it| it.has_narrowed_a_list(&earlier, text)))
+                    && self.is_only_completed(&empty, text).await?
                 {
+                    return self.confirm_past_completions(&empty, text).await;
+                } else if has_list {
                     return self.pick_among_matches(text).await;
                 }
-                let check = self.check(text);
                 let shows = |form: &Form| match &form.field {
                     Some(field) if field.has_narrowed_a_list(&earlier, text) => false,
                     Some(field) if field.has_suggestion => check.is_overflowed(&empty, text),
@@ -154,7 +158,7 @@ impl<'a> Dialogue<'a> {
         Typed::Stopped(Ending::Stopped { unsent: unsent.chars().count(), is_still_asking })
     }
 
-    fn check(&self, text: &str) -> FieldCheck<'a> {
+    pub fn check(&self, text: &str) -> FieldCheck<'a> {
         FieldCheck { session: self.session, may_replace_line: self.may_replace_line(text) }
     }
 
@@ -267,13 +271,13 @@ impl<'a> Dialogue<'a> {
 
 /// Tells whether a field shows a text.
 #[derive(Clone, Copy)]
-struct FieldCheck<'a> {
+pub struct FieldCheck<'a> {
     session: &'a Session,
     may_replace_line: bool,
 }
 
 impl FieldCheck<'_> {
-    fn shows(self, form: &Form, empty: &Field, text: &str) -> bool {
+    pub fn shows(self, form: &Form, empty: &Field, text: &str) -> bool {
         form.field.as_ref().is_some_and(|field| field.shows(empty, text, self.may_replace_line))
             || self.is_overflowed(empty, text)
     }

@@ -125,6 +125,8 @@ fn look(root: u32, device: &Path, full_screen: bool, depth: usize) -> Option<Ker
                 return Some(KernelView {
                     wakeups: kernel.wakeups + inner.wakeups,
                     is_inner: true,
+                    has_timed_host: inner.has_timed_host
+                        || activity.wait().is_some_and(|wait| wait.timed),
                     ..inner
                 });
             }

@@ -57,6 +57,9 @@ pub struct KernelView {
     /// It is of a terminal within ours, such as `script` and `sudo` make.
     #[serde(skip)]
     pub is_inner: bool,
+    /// The program that hosts that terminal will wake by itself, and may then draw.
+    #[serde(skip)]
+    pub has_timed_host: bool,
     /// It is a far kernel's view, as a shell behind a relay reports it.
     #[serde(default)]
     pub is_far: bool,

@@ -16,11 +16,14 @@ pub fn by_the_screen(evidence: &Evidence) -> Readiness {
     let asking = Readiness::new(State::NeedsInput, DecidedBy::Kernel);
     let is_at_an_editor = evidence.bracketed && asks(&line.before) && !evidence.is_in_a_repl();
     let is_plain_to_see = evidence.form.is_drawn() || is_at_an_editor;
+    // A wrapper such as rlwrap draws its prompt a moment after its program has begun to read.
+    let least =
+        if kernel.has_timed_host && !asks(&line.before) { LONG_REST } else { Duration::ZERO };
     match kernel.wait().map(|wait| (wait, rest_before_asking(evidence, wait))) {
         Some((wait, _)) if wait.has_busy_company && !wait.sole && !is_plain_to_see => {
             Readiness::too_early(DecidedBy::Kernel)
         }
-        Some((_, Some(needed))) if *rest >= needed => asking,
+        Some((_, Some(needed))) if *rest >= needed.max(least) => asking,
         Some((_, Some(_))) => Readiness::too_early(DecidedBy::Unknown),
         None if hides_a_line(evidence) => asking,
         None => match rest_before_asking_unseen(evidence) {

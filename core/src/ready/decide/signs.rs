@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use crate::form::is_a_pagers_prompt;
 use crate::profile::is_painter;
 use crate::ready::evidence::Evidence;
 
@@ -25,17 +26,17 @@ pub fn is_unmistakable(evidence: &Evidence) -> bool {
 fn is_a_question(line: &str) -> bool {
     const YES_OR_NO: &str = r"[\[(<] *y(es)? *[/,|] *no?\b.*[\])>]\W{0,3}$|\by(es)?/no?\W{1,3}$";
     const ANY_KEY: &str = r"\b(press|hit) \W?(any key|enter|return)\b";
-    const PAGER: &str =
-        r"^:$|\(end\) ?$|^ ?-+ ?more\b|^--type <ret>|^lines \d+-\d+|\(press h for help";
     const LIBRARY: &str = r"^(\?|\[\?\]) \w.* $";
     const PASSWORD: &str =
         r"\b(password|passphrase|passcode|pin|verification code)\b[^:]*(:[^ ][^:]*)*: ?$";
     static SIGNS: LazyLock<[Regex; 3]> = LazyLock::new(|| {
-        [&[YES_OR_NO, ANY_KEY, PAGER, LIBRARY].join("|"), PASSWORD, r"^\W*\w+ing\b"]
+        [&[YES_OR_NO, ANY_KEY, LIBRARY].join("|"), PASSWORD, r"^\W*\w+ing\b"]
             .map(|pattern| Regex::new(&format!("(?i){pattern}")).expect("it is valid"))
     });
     let [question, password, progress] = &*SIGNS;
-    question.is_match(line) || password.is_match(line) && !progress.is_match(line)
+    question.is_match(line)
+        || is_a_pagers_prompt(line)
+        || password.is_match(line) && !progress.is_match(line)
 }
 
 #[cfg(test)]
