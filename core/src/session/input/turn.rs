@@ -61,12 +61,13 @@ impl Session {
         // With a timer, it may be waiting for an answer to a query that has yet to reach us.
         let may_have_asked =
             !self.0.control.delivers_at_once() && kernel.wait().is_some_and(|wait| wait.timed);
-        if has_waited || may_have_asked || next != Next::Plain {
+        if has_waited || may_have_asked || !pace.is_zero() || next != Next::Plain {
             let seen = self.offset();
             self.sync().await?;
             // That output may hold a query, and the wait may have been for its answer.
             let has_given_up = next != Next::Urgent && self.await_clipboard_query_timeout().await;
-            if has_given_up || self.offset() != seen {
+            let is_answering = self.state().is_answering();
+            if has_given_up || is_answering || self.offset() != seen {
                 kernel = self.await_listening(next).await.0;
                 self.sync().await?;
             }
