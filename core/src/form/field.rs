@@ -153,7 +153,8 @@ impl Field {
         });
         let is_last = first + 1 == rows.len();
         without_sign(&prompt).starts_with(without_sign(before))
-            && (is_last && *is_full && wanted.starts_with(shown) || whole.any(|is_whole| is_whole))
+            && (*is_full && (shown == wanted || is_last && wanted.starts_with(shown))
+                || whole.any(|is_whole| is_whole))
     }
 
     /// Whether the screen reads `prompt` and then `text` up to the caret, however it is wrapped.
@@ -313,7 +314,16 @@ fn without_sign(text: &str) -> &str {
 
 #[cfg(test)]
 mod tests {
-    use super::super::tests::form;
+    use super::super::tests::{form, screen};
+    use super::Field;
+
+    #[test]
+    fn a_word_that_fills_a_row_shows_without_a_caret() {
+        let (empty, word) = (form("\x1b[?25lName?\n> █").field.unwrap(), "x".repeat(40));
+        let full = screen(&format!("\x1b[?25lName?\n>\n{word}\n\n(enter to confirm)"));
+        assert!(Field::is_overflowed(&full, &empty, &word));
+        assert!(!Field::is_overflowed(&full, &empty, &(word + "x")));
+    }
 
     #[test]
     fn a_field_shows_an_answer_only_alone_and_under_its_own_question() {

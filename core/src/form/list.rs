@@ -9,7 +9,8 @@ use super::words::has_question_sign;
 use super::{has_words, is_border, unframed};
 use crate::{Cell, Color, Row, Screen};
 
-const TICKED: &str = "●◉⦿◼■☑☒⬢✔✓";
+const TICKED: &str = "●◉⦿◼■☑☒⬢";
+const CHECK_MARKS: &str = "✔✓√";
 const UNTICKED: &str = "○◯◌◻□☐⬡⬚";
 /// How many rows of rules, headings and descriptions may stand between two items of a checklist.
 const ROWS_BETWEEN: usize = 8;
@@ -81,9 +82,29 @@ impl List {
                 lists.push(Self { entries, kind: Some(kind) });
             }
         }
+        lists
+            .iter_mut()
+            .filter(|list| list.kind.is_none())
+            .for_each(|it| it.read_check_marks(screen));
         let plain = lists.iter_mut().filter(|list| list.kind.is_none());
         plain.flat_map(|list| &mut list.entries).for_each(|entry| entry.tick = None);
         lists
+    }
+
+    /// Takes check marks before some items for ticks, and the blanks before the others for empty
+    /// boxes. A single one may be no more than the selection.
+    fn read_check_marks(&mut self, screen: &Screen) {
+        let is_check = |entry: &&Entry| {
+            let sign = entry.tick.map(|tick| screen.rows[entry.row].cells[tick.col].ch);
+            sign.is_some_and(|sign| CHECK_MARKS.contains(sign))
+        };
+        let marks = Vec::from_iter(self.entries.iter().filter(is_check).filter_map(|it| it.tick));
+        let Some(mark) = marks.first() else { return };
+        let kind = if marks.len() == 1 { TickKind::Circle } else { TickKind::Box };
+        for entry in &mut self.entries {
+            entry.tick.get_or_insert(Tick { is_on: false, ..*mark });
+        }
+        self.kind = Some(kind);
     }
 
     /// `entries` as a list, which has ticks if a finder's count of them stands beside it.
@@ -214,12 +235,14 @@ impl Tick {
         let chars = [0, 1, 2].map(|offset| cells.get(col + offset).map_or(' ', |cell| cell.ch));
         let style = cells[col].style;
         let (is_on, kind, width) = match chars {
-            ['[', mark, ']'] if " xX*+✓✔•■".contains(mark) => {
+            ['[', mark, ']'] if " xX*+".contains(mark) || is_a_symbol(mark) => {
                 (mark != ' ', TickKind::Box, 3)
             }
             ['(', mark, ')'] if " xX*•●".contains(mark) => (mark != ' ', TickKind::Box, 3),
             // Some lists give every item a check mark, and grey out those that do not count.
-            ['✔' | '✓', ..] => (!style.dim && !is_grey(style.fg), TickKind::Box, 1),
+            [sign, ..] if CHECK_MARKS.contains(sign) => {
+                (!style.dim && !is_grey(style.fg), TickKind::Box, 1)
+            }
             ['●', ..] => (true, TickKind::Circle, 1),
             [sign, ..] if TICKED.contains(sign) => (true, TickKind::Box, 1),
             [sign, ..] if UNTICKED.contains(sign) || sign == '•' && speaks_of_ticks => {
@@ -238,8 +261,12 @@ fn is_sign(cells: &[Cell]) -> bool {
         ' ' | '>' => true,
         '*' | '^' | 'v' => next == ' ',
         '-' | '=' => "->".contains(next) && cells.iter().take(3).any(|cell| cell.ch == '>'),
-        ch => !ch.is_ascii() && !ch.is_alphanumeric(),
+        ch => is_a_symbol(ch),
     }
+}
+
+fn is_a_symbol(ch: char) -> bool {
+    !ch.is_ascii() && !ch.is_alphanumeric()
 }
 
 /// Whether `color` is one that text recedes in.

@@ -7,7 +7,7 @@ use regex::regex;
 use super::labels::{BOXES, places_of};
 use super::list::{TickKind, Ticks};
 use super::words::{has_question_sign, is_a_pagers_prompt};
-use super::{Field, has_words, is_border, text_of, unframed};
+use super::{Field, background, has_words, is_border, text_of, unframed};
 use crate::{Cell, Screen};
 
 const POINTERS: &str = ">*❯›»▸▶►▷→⇒⟶⮕‣●◉⦿✓👉";
@@ -103,8 +103,22 @@ impl Menu {
                 has_words(&field.before) && !field.is_filter() || !screen.cursor.visible;
             field.caret.0 >= self.area.0.end && is_asking
         });
-        screen.alternate
-            || below.len() <= ROWS_BELOW && !below.iter().any(is_question) && !is_typed_below
+        match screen.alternate {
+            true => !self.is_a_status_bar(screen, field),
+            false => below.len() <= ROWS_BELOW && !below.iter().any(is_question) && !is_typed_below,
+        }
+    }
+
+    /// Whether its selection is a bar across the bottom of the screen, where no list starts, or under
+    /// a text that has the caret.
+    fn is_a_status_bar(&self, screen: &Screen, field: Option<&Field>) -> bool {
+        let cells = &screen.rows[self.row].cells;
+        let is_lit = |cell: &Cell| background(cell.style) != background(<_>::default());
+        let is_edited = field.is_some_and(|it| !it.is_filter() && it.caret.0 < self.row);
+        self.row + 2 >= screen.rows.len()
+            && cells.iter().all(is_lit)
+            && (self.selected == 0 || is_edited)
+            && !cells.iter().take(2).any(|cell| is_pointer(cell.ch))
     }
 }
 

@@ -355,6 +355,9 @@ mod tests {
             (" >two\n> one\n  2/2 (1)", "checklist: [x] two | >one"),
             ("run it\nPick\n\x1b[7m one\x1b[m\n two", "menu: >one | two"),
             ("Pick\n   (Use arrow keys)\n » one\n   (none)", "menu: >one | (none)"),
+            ("Pick\n√one\n \x1b[7mtwo\x1b[m\n six", "checklist: [x] one | >two | six"),
+            ("> [ ] one\n  [√] two", "checklist: >one | [x] two"),
+            ("\x1b[?1049hone\x1b[11H\x1b[44mnotes 1,1\x1b[K\x1b[m\nsaved it", ""),
             ("one\ntwo\nsix", ""),
             ("\x1b[?25hone\n\x1b[31mtwo\x1b[m\nsix\nName: ", ""),
         ] {

@@ -122,12 +122,14 @@ pub fn moves_up(raw: &[u8]) -> bool {
     sequences(raw).any(|(_, sequence)| matches!(sequence, [ESC, b'[', .., b'A' | b'F' | b'H']))
 }
 
-/// The most rows above the cursor on which `raw` can have printed, on a screen of `cols` columns.
-/// `None` if it names a row, or moves down by other means than a line feed.
-pub fn rows_reached(raw: &[u8], cols: u16) -> Option<usize> {
+/// The most rows above the cursor on which `raw` can have printed, on a screen of `cols` columns
+/// that has `rows_below` the cursor. `None` if it names a row, or moves down by other means than a
+/// line feed.
+pub fn rows_reached(raw: &[u8], cols: u16, rows_below: usize) -> Option<usize> {
     let cols = usize::from(cols.max(1));
     // Where these are not exact, they are too large.
     let (mut above, mut col, mut text_start) = (0_usize, 0, 0);
+    let (mut saved, mut lowest, mut has_restored) = (None, 0, false);
     for (at, sequence) in sequences(raw).chain([(raw.len(), &[][..])]) {
         // The end of a string is a sequence too, which lies within it.
         for byte in raw.get(text_start..at).unwrap_or_default() {
@@ -139,18 +141,21 @@ pub fn rows_reached(raw: &[u8], cols: u16) -> Option<usize> {
             }
             (above, col) = (above + col / cols, col % cols);
         }
-        text_start = at + sequence.len();
+        (text_start, lowest) = (at + sequence.len(), lowest.max(above));
         let count = || parameters(sequence).next().map_or(1, |it| it.max(1));
         match sequence {
+            [ESC, b'7'] | [ESC, b'[', b's'] => saved = Some((above, col)),
+            [ESC, b'8'] | [ESC, b'[', b'u'] => ((above, col), has_restored) = (saved?, true),
             [ESC, b'[', .., b'H' | b'f' | b'd' | b'B' | b'E' | b'S' | b'u' | b'b']
-            | [ESC, b'8' | b'D' | b'E'] => return None,
+            | [ESC, b'D' | b'E'] => return None,
             [ESC, b'[', .., b'A' | b'F'] => above = above.saturating_sub(count()),
             [ESC, b'[', .., b'G'] => col = count().min(cols) - 1,
             [ESC, b'[', .., b'C'] => col = (col + count()).min(cols - 1),
             _ => {}
         }
     }
-    Some(above)
+    // A saved position does not scroll with the text.
+    (!has_restored || lowest - above < rows_below).then_some(above)
 }
 
 /// Whether `raw`, since it last switched screens, has cleared the screen and then named a row on it.

@@ -16,6 +16,9 @@ const TRIES: usize = 2;
 struct Goal {
     all: Vec<String>,
     wanted: Vec<String>,
+    /// Ticking comes first, for a list that must keep one item ticked, until a list proves to have a
+    /// maximum.
+    unticks_first: bool,
 }
 
 impl Goal {
@@ -29,12 +32,13 @@ impl Goal {
         }
     }
 
-    /// The nearest item in sight whose tick is wrong. Ticking comes first, for a list that must
-    /// keep one item ticked.
+    /// The nearest item in sight whose tick is wrong.
     fn next_wrong(&self, menu: &Menu) -> Option<usize> {
         let wrong = (0..menu.items.len())
             .filter(|at| menu.is_ticked(*at) != Some(self.wants(&menu.items[*at])));
-        wrong.min_by_key(|at| (menu.is_ticked(*at), at.abs_diff(menu.selected)))
+        wrong.min_by_key(|at| {
+            (menu.is_ticked(*at) != Some(self.unticks_first), at.abs_diff(menu.selected))
+        })
     }
 }
 
@@ -93,7 +97,7 @@ impl Dialogue<'_> {
         }
         let scrolls = all.iter().any(|item| !start.items.iter().any(|it| item.starts_with(it)))
             || all.len() > start.items.len();
-        let (goal, mut tries) = (Goal { all, wanted }, HashMap::new());
+        let (mut goal, mut tries) = (Goal { all, wanted, unticks_first: false }, HashMap::new());
         loop {
             if scrolls {
                 self.scroll_until(layout, |menu| goal.next_wrong(menu).is_some()).await?;
@@ -116,7 +120,9 @@ impl Dialogue<'_> {
                 return Ok(Err((item, Miss::Stuck)));
             } else if !self.move_to(layout, |menu| goal.next_wrong(menu)).await? {
                 return Ok(Err((item, Miss::Unreachable)));
-            } else if let Err(miss) = self.toggle(layout).await? {
+            } else if let Err(miss) = self.toggle(layout).await?
+                && std::mem::replace(&mut goal.unticks_first, true)
+            {
                 return Ok(Err((item, miss)));
             }
         }
@@ -184,11 +190,22 @@ impl Dialogue<'_> {
         let has_changed = |form: &Form| {
             layout.of(session, form).is_some_and(|now| match is_counted {
                 true => now.ticks_counted() != before.ticks_counted(),
-                false => now.ticks != before.ticks,
+                false => now.ticks != before.ticks && now.items.len() >= before.items.len(),
             })
         };
         let key = if is_counted { "\t" } else { " " };
-        Ok(self.step(key, Effect::Visible, has_changed).await?.then_some(()).ok_or(Miss::Stuck))
+        if self.step(key, Effect::Visible, has_changed).await? {
+            return Ok(Ok(()));
+        }
+        // The key may have gone into a filter.
+        let is_narrowed = |form: &Form| {
+            layout.of(session, form).is_none_or(|it| it.items.len() < before.items.len())
+        };
+        if self.form.as_ref().is_some_and(is_narrowed) {
+            let backspace = self.key_of(KeyCode::Backspace);
+            self.step(&backspace, Effect::Visible, |form| !is_narrowed(form)).await?;
+        }
+        Ok(Err(Miss::Stuck))
     }
 }
 

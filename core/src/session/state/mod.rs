@@ -256,8 +256,9 @@ impl SessionState {
         let start = start.filter(|start| self.offset() - start < SHORT_OUTPUT && !screen.alternate);
         let Some(start) = start else { return screen };
         let (_, raw) = self.transcript().read(start..u64::MAX);
-        if let Some(own) = rows_reached(&raw, screen.size.cols) {
-            let earlier = usize::from(screen.cursor.position.row).saturating_sub(own);
+        let row = usize::from(screen.cursor.position.row);
+        if let Some(own) = rows_reached(&raw, screen.size.cols, screen.rows.len() - row - 1) {
+            let earlier = row.saturating_sub(own);
             screen.rows[..earlier].iter_mut().for_each(|row| row.cells.fill(Cell::default()));
         }
         screen
