@@ -114,7 +114,7 @@ impl Server {
     }
 
     fn start(&self, mut message: Message) {
-        let (id, (cancel, cancelled)) = (message.id.take(), oneshot::channel());
+        let (id, (cancel, mut cancelled)) = (message.id.take(), oneshot::channel());
         if let Some(id) = &id {
             let mut calls = self.calls.lock();
             if calls.contains_key(id) {
@@ -133,7 +133,7 @@ impl Server {
             let answer = tokio::select! {
                 biased;
                 answer = server.answer(message) => answer,
-                Ok(_stopped) = cancelled => {
+                Ok(_stopped) = &mut cancelled => {
                     let message = "the call was cancelled, and may have taken effect";
                     Err(Error::new(ErrorKind::Cancelled, message, "").into())
                 }
@@ -141,6 +141,8 @@ impl Server {
             if let (Some(id), Ok(result)) = (&id, &answer) {
                 server.unreceived.lock().note_result(id, result);
             }
+            // A cancellation that came too late holds back the next call until here.
+            drop(cancelled);
             id.as_ref().map(|id| server.calls.lock().remove(id));
             server.respond(id, answer);
         });

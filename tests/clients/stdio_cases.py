@@ -5,6 +5,7 @@ import os
 import signal
 import subprocess
 import sys
+import time
 from pathlib import Path
 from typing import Any
 
@@ -132,6 +133,22 @@ def calls_overlap_and_can_be_cancelled() -> None:
     last = client.start("exec", command=["sleep 0.1; echo done"])
     client.requests.close()
     assert client.response(last)["result"]["output"] == "done\n"
+    client.finish()
+
+
+def a_cancelled_result_is_given_again() -> None:
+    """The cancellations fall around the moment at which the command ends."""
+    client, pause = Client(), 0.005
+    client.call("open", hermetic=True)
+    for number in range(200):
+        call = client.start("exec", command=[f"echo {number}"], timeout=LONG)
+        time.sleep(pause)
+        cancel = {"jsonrpc": "2.0", "method": "cancel", "params": {"id": call}}
+        client.write(json.dumps(cancel).encode())
+        waited = client.call("wait", until="ready", timeout=LONG)
+        was_answered = "result" in client.response(call)
+        assert waited["output"] == f"{number}\n" or not was_answered, waited
+        pause *= 0.9 if was_answered else 1.1
     client.finish()
 
 

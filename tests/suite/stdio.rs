@@ -5,4 +5,8 @@ cases!("stdio_cases.py" on every backend:
     calls_overlap_and_can_be_cancelled,
     sessions_end_with_their_client,
 );
-cases!("stdio_cases.py" on Pty: input_keeps_its_order, nonsense_is_answered_and_harms_nothing);
+cases!("stdio_cases.py" on Pty:
+    a_cancelled_result_is_given_again,
+    input_keeps_its_order,
+    nonsense_is_answered_and_harms_nothing,
+);

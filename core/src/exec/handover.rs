@@ -147,9 +147,11 @@ impl Session {
         handover.press("").await.map(drop)
     }
 
-    /// Waits for a command that is on its way into a shell, whose prompt would pass for its end.
+    /// Waits for a command that is on its way into a shell, whose prompt would pass for its end,
+    /// and likewise for a reply and its question.
     pub(super) async fn await_delivery(&self, until: Instant) {
         _ = tokio::time::timeout_at(until.max(deadline(OVERDUE)), self.0.handover.lock()).await;
+        _ = tokio::time::timeout_at(until, self.0.keyboard.lock()).await;
     }
 
     /// Waits until no command is on its way into a shell, where an interrupt could tear it. No
