@@ -1,6 +1,7 @@
 //! What a session is doing, for a caller who asks.
 
-use std::time::{Duration, Instant};
+use std::sync::OnceLock;
+use std::time::Duration;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -88,13 +89,16 @@ impl Session {
     }
 
     async fn settled_within(&self, patience: Duration) -> Readiness {
-        let started = Instant::now();
+        let used_at_first = OnceLock::new();
         let is_settled = |readiness: &Readiness| {
             // Without fresh input to take in, a program that stays on the processor is at work.
+            // Time on the clock would not do: one that polls for keys may only be short of a turn.
+            let used = readiness.kernel.effort.processor_time;
+            let worked = used.saturating_sub(*used_at_first.get_or_init(|| used));
             let had_input = self.state().typing().at.is_some_and(|at| at.elapsed() < STATUS_WAIT);
             let is_at_work = readiness.decided_by == DecidedBy::Kernel
                 && !readiness.kernel.is_far
-                && started.elapsed() > REDRAW;
+                && worked >= REDRAW;
             !readiness.tentative || is_at_work && !had_input
         };
         self.settle(Duration::ZERO, deadline(patience), is_settled).await
