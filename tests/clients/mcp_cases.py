@@ -280,6 +280,10 @@ async def steps_follow_only_as_foreseen(agent: Agent) -> None:
     edit = {"when": "a.txt", "text": "ihi\x1b:wq\n", "until": "ready", "timeout": LONG}
     edited = await agent.exec("vim -u NONE a.txt", then=[edit, {"command": "cat a.txt"}])
     assert edited["output"].endswith("hi\n"), edited
+    menus = "; ".join(f"whiptail --menu {it} 12 30 2 a A b B" for it in ("First", "Second"))
+    picks = [{"when": it, "choose": "b"} for it in ("First", "Second")]
+    picked = await agent.exec(f"{menus}; vim -u NONE", then=picks)
+    assert picked["output"].split() == ["b", "b"], picked
 
 
 async def failures_say_what_to_do(agent: Agent) -> None:

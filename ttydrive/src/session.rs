@@ -81,10 +81,8 @@ impl Session {
         let mut last = self.kept.last_outcome.lock();
         *last = None;
         let mut outcome = result?;
-        match outcome.state {
-            State::Exited => self.foresee_exit(),
-            State::Ready => self.kept.expected_ends.lock().told_until = Some(self.moment()),
-            State::Running | State::NeedsInput => {}
+        if outcome.state == State::Ready {
+            self.kept.expected_ends.lock().told_until = Some(self.moment());
         }
         let output = std::mem::take(&mut outcome.output);
         let (mut whole, mut kept) = (outcome.clone().whole(), Spool::new(spill::open));

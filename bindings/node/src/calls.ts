@@ -1888,7 +1888,7 @@ export abstract class SessionCalls {
 
   /**
    * patterns learn [continuation] [REGEX]: teach the prompt now on the session's screen, with its
-   * numbers free to change
+   * numbers and paths free to change
    */
   async patternsLearn(words?: string | readonly string[], options: PatternsLearnOptions = {}): Promise<r.PatternsResultProcess> {
     const params = a.encode({"action": "learn"}, { words }, options, {

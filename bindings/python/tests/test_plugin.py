@@ -66,12 +66,17 @@ def test_is_replaced(terminal):
 def test_gives_up(terminal):
     terminal.open(["sh", "-c", "exit 3"]).read_until(timeout=40)
 
+def test_dies_of_its_answer(terminal):
+    app = terminal.open(["sh", "-c", "read name; exit 4"])
+    app.wait_input(timeout=40)
+    app.reply("Ada", timeout=40)
+
 def test_is_meant_to(terminal):
     assert terminal.open(["python3", "-c", "1 / 0"]).wait_exit(timeout=40) == 1
 """)
     crashed = pytester.runpytest_subprocess()
-    crashed.assert_outcomes(failed=6, passed=1)
-    crashed.stdout.fnmatch_lines(["*died by SIGSEGV*", *["*ZeroDivisionError*"] * 4, "*with code 3*"])
+    crashed.assert_outcomes(failed=7, passed=1)
+    crashed.stdout.fnmatch_lines(["*died by SIGSEGV*", *["*ZeroDivisionError*"] * 4, "*with code 3*", "*with code 4*"])
 
 
 def test_a_report_has_no_secret_and_an_update_one_screen(pytester: pytest.Pytester) -> None:

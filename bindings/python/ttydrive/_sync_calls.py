@@ -2006,7 +2006,7 @@ class SessionCalls(ABC):
 
     def patterns_learn(self, *words: str, dry_run: bool | None = None) -> r.PatternsResultProcess:
         """patterns learn [continuation] [REGEX]: teach the prompt now on the session's screen,
-        with its numbers free to change
+        with its numbers and paths free to change
 
         Args:
             dry_run: With learn: only show what would be saved

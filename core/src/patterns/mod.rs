@@ -61,22 +61,21 @@ impl Kind {
     }
 }
 
-/// A ready pattern for the prompt `line`, in which numbers may change, as in `In [3]: `.
+/// A ready pattern for the prompt `line`, in which numbers and paths may change.
 ///
 /// ```
 /// assert_eq!(ttydrive_core::patterns::propose("In [3]: "), r"In \[\d+\]: ");
+/// assert_eq!(ttydrive_core::patterns::propose("db:~/v2> "), r"db:[~/][\w./-]*> ");
 /// ```
 pub fn propose(line: &str) -> String {
-    let mut pattern = String::from(if line.is_empty() { "^$" } else { "" });
-    for ch in line.chars() {
-        match ch {
-            '0'..='9' if pattern.ends_with(r"\d+") => {}
-            '0'..='9' => pattern += r"\d+",
-            _ if r"\.+*?()|[]{}^$".contains(ch) => pattern.extend(['\\', ch]),
-            _ => pattern.push(ch),
-        }
-    }
-    pattern
+    let parts = regex::regex!(r"(^|[ :])[~/][\w./-]*|([0-9]+)|[\\.+*?()|\[\]{}^$]");
+    let pattern =
+        parts.replace_all(line, |part: &regex::Captures<'_>| match (part.get(1), part.get(2)) {
+            (Some(before), _) => format!(r"{}[~/][\w./-]*", before.as_str()),
+            (_, Some(_)) => r"\d+".to_owned(),
+            _ => format!(r"\{}", &part[0]),
+        });
+    if line.is_empty() { "^$".to_owned() } else { pattern.into_owned() }
 }
 
 /// A process name without its version: `python` for `python3.12`.

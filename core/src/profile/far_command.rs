@@ -1,6 +1,7 @@
 //! What a relay's command line says of the program at its far end.
 
-use crate::shell::ShellKind;
+use super::SHELL;
+use crate::patterns::unversioned;
 
 /// The options of `ssh` that take a value.
 const SSH_VALUES: &str = "BbcDEeFIiJLlmOoPpQRSWw";
@@ -18,7 +19,7 @@ pub fn runs_no_shell(name: &str, arguments: &[String]) -> bool {
     let words = command.iter().flat_map(|it| it.split_whitespace());
     let words = words.map(|it| it.trim_matches(['"', '\'']).rsplit('/').next().unwrap_or(it));
     let words: Vec<_> = words.filter(|word| !word.starts_with('-')).collect();
-    let is_shell = |word: &str| ShellKind::named(word).is_some() || ["sh", "ash"].contains(&word);
+    let is_shell = |word: &str| SHELL.processes.contains(&unversioned(word));
     words.last().is_some_and(|last| !is_shell(last)) && !words.iter().any(|it| LOGINS.contains(it))
 }
 
@@ -46,6 +47,7 @@ mod tests {
         for (line, is_no_shell) in [
             ("ssh -tp 22 -oBatchMode=yes host -l me", false),
             ("ssh -t host cd /srv; exec /bin/bash -l", false),
+            ("ssh -t host mksh", false),
             ("ssh -t host sudo -iu postgres", false),
             ("ssh -i key host sh pay.sh", true),
             ("docker exec -it web sh", false),

@@ -15,7 +15,7 @@ use super::clip;
 use super::link::call;
 use super::misfit::Misfit;
 use super::tools::{Exec, Input, Wait};
-use super::view::View;
+use super::view::{View, look};
 
 /// How many questions one run of `each` steps may answer. One that rejects its answer asks for ever.
 const MOST_ANSWERS: usize = 50;
@@ -187,6 +187,10 @@ async fn read_as_one(session: &str, asked: &View, answered: &mut View) -> bool {
     let (Some(first), Some(last)) = (&asked.span, &answered.span) else { return false };
     let span = first.start..last.end;
     if asked.truncated || answered.truncated || answered.screen.is_some() || span.is_empty() {
+        return false;
+    }
+    // Output that ends on a full screen would hold that, though it is about to be answered.
+    if answered.menu.is_some() && look(session).await.is_ok_and(|it| it.alternate) {
         return false;
     }
     let limit = Some((span.end - span.start) as usize);

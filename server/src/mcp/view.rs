@@ -198,7 +198,7 @@ fn read_on(since: u64) -> String {
     format!(r#"read on with terminal_capture {{format: "output", since: {since}}}"#)
 }
 
-async fn look(session: &str) -> Result<Shown> {
+pub async fn look(session: &str) -> Result<Shown> {
     call(session, ReadScreen { format: Some(ScreenFormat::Json), ..<_>::default() }).await
 }
 

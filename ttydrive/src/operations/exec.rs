@@ -8,7 +8,7 @@ use crate::operation::remarks::print_outcome;
 use crate::operation::{Awaited, Call, CallSite, Effects, Input, Operation, Period, Printout};
 use crate::queue::{Action, Answer, HIDDEN, Question};
 use crate::session::Session;
-use crate::{Outcome, Result};
+use crate::{Outcome, Result, State};
 
 /// Run one command at a shell's or REPL's prompt, and print its output
 ///
@@ -68,6 +68,10 @@ impl Operation for Exec {
         };
         let left = timeout.saturating_sub(started.elapsed());
         let outcome = session.exec_action(action, &command, until.as_ref(), left).await;
+        // It is called for the exit code, unlike an input that happens to end the program.
+        if outcome.as_ref().is_ok_and(|it| it.state == State::Exited) {
+            session.foresee_exit();
+        }
         session.remember(outcome)
     }
 

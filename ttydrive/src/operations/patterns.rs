@@ -46,7 +46,7 @@ pub enum PatternsAction {
     List,
     /// add PROCESS ready|continuation|busy REGEX
     Add,
-    /// learn [continuation] [REGEX]: teach the prompt now on the session's screen, with its numbers free to change
+    /// learn [continuation] [REGEX]: teach the prompt now on the session's screen, with its numbers and paths free to change
     #[value(alias = "teach")]
     Learn,
     /// remove PROCESS [ready|continuation|busy [REGEX]]
