@@ -12,7 +12,8 @@ use rustix::fs::Mode;
 use serde_json::{Value, json};
 use tokio::runtime::Handle;
 use tokio::sync::oneshot;
-use ttydrive::operation::{CallSite, SessionUse};
+use ttydrive::operation::{CallSite, Operation, SessionUse};
+use ttydrive::operations::Close;
 use ttydrive::patterns::Patterns;
 use ttydrive::{Driver, Error, ErrorKind, Result, folders};
 
@@ -129,11 +130,14 @@ impl Server {
             self.unreceived.lock().begin(id, &mut message);
         }
         let server = self.clone();
+        // Only the daemon's answer tells whether a session is there to be closed again.
+        let is_seen_through = self.is_shared
+            && message.entry().is_ok_and(|entry| entry.effects.session == SessionUse::Opens);
         let mut call = Box::pin(async move {
             let answer = tokio::select! {
                 biased;
                 answer = server.answer(message) => answer,
-                Ok(_stopped) = &mut cancelled => {
+                Ok(_stopped) = &mut cancelled, if !is_seen_through => {
                     let message = "the call was cancelled, and may have taken effect";
                     Err(Error::new(ErrorKind::Cancelled, message, "").into())
                 }
@@ -182,12 +186,17 @@ impl Server {
                 Error::usage("`cancel` names no call", "give that call's id as the parameter id");
             return self.respond(message.id, Err(error.into()));
         };
-        self.unreceived.lock().cancel(id);
+        let opens = self.unreceived.lock().cancel(id);
         let cancel = self.calls.lock().get_mut(id).and_then(Option::take);
         let (stopped, has_stopped) = mpsc::channel();
         let was_under_way = cancel.map(|cancel| cancel.send(stopped).is_ok()) == Some(true);
         // The next call must find all that this one has done.
-        _ = has_stopped.recv_timeout(STOPPING);
+        _ = has_stopped.recv_timeout(if opens { Duration::MAX } else { STOPPING });
+        let opened = self.unreceived.lock().take_opened(id);
+        let close = opened.map(|params| json!({ "method": Close::NAME, "params": params }));
+        if let Some(Ok(close)) = close.map(serde_json::from_value) {
+            _ = Handle::current().block_on(self.answer(close));
+        }
         self.respond(message.id, Ok(json!({ "cancelled": was_under_way })));
     }
 

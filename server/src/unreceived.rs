@@ -1,10 +1,11 @@
-//! A client may cancel a call whose response is already on its way. It then drops that output, so the
-//! session's next read or wait must have it again.
+//! A client may cancel a call whose response is already on its way, and then drops that response. The
+//! session's next read or wait must have its output again, and a session that it opened must go.
 
 use std::collections::VecDeque;
+use std::ops::Range;
 
 use serde_json::{Value, json};
-use ttydrive::operation::Operation;
+use ttydrive::operation::{Operation, SessionUse};
 use ttydrive::operations::{ReadUntil, Wait};
 use ttydrive_core::ReadTags;
 use ttydrive_core::os::process::random_hex;
@@ -26,8 +27,13 @@ struct Call {
     /// Names it, if it is a `read-until`.
     tag: Option<String>,
     /// Where its output ended, if it has been answered with a command's result.
-    next_offset: Option<Value>,
+    next_offset: Option<u64>,
+    /// It opens a session, and no later call has opened one of that name.
+    opens: bool,
+    has_succeeded: bool,
     is_cancelled: bool,
+    /// A wait has been told of its cancellation.
+    is_made_up_for: bool,
 }
 
 impl Unreceived {
@@ -35,36 +41,68 @@ impl Unreceived {
     pub fn begin(&mut self, id: &Value, message: &mut Message) {
         self.with_id(id).for_each(|call| call.id = None);
         let session = message.params.get("session").cloned();
-        let cancelled = self.0.iter_mut().filter(|it| it.is_cancelled && it.session == session);
+        let opens = message.entry().is_ok_and(|it| it.effects.session == SessionUse::Opens);
         let tag = (message.method == ReadUntil::NAME).then(random_hex::<8>);
         if let Some(own) = tag.clone() {
+            let cancelled = self.in_session(&session).filter(|it| it.is_cancelled);
             let tags =
                 ReadTags { own, cancelled: cancelled.flat_map(|it| it.tag.clone()).collect() };
             message.params.insert("tags".to_owned(), json!(tags));
         } else if message.method == Wait::NAME
-            && let Some(offset) = cancelled.rev().find_map(|it| it.next_offset.take())
+            && let Some(ends) = self.take_dropped(&session)
         {
-            message.params.insert("unreceived".to_owned(), offset);
+            message.params.insert("unreceived".to_owned(), json!(ends));
+        } else if opens {
+            self.in_session(&session).for_each(|call| call.opens = false);
         }
         if self.0.len() == REMEMBERED {
             let oldest_received =
                 self.0.iter().take(REMEMBERED / 2).position(|it| !it.is_cancelled);
             self.0.remove(oldest_received.unwrap_or(0));
         }
-        self.0.push_back(Call { id: Some(id.clone()), session, tag, ..Call::default() });
+        self.0.push_back(Call { id: Some(id.clone()), session, tag, opens, ..Call::default() });
+    }
+
+    /// The offsets at which a result that the client has dropped may have ended. One that the daemon
+    /// had made when its call was cancelled is only known to lie beyond the last that was received.
+    fn take_dropped(&mut self, session: &Option<Value>) -> Option<Range<u64>> {
+        let (mut dropped, mut is_any_cancelled, mut received) = (None, false, None);
+        for call in self.in_session(session) {
+            if !call.is_cancelled && call.next_offset.is_some() {
+                (dropped, is_any_cancelled, received) = (None, false, call.next_offset);
+            } else if call.is_cancelled && !std::mem::replace(&mut call.is_made_up_for, true) {
+                (dropped, is_any_cancelled) = (call.next_offset.or(dropped), true);
+            }
+        }
+        let beyond = || received.map_or(0, |end| end + 1)..u64::MAX;
+        dropped.map(|end| end..end + 1).or(is_any_cancelled.then(beyond))
     }
 
     pub fn note_result(&mut self, id: &Value, result: &Value) {
-        if result.get("decided_by").is_some() {
-            self.with_id(id).for_each(|call| call.next_offset = result.get("next_offset").cloned());
-        }
+        let next_offset = result.get("decided_by").and(result["next_offset"].as_u64());
+        self.with_id(id).for_each(|it| (it.has_succeeded, it.next_offset) = (true, next_offset));
     }
 
-    pub fn cancel(&mut self, id: &Value) {
-        self.with_id(id).for_each(|call| call.is_cancelled = true);
+    /// Notes that the call `id` is cancelled. Returns whether it is one that opens a session.
+    pub fn cancel(&mut self, id: &Value) -> bool {
+        self.with_id(id).next().is_some_and(|call| {
+            call.is_cancelled = true;
+            call.opens
+        })
+    }
+
+    /// The parameters with which to close the session that the call `id` has opened, if it has.
+    pub fn take_opened(&mut self, id: &Value) -> Option<Value> {
+        let call = self.with_id(id).find(|call| call.opens && call.has_succeeded)?;
+        call.opens = false;
+        Some(json!({ "session": call.session }))
     }
 
     fn with_id(&mut self, id: &Value) -> impl Iterator<Item = &mut Call> {
         self.0.iter_mut().filter(move |call| call.id.as_ref() == Some(id))
+    }
+
+    fn in_session(&mut self, session: &Option<Value>) -> impl Iterator<Item = &mut Call> {
+        self.0.iter_mut().filter(move |call| call.session == *session)
     }
 }

@@ -22,9 +22,9 @@ def check(value: object, schema: dict[str, Any]) -> None:
 
 
 class Client:
-    def __init__(self) -> None:
-        pipe = subprocess.PIPE
-        self.server = subprocess.Popen([TTYDRIVE, "serve", "--stdio"], stdin=pipe, stdout=pipe)
+    def __init__(self, *options: str) -> None:
+        pipe, command = subprocess.PIPE, [TTYDRIVE, "serve", "--stdio", *options]
+        self.server = subprocess.Popen(command, stdin=pipe, stdout=pipe)
         assert self.server.stdin and self.server.stdout
         self.requests, self.responses = self.server.stdin, self.server.stdout
         self.methods: list[str] = []
@@ -136,20 +136,29 @@ def calls_overlap_and_can_be_cancelled() -> None:
     client.finish()
 
 
-def a_cancelled_result_is_given_again() -> None:
-    """The cancellations fall around the moment at which the command ends."""
-    client, pause = Client(), 0.005
+def cancel_as_commands_end(client: Client) -> None:
+    pause = 0.005
     client.call("open", hermetic=True)
     for number in range(200):
-        call = client.start("exec", command=[f"echo {number}"], timeout=LONG)
+        call = client.start("exec", command=[f"echo {number}; echo {number} > ran"], timeout=LONG)
         time.sleep(pause)
         cancel = {"jsonrpc": "2.0", "method": "cancel", "params": {"id": call}}
         client.write(json.dumps(cancel).encode())
         waited = client.call("wait", until="ready", timeout=LONG)
         was_answered = "result" in client.response(call)
         assert waited["output"] == f"{number}\n" or not was_answered, waited
+        assert waited.get("already_given", 0) == 0 or Path("ran").read_text() != f"{number}\n", (
+            waited
+        )
         pause *= 0.9 if was_answered else 1.1
+    client.call("close")
     client.finish()
+
+
+def a_cancelled_result_is_given_again() -> None:
+    Path("ran").touch()
+    cancel_as_commands_end(Client())
+    cancel_as_commands_end(Client("--shared"))
 
 
 def hold_a_session() -> None:

@@ -29,11 +29,7 @@ export class Driver extends DriverCalls<Session> implements AsyncDisposable {
     const here = operation === 'open' && { cwd: '.', inherited: Object.entries(process.env) };
     const own = this.#connect();
     const session = `node-${randomUUID().slice(0, 8)}`;
-    const status = await own.call<Status>(operation, { session, ...here, ...params }, signal).catch(async (error) => {
-      // It may have opened all the same, under a name that nobody knows.
-      if (signal?.aborted) await own.call('close', { session }).catch(() => {});
-      throw error;
-    });
+    const status = await own.call<Status>(operation, { session, ...here, ...params }, signal);
     // A session of our own dies with its server, while the daemon's is there for the next.
     return this.sessionOf(status, (...call) => (this.#isShared ? this.call(...call) : own.call(...call)));
   }

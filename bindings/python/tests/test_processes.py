@@ -89,14 +89,20 @@ def test_a_later_umask_counts() -> None:
         os.umask(before)
 
 
-def test_an_open_that_is_cancelled_too_late_leaves_nothing() -> None:
+@pytest.mark.parametrize("shared", [False, True])
+def test_an_open_that_is_cancelled_too_late_leaves_nothing(shared: bool) -> None:
+    def is_open() -> bool:
+        sessions = (ttydrive.shared if shared else ttydrive.driver).ls().sessions
+        return any(session.name == "late" for session in sessions)
+
     async def main() -> None:
-        opening = asyncio.create_task(ttydrive.aio.open("cat"))
+        driver = ttydrive.aio.shared if shared else ttydrive.aio.driver
+        opening = asyncio.create_task(driver.open("cat", name="late"))
         await asyncio.sleep(0)
-        eventually(lambda: ttydrive.driver.ls().sessions)
+        eventually(is_open)
         opening.cancel()
         await asyncio.wait([opening])
-        eventually(lambda: not ttydrive.driver.ls().sessions)
+        eventually(lambda: not is_open())
 
     asyncio.run(main())
 

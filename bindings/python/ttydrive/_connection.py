@@ -53,10 +53,6 @@ def result_of(operation: str, response: Response) -> Any:
     return response["result"]
 
 
-class NewName(str):
-    """The name that we have made up for a session that is being opened."""
-
-
 class Connection:
     def __init__(self, is_shared: bool) -> None:
         command = [_binary(), "serve", "--stdio", *["--shared"] * is_shared]
@@ -93,13 +89,10 @@ class Connection:
             self._answer(call, self.end)
         return call
 
-    def cancel(self, call: int, params: dict[str, Any]) -> None:
+    def cancel(self, call: int) -> None:
         self._waiting.pop(call, None)
-        # Even if it has been answered, since a read is then undone.
+        # Even if it has been answered, since a read or an `open` is then undone.
         self._write_cancel(call)
-        # It may have opened all the same, under a name that nobody knows.
-        if isinstance(params.get("session"), NewName):
-            self.start("close", {"session": params["session"]}, lambda _: None)
 
     def close(self) -> None:
         """Ends the server, and returns when its sessions are gone."""
@@ -179,7 +172,7 @@ class Link:
 def opening(operation: str, params: dict[str, Any], name: str | None) -> dict[str, Any]:
     """`params` with a name for the session, and with this process's folder and variables."""
     params = {
-        "session": NewName(f"python-{os.getpid()}-{next(_numbers)}") if name is None else name,
+        "session": f"python-{os.getpid()}-{next(_numbers)}" if name is None else name,
         **params,
     }
     if operation == "open":

@@ -23,7 +23,7 @@ def perform(connection: Connection, operation: str, params: dict[str, Any]) -> A
     try:
         response = answers.get()
     except BaseException:
-        connection.cancel(call, params)
+        connection.cancel(call)
         raise
     return result_of(operation, response)
 

@@ -44,7 +44,7 @@ async def _perform(connection: Connection, operation: str, params: dict[str, Any
     try:
         response = await answer
     except BaseException:
-        connection.cancel(call, params)
+        connection.cancel(call)
         raise
     return result_of(operation, response)
 

@@ -66,7 +66,8 @@ pub struct Outcome {
     /// The screen did not show a reply as the answer, so its Enter was not sent.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub enter_withheld: bool,
-    /// The key of the item that a reply named, which was sent in the reply's place.
+    /// The key of the item that a reply named, which was sent in the reply's place, or the
+    /// first letter of a `yes` or `no` that was all that the question took.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub sent_key: Option<String>,
     /// The output is inferred from a painted screen, or comes through a pipe of the shell's.
@@ -118,10 +119,10 @@ impl Session {
         self.state().exchanges_mut().note_given(None);
     }
 
-    /// If the last result is the one that ended at `next_offset`, has the next wait go on as if that
+    /// If the last result ended at one of the offsets `ends`, has the next wait go on as if that
     /// had never been given.
-    pub fn take_back_result(&self, next_offset: u64) {
-        self.state().exchanges_mut().take_back(next_offset);
+    pub fn take_back_result(&self, ends: &Range<u64>) {
+        self.state().exchanges_mut().take_back(ends);
     }
 
     /// Like [`outcome`](Self::outcome), without the output that was `given`.

@@ -52,12 +52,12 @@ pub struct Wait {
     #[arg(skip)]
     #[serde(skip)]
     pub needle: Option<Needle>,
-    /// The `next_offset` of a result that crossed its cancellation. A server fills it in.
+    /// Where the `next_offset` of a result that crossed its cancellation lies. A server fills it in.
     #[doc(hidden)]
     #[arg(skip)]
     #[schemars(skip)]
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub unreceived: Option<u64>,
+    pub unreceived: Option<std::ops::Range<u64>>,
 }
 
 /// What [`Wait`] waits for.
@@ -207,7 +207,7 @@ impl Operation for Wait {
     async fn run(self, call: Call<'_>) -> Result<Waited> {
         let session = call.session()?;
         let (core, timeout) = (&session.core, Period::or(self.timeout, WAIT_TIMEOUT));
-        self.unreceived.inspect(|offset| core.take_back_result(*offset));
+        self.unreceived.iter().for_each(|ends| core.take_back_result(ends));
         let collected = |result| {
             let outcome = session.remember(result)?;
             Ok::<_, Error>(Waited::Ready(if self.all { outcome.whole() } else { outcome }))

@@ -30,9 +30,9 @@ impl Exchanges {
         self.given_before = std::mem::replace(&mut self.given, offsets);
     }
 
-    /// Undoes the last result if it ended at `offset`, so that its output and question are news again.
-    pub fn take_back(&mut self, offset: u64) {
-        if self.given.as_ref().is_none_or(|given| given.end != offset) {
+    /// Undoes the last result if it ended within `ends`, so that its output and question are news again.
+    pub fn take_back(&mut self, ends: &Range<u64>) {
+        if self.given.as_ref().is_none_or(|given| !ends.contains(&given.end)) {
             return;
         }
         self.given = self.given_before.take();
