@@ -19,6 +19,8 @@ conformance!(
     completions_leave_an_answer_as_it_is,
     a_rejected_answer_can_be_corrected,
     a_pager_searches,
+    a_first_question_is_waited_for_and_may_wrap_its_keys,
+    a_field_needs_no_caret,
     a_word_is_never_taken_for_another_items_key,
     a_label_from_a_programs_help_becomes_its_key,
     no_shell_runs_a_reply,
@@ -199,6 +201,24 @@ async fn a_rejected_answer_can_be_corrected(lab: Lab) -> Result<()> {
     assert_eq!(shell.reply("abc", PATIENCE).await?.state, State::NeedsInput);
     shell.reply("9000", PATIENCE).await?;
     assert_eq!(lab.read("got"), "9000\n");
+    Ok(())
+}
+
+async fn a_first_question_is_waited_for_and_may_wrap_its_keys(lab: Lab) -> Result<()> {
+    let question = "Edit?  do[n]e  [l]ocation\n[a]larm  [u]rl: ";
+    let app = lab.sh(&format!("sleep 0.8; printf '{question}'; read key; echo $key > got")).await?;
+    app.reply("location", PATIENCE).await?;
+    assert_eq!(lab.read("got"), "l\n");
+    Ok(())
+}
+
+async fn a_field_needs_no_caret(lab: Lab) -> Result<()> {
+    let shell = lab.shell().await?;
+    shell
+        .exec("tput civis; read -ep '? Pattern › ' it; tput cnorm; echo $it > got", PATIENCE)
+        .await?;
+    shell.reply("two", PATIENCE).await?;
+    assert_eq!(lab.read("got"), "two\n");
     Ok(())
 }
 

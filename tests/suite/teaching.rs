@@ -52,6 +52,10 @@ async fn a_continuation_prompt_takes_the_next_line(lab: Lab) -> Result<()> {
     assert_eq!(cli.run("reply ' pass'").code, 123);
     cli.ok("reply ''");
     assert_eq!(cli.ok(block), "1\n2\n");
+
+    cli.ok("open --hermetic --replace -- python3 own.py 'own> ' '~~ '");
+    assert_eq!(cli.json(block)["unsent_lines"], 1);
+    assert!(cli.ok("patterns learn").starts_with("own.py continuation "));
     Ok(())
 }
 

@@ -148,7 +148,10 @@ export interface Outcome {
   unsentChars?: number;
   /** The screen did not show a reply as the answer, so its Enter was not sent. */
   enterWithheld?: boolean;
-  /** The key of the item that a reply named, which was sent in the reply's place. */
+  /**
+   * The key of the item that a reply named, which was sent in the reply's place, or the first
+   * letter of a `yes` or `no` that was all that the question took.
+   */
   sentKey?: string | null;
   /** The output is inferred from a painted screen, or comes through a pipe of the shell's. */
   approximate?: boolean;

@@ -76,7 +76,9 @@ def test_is_meant_to(terminal):
 """)
     crashed = pytester.runpytest_subprocess()
     crashed.assert_outcomes(failed=7, passed=1)
-    crashed.stdout.fnmatch_lines(["*died by SIGSEGV*", *["*ZeroDivisionError*"] * 4, "*with code 3*", "*with code 4*"])
+    crashed.stdout.fnmatch_lines(
+        ["*died by SIGSEGV*", *["*ZeroDivisionError*"] * 4, "*with code 3*", "*with code 4*"]
+    )
 
 
 def test_a_report_has_no_secret_and_an_update_one_screen(pytester: pytest.Pytester) -> None:

@@ -32,7 +32,7 @@ class UnmetError(Error, AssertionError):
     """An expectation does not hold, or what was awaited can no longer happen."""
 
 
-class _UnmetInTimeError(TimeoutError, UnmetError):
+class UnmetInTimeError(TimeoutError, UnmetError):
     """An expectation was waited for, and never held."""
 
 
@@ -100,5 +100,5 @@ def _read(operation: str, data: dict[str, Any]) -> Error:
     hint = "".join(map(_worded, data.get("hint_parts", []))) or data["hint"]
     own = _CLASSES.get(data["kind"], DriverError)
     if (operation, own) == ("expect", TimeoutError):
-        own = _UnmetInTimeError
+        own = UnmetInTimeError
     return own(data["message"], data["kind"], hint, data.get("screen"))

@@ -213,7 +213,9 @@ class Outcome:
     enter_withheld: bool
     """The screen did not show a reply as the answer, so its Enter was not sent."""
     sent_key: str | None
-    """The key of the item that a reply named, which was sent in the reply's place."""
+    """The key of the item that a reply named, which was sent in the reply's place, or the first
+    letter of a `yes` or `no` that was all that the question took.
+    """
     approximate: bool
     """The output is inferred from a painted screen, or comes through a pipe of the shell's."""
     sent_secret: bool

@@ -84,8 +84,15 @@ fn spaced(cells: &[Cell]) -> Option<(Vec<Range<usize>>, usize)> {
         }
     }
     let is_lit = |cell: &Cell| background(cell.style) != background(<_>::default());
-    let is_a_row =
-        spans.len() > 1 && spans.iter().all(|span| has_words(&text_of(&cells[span.clone()])));
+    // A lit word in capitals that leads other text, as `PASS` does, is a badge.
+    let is_in_capitals =
+        |span: &Range<usize>| cells[span.clone()].iter().all(|cell| cell.ch.is_uppercase());
+    let has_badge = start == 0
+        && spans.first().is_some_and(|it| it.len() > 2 && is_in_capitals(it))
+        && !spans.iter().all(is_in_capitals);
+    let is_a_row = !has_badge
+        && spans.len() > 1
+        && spans.iter().all(|span| has_words(&text_of(&cells[span.clone()])));
     only_one(spans, |span| span.len() > 1 && cells[span.clone()].iter().all(is_lit))
         .filter(|_| is_a_row)
 }

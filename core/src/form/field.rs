@@ -79,6 +79,12 @@ impl Field {
         })
     }
 
+    /// The place of a cursor that is hidden, for a question that draws no caret instead.
+    pub fn at_hidden_cursor(mut screen: Screen) -> Option<Self> {
+        screen.cursor.visible = true;
+        Self::read(&screen).filter(|_| !screen.alternate)
+    }
+
     /// Whether this field, which looked like `empty` before the typing, now holds exactly `text` or
     /// masks for it. With `may_replace_line`, the text may have taken the place of the prompt, as
     /// `:wq` does.

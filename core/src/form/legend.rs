@@ -55,7 +55,13 @@ impl Legend {
     pub fn within_rows(question: &str, screen: &Screen) -> Option<Self> {
         let above = screen.rows[..screen.cursor.position.row.into()].iter().rev();
         let above = above.skip_while(|row| row.wrapped).map(Row::text);
-        let start = above.take_while(|row| row.ends_with([',', '/', '|']) || row.ends_with(" or"));
+        let last_choice = regex!(r"[(\[]\w[)\]][\w ]*$");
+        let goes_on_below = regex!(r"^\w*[(\[]\w[)\]]").is_match(question);
+        let start = above.take_while(|row| {
+            row.ends_with([',', '/', '|'])
+                || row.ends_with(" or")
+                || goes_on_below && last_choice.is_match(row)
+        });
         Self::within(&start.fold(question.to_owned(), |rest, row| format!("{row} {rest}")))
     }
 

@@ -10,7 +10,7 @@ use super::{has_words, is_border, unframed};
 use crate::{Cell, Color, Row, Screen};
 
 const TICKED: &str = "●◉⦿◼■☑☒⬢";
-const CHECK_MARKS: &str = "✔✓√";
+pub(super) const CHECK_MARKS: &str = "✔✓√";
 const UNTICKED: &str = "○◯◌◻□☐⬡⬚";
 /// How many rows of rules, headings and descriptions may stand between two items of a checklist.
 const ROWS_BETWEEN: usize = 8;

@@ -117,7 +117,7 @@ impl Menu {
         let is_edited = field.is_some_and(|it| !it.is_filter() && it.caret.0 < self.row);
         self.row + 2 >= screen.rows.len()
             && cells.iter().all(is_lit)
-            && (self.selected == 0 || is_edited)
+            && (self.selected == 0 || is_edited || self.current().contains(" for help"))
             && !cells.iter().take(2).any(|cell| is_pointer(cell.ch))
     }
 }
@@ -158,6 +158,7 @@ mod tests {
         for drawing in [
             "> app@1.0 dev\n> vite\nName: ",
             "* one\n* two\n",
+            "\x1b[?25l\x1b[?1049h\x1b[11Hone\n\x1b[44m(press [h] for help)\x1b[K",
             "one\ntwo\n\x1b[7m--More--(4%)\x1b[m",
             "(gdb) define fo\x1b[7moo\x1b[m\nRedefine command foo (y or n) ",
             "(gdb) define \x1b[7mfoo\x1b[m\nRedefine the command? (y or n) ",

@@ -160,6 +160,12 @@ mod tests {
     }
 
     #[test]
+    fn a_badge_is_no_button() {
+        assert_eq!(form("\x1b[?25l\x1b[44m RERUN \x1b[m  a.test.js\n").buttons, None);
+        assert!(form("\x1b[?25l\x1b[44m OK \x1b[m  Cancel\n").buttons.is_some());
+    }
+
+    #[test]
     fn fuzz_any_screen_reads_as_a_form() {
         let parts =
             ["> ", "❯ ", "● ", "○ ", "│", "<Ok>", " / ", "█", "\x1b[?25l", "\x1b[m", "[ ] "];

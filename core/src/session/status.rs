@@ -88,6 +88,11 @@ impl Session {
         kernel.wait().is_some_and(|wait| wait.is_idle()) && !kernel.relayed
     }
 
+    /// Whether the screen is that of a program behind a relay such as ssh.
+    pub fn is_relayed(&self) -> bool {
+        self.probe().relayed
+    }
+
     async fn settled_within(&self, patience: Duration) -> Readiness {
         let used_at_first = OnceLock::new();
         let is_settled = |readiness: &Readiness| {

@@ -141,7 +141,8 @@ impl View {
             is_in_doubt: outcome.found == Some(false) && outcome.state != State::NeedsInput
                 || outcome.code_unknown
                 || outcome.enter_withheld
-                || outcome.unsent_lines + outcome.unsent_chars > 0,
+                || outcome.unsent_lines > 0
+                || outcome.unsent_chars > 0 && outcome.sent_key.is_none(),
             menu: menu_in_words(&outcome),
             span: Some(outcome.offset..outcome.next_offset),
             foreground: outcome.foreground,

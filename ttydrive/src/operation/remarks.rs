@@ -60,7 +60,7 @@ pub fn remarks_on(outcome: &Outcome) -> Vec<Hint> {
     });
     let unsent = (outcome.unsent_lines > 0)
         .then(|| format!("the last {} lines were not typed", outcome.unsent_lines).into());
-    let rest = (outcome.unsent_chars > 0).then(|| {
+    let rest = (outcome.unsent_chars > 0 && outcome.sent_key.is_none()).then(|| {
         format!(
             "the question did not take the last {} characters of the reply",
             outcome.unsent_chars
@@ -70,10 +70,8 @@ pub fn remarks_on(outcome: &Outcome) -> Vec<Hint> {
     let enter = outcome.enter_withheld.then(|| {
         hint!["the screen does not show the reply as the answer, so no Enter followed; look at it, and ", ReplyWithEnter, " sends one"]
     });
-    let key = outcome
-        .sent_key
-        .as_ref()
-        .map(|key| format!("sent {key}, the key of the item with that label").into());
+    let key =
+        outcome.sent_key.as_ref().map(|key| format!("sent {key}, the key for that answer").into());
     let inferred = outcome.approximate.then(|| {
         "the output came by way of a painted screen or a pipe, so lines may be missing or extra"
             .into()

@@ -192,6 +192,14 @@ impl ManagePatterns {
                 hint!["wait for it; see ", Screen],
             ));
         }
+        // Where a REPL's own prompt is known already, bare signs ask for the rest of a statement.
+        let is_taught = store.list()?.get(&process).is_some_and(|it| !it.ready.is_empty());
+        let is_continuation = is_taught
+            && !session.core.is_relayed()
+            && given.is_none()
+            && !line.contains(char::is_alphanumeric)
+            && store.test(&process, &line)? != Some(Kind::Ready);
+        let kind = if is_continuation { Kind::Continuation } else { kind };
         let pattern = given.cloned().unwrap_or_else(|| propose(&line));
         if !kind.compile(&pattern)?.is_match(&line) {
             return Err(Error::usage(

@@ -17,7 +17,7 @@ use tokio::time::Instant;
 
 use self::dialogue::{Dialogue, Ending};
 use super::{Exchange, ExchangeKind, Outcome};
-use crate::form::{Form, asks};
+use crate::form::{Form, asks, yes_or_no};
 use crate::os::mailbox::ReplyGuard;
 use crate::os::probe::Activity;
 use crate::profile::is_other_shell;
@@ -191,7 +191,11 @@ impl Session {
             if ending != Ok(Ending::Entered) {
                 dialogue.note_unconfirmed();
             }
-            sent_key = dialogue.key;
+            // As at `(y/N)`, where one key says it all.
+            let rest =
+                Ending::Stopped { unsent: text.len().saturating_sub(1), is_still_asking: false };
+            let is_said = yes_or_no(text) == Some(&*text.to_lowercase()) && ending == Ok(rest);
+            sent_key = dialogue.key.or(is_said.then(|| text[..1].to_owned()));
             (ending?, dialogue.form)
         };
         if ending == Ending::Entered
@@ -243,7 +247,7 @@ impl Session {
             }
             (State::Running, DecidedBy::Unknown) => (
                 format!(
-                    "nothing shows that {subject} is asking, and a shell could run the reply; nothing was sent"
+                    "nothing shows that {subject} is asking, and the reply could act as a command; nothing was sent"
                 ),
                 hint!["use ", WaitReady, ", or if you know that it is reading, ", Type],
             ),
@@ -279,7 +283,12 @@ impl Session {
     }
 
     async fn look_for_question(&self, until: Instant) -> (Readiness, Evidence) {
-        let soon = deadline(AFTER_INPUT);
+        // The first question of a program that has had no input can only be the one that is meant.
+        let is_first = self.state().typing().count == 0;
+        let (soon, latest) = match is_first {
+            true => (until, until),
+            false => (deadline(AFTER_INPUT), until.min(deadline(ONE_KEY))),
+        };
         let conclude = |evidence: Option<&Evidence>, is_last: bool| {
             let Some(evidence) = evidence.filter(|_| !self.has_ended()) else {
                 let is_over = is_last || self.has_ended();
@@ -294,7 +303,7 @@ impl Session {
                 || !readiness.tentative && (shows_question || Instant::now() >= soon);
             (is_known || is_last).then(|| (readiness, evidence.clone()))
         };
-        self.watch_until(Duration::ZERO, until.min(deadline(ONE_KEY)), conclude).await
+        self.watch_until(Duration::ZERO, latest, conclude).await
     }
 
     /// Waits for a program on an event loop to act on the Enter. Until it does, it shows the
@@ -372,7 +381,11 @@ fn may_be_asking(evidence: &Evidence) -> bool {
     let is_below_one = line.before.trim().is_empty() && line.above.trim_end().ends_with([':', '?']);
     // A program that the kernel shows waiting will read the reply itself. Behind a relay a shell
     // might, so there the screen must look like a question.
-    kernel.wait().is_some()
+    // So must that of a watcher which takes keys as it works, where any key may be a command.
+    let may_be_watching = line.before.trim().is_empty()
+        && kernel.modes.is_some_and(|modes| !modes.canonical)
+        && kernel.wait().is_some_and(|wait| wait.timed && !wait.sole);
+    kernel.wait().is_some() && !may_be_watching
         || evidence.full_screen
         || form.is_drawn()
         || form.is_filled_in() && evidence.bracketed

@@ -74,7 +74,9 @@ impl<'a> Dialogue<'a> {
         let first =
             text.char_indices().find(|(_, ch)| *ch != ' ').filter(|(_, ch)| !ch.is_control());
         let first = first.map_or(text.len(), |(at, ch)| at + ch.len_utf8());
-        let mut empty = asked.field.clone().unwrap_or_default();
+        let unmarked =
+            || Field::at_hidden_cursor(self.session.own_screen()).filter(Field::looks_empty);
+        let mut empty = asked.field.clone().or_else(unmarked).unwrap_or_default();
         self.erase_hidden_answer().await?;
 
         let may_show_nothing = asked.asks_password && empty.masks() == 0;
@@ -278,7 +280,12 @@ pub struct FieldCheck<'a> {
 
 impl FieldCheck<'_> {
     pub fn shows(self, form: &Form, empty: &Field, text: &str) -> bool {
-        form.field.as_ref().is_some_and(|field| field.shows(empty, text, self.may_replace_line))
+        let unmarked = || {
+            let had_cursor = !empty.is_drawn && !empty.before.is_empty();
+            had_cursor.then(|| Field::at_hidden_cursor(self.session.own_screen())).flatten()
+        };
+        let field = form.field.clone().or_else(unmarked);
+        field.is_some_and(|field| field.shows(empty, text, self.may_replace_line))
             || self.is_overflowed(empty, text)
     }
 

@@ -27,7 +27,8 @@ pub fn decide(evidence: &Evidence, rules: &Rules) -> Readiness {
     if readiness.state != State::Running && !is_current(evidence, readiness.state) {
         readiness = Readiness::too_early(DecidedBy::Kernel);
     }
-    let name = evidence.kernel.names().first().cloned();
+    // Node gives its main thread such a name, which the kernel shows for the process.
+    let name = evidence.kernel.names().iter().find(|name| !name.ends_with("MainThread")).cloned();
     Readiness {
         secret: readiness.state == State::NeedsInput
             && looks_secret(evidence.kernel.modes, || evidence.form.asks_password),

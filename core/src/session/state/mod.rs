@@ -253,6 +253,8 @@ impl SessionState {
     /// menu that an earlier one has left there is no part of its question.
     pub fn without_earlier_rows(&self, mut screen: Screen) -> Screen {
         let start = self.shells.last_start().filter(|_| *self.shells.phase() == Phase::Running);
+        let in_repl = self.exchange().filter(|it| it.is_command() && it.is_inside_a_command());
+        let start = start.max(in_repl.map(|exchange| exchange.sent.offset));
         let start = start.filter(|start| self.offset() - start < SHORT_OUTPUT && !screen.alternate);
         let Some(start) = start else { return screen };
         let (_, raw) = self.transcript().read(start..u64::MAX);
