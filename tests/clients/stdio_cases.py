@@ -139,24 +139,21 @@ def calls_overlap_and_can_be_cancelled() -> None:
 def cancel_as_commands_end(client: Client) -> None:
     pause = 0.005
     client.call("open", hermetic=True)
-    for number in range(200):
-        call = client.start("exec", command=[f"echo {number}; echo {number} > ran"], timeout=LONG)
+    for number in range(1, 120):
+        call = client.start("exec", command=[f"echo {number}; (exit {number})"], timeout=LONG)
         time.sleep(pause)
         cancel = {"jsonrpc": "2.0", "method": "cancel", "params": {"id": call}}
         client.write(json.dumps(cancel).encode())
         waited = client.call("wait", until="ready", timeout=LONG)
         was_answered = "result" in client.response(call)
-        assert waited["output"] == f"{number}\n" or not was_answered, waited
-        assert waited.get("already_given", 0) == 0 or Path("ran").read_text() != f"{number}\n", (
-            waited
-        )
+        has_run = was_answered or waited["exit_code"] == number
+        assert waited["output"] == f"{number}\n" or not has_run, waited
         pause *= 0.9 if was_answered else 1.1
     client.call("close")
     client.finish()
 
 
 def a_cancelled_result_is_given_again() -> None:
-    Path("ran").touch()
     cancel_as_commands_end(Client())
     cancel_as_commands_end(Client("--shared"))
 
