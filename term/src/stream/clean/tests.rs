@@ -225,7 +225,7 @@ fn fuzz_pages_lose_nothing_and_repeat_no_line() {
         }
         let lines = |text: &str| {
             Vec::from_iter(
-                text.lines().filter(|it| !it.is_empty()).map(|it| it.trim_end().to_owned()),
+                text.lines().map(|it| it.trim_end().to_owned()).filter(|it| !it.is_empty()),
             )
         };
         assert_eq!(lines(&paged(&pages)), lines(&whole), "{pages:?}");
