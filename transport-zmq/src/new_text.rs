@@ -71,7 +71,12 @@ impl NewText {
             let feed = fresh.rmatch_indices('\n').nth(stale.matches('\n').count());
             let done = feed.map_or(common, |(at, _)| common + at + 1).max(settled);
             let done = if may_hold { done } else { now.len() };
-            let lines = lines_lacking(stale, &now[common..done]);
+            let ended = now[common..done].trim_end_matches(|ch| ch != '\n');
+            let (mut lines, open) = (lines_lacking(stale, ended), &now[common + ended.len()..done]);
+            // The rest of an unended line will follow by itself, so its start must be what came last.
+            if !lines.is_empty() || !self.is_in_line || stale.rsplit('\n').next() != Some(open) {
+                lines += open;
+            }
             let feed = if self.is_in_line && !lines.is_empty() { "\n" } else { "" };
             let is_open = stale.ends_with(|ch| ch != '\n') && done > common;
             let stale = if is_open { stale.trim_end_matches(|ch| ch != '\n') } else { stale };
@@ -145,6 +150,13 @@ mod tests {
         let mut text = NewText::new(cleaner(), false);
         assert_eq!(text.push(b"working") + &text.push(b"\r\x1b[KSure? "), "working");
         assert_eq!(text.release() + &text.release() + &text.push(b"y\r\n"), "\nSure? y\n");
+    }
+
+    #[test]
+    fn a_line_that_grows_past_its_end_comes_again_whole() {
+        let row = "x".repeat(20);
+        let pieces = ["\r\n\r\n\r\n\r\n.\x1b[A\r", &row, &row, "y\r\n\r\n\r\n", "\r\n\r\n\r\n"];
+        assert!(pushed(&pieces).concat().contains(&format!("\n{row}{row}y\n")));
     }
 
     #[test]
