@@ -92,7 +92,11 @@ async fn built_in_repls_need_no_teaching(lab: Lab) -> Result<()> {
     let wrapped = format!("'{}'.size", "x".repeat(100));
     // One of the two has a wide character that does not fit at the end of a row.
     let wide = ["", " "].map(|shift| format!("{shift}'{}'.size", "日".repeat(50)));
-    let repls: [(&str, &[(&str, &str)]); 7] = [
+    let repls: [(&str, &[(&str, &str)]); 8] = [
+        (
+            "python3 -c 'import IPython.terminal.debugger as d; d.set_trace()'",
+            &[("for i in range(2):\n    print(i)\n\n    x = i\np x", "0\n1\n1\n")],
+        ),
         (
             "python3 -m pdb a.py",
             &[("p 6 * 7", "42\n"), ("p __import__('time').sleep(0.3)", "None\n")],

@@ -7,7 +7,7 @@ use tokio::time::Instant;
 use super::ready_check::HeldPrompt;
 use super::{Exchange, ExchangeKind, Outcome};
 use crate::os::tty::LineModes;
-use crate::profile::{LineEntry, OTHER, Profile};
+use crate::profile::{LineEntry, Profile};
 use crate::queue::Action;
 use crate::{Error, Needle, Result, Session, State, hint};
 use ttydrive_term::input::encode_paste;
@@ -28,16 +28,18 @@ impl Session {
                 python_lines(command).into()
             }
             LineEntry::IndentedBlocks | LineEntry::Shell => [command.to_owned()].into(),
-            LineEntry::Lines => command.split('\n').map(str::to_owned).collect(),
+            LineEntry::Statements if self.modes().bracketed_paste => statements(command).into(),
+            LineEntry::Statements | LineEntry::Lines => {
+                command.split('\n').map(str::to_owned).collect()
+            }
         };
         let modes = self.line_modes();
         for line in lines.iter().filter(|_| entry != LineEntry::Shell) {
             self.keys_for(line, ready.prompt.profile, modes)?;
         }
         let has_blocks = entry == LineEntry::IndentedBlocks;
-        // A taught REPL may end its blocks with a blank line too, which does no harm if it does not.
-        let ends_indented = *ready.prompt.profile == OTHER
-            && lines.back().is_some_and(|line| line.starts_with([' ', '\t']));
+        // Any other REPL may end its blocks with a blank line too, which does no harm if it does not.
+        let ends_indented = lines.back().is_some_and(|line| line.starts_with([' ', '\t']));
         let mut may_close_block =
             (has_blocks || ends_indented) && !command.trim_end().ends_with(':');
         let mut earlier: Option<Outcome> = None;
@@ -144,6 +146,21 @@ fn python_lines(source: &str) -> Vec<String> {
         lines.push(line.to_owned());
     }
     lines
+}
+
+/// The lines of `source`, with those of each indented block as one that ends in a blank line.
+fn statements(source: &str) -> Vec<String> {
+    let (mut statements, mut is_in_block) = (Vec::<String>::new(), false);
+    for line in python_lines(source) {
+        match statements.last_mut().filter(|_| is_in_block) {
+            Some(block) => *block += &format!("{line}\n"),
+            None if line.trim_end().ends_with(':') => statements.push(format!("{line}\n")),
+            None => statements.push(line.clone()),
+        }
+        is_in_block = !line.is_empty() && statements.last().is_some_and(|it| it.ends_with('\n'));
+    }
+    statements.retain(|statement| !statement.is_empty());
+    statements
 }
 
 #[cfg(test)]

@@ -49,6 +49,11 @@ pub fn is_painter(name: &str) -> bool {
     PAINTERS.contains(&name)
 }
 
+/// Node names its main thread so, and the kernel shows that as the name of the process.
+pub fn is_a_threads_name(name: &str) -> bool {
+    name.ends_with("MainThread")
+}
+
 pub fn is_interpreter(name: &str) -> bool {
     INTERPRETERS.contains(&unversioned(name))
 }
@@ -60,6 +65,8 @@ pub enum LineEntry {
     Shell,
     /// As one paste, or else line by line, where a blank line ends an indented block.
     IndentedBlocks,
+    /// Line by line, but an indented block as one paste, if it takes pastes.
+    Statements,
     Lines,
 }
 
@@ -139,6 +146,7 @@ pub static BUILT_IN: [&Profile; 10] = [
         processes: PYTHONS,
         ready: r".*\(Pdb\+*\) |ipdb> ",
         continuation: r"\(com\) ",
+        entry: LineEntry::Statements,
         fixed_prompt: "(Pdb)",
         ..PLAIN
     },

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::os::process::table::{self, Stat};
-use crate::profile::is_interpreter;
+use crate::profile::{is_a_threads_name, is_interpreter};
 use crate::shell::ShellKind;
 
 /// Enough to reach past the options of `ssh` to its command.
@@ -26,17 +26,22 @@ impl Program {
     pub(super) fn new(pid: u32, image: u64, name: &str, words: &[&str]) -> Self {
         // A program that sets its own title has its whole command line in one word, and the start
         // of that as its name.
-        if let [title, rest @ ..] = words
-            && title.contains(' ')
-            && title.starts_with(name)
-            && rest.iter().all(|word| word.is_empty())
-        {
-            let words = Vec::from_iter(title.split_whitespace());
-            let file = words.first().and_then(|first| first.rsplit('/').next()).unwrap_or(name);
-            let mut program = Self::new(pid, image, file, &words);
-            program.names.push(name.replace(char::is_control, "?"));
-            return program;
-        }
+        let title = match words {
+            [title, rest @ ..] if rest.iter().all(|word| word.is_empty()) => Some(title),
+            _ => None,
+        };
+        let title = title.filter(|title| title.contains(' ') && title.starts_with(name));
+        let words = title.map_or(words.to_vec(), |title| title.split_whitespace().collect());
+        let file = words.first().and_then(|first| first.rsplit('/').next());
+        let Some(file) = file.filter(|_| title.is_some() || is_a_threads_name(name)) else {
+            return Self::named(pid, image, name, &words);
+        };
+        let mut program = Self::named(pid, image, file, &words);
+        program.names.push(name.replace(char::is_control, "?"));
+        program
+    }
+
+    fn named(pid: u32, image: u64, name: &str, words: &[&str]) -> Self {
         let files = words.iter().take(2).enumerate();
         let files = files.filter(|(index, word)| *index == 0 || !word.starts_with('-'));
         let files = files.filter_map(|(_, word)| word.trim_start_matches('-').rsplit('/').next());
@@ -80,6 +85,7 @@ mod tests {
                 "pgcli",
             ),
             ("xonsh --no-rc", ["xonsh --no-rc", ""], "xonsh"),
+            ("node-MainThread", ["/usr/bin/node", ""], "node"),
             ("calc", ["/my tools/calc", ""], "calc"),
         ] {
             assert_eq!(Program::new(1, 0, name, &words).pattern_key(), key);

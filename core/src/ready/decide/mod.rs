@@ -27,12 +27,10 @@ pub fn decide(evidence: &Evidence, rules: &Rules) -> Readiness {
     if readiness.state != State::Running && !is_current(evidence, readiness.state) {
         readiness = Readiness::too_early(DecidedBy::Kernel);
     }
-    // Node gives its main thread such a name, which the kernel shows for the process.
-    let name = evidence.kernel.names().iter().find(|name| !name.ends_with("MainThread")).cloned();
     Readiness {
         secret: readiness.state == State::NeedsInput
             && looks_secret(evidence.kernel.modes, || evidence.form.asks_password),
-        foreground: readiness.foreground.or(name),
+        foreground: readiness.foreground.or_else(|| evidence.kernel.names().first().cloned()),
         kernel: evidence.kernel.clone(),
         inputs: evidence.input.count,
         full_screen: evidence.full_screen,
