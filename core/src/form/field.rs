@@ -3,7 +3,7 @@
 use regex::regex;
 
 use super::words::{DELIMITERS, MASKS, has_question_sign, offers_keys};
-use super::{background, has_words, is_blank, is_border, text_of, unframed};
+use super::{background, has_words, is_a_symbol, is_blank, is_border, text_of, unframed};
 use crate::{Cell, Row, Screen, Style};
 
 /// What programs that hide the cursor draw in its place, if they do not invert a cell.
@@ -297,8 +297,7 @@ fn drawn_caret(screen: &Screen) -> Option<(usize, usize)> {
             let stands_out = stands_out
                 && (background(left.style) == background(right.style) || !is_blank(left));
             // In the first column, a lone sign is a list's gutter.
-            let is_sign = is_border(cell.ch)
-                || *col == 0 && !cell.ch.is_ascii() && !cell.ch.is_alphanumeric();
+            let is_sign = is_border(cell.ch) || *col == 0 && is_a_symbol(cell.ch);
             stands_out && !is_sign && cell.width == 1 || is_glyph && is_blank(right)
         };
         (0..row.cells.len()).find(is_caret).map(|col| (index, col))

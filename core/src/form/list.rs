@@ -6,7 +6,7 @@ use regex::regex;
 
 use super::menu::{borders_a_list, is_pointer, item_text};
 use super::words::has_question_sign;
-use super::{has_words, is_border, unframed};
+use super::{has_words, is_a_symbol, is_border, unframed};
 use crate::{Cell, Color, Row, Screen};
 
 const TICKED: &str = "●◉⦿◼■☑☒⬢";
@@ -263,10 +263,6 @@ fn is_sign(cells: &[Cell]) -> bool {
         '-' | '=' => "->".contains(next) && cells.iter().take(3).any(|cell| cell.ch == '>'),
         ch => is_a_symbol(ch),
     }
-}
-
-fn is_a_symbol(ch: char) -> bool {
-    !ch.is_ascii() && !ch.is_alphanumeric()
 }
 
 /// Whether `color` is one that text recedes in.

@@ -5,8 +5,8 @@ use std::ops::Range;
 use regex::regex;
 
 use super::labels::{BOXES, places_of};
-use super::list::{TickKind, Ticks};
-use super::words::{has_question_sign, is_a_pagers_prompt};
+use super::list::{CHECK_MARKS, TickKind, Ticks};
+use super::words::{asks, has_question_sign, is_a_pagers_prompt};
 use super::{Field, background, has_words, is_border, text_of, unframed};
 use crate::{Cell, Screen};
 
@@ -91,8 +91,12 @@ impl Menu {
             && cells[self.area.1.clone()].iter().any(|it| is_border(it.ch))
     }
 
-    /// Whether it is still in use. Among scrolling output, an answered menu may stay in sight.
+    /// Whether it is a menu that is in use. An answered one may stay in sight among scrolling output,
+    /// and a page, a log or a status bar may look like one.
     pub(super) fn is_live(&self, screen: &Screen, field: Option<&Field>) -> bool {
+        if is_a_pagers_prompt(&screen.rows[usize::from(screen.cursor.position.row)].text()) {
+            return false;
+        }
         let below = screen.rows[self.area.0.end..].iter().map(crate::Row::text);
         let below: Vec<_> = below.filter(|text| has_words(text)).collect();
         let is_question = |text: &String| {
@@ -103,10 +107,14 @@ impl Menu {
                 has_words(&field.before) && !field.is_filter() || !screen.cursor.visible;
             field.caret.0 >= self.area.0.end && is_asking
         });
-        match screen.alternate {
-            true => !self.is_a_status_bar(screen, field),
-            false => below.len() <= ROWS_BELOW && !below.iter().any(is_question) && !is_typed_below,
+        if screen.alternate {
+            return !self.is_a_status_bar(screen, field);
         }
+        // So does a test runner list what has passed, with no question above.
+        let is_a_log = below.len() > 2
+            && screen.rows[self.row].text().trim_start().starts_with(|ch| CHECK_MARKS.contains(ch))
+            && !asks(&self.row_above(screen));
+        below.len() <= ROWS_BELOW && !below.iter().any(is_question) && !is_typed_below && !is_a_log
     }
 
     /// Whether its selection is a bar across the bottom of the screen, where no list starts, or under
@@ -123,10 +131,9 @@ impl Menu {
 }
 
 /// Whether `text` is no item, but what stands at a list's edge: a question, a count such as `3/50`,
-/// a hint such as `(Use arrow keys)`, or a pager's prompt.
+/// or a hint such as `(Use arrow keys)`.
 pub(super) fn borders_a_list(text: &str) -> bool {
     regex!(r"[:?]$|^[0-9]+/[0-9]+( |$)|^\((?i-u:use|press) .*\)$").is_match(text)
-        || is_a_pagers_prompt(text)
 }
 
 pub(super) fn is_pointer(ch: char) -> bool {
@@ -151,6 +158,12 @@ mod tests {
             assert_eq!(menu.find(label), [place], "{label}");
         }
         assert!(menu.find("Ban").is_empty() && menu.find("Router").is_empty());
+    }
+
+    #[test]
+    fn an_item_may_read_like_a_pagers_prompt() {
+        let menu = form("\x1b[?25l? Pick\n❯ Lines 1-9\n  Lines 10-19\n  -- more").menu.unwrap();
+        assert_eq!(menu.items, ["Lines 1-9", "Lines 10-19", "-- more"]);
     }
 
     #[test]

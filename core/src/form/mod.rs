@@ -117,6 +117,10 @@ fn is_border(ch: char) -> bool {
     ('─'..='╿').contains(&ch) || "▊▎▔▁▕".contains(ch)
 }
 
+fn is_a_symbol(ch: char) -> bool {
+    !ch.is_ascii() && !ch.is_alphanumeric()
+}
+
 fn is_blank(cell: &Cell) -> bool {
     cell.is_space() || is_border(cell.ch)
 }

@@ -3,8 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::list::CHECK_MARKS;
-use super::{Readings, asks, has_words, is_border, text_of};
+use super::{Readings, has_words, is_border, text_of};
 use crate::{Row, Screen};
 
 /// A full screen with more rows of text than this around its menu is more than a menu.
@@ -37,12 +36,7 @@ impl ShownMenu {
             let edge = row.cells.get(cols.end.saturating_sub(1)..cols.end + 1);
             edge.is_some_and(|edge| edge.iter().all(|cell| cell.ch.is_alphanumeric()))
         };
-        // So does a test runner list what has passed, with no question above.
-        let is_a_log = !screen.alternate
-            && screen.rows[menu.row].text().trim_start().starts_with(|ch| CHECK_MARKS.contains(ch))
-            && screen.rows[rows.end..].iter().filter(|row| has_words(&row.text())).count() > 2
-            && !asks(&menu.row_above(screen));
-        if is_a_log || is_cut(&screen.rows[rows.start]) {
+        if is_cut(&screen.rows[rows.start]) {
             return None;
         }
         let is_an_item = |text: &str| menu.items.iter().any(|item| text.contains(item));
