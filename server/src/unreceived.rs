@@ -30,6 +30,8 @@ struct Call {
     next_offset: Option<u64>,
     /// It opens a session, and no later call has opened one of that name.
     opens: bool,
+    /// The process id in its result, by which a session is told from a later one of its name.
+    pid: Option<u64>,
     has_succeeded: bool,
     is_cancelled: bool,
     /// A wait has been told of its cancellation.
@@ -80,7 +82,10 @@ impl Unreceived {
 
     pub fn note_result(&mut self, id: &Value, result: &Value) {
         let next_offset = result.get("decided_by").and(result["next_offset"].as_u64());
-        self.with_id(id).for_each(|it| (it.has_succeeded, it.next_offset) = (true, next_offset));
+        for call in self.with_id(id) {
+            (call.has_succeeded, call.next_offset) = (true, next_offset);
+            call.pid = result["pid"].as_u64();
+        }
     }
 
     /// Notes that the call `id` is cancelled. Returns whether it is one that opens a session.
@@ -95,7 +100,7 @@ impl Unreceived {
     pub fn take_opened(&mut self, id: &Value) -> Option<Value> {
         let call = self.with_id(id).find(|call| call.opens && call.has_succeeded)?;
         call.opens = false;
-        Some(json!({ "session": call.session }))
+        Some(json!({ "session": call.session, "pid": call.pid }))
     }
 
     fn with_id(&mut self, id: &Value) -> impl Iterator<Item = &mut Call> {

@@ -158,6 +158,16 @@ def a_cancelled_result_is_given_again() -> None:
     cancel_as_commands_end(Client("--shared"))
 
 
+def a_late_cancel_spares_a_later_session_of_that_name() -> None:
+    client = Client("--shared")
+    opening = client.start("open", command=["cat"])
+    client.response(opening)
+    ok("open", "--replace", "--hermetic")
+    client.call("cancel", id=opening)
+    assert ok("exec", "echo alive") == "alive\n"
+    client.finish()
+
+
 def hold_a_session() -> None:
     """Prints the process ids of the server and of a job in its session, and waits to be killed."""
     client = Client()

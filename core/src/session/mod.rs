@@ -101,6 +101,11 @@ impl Session {
         self.0.id
     }
 
+    /// The process id of its program, if that is known.
+    pub fn pid(&self) -> Option<u32> {
+        Some(self.0.control.process()?.pid)
+    }
+
     /// The name of its backend.
     pub fn backend(&self) -> &'static str {
         self.0.backend

@@ -19,6 +19,12 @@ pub struct Close {
     /// End the shared services too
     #[arg(long)]
     pub force: bool,
+    /// Only if its program has this process id. A server that undoes an `open` fills it in.
+    #[doc(hidden)]
+    #[arg(skip)]
+    #[schemars(skip)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub pid: Option<u32>,
 }
 
 impl Operation for Close {
@@ -31,6 +37,10 @@ impl Operation for Close {
         let services = if self.force { Services::End } else { Services::Spare };
         match call {
             _ if self.all => call.driver()?.close_where(|_| true, services).await,
+            Call::OnDriver(driver, _) if let Some(pid) = self.pid => {
+                let is_it = |it: &Session| it.name() == call.name() && it.pid() == Some(pid);
+                driver.close_where(is_it, services).await
+            }
             Call::OnDriver(driver, _) => driver.close_with(call.name(), services).await,
             Call::OnSession(session) => {
                 let spared = session.end(services).await?;
@@ -58,7 +68,7 @@ impl Session {
     /// Like [`close`](Self::close), with a say in what becomes of shared services. Returns those
     /// that live on.
     pub async fn close_with(&self, services: Services) -> Result<Vec<Survivor>> {
-        let request = Close { all: false, force: services == Services::End };
+        let request = Close { force: services == Services::End, ..Close::default() };
         Ok(self.perform(request).await?.spared)
     }
 }

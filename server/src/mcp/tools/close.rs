@@ -30,7 +30,8 @@ impl Tool for Close {
 
     async fn run(self, agent: &Agent) -> Result<Closed> {
         let session = agent.session(self.session)?;
-        let result = call(&session, operations::Close { all: false, force: self.force }).await;
+        let result =
+            call(&session, operations::Close { force: self.force, ..<_>::default() }).await;
         if result.as_ref().err().is_none_or(|error| error.kind == ErrorKind::NoSession) {
             agent.forget(&session);
         }
