@@ -27,9 +27,7 @@ impl<'a> Deaths<'a> {
         let (effects, name) = (line.request.effects(), line.session_name());
         if effects.passes_on_exit_code {
             self.typed_at.remove(name);
-            // The line has been judged by that code.
-            let ended = self.driver.session(name).ok().filter(|it| it.has_ended());
-            ended.inspect(|it| it.foresee_exit());
+            _ = self.driver.session(name).inspect(|it| it.note_code_judged());
         } else if effects.can_answer() {
             self.typed_at.insert(name.to_owned());
         } else if effects.session == SessionUse::Opens

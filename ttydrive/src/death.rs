@@ -104,6 +104,11 @@ impl Session {
     pub fn foresee_exit(&self) {
         self.kept.expected_ends.lock().exit = true;
     }
+
+    /// Notes that a caller has judged an exit code, which is the program's own if that has ended.
+    pub fn note_code_judged(&self) {
+        self.kept.expected_ends.lock().exit |= self.has_ended();
+    }
 }
 
 fn quoted(output: &str) -> String {

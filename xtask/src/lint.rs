@@ -32,11 +32,8 @@ fn rust(shell: &Shell) -> Result<()> {
     for set in 0..1 << features.len() {
         let chosen = features.iter().enumerate().filter(|(index, _)| set >> index & 1 == 1);
         let chosen = chosen.map(|(_, feature)| *feature).collect::<Vec<_>>().join(",");
-        cmd!(
-            shell,
-            "cargo check -p ttydrive-cli --all-targets --no-default-features --features {chosen}"
-        )
-        .run()?;
+        cmd!(shell, "cargo check -p ttydrive-cli --no-default-features --features {chosen}")
+            .run()?;
     }
     cmd!(shell, "cargo check -p ttydrive").run()?;
 

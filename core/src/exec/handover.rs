@@ -148,7 +148,7 @@ impl Session {
     }
 
     /// Waits for a command that is on its way into a shell, whose prompt would pass for its end,
-    /// and likewise for a reply and its question.
+    /// and likewise for any other input that is under way, such as a reply.
     pub(super) async fn await_delivery(&self, until: Instant) {
         _ = tokio::time::timeout_at(until.max(deadline(OVERDUE)), self.0.handover.lock()).await;
         _ = tokio::time::timeout_at(until, self.0.keyboard.lock()).await;

@@ -96,6 +96,11 @@ impl Outcome {
         let Some(output) = self.whole_output.take() else { return self };
         Self { output, offset: self.offset - self.already_given, already_given: 0, ..self }
     }
+
+    /// Whether a reply did not all arrive. The rest of a `yes` whose `y` was taken does not count.
+    pub fn is_reply_cut_short(&self) -> bool {
+        self.unsent_chars > 0 && self.sent_key.is_none()
+    }
 }
 
 fn is_zero(count: &u64) -> bool {

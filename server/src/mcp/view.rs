@@ -142,7 +142,7 @@ impl View {
                 || outcome.code_unknown
                 || outcome.enter_withheld
                 || outcome.unsent_lines > 0
-                || outcome.unsent_chars > 0 && outcome.sent_key.is_none(),
+                || outcome.is_reply_cut_short(),
             menu: menu_in_words(&outcome),
             span: Some(outcome.offset..outcome.next_offset),
             foreground: outcome.foreground,

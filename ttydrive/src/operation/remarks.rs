@@ -60,7 +60,7 @@ pub fn remarks_on(outcome: &Outcome) -> Vec<Hint> {
     });
     let unsent = (outcome.unsent_lines > 0)
         .then(|| format!("the last {} lines were not typed", outcome.unsent_lines).into());
-    let rest = (outcome.unsent_chars > 0 && outcome.sent_key.is_none()).then(|| {
+    let rest = outcome.is_reply_cut_short().then(|| {
         format!(
             "the question did not take the last {} characters of the reply",
             outcome.unsent_chars

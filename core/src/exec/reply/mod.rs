@@ -142,8 +142,8 @@ impl Session {
         if is_left_open(&readiness) && readiness.kernel.wait().is_some() {
             (readiness.state, readiness.decided_by) = (State::NeedsInput, DecidedBy::Kernel);
         }
-        let outcome = Outcome { sent_key, ..self.outcome(readiness).await? };
-        let outcome = self.with_found(awaited, outcome);
+        let mut outcome = self.with_found(awaited, self.outcome(readiness).await?);
+        outcome.sent_key = sent_key.filter(|_| outcome.unsent_chars == 0);
         Ok(match ending {
             Ending::Entered => outcome,
             Ending::Stopped { unsent, is_still_asking } => Outcome {
@@ -195,7 +195,9 @@ impl Session {
             let rest =
                 Ending::Stopped { unsent: text.len().saturating_sub(1), is_still_asking: false };
             let is_said = yes_or_no(text) == Some(&*text.to_lowercase()) && ending == Ok(rest);
-            sent_key = dialogue.key.or(is_said.then(|| text[..1].to_owned()));
+            let is_whole =
+                matches!(ending, Ok(Ending::Entered | Ending::Stopped { unsent: 0, .. }));
+            sent_key = dialogue.key.filter(|_| is_whole).or(is_said.then(|| text[..1].to_owned()));
             (ending?, dialogue.form)
         };
         if ending == Ending::Entered

@@ -34,9 +34,7 @@ pub async fn has_output(session: &Session, wanted: &Wording) -> Result<Met> {
 pub async fn has_code(session: &Session, wanted: u8) -> Result<Met> {
     match last_command(session).await?.1 {
         Some(code) if code == i32::from(wanted) => {
-            if session.has_ended() {
-                session.foresee_exit();
-            }
+            session.note_code_judged();
             Ok(Met::Code { exit_code: code })
         }
         Some(code) => Err(unmet(format!("the exit code is {code}, not {wanted}"))),
