@@ -113,7 +113,11 @@ async fn a_checklist_reaches_across_headings_and_disabled_rows(lab: Lab) -> Resu
         shell.exec(&asking("node", library, "parted"), PATIENCE).await?;
         shell.choose(&["Apple"], PATIENCE).await?;
     }
-    assert_eq!(lab.read("got"), "Apple\nApple\n");
+    for group in [&["Apple", "Pear"][..], &["Near"]] {
+        shell.exec(&asking("node", "clack", "parted"), PATIENCE).await?;
+        shell.choose(group, PATIENCE).await?;
+    }
+    assert_eq!(lab.read("got"), "Apple\nApple\nApple,Pear\nApple,Pear\n");
     Ok(())
 }
 

@@ -13,6 +13,7 @@ conformance!(
     a_single_key_gets_no_enter,
     enter_waits_until_the_text_is_dealt_with,
     a_word_stops_where_its_question_ends,
+    a_word_is_not_tried_on_a_reader_of_one_key,
     a_dialog_takes_no_default_and_keeps_its_password,
     a_reader_outside_the_foreground_is_found,
     a_pin_is_a_secret,
@@ -113,6 +114,28 @@ async fn the_shells_own_editor_takes_an_answer(lab: Lab) -> Result<()> {
     Ok(())
 }
 
+async fn a_word_is_not_tried_on_a_reader_of_one_key(lab: Lab) -> Result<()> {
+    let shell = lab.shell().await?;
+    for asks in [
+        "read -n1 -p 'Revert? [ynW...] '",
+        "read -sn1 -p 'Revert all? '",
+        "read -n1 -p 'What now [oaq]? '",
+    ] {
+        shell.exec(&format!("{asks} key; echo [$key]"), PATIENCE).await?;
+        assert!(shell.reply("abort", PATIENCE).await.unwrap_err().message.contains("single key"));
+        assert!(shell.reply("q", PATIENCE).await?.output.ends_with("[q]\n"));
+    }
+    lab.write("a.log", "");
+    lab.write("b.log", "");
+    shell.exec("git init -q; git clean -i '*.log'", PATIENCE).await?;
+    for label in ["select by numbers", "b.log"] {
+        shell.choose(&[label], PATIENCE).await?;
+    }
+    shell.reply("", PATIENCE).await?;
+    assert_eq!(shell.choose(&["clean"], PATIENCE).await?.output, "Removing b.log\n");
+    Ok(())
+}
+
 async fn a_word_stops_where_its_question_ends(lab: Lab) -> Result<()> {
     let shell = lab.shell().await?;
     for (first, word, unsent) in [
@@ -129,7 +152,7 @@ async fn a_word_stops_where_its_question_ends(lab: Lab) -> Result<()> {
             assert!(shell.reply("b", PATIENCE).await?.output.ends_with("[b]\n"));
         }
     }
-    shell.exec("read -n1 -p 'Sure? '; sleep 0.1", PATIENCE).await?;
+    shell.exec("read -n1 -p 'Key: '; sleep 0.1", PATIENCE).await?;
     assert_eq!(shell.reply("ytouch ran", PATIENCE).await?.state, State::Ready);
     gives(&shell, "test -e ran", "", 1).await
 }

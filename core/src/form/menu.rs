@@ -8,7 +8,7 @@ use super::labels::{BOXES, places_of};
 use super::list::{CHECK_MARKS, TickKind, Ticks};
 use super::words::{asks, has_question_sign, is_a_pagers_prompt};
 use super::{Field, background, has_words, is_border, text_of, unframed};
-use crate::{Cell, Screen};
+use crate::{Cell, Row, Screen};
 
 const POINTERS: &str = ">*❯›»▸▶►▷→⇒⟶⮕‣●◉⦿✓👉";
 /// Pointers that lists use as plain bullets too, so they count only beside hollow circles.
@@ -18,6 +18,8 @@ pub(super) const HOLLOW: &str = "○◯◌";
 pub(super) const SCROLL_SIGNS: &str = "↑↓^v▲▼▌";
 /// How many rows of hints may stand under a menu that is still in use.
 const ROWS_BELOW: usize = 8;
+/// How many rows a menu's question may take, with its hints.
+const ROWS_ABOVE: usize = 12;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Menu {
@@ -80,9 +82,20 @@ impl Menu {
     }
 
     /// The nearest row with words above the items.
-    pub fn row_above(&self, screen: &Screen) -> String {
+    fn row_above(&self, screen: &Screen) -> String {
         let above = screen.rows[..self.area.0.start].iter().rev().map(|row| row.text());
         above.take(3).find(|text| has_words(text)).unwrap_or_default()
+    }
+
+    /// Its question. Hints and headings may follow one that starts with a sign.
+    pub fn question(&self, screen: &Screen) -> String {
+        let above = &screen.rows[self.area.0.start.saturating_sub(ROWS_ABOVE)..self.area.0.start];
+        let Some(start) = above.iter().rposition(|row| has_question_sign(unframed(&row.text())))
+        else {
+            return self.row_above(screen);
+        };
+        let line = |row: &Row| if row.wrapped { text_of(&row.cells) } else { row.text() + "\n" };
+        above[start..].iter().map(line).collect()
     }
 
     pub(super) fn is_boxed(&self, screen: &Screen) -> bool {
@@ -97,7 +110,7 @@ impl Menu {
         if is_a_pagers_prompt(&screen.rows[usize::from(screen.cursor.position.row)].text()) {
             return false;
         }
-        let below = screen.rows[self.area.0.end..].iter().map(crate::Row::text);
+        let below = screen.rows[self.area.0.end..].iter().map(Row::text);
         let below: Vec<_> = below.filter(|text| has_words(text)).collect();
         let is_question = |text: &String| {
             has_question_sign(unframed(text)) || unframed(text).ends_with([':', '?'])

@@ -20,7 +20,8 @@ pub use menu::Menu;
 pub use selection::{Readings, Selection};
 pub use shown::ShownMenu;
 pub use words::{
-    asks, asks_for_a_key, help_key, is_a_pagers_prompt, lists_single_keys, offers_keys, yes_or_no,
+    asks, asks_for_a_key, asks_to_pick, has_set_answers, help_key, is_a_pagers_prompt,
+    lists_single_keys, offers_keys, yes_or_no,
 };
 
 use crate::{Cell, Color, Screen, Style};

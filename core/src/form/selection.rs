@@ -127,6 +127,13 @@ impl Readings {
         Self(menu.map(|menu| (Cue::Drawn, menu)).into_iter().chain(live).collect())
     }
 
+    /// The menu that a look at `screen` is enough to find, and how it marks its selection.
+    pub fn likely(screen: &Screen) -> Option<(Menu, Selection)> {
+        let selection = Self::of(screen).guess().filter(|it| it.is_likely(screen))?;
+        let menu = selection.read(screen).filter(|it| it.items.len() > 1 || it.ticks.is_some())?;
+        Some((menu, selection))
+    }
+
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
@@ -274,7 +281,7 @@ impl Selection {
     }
 
     /// Whether a look at `screen` is enough to call it a menu.
-    pub fn is_likely(&self, screen: &Screen) -> bool {
+    fn is_likely(&self, screen: &Screen) -> bool {
         let above = self.area.0.start.checked_sub(1).map(|row| screen.rows[row].text());
         let is_asked = above.is_some_and(|text| has_question_sign(unframed(&text)));
         self.is_plain_to_see() || self.has_ticks || is_asked || !screen.cursor.visible

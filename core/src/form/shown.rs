@@ -1,5 +1,6 @@
 //! A menu as a result describes it.
 
+use regex::regex;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -28,8 +29,7 @@ pub struct ShownMenu {
 impl ShownMenu {
     /// The menu on `screen`, and whether that leaves nothing else to see there.
     pub(crate) fn read(screen: &Screen) -> Option<(Self, bool)> {
-        let selection = Readings::of(screen).guess().filter(|it| it.is_likely(screen))?;
-        let menu = selection.read(screen).filter(|it| it.items.len() > 1 || it.ticks.is_some())?;
+        let (menu, selection) = Readings::likely(screen)?;
         let (rows, cols) = &menu.area;
         // A word that runs on past the items' edge shows that these are columns under one heading.
         let is_cut = |row: &Row| {
@@ -76,6 +76,7 @@ impl std::fmt::Display for ShownMenu {
             let separator = if at == 0 { "" } else { " |" };
             let pointer = if at == self.selected { ">" } else { "" };
             let is_ticked = self.ticked.as_ref().is_some_and(|ticked| ticked.contains(&at));
+            let item = regex!("   +").replace_all(item, "  ");
             write!(f, "{separator} {pointer}{}{item}", if is_ticked { "[x] " } else { "" })
         })
     }

@@ -34,10 +34,18 @@ pub fn offers_keys(question: &str) -> bool {
 
 /// Whether `question` lists several keys of which one is the whole answer, as `[y/n/a]` does.
 pub fn lists_single_keys(question: &str) -> bool {
-    // As in `(y/n/a/^E)`, `Fix<y>?` and `[Ynaq]`.
+    // As in `(y/n/a/^E)`, `Fix<y>?` and `[ynW...]`.
     listed_keys(question).is_some()
-        || regex!(r"(?i-u)[(\[]\w/\w(/\^?[\w?])+[)\]]|<[yn]>|[(\[](yn|ny)[a-z?]*[)\]]")
+        || regex!(r"(?i-u)[(\[]\w/\w(/\^?[\w?])+[)\]]|<[yn]>|[(\[](yn|ny)[a-z?.]*[)\]]")
             .is_match(question)
+}
+
+/// Whether `question` has a few set answers, as `Continue?` and `What now [aq]?` have, and `Who?` has not.
+pub fn has_set_answers(question: &str) -> bool {
+    let is_open = regex!(r"(?i-u)\b(what|which|who|where|when|how|name)\b").is_match(question);
+    let words = question.trim_start_matches(|ch: char| !ch.is_alphanumeric());
+    words.contains('?') && (!is_open || words.contains(['[', '(']))
+        || regex!(r"(?i-u)\b(press|hit) ").is_match(question)
 }
 
 fn listed_keys(question: &str) -> Option<impl Iterator<Item = &str>> {
@@ -76,9 +84,14 @@ pub fn asks_for_a_key(question: &str, keys: &[String], text: &str) -> bool {
             .any(|sign| sign.get(1).is_none_or(|end| is_key(end.as_str())))
 }
 
+/// Whether `question` asks for any of some items, which it may want by key or by name.
+pub fn asks_to_pick(question: &str) -> bool {
+    regex!(r"(?i-u)\b(choose|pick|select)\b").is_match(question) && !offers_keys(question)
+}
+
 /// The key that `question` names for its help, as `Command (m for help):` does.
 pub fn help_key(question: &str) -> Option<&str> {
-    let before = question.split_once(" for help")?.0;
+    let before = &question[..regex!(" for (help|more options)").find(question)?.start()];
     before.rsplit([' ', '(', '[']).next().filter(|key| key.chars().count() == 1)
 }
 

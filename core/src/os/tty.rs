@@ -4,7 +4,7 @@ use std::os::fd::OwnedFd;
 use std::path::Path;
 
 use rustix::fs::{Mode, OFlags};
-use rustix::termios::{LocalModes, OutputModes, SpecialCodeIndex, tcgetattr};
+use rustix::termios::{InputModes, LocalModes, OutputModes, SpecialCodeIndex, tcgetattr};
 use serde::{Deserialize, Serialize};
 
 /// How the kernel treats input before the program reads it.
@@ -16,6 +16,9 @@ pub struct LineModes {
     /// Output is passed on as it is, which a relay needs and few other programs ask for.
     #[serde(default)]
     pub is_transparent: bool,
+    /// Enter arrives as a line feed. Line editors turn that off, and readers of one key seldom do.
+    #[serde(default)]
+    pub translates_enter: bool,
     /// The key that has the kernel drop an unfinished line, if it holds lines and has such a key.
     pub kill_key: Option<char>,
     /// The key that has the kernel print that line again (Ctrl+R), if there is one.
@@ -28,6 +31,11 @@ impl LineModes {
     /// The program handles each key and its echo itself.
     pub fn is_raw(self) -> bool {
         !self.canonical && !self.echo
+    }
+
+    /// The program gets each key at once, and leaves more to the kernel than a line editor would.
+    pub fn suit_single_keys(self) -> bool {
+        !self.canonical && (self.echo || self.translates_enter)
     }
 }
 
@@ -50,6 +58,7 @@ impl Tty {
             canonical,
             echo,
             is_transparent: !settings.output_modes.contains(OutputModes::OPOST),
+            translates_enter: settings.input_modes.contains(InputModes::ICRNL),
             kill_key: key(SpecialCodeIndex::VKILL).filter(|_| canonical).map(char::from),
             push_key: key(SpecialCodeIndex::VEOF).filter(|_| canonical).map(char::from),
             reprint_key: key(SpecialCodeIndex::VREPRINT).filter(|_| reprints).map(char::from),

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use ttydrive_term::stream::moves_up;
 
 use super::{OutputWatch, Session, deadline};
-use crate::form::Form;
+use crate::form::{Form, Readings};
 use crate::limits::QUIET;
 use crate::ready::timing::{ANIMATION, REACTION};
 use crate::{ErrorKind, Needle, Result, State};
@@ -119,8 +119,9 @@ impl Session {
         }
         drop(state);
         let form = Form::read(&screen);
-        let heading = match &form.menu {
-            Some(menu) if menu.items.len() > 1 => menu.row_above(&screen),
+        let likely = Readings::likely(&screen).map(|(menu, _)| menu);
+        let heading = match form.real_menu().or(likely.as_ref()) {
+            Some(menu) => menu.question(&screen),
             _ if line.before.trim().is_empty() && form.question.trim().is_empty() => line.above,
             _ => line.before,
         };

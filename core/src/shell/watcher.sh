@@ -69,7 +69,7 @@ describe() {
         entry "$task" && facts="$facts;thread ${task##*/} $state ${channel:-0} $call"
     done
     settings=" $(stty -a </dev/tty | tr "\n" " ") " facts="${facts#;};end $shell $shell_stack"
-    for mode in icanon echo opost "kill = ^U;" "eof = ^D;"; do
+    for mode in icanon echo opost icrnl "kill = ^U;" "eof = ^D;"; do
         case $settings in *" $mode "*) facts="$facts ${mode%% *}" ;; esac
     done
 }

@@ -5,10 +5,12 @@ use regex::regex;
 use super::dialogue::{Dialogue, Effect, Ending};
 use crate::exec::ExchangeKind;
 use crate::form::{
-    Field, Form, Legend, Readings, ShownMenu, asks, asks_for_a_key, help_key, lists_single_keys,
-    offers_keys, yes_or_no,
+    Field, Form, Legend, Readings, ShownMenu, asks, asks_for_a_key, asks_to_pick, has_set_answers,
+    help_key, lists_single_keys, offers_keys, yes_or_no,
 };
 use crate::limits::LONG_OUTPUT;
+use crate::os::tty::LineModes;
+use crate::ready::Evidence;
 use crate::{Error, Format, Result, Row, Screen, hint};
 
 /// The keys that a screen lists, and how they bear on its question.
@@ -39,7 +41,15 @@ fn question_on_the_last_row(screen: &Screen) -> Option<String> {
 impl Dialogue<'_> {
     pub async fn answer(&mut self, text: &str) -> Result<Ending> {
         let screen = self.session.own_screen();
-        let keys = self.listed_keys(text, &screen);
+        self.answer_among(self.listed_keys(text, false, &screen), text, screen).await
+    }
+
+    async fn answer_among(
+        &mut self,
+        keys: Option<Keys>,
+        text: &str,
+        screen: Screen,
+    ) -> Result<Ending> {
         let key = keys.as_ref().filter(|it| it.are_wanted).and_then(|it| it.legend.key_for(text));
         self.key = key.map(str::to_owned);
         let text = key.unwrap_or(text);
@@ -104,14 +114,14 @@ impl Dialogue<'_> {
         let reads_keys = self.asked.kernel.modes.is_none_or(|modes| !modes.canonical);
         let has_menu = form.real_menu().is_some() || ShownMenu::read(&screen).is_some();
         if let [label] = labels {
-            let keys = self.listed_keys(label, &screen).filter(|it| it.are_wanted);
-            if let Some(Keys { legend, .. }) = keys {
+            let keys = self.listed_keys(label, true, &screen).filter(|it| it.are_wanted);
+            if let Some(Keys { legend, .. }) = &keys {
                 if legend.is_key_and_other_label(label) {
                     let cause = format!("{label:?} is one item's key and another's text");
                     return Err(self.refusal(&cause, hint!["send the key with ", Reply]));
                 }
                 return match legend.key_for(label).is_some() || legend.has_key(label) {
-                    true => self.answer(label).await,
+                    true => self.answer_among(keys, label, screen).await,
                     false => Err(self.refusal(
                         &format!("no one item has the label {label:?}"),
                         format!("give a whole label, such as one of {:?}", legend.labels),
@@ -138,8 +148,9 @@ impl Dialogue<'_> {
         self.refusal(cause, hint!["give the key itself, or use ", Press])
     }
 
-    /// The keys that are listed for the question to which `text` is the answer.
-    fn listed_keys(&self, text: &str, screen: &Screen) -> Option<Keys> {
+    /// The keys that are listed for the question to which `text` is the answer. If that `is_a_label`,
+    /// the caller has said that there is a list.
+    fn listed_keys(&self, text: &str, is_a_label: bool, screen: &Screen) -> Option<Keys> {
         if self.asked.form.real_menu().is_some() {
             return None;
         }
@@ -153,7 +164,8 @@ impl Dialogue<'_> {
         let is_bare = |sign: &str| asks(sign) && !sign.contains(char::is_alphanumeric);
         let are_commands = self.asked.full_screen && field.is_some_and(|it| is_bare(&it.before));
         let are_wanted = are_commands
-            || asks_for_a_key(&question, &legend.keys, text)
+            || (asks_for_a_key(&question, &legend.keys, text)
+                || is_a_label && asks_to_pick(&question))
                 && self.is_unanswered(&legend, &question, screen);
         Some(Keys { legend, are_its_own: false, are_wanted, are_commands })
     }
@@ -231,6 +243,7 @@ impl Dialogue<'_> {
         } else if yes_or_no(text).is_some() || keys.is_some_and(|it| it.legend.has_key(text)) {
             None
         } else if lists_single_keys(question)
+            || self.may_take_one_key() && text.contains(char::is_alphabetic)
             || keys.is_some_and(|it| it.are_its_own || it.are_commands)
         {
             Some("the question takes a single key, and does not say which one stands for that")
@@ -241,6 +254,14 @@ impl Dialogue<'_> {
         } else {
             None
         }
+    }
+
+    /// Whether the question has set answers, and its terminal is set up as for reading one key.
+    fn may_take_one_key(&self) -> bool {
+        let Evidence { kernel, form, bracketed, .. } = &self.asked;
+        kernel.modes.is_some_and(LineModes::suit_single_keys)
+            && has_set_answers(&form.question)
+            && !(*bracketed || form.is_drawn() || form.asks_password)
     }
 
     /// Whether `field` still shows the reply that was confirmed in it, which was thus rejected.

@@ -16,6 +16,8 @@ const TRIES: usize = 2;
 struct Goal {
     all: Vec<String>,
     wanted: Vec<String>,
+    /// Those that cannot be unticked without a wanted one: its group's heading, or its members.
+    implied: Vec<String>,
     /// Ticking comes first, for a list that must keep one item ticked, until a list proves to have a
     /// maximum.
     unticks_first: bool,
@@ -32,10 +34,16 @@ impl Goal {
         }
     }
 
+    fn count_wanted_ticks(&self, menu: &Menu) -> usize {
+        let ticked = (0..menu.items.len()).filter(|at| menu.is_ticked(*at) == Some(true));
+        ticked.filter(|at| self.wants(&menu.items[*at])).count()
+    }
+
     /// The nearest item in sight whose tick is wrong.
     fn next_wrong(&self, menu: &Menu) -> Option<usize> {
         let wrong = (0..menu.items.len())
-            .filter(|at| menu.is_ticked(*at) != Some(self.wants(&menu.items[*at])));
+            .filter(|at| menu.is_ticked(*at) != Some(self.wants(&menu.items[*at])))
+            .filter(|at| !self.implied.contains(&menu.items[*at]));
         wrong.min_by_key(|at| {
             (menu.is_ticked(*at) != Some(self.unticks_first), at.abs_diff(menu.selected))
         })
@@ -97,7 +105,8 @@ impl Dialogue<'_> {
         }
         let scrolls = all.iter().any(|item| !start.items.iter().any(|it| item.starts_with(it)))
             || all.len() > start.items.len();
-        let (mut goal, mut tries) = (Goal { all, wanted, unticks_first: false }, HashMap::new());
+        let mut goal = Goal { all, wanted, implied: Vec::new(), unticks_first: false };
+        let mut tries = HashMap::new();
         loop {
             if scrolls {
                 self.scroll_until(layout, |menu| goal.next_wrong(menu).is_some()).await?;
@@ -120,10 +129,20 @@ impl Dialogue<'_> {
                 return Ok(Err((item, Miss::Stuck)));
             } else if !self.move_to(layout, |menu| goal.next_wrong(menu)).await? {
                 return Ok(Err((item, Miss::Unreachable)));
-            } else if let Err(miss) = self.toggle(layout).await?
+            }
+            let before = self.menu(layout).unwrap_or_default();
+            if let Err(miss) = self.toggle(layout).await?
                 && std::mem::replace(&mut goal.unticks_first, true)
             {
                 return Ok(Err((item, miss)));
+            }
+            let has_undone = |now: Menu| {
+                now.items.len() == before.items.len()
+                    && goal.count_wanted_ticks(&now) < goal.count_wanted_ticks(&before)
+            };
+            if !goal.wants(&item) && self.menu(layout).is_some_and(has_undone) {
+                goal.implied.push(item);
+                tries.clear();
             }
         }
     }

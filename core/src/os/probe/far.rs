@@ -87,6 +87,7 @@ impl FarLook {
             canonical,
             echo,
             is_transparent: !on.contains(&"opost"),
+            translates_enter: on.contains(&"icrnl"),
             kill_key: key("kill", '\x15'),
             push_key: key("eof", '\x04'),
             reprint_key: None,
