@@ -14,6 +14,8 @@ conformance!(
     a_wait_outlasts_what_was_not_its_command,
     a_far_failure_ends_a_wait,
     a_reply_or_a_statement_returns_at_its_text,
+    a_job_that_prints_nothing_times_out,
+    a_text_that_a_key_removes_is_not_found,
     a_log_is_followed,
     a_question_is_waited_for,
     only_a_new_text_is_a_reaction,
@@ -90,6 +92,27 @@ async fn a_far_failure_ends_a_wait(lab: Lab) -> Result<()> {
     ended_with(shell.wait_output("listening", PATIENCE).await, 3);
     shell.type_text("(sleep 0.3; echo la''te) &\n").await?;
     shell.wait_output("late", PATIENCE).await.map(drop)
+}
+
+async fn a_job_that_prints_nothing_times_out(lab: Lab) -> Result<()> {
+    let shell = lab.shell().await?;
+    assert!(
+        shell.exec_until("(sleep 0.1; echo u''p) & echo $!", "up", PATIENCE).await?.found.unwrap()
+    );
+    let late = shell.exec_until("sleep 600 &", "up", std::time::Duration::from_secs(2)).await;
+    assert!(late.map_or_else(|it| it.kind == ErrorKind::Timeout, |it| it.state == State::Running));
+    assert_eq!(shell.exec_until("echo '&' >&2 && true", "up", PATIENCE).await?.found, Some(false));
+    Ok(())
+}
+
+async fn a_text_that_a_key_removes_is_not_found(lab: Lab) -> Result<()> {
+    let script = "input('alpha'); sum(range(10**6)); print('\\x1bcbeta'); input()";
+    let app = lab.run(&["python3", "-c", script]).await?;
+    app.wait_text("alpha", PATIENCE).await?;
+    app.press("Enter").await?;
+    let text = ttydrive::Needle::regex("alpha|beta")?;
+    assert_eq!(app.wait_text(text, PATIENCE).await?.text, "beta");
+    Ok(())
 }
 
 async fn a_reply_or_a_statement_returns_at_its_text(lab: Lab) -> Result<()> {

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use regex::regex;
 use tokio::time::Instant;
 
 use super::Outcome;
@@ -9,7 +10,13 @@ use crate::ready::Readiness;
 use crate::ready::timing::Backoff;
 use crate::session::OutputWatch;
 use crate::shell::Phase;
-use crate::{DecidedBy, Format, Needle, Session};
+use crate::{DecidedBy, Error, Format, Needle, Result, Session, hint};
+
+/// Whether `command` has an `&` that puts something in the background.
+pub(super) fn starts_a_job(command: &str) -> bool {
+    let unquoted = regex!(r#"(?s)\\.|'[^']*'|"(?:\\.|[^"\\])*"|&&|[<>|]&|&>|(&)"#);
+    command.contains('&') && unquoted.captures_iter(command).any(|it| it.get(1).is_some())
+}
 
 impl Session {
     /// Awaits `settled`, unless the line that was just sent makes the program print `until` first.
@@ -39,15 +46,16 @@ impl Session {
         readiness
     }
 
-    /// Goes on waiting for `needle` after a command that has only started a job in the background.
+    /// Goes on waiting for `needle` after a command that has started a job in the background, for what
+    /// is left of `timeout` at `deadline`.
     pub(super) async fn await_job_printing(
         &self,
         needle: &Needle,
         mut outcome: Outcome,
-        deadline: Instant,
-    ) -> Outcome {
+        (timeout, deadline): (Duration, Instant),
+    ) -> Result<Outcome> {
         if outcome.found != Some(false) || outcome.exit_code != Some(0) {
-            return outcome;
+            return Ok(outcome);
         }
         let mut watch = OutputWatch::new(self, needle, Some(outcome.next_offset));
         let (mut backoff, mut has_jobs) = (Backoff::START, true);
@@ -60,11 +68,16 @@ impl Session {
                 let line = watch.line_of(&text);
                 let length = (line.end - line.start) as usize;
                 outcome.output += &self.output(line.start, Some(length), Format::Clean).output;
-                return Outcome { found: Some(true), next_offset: line.end, ..outcome };
+                return Ok(Outcome { found: Some(true), next_offset: line.end, ..outcome });
             }
             has_jobs &= !self.has_ended();
         }
-        outcome
+        if !has_jobs {
+            return Ok(outcome);
+        }
+        let error =
+            self.timed_out(&format!("the job in the background to print {needle}"), timeout);
+        Err(Error { hint: hint!["it has not been stopped; go on with ", FollowOutput], ..error })
     }
 
     /// `outcome`, saying whether `until` was printed in it.

@@ -3,8 +3,9 @@
 use std::time::{Duration, Instant};
 
 use super::{Session, deadline, look_by};
-use crate::ready::timing::LONG_REST;
-use crate::{Error, ErrorKind, Locator, Match, Position, Result, Screen};
+use crate::limits::LONG_OUTPUT;
+use crate::ready::timing::{LONG_REST, OVERDUE};
+use crate::{Error, ErrorKind, Format, Locator, Match, Position, Result, Screen};
 
 /// The one match of a locator, where it has come to stand.
 #[derive(Clone, Debug)]
@@ -31,10 +32,22 @@ impl<'a> Aim<'a> {
 }
 
 impl Session {
-    /// Waits until `locator` has a match, and returns all that it has then.
+    /// Waits until `locator` has a match, and returns all that it has then. A text that the last
+    /// input is about to remove does not count.
     pub async fn wait_located(&self, locator: &Locator, timeout: Duration) -> Result<Vec<Match>> {
         locator.check()?;
         let look = || Some(self.located(locator)).filter(|matches| !matches.is_empty());
+        if let Some(input) = self.recent_input()
+            && let Some(matches) = look()
+            && !self.output(input, None, Format::Clean).output.contains(&matches[0].text)
+        {
+            self.catch_up(timeout).await;
+            // A passing text may have been drawn in pieces.
+            let earlier_text = || self.cleaner_with_screen(input).0.unsettled().1;
+            if look().is_none() && !earlier_text().contains(&matches[0].text) {
+                return Ok(matches);
+            }
+        }
         let waited = self.wait_for_command(0, timeout, || format!("{locator} to appear"), look);
         waited.await.map_err(|error| self.explained(error, locator))
     }
@@ -140,6 +153,14 @@ impl Session {
             error.message += &format!("\n{}", resolved.explain());
         }
         error
+    }
+
+    /// The output offset of the last input, if the program may not have finished reacting to it.
+    fn recent_input(&self) -> Option<u64> {
+        let state = self.state();
+        let typing = state.typing();
+        let is_recent = typing.at.is_some_and(|at| at.elapsed() < OVERDUE);
+        (is_recent && state.offset() - typing.offset < LONG_OUTPUT as u64).then_some(typing.offset)
     }
 
     /// The matches of a locator that has been checked.
