@@ -1,7 +1,10 @@
 //! A session as users hold it: the terminal, and what operations remember between calls.
 
+use std::collections::HashSet;
 use std::ops::Deref;
-use std::sync::{Arc, OnceLock};
+use std::path::PathBuf;
+use std::sync::{Arc, LazyLock, OnceLock};
+use std::time::SystemTime;
 
 use parking_lot::Mutex;
 use tokio::sync::Notify;
@@ -25,6 +28,8 @@ pub struct Session {
     pub(crate) kept: Arc<Kept>,
 }
 
+pub(crate) static FIRST_SESSION_START: LazyLock<SystemTime> = LazyLock::new(SystemTime::now);
+
 type FreeName = dyn Fn(&Session) + Send + Sync;
 
 #[derive(Default)]
@@ -33,6 +38,8 @@ pub(crate) struct Kept {
     last_outcome: Mutex<Option<(Outcome, Spool)>>,
     pub mismatch: Mutex<Option<Pictures>>,
     pub compared: Mutex<Option<Screen>>,
+    /// The `.actual` files that its failed snapshots have written.
+    pub failure_files: Mutex<HashSet<PathBuf>>,
     pub recordings: Recordings,
     pub trace: SessionTrace,
     pub secrets: Arc<Mutex<SessionSecrets>>,
@@ -45,6 +52,7 @@ pub(crate) struct Kept {
 
 impl Session {
     pub(crate) fn new(core: ttydrive_core::Session) -> Self {
+        LazyLock::force(&FIRST_SESSION_START);
         Self { core, kept: Arc::default() }
     }
 

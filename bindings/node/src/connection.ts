@@ -6,8 +6,8 @@ import { resolve } from 'node:path';
 
 import type { Params } from './arguments.js';
 import { binary } from './binary.js';
-import { type Failure, TtydriveError } from './errors.js';
-import { FIELD_NAMES } from './results.js';
+import { type Failure, notPrinted, TtydriveError } from './errors.js';
+import { FIELD_NAMES, type Outcome } from './results.js';
 
 interface Response {
   id?: number;
@@ -83,7 +83,9 @@ export class Connection {
       const { result, error } = await promise;
       if (method === 'close' && error?.data.kind === 'no_session') return { closed: [] } as T;
       if (error) throw new TtydriveError(error.data);
-      return renamed(result) as T;
+      const value = renamed(result) as T & Partial<Outcome>;
+      if (value?.found === false) throw notPrinted(value);
+      return value;
     } finally {
       signal?.removeEventListener('abort', abort);
       this.#waiting.delete(id);

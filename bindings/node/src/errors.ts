@@ -1,4 +1,4 @@
-import type { ErrorKind } from './results.js';
+import type { ErrorKind, Outcome } from './results.js';
 
 type Step = string | { option?: string; help?: string; command?: string };
 
@@ -54,4 +54,13 @@ export class TtydriveError extends Error {
     this.hint = hint;
     this.screen = screen;
   }
+}
+
+/** For a command that has not printed its `until`. */
+export function notPrinted({ state, exitCode, output, screen }: Partial<Outcome>): TtydriveError {
+  const how = typeof exitCode === 'number' ? `it exited with code ${exitCode}` : `its state is ${state}`;
+  const end = output ? `; its output ends:\n${output.slice(-1000)}` : '';
+  const message = `the command has not printed the text that was awaited, and ${how}${end}`;
+  if (state === 'running') return new TtydriveError({ kind: 'timeout', message, hint: 'go on with waitOutput()' });
+  return new TtydriveError({ kind: 'unmet', message, hint: '', screen });
 }

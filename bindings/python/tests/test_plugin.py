@@ -81,6 +81,39 @@ def test_is_meant_to(terminal):
     )
 
 
+def test_teardowns_and_subtests_leave_their_evidence(pytester: pytest.Pytester) -> None:
+    pytester.makepyfile(
+        test_it="""
+import pytest
+
+@pytest.fixture
+def app(terminal):
+    app = terminal.open(["python3", "-c", "input('go?'); 1 / 0"])
+    app.wait_text("go?", timeout=40)
+    yield app
+    app.press("Enter")
+
+def test_quits(app):
+    pass
+
+def test_parts(terminal, subtests):
+    with subtests.test():
+        terminal.open("cat").wait_text("never", timeout=0.1)
+
+@pytest.mark.parametrize("text", "aba")
+def test_shares(terminal, text):
+    app = terminal.open(["echo", text])
+    app.wait_exit(timeout=40)
+    app.snapshot("one.txt", timeout=40)
+"""
+    )
+    ran = pytester.runpytest_subprocess("--ttydrive-update")
+    ran.stdout.fnmatch_lines(["*ERROR at teardown of test_quits*", "*ZeroDivisionError*"])
+    left = {path.name for path in pytester.path.glob("*.actual.*")}
+    traces = {f"test_it.test_{name}.pty.actual.html" for name in ["quits", "parts"]}
+    assert {"one.actual.txt", *traces} <= left
+
+
 def test_a_report_has_no_secret_and_an_update_one_screen(pytester: pytest.Pytester) -> None:
     pytester.makepyfile("""
 def test_leaks(terminal):

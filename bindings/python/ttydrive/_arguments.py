@@ -24,6 +24,7 @@ Cell: TypeAlias = tuple[int, int] | Position | Cursor | str
 
 T = TypeVar("T")
 FLAGS = {re.IGNORECASE: "i", re.DOTALL: "s", re.VERBOSE: "x", re.ASCII: "-u"}
+CLASS_OR_ESCAPE = re.compile(r"\\.|#.*|\[\^?\]?(?:\\.|[^]\\])*\]")
 
 
 def encode(
@@ -165,7 +166,17 @@ def needle(value: object) -> str:
     if not isinstance(value, re.Pattern):
         return _checked(value, str, "a str or a re.Pattern")
     letters = "".join(letter for own, letter in FLAGS.items() if value.flags & own)
-    return (f"(?{letters})" if letters else "") + text(value.pattern)
+    pattern = text(value.pattern)
+    if value.flags & re.VERBOSE:
+        pattern = CLASS_OR_ESCAPE.sub(_with_literal_spaces, pattern)
+    return (f"(?{letters})" if letters else "") + pattern
+
+
+def _with_literal_spaces(found: re.Match[str]) -> str:
+    """Rust's verbose mode ignores spaces and comments inside a class too, unlike Python's."""
+    if not found[0].startswith("["):
+        return found[0]
+    return re.sub(r"\\.|([\s#])", lambda it: f"\\x{ord(it[1]):02x}" if it[1] else it[0], found[0])
 
 
 def expressions(value: object) -> list[str]:

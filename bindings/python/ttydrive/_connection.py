@@ -50,7 +50,10 @@ def result_of(operation: str, response: Response) -> Any:
         if operation == "close" and response["error"]["data"]["kind"] == "no_session":
             return {"closed": []}
         raise errors._read(operation, response["error"]["data"])
-    return response["result"]
+    result = response["result"]
+    if isinstance(result, dict) and result.get("found") is False:
+        raise errors._not_printed(result)
+    return result
 
 
 class Connection:

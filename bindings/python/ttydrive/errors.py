@@ -102,3 +102,14 @@ def _read(operation: str, data: dict[str, Any]) -> Error:
     if (operation, own) == ("expect", TimeoutError):
         own = UnmetInTimeError
     return own(data["message"], data["kind"], hint, data.get("screen"))
+
+
+def _not_printed(outcome: dict[str, Any]) -> Error:
+    """For a command that has not printed its `until`."""
+    state, code = outcome["state"], outcome["exit_code"]
+    how = f"its state is {state}" if code is None else f"it exited with code {code}"
+    end = f"; its output ends:\n{outcome['output'][-1000:]}" if outcome["output"] else ""
+    message = f"the command has not printed the text that was awaited, and {how}{end}"
+    if state == "running":
+        return UnmetInTimeError(message, "timeout", "go on with wait_output()")
+    return UnmetError(message, "unmet", screen=outcome.get("screen"))

@@ -32,9 +32,11 @@ class _TestedSession(Session):
         self._trace = terminal._scratch / f"{len(terminal._sessions)}.html"
         self._last_screen: str | None = None
         self._crash: UnmetError | None = None
+        self._is_checked = False
 
     def _call(self, operation: str, params: dict[str, Any]) -> Any:
         __tracebackhide__ = True
+        self._is_checked = False
         if operation == "snapshot":
             given: GivenPath = params["file"]
             file = self._terminal._item.path.parent / given.given
@@ -87,6 +89,7 @@ class Terminal(Driver):
         # While baselines are updated, a folder that all of the run's workers share.
         self._claims = claims
         self._sessions: list[_TestedSession] = []
+        self._has_run = self._has_failed = False
 
     def _open(self, operation: str, params: dict[str, Any], name: str | None) -> Session:
         __tracebackhide__ = True
@@ -110,9 +113,21 @@ class Terminal(Driver):
     def _check_for_crashes(self) -> None:
         __tracebackhide__ = True
         for session in self._sessions:
-            session._look_for_crash()
+            if not session._is_checked:
+                session._look_for_crash()
+                session._is_checked = True
             if session._crash:
                 pytest.fail(str(session._crash), pytrace=False)
+
+    def _check_after_teardown(self) -> None:
+        """Another fixture's teardown may have quit a program, and so crashed it."""
+        __tracebackhide__ = True
+        try:
+            self._check_for_crashes()
+        except pytest.fail.Exception as crash:
+            sections = [f"{title}:\n{text}" for title, text in self._evidence(str(crash))]
+            report = "\n\n".join([str(crash), *sections])
+            raise pytest.fail.Exception(report, pytrace=False) from None
 
     def _trace_path(self, index: int) -> Path:
         whole = self._item.nodeid.partition("::")[2].replace("::", ".")
@@ -125,6 +140,7 @@ class Terminal(Driver):
 
     def _evidence(self, failure: str) -> Iterator[tuple[str, str]]:
         """A section of the report for each session."""
+        self._has_failed = True
         for index, session in enumerate(self._sessions):
             screen = session._last_screen
             with contextlib.suppress(Error):
@@ -161,6 +177,8 @@ def terminal(
     ):
         request.node.stash[TERMINAL] = own
         yield own
+        if own._has_run and not own._has_failed:
+            own._check_after_teardown()
 
 
 @pytest.hookimpl(wrapper=True)
@@ -169,7 +187,9 @@ def pytest_runtest_call(item: pytest.Item) -> Generator[None]:
     yield
     if own := item.stash.get(TERMINAL, None):
         own._check_for_crashes()
-        for index in range(len(own._sessions)):
+        own._has_run = True
+        # A subtest that has failed does not fail this call.
+        for index in range(0 if own._has_failed else len(own._sessions)):
             own._trace_path(index).unlink(missing_ok=True)
 
 

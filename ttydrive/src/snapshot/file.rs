@@ -2,12 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use ttydrive_core::os::files;
+use ttydrive_core::os::{caller, files};
 
 use super::settle::until_matched;
 use super::shot::{Baseline, Shot};
 use super::{Form, Mismatch, Options, text};
-use crate::session::Session;
+use crate::session::{FIRST_SESSION_START, Session};
 use crate::trace::StepInProgress;
 use crate::{Backend, Error, ErrorKind, Result, Screen, Step, hint};
 
@@ -80,7 +80,7 @@ pub async fn check_within_a_step(
     let baseline = load(&stored, form)?;
     let (shot, lines) = until_matched(session, baseline.as_ref(), form, options).await?;
     let failure_files = FailureFiles::beside(path, session.backend());
-    failure_files.remove();
+    failure_files.remove_outdated(session);
     let verdict = match &baseline {
         Some(_) if lines.is_empty() => Verdict::Matched,
         _ if options.update => {
@@ -200,14 +200,21 @@ impl FailureFiles {
         Self { actual: with("actual"), diff: is_picture.then(|| with("diff")) }
     }
 
-    pub fn remove(&self) {
-        // Usually there are none.
-        self.diff.iter().chain([&self.actual]).for_each(|path| _ = std::fs::remove_file(path));
+    /// Spares those that another test of this run has left, whose report names them.
+    pub fn remove_outdated(&self, session: &Session) {
+        let written = self.actual.metadata().and_then(|file| file.modified());
+        // A daemon's sessions are no one run.
+        let is_of_this_run =
+            caller::current().is_none() && written.is_ok_and(|at| at >= *FIRST_SESSION_START);
+        if session.kept.failure_files.lock().remove(&self.actual) || !is_of_this_run {
+            self.diff.iter().chain([&self.actual]).for_each(|path| _ = std::fs::remove_file(path));
+        }
     }
 
     /// A line for each file. A read-only checkout must not hide how the screen differs.
     /// These files get uploaded from CI, so they hold no secret of the `session`.
     pub fn write(&self, session: &Session, shot: &Shot, mismatch: &Mismatch) -> Vec<String> {
+        session.kept.failure_files.lock().insert(self.actual.clone());
         let mut shot = shot.clone();
         if shot.hide_secrets(session) && self.diff.is_some() {
             return vec!["no picture is kept, because the screen shows a secret".to_owned()];

@@ -177,7 +177,7 @@ fn compare(
         .map_err(|fault| corrupt(&path.with_extension("snap"), &fault))?;
 
     let failure_files = FailureFiles::beside(&path, backend);
-    failure_files.remove();
+    failure_files.remove_outdated(session);
     if first.differences(&baseline, options.tolerance).is_empty() {
         step.end(None, None);
         return Ok(());
