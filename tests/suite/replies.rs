@@ -20,6 +20,7 @@ conformance!(
     completions_leave_an_answer_as_it_is,
     a_rejected_answer_can_be_corrected,
     a_pager_searches,
+    an_editor_that_draws_its_caret_shows_no_menu,
     a_first_question_is_waited_for_and_may_wrap_its_keys,
     a_field_needs_no_caret,
     a_word_is_never_taken_for_another_items_key,
@@ -120,8 +121,9 @@ async fn a_word_is_not_tried_on_a_reader_of_one_key(lab: Lab) -> Result<()> {
         "read -n1 -p 'Revert? [ynW...] '",
         "read -sn1 -p 'Revert all? '",
         "read -n1 -p 'What now [oaq]? '",
+        "stty -icrnl; read -sn1 -p 'Shall I revert it? '",
     ] {
-        shell.exec(&format!("{asks} key; echo [$key]"), PATIENCE).await?;
+        shell.exec(&format!("{asks} key; stty icrnl; echo [$key]"), PATIENCE).await?;
         assert!(shell.reply("abort", PATIENCE).await.unwrap_err().message.contains("single key"));
         assert!(shell.reply("q", PATIENCE).await?.output.ends_with("[q]\n"));
     }
@@ -242,6 +244,23 @@ async fn a_field_needs_no_caret(lab: Lab) -> Result<()> {
         .await?;
     shell.reply("two", PATIENCE).await?;
     assert_eq!(lab.read("got"), "two\n");
+    Ok(())
+}
+
+async fn an_editor_that_draws_its_caret_shows_no_menu(lab: Lab) -> Result<()> {
+    let shell = lab.shell().await?;
+    for text in ["a\nb\nc\n".to_owned(), "a.txt\ndata.txt\n".repeat(20)] {
+        lab.write("list", &text);
+        let opened = shell.exec("vis list", PATIENCE).await?;
+        assert!(opened.menu.is_none() && opened.screen.is_some(), "{opened:?}");
+        assert!(shell.reply("dd", PATIENCE).await.is_err());
+        shell.type_text(":wq\n").await?;
+        shell.wait_ready(PATIENCE).await?;
+        assert_eq!(lab.read("list"), text);
+    }
+    lab.write("list", "a\n");
+    shell.exec("vis list", PATIENCE).await?;
+    assert_eq!(shell.reply(":q", PATIENCE).await?.exit_code, Some(0));
     Ok(())
 }
 

@@ -7,7 +7,7 @@ use regex::regex;
 use super::labels::{BOXES, places_of};
 use super::list::{CHECK_MARKS, TickKind, Ticks};
 use super::words::{asks, has_question_sign, is_a_pagers_prompt};
-use super::{Field, background, has_words, is_border, text_of, unframed};
+use super::{Field, background, has_words, is_border, shows_a_document, text_of, unframed};
 use crate::{Cell, Row, Screen};
 
 const POINTERS: &str = ">*❯›»▸▶►▷→⇒⟶⮕‣●◉⦿✓👉";
@@ -121,13 +121,32 @@ impl Menu {
             field.caret.0 >= self.area.0.end && is_asking
         });
         if screen.alternate {
-            return !self.is_a_status_bar(screen, field);
+            return !self.is_a_status_bar(screen, field) && !self.is_an_edited_text(screen);
         }
         // So does a test runner list what has passed, with no question above.
         let is_a_log = below.len() > 2
             && screen.rows[self.row].text().trim_start().starts_with(|ch| CHECK_MARKS.contains(ch))
             && !asks(&self.row_above(screen));
         below.len() <= ROWS_BELOW && !below.iter().any(is_question) && !is_typed_below && !is_a_log
+    }
+
+    /// Whether its items are the lines of an editor, which may light one character as its caret.
+    fn is_an_edited_text(&self, screen: &Screen) -> bool {
+        let is_caret = |[run, next]: &[&[Cell]; 2]| {
+            let (lit, next) = (run[0].ch, next[0].ch);
+            let is_in_a_word = lit.is_alphanumeric() && !" ])".contains(next) && !is_border(next)
+                || lit.is_ascii_punctuation() && !is_pointer(lit) && next.is_alphanumeric();
+            run.len() == 1 && is_in_a_word
+        };
+        let has_caret = |row: &&Row| {
+            let runs =
+                row.cells.chunk_by(|one, next| background(one.style) == background(next.style));
+            Vec::from_iter(runs).array_windows().any(is_caret)
+        };
+        // Hot keys are lit in many rows.
+        !screen.cursor.visible
+            && screen.rows[self.area.0.clone()].iter().filter(has_caret).count() == 1
+            || shows_a_document(screen) && !self.is_boxed(screen)
     }
 
     /// Whether its selection is a bar across the bottom of the screen, where no list starts, or under

@@ -20,7 +20,7 @@ pub use menu::Menu;
 pub use selection::{Readings, Selection};
 pub use shown::ShownMenu;
 pub use words::{
-    asks, asks_for_a_key, asks_to_pick, has_set_answers, help_key, is_a_pagers_prompt,
+    asks, asks_for_a_key, asks_to_pick, has_set_answers, help_key, is_a_pagers_prompt, is_closed,
     lists_single_keys, offers_keys, yes_or_no,
 };
 
@@ -108,6 +108,11 @@ impl Form {
             || self.buttons.is_some()
             || self.field.as_ref().is_some_and(|field| field.is_drawn)
     }
+}
+
+/// Whether `screen` has `~` on its unused rows, as those of editors and pagers have.
+pub fn shows_a_document(screen: &Screen) -> bool {
+    screen.alternate && screen.rows.iter().filter(|row| row.text() == "~").count() > 1
 }
 
 fn has_words(text: &str) -> bool {

@@ -36,7 +36,7 @@ impl ShownMenu {
             let edge = row.cells.get(cols.end.saturating_sub(1)..cols.end + 1);
             edge.is_some_and(|edge| edge.iter().all(|cell| cell.ch.is_alphanumeric()))
         };
-        if is_cut(&screen.rows[rows.start]) {
+        if screen.rows[rows.clone()].iter().any(is_cut) {
             return None;
         }
         let is_an_item = |text: &str| menu.items.iter().any(|item| text.contains(item));

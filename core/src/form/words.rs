@@ -48,6 +48,15 @@ pub fn has_set_answers(question: &str) -> bool {
         || regex!(r"(?i-u)\b(press|hit) ").is_match(question)
 }
 
+/// Whether `question` is put so that yes or no answers it, as `Shall I go on? [aq]` is.
+pub fn is_closed(question: &str) -> bool {
+    const VERBS: &str = "are can do does is may really shall should will would";
+    let lower = question.to_lowercase();
+    let sentence = lower.rsplit(". ").next().unwrap_or_default();
+    words_of(sentence).next().is_some_and(|first| VERBS.split(' ').any(|verb| verb == first))
+        && regex!(r"\? *([(\[].*[)\]] *[:>]? *)?$").is_match(sentence)
+}
+
 fn listed_keys(question: &str) -> Option<impl Iterator<Item = &str>> {
     // In brackets at its end, or alone before a `>`.
     let keys = regex!(

@@ -6,7 +6,7 @@ use super::dialogue::{Dialogue, Effect, Ending};
 use crate::exec::ExchangeKind;
 use crate::form::{
     Field, Form, Legend, Readings, ShownMenu, asks, asks_for_a_key, asks_to_pick, has_set_answers,
-    help_key, lists_single_keys, offers_keys, yes_or_no,
+    help_key, is_closed, lists_single_keys, offers_keys, yes_or_no,
 };
 use crate::limits::LONG_OUTPUT;
 use crate::os::tty::LineModes;
@@ -230,7 +230,10 @@ impl Dialogue<'_> {
             && !field.as_ref().is_some_and(|it| self.holds_the_last_reply(it))
             && !self.is_at_a_command_line(screen)
             && field.as_ref().is_some_and(|it| !it.is_drawn && !asks(&it.before));
-        if is_unasked {
+        let is_in_a_document = self.is_in_a_document();
+        if is_in_a_document && self.may_replace_line(text) {
+            None
+        } else if is_unasked || is_in_a_document {
             Some(
                 "no question was recognised on the screen, and its program may take each letter for a command",
             )
@@ -243,7 +246,7 @@ impl Dialogue<'_> {
         } else if yes_or_no(text).is_some() || keys.is_some_and(|it| it.legend.has_key(text)) {
             None
         } else if lists_single_keys(question)
-            || self.may_take_one_key() && text.contains(char::is_alphabetic)
+            || self.may_take_one_key(text) && text.contains(char::is_alphabetic)
             || keys.is_some_and(|it| it.are_its_own || it.are_commands)
         {
             Some("the question takes a single key, and does not say which one stands for that")
@@ -256,11 +259,13 @@ impl Dialogue<'_> {
         }
     }
 
-    /// Whether the question has set answers, and its terminal is set up as for reading one key.
-    fn may_take_one_key(&self) -> bool {
+    /// Whether the question has set answers, and either its terminal is set up as for reading one
+    /// key, or `text` is none that it could mean.
+    fn may_take_one_key(&self, text: &str) -> bool {
         let Evidence { kernel, form, bracketed, .. } = &self.asked;
-        kernel.modes.is_some_and(LineModes::suit_single_keys)
-            && has_set_answers(&form.question)
+        let (question, is_set_up) =
+            (&form.question, kernel.modes.is_some_and(LineModes::suit_single_keys));
+        (is_set_up && has_set_answers(question) || is_closed(question) && !question.contains(text))
             && !(*bracketed || form.is_drawn() || form.asks_password)
     }
 

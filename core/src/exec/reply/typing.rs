@@ -5,7 +5,7 @@
 
 use super::dialogue::{Dialogue, Effect, Ending};
 use crate::exec::command_line::KILL_LINE;
-use crate::form::{Field, Form, Readings, offers_keys, yes_or_no};
+use crate::form::{Field, Form, Readings, asks, offers_keys, shows_a_document, yes_or_no};
 use crate::{Key, KeyCode, Result, Session};
 use ttydrive_term::input::encode_key;
 
@@ -167,9 +167,18 @@ impl<'a> Dialogue<'a> {
     /// Editors and pagers open a line of their own for a command such as `:wq` or `/word`.
     pub fn may_replace_line(&self, text: &str) -> bool {
         text.starts_with([':', '/', '!'])
-            && !self.asked.form.is_drawn()
+            && (!self.asked.form.is_drawn() || self.is_in_a_document())
             && !self.asked.form.asks_password
             && !self.is_at_a_command_line(&self.session.own_screen())
+    }
+
+    /// Whether the only caret, if there is one, is that of an editor's text.
+    pub fn is_in_a_document(&self) -> bool {
+        let (form, screen) = (&self.asked.form, self.session.own_screen());
+        shows_a_document(&screen)
+            && !screen.cursor.visible
+            && form.buttons.is_none()
+            && !asks(&form.question)
     }
 
     /// Whether a key that changed nothing went into a field that shows nothing.
