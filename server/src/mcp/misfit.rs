@@ -1,5 +1,9 @@
 //! Whether a text has the words that a step is waiting for.
 
+/// The signs that can stand next to a file's name. Any other makes it another name, as in `a.log~`.
+const BEFORE_A_NAME: &str = " \t\n'\"`([{<>=:+-,/";
+const AFTER_A_NAME: &str = " \t\n'\"`([)]}>=:;?!.-,";
+
 /// Why a step is not taken.
 #[derive(Debug, PartialEq, Eq)]
 pub enum Misfit {
@@ -15,8 +19,9 @@ impl Misfit {
         let is_a_name = wanted.contains(['.', '-']);
         let is_whole = |at: usize| {
             let (before, after) = (text[..at].chars().rev(), text[at + wanted.len()..].chars());
-            !goes_on(wanted.chars().next(), before, is_a_name)
-                && !goes_on(wanted.chars().next_back(), after, is_a_name)
+            !(goes_on(wanted.chars().next(), before, is_a_name.then_some(BEFORE_A_NAME))
+                || goes_on(wanted.chars().next_back(), after, is_a_name.then_some(AFTER_A_NAME))
+                || is_a_name && is_part_of_a_quote(&text[..at], &text[at + wanted.len()..]))
         };
         if !text.contains(&wanted) {
             return Some(Self::Lacks(lacks));
@@ -26,15 +31,30 @@ impl Misfit {
     }
 }
 
-/// Whether the word that has the character `edge` goes on with those `beyond` it.
-fn goes_on(edge: Option<char>, mut beyond: impl Iterator<Item = char>, is_a_name: bool) -> bool {
+/// Whether the word that has the character `edge` goes on with those `beyond` it. A name does,
+/// unless one of its `bounds` comes.
+fn goes_on(
+    edge: Option<char>,
+    mut beyond: impl Iterator<Item = char>,
+    bounds: Option<&str>,
+) -> bool {
     // Scripts without letter case mostly have no spaces between their words either.
-    let is_part = |ch: char| ch.is_numeric() || ch.is_lowercase() || ch == '_';
+    let is_part = |ch: char| ch.is_numeric() || ch.is_lowercase() || "_~".contains(ch);
     edge.is_some_and(is_part)
-        && match beyond.next() {
-            Some('.' | '-') if is_a_name => beyond.next().is_some_and(is_part),
-            next => next.is_some_and(is_part),
+        && match (beyond.next(), bounds) {
+            (Some(sign), Some(bounds)) if sign.is_ascii() => {
+                !bounds.contains(sign) || ".-,".contains(sign) && beyond.next().is_some_and(is_part)
+            }
+            (next, _) => next.is_some_and(is_part),
         }
+}
+
+/// Whether a name between `before` and `after` shares its quotes with other words.
+fn is_part_of_a_quote(before: &str, after: &str) -> bool {
+    let line = before.rsplit('\n').next().unwrap_or_default();
+    let last_quote = line.rsplit_once(['\'', '"', '‘', '’']);
+    let is_open = last_quote.is_some_and(|(rest, _)| rest.is_empty() || rest.ends_with(' '));
+    is_open && (before.ends_with(' ') || after.starts_with(' '))
 }
 
 #[cfg(test)]
@@ -44,7 +64,16 @@ mod tests {
     #[test]
     fn part_of_a_longer_name_neither_fits_nor_is_passed_over() {
         let misfit = |text, words| Misfit::of(text, words, String::new());
-        for other in ["data.log?", "a.log2?", "a.log.bak?", "my-a.log?"] {
+        for other in [
+            "data.log?",
+            "a.log2?",
+            "a.log.bak?",
+            "my-a.log?",
+            "a.log~?",
+            "a.log,v",
+            ".a.log",
+            "'my a.log'?",
+        ] {
             assert!(matches!(misfit(other, "a.log"), Some(Misfit::Unclear(_))), "{other}");
         }
         assert_eq!(misfit("b.log?", "a.log"), Some(Misfit::Lacks(String::new())));

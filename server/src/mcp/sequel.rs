@@ -159,7 +159,9 @@ impl Progress<'_> {
         }
         let Some(when) = &step.when else { return Ok(None) };
         let question = call(self.session, React::default()).await?.text.unwrap_or_default();
-        Ok(Misfit::of(&question, when, format!("the question has no {when:?}")))
+        let is_above = Misfit::of(news, when, String::new()).is_none();
+        let advice = if is_above { "; for text above it, use shows" } else { "" };
+        Ok(Misfit::of(&question, when, format!("the question has no {when:?}{advice}")))
     }
 
     async fn take(&mut self, step: &Step) -> Result<()> {
