@@ -1,12 +1,12 @@
 //! A client may cancel a call whose response is already on its way, and then drops that response. The
 //! session's next read or wait must have its output again, and a session that it opened must go.
 
-use std::collections::VecDeque;
+use std::collections::{HashMap, VecDeque};
 use std::ops::Range;
 
 use serde_json::{Value, json};
 use ttydrive::operation::{Operation, SessionUse};
-use ttydrive::operations::{ReadUntil, Wait};
+use ttydrive::operations::{Close, ReadUntil, Wait};
 use ttydrive_core::ReadTags;
 use ttydrive_core::os::process::random_hex;
 
@@ -17,7 +17,11 @@ const REMEMBERED: usize = 256;
 
 /// The newest calls of one client.
 #[derive(Default)]
-pub struct Unreceived(VecDeque<Call>);
+pub struct Unreceived {
+    calls: VecDeque<Call>,
+    /// For each open session, where the last result that is no longer among them ended.
+    received: HashMap<Option<Value>, u64>,
+}
 
 #[derive(Default)]
 struct Call {
@@ -57,18 +61,34 @@ impl Unreceived {
         } else if opens {
             self.in_session(&session).for_each(|call| call.opens = false);
         }
-        if self.0.len() == REMEMBERED {
-            let oldest_received =
-                self.0.iter().take(REMEMBERED / 2).position(|it| !it.is_cancelled);
-            self.0.remove(oldest_received.unwrap_or(0));
+        if opens || message.method == Close::NAME {
+            self.in_session(&session).for_each(|call| call.next_offset = None);
+            self.received.remove(&session);
         }
-        self.0.push_back(Call { id: Some(id.clone()), session, tag, opens, ..Call::default() });
+        if self.calls.len() == REMEMBERED {
+            self.forget_one();
+        }
+        self.calls.push_back(Call { id: Some(id.clone()), session, tag, opens, ..Call::default() });
+    }
+
+    fn forget_one(&mut self) {
+        let oldest_received =
+            self.calls.iter().take(REMEMBERED / 2).position(|it| !it.is_cancelled).unwrap_or(0);
+        if let Some(Call { session, next_offset: Some(end), is_cancelled: false, .. }) =
+            self.calls.remove(oldest_received)
+        {
+            let earlier =
+                self.calls.range_mut(..oldest_received).filter(|it| it.session == session);
+            earlier.for_each(|call| call.is_made_up_for = true);
+            self.received.insert(session, end);
+        }
     }
 
     /// The offsets at which a result that the client has dropped may have ended. One that the daemon
     /// had made when its call was cancelled is only known to lie beyond the last that was received.
     fn take_dropped(&mut self, session: &Option<Value>) -> Option<Range<u64>> {
-        let (mut dropped, mut is_any_cancelled, mut received) = (None, false, None);
+        let (mut dropped, mut is_any_cancelled) = (None, false);
+        let mut received = self.received.get(session).copied();
         for call in self.in_session(session) {
             if !call.is_cancelled && call.next_offset.is_some() {
                 (dropped, is_any_cancelled, received) = (None, false, call.next_offset);
@@ -104,10 +124,10 @@ impl Unreceived {
     }
 
     fn with_id(&mut self, id: &Value) -> impl Iterator<Item = &mut Call> {
-        self.0.iter_mut().filter(move |call| call.id.as_ref() == Some(id))
+        self.calls.iter_mut().filter(move |call| call.id.as_ref() == Some(id))
     }
 
     fn in_session(&mut self, session: &Option<Value>) -> impl Iterator<Item = &mut Call> {
-        self.0.iter_mut().filter(move |call| call.session == *session)
+        self.calls.iter_mut().filter(move |call| call.session == *session)
     }
 }

@@ -158,6 +158,17 @@ def a_cancelled_result_is_given_again() -> None:
     cancel_as_commands_end(Client("--shared"))
 
 
+def a_received_result_is_not_given_again() -> None:
+    client = Client()
+    client.call("open", hermetic=True)
+    client.call("exec", command=["echo one; read -p 'Go? '"], timeout=LONG)
+    for _ in range(300):
+        client.call("ls")
+    client.call("cancel", id=client.start("wait", until="text", text="never", timeout="1h"))
+    assert client.call("wait", until="input", timeout=LONG)["output"] == "Go? "
+    client.finish()
+
+
 def a_late_cancel_spares_a_later_session_of_that_name() -> None:
     client = Client("--shared")
     opening = client.start("open", command=["cat"])

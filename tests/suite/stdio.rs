@@ -8,6 +8,7 @@ cases!("stdio_cases.py" on every backend:
 cases!("stdio_cases.py" on Pty:
     a_cancelled_result_is_given_again,
     a_late_cancel_spares_a_later_session_of_that_name,
+    a_received_result_is_not_given_again,
     input_keeps_its_order,
     nonsense_is_answered_and_harms_nothing,
 );
