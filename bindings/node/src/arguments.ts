@@ -109,7 +109,15 @@ export function variables(value: unknown): string[] {
 export function needle(value: unknown): string {
   if (!(value instanceof RegExp)) return text(value);
   const letters = value.flags.replace(/[^is]/g, '');
-  return (letters && `(?${letters})`) + value.source;
+  return (letters && `(?${letters})`) + value.source.replace(/\\.|\[(?:\\.|[^\]\\])*\]/g, (part) => forRust(part, value));
+}
+
+/** An escape or a class, with each sign spelled out that means more in Rust than in JavaScript. */
+function forRust(part: string, { flags }: RegExp): string {
+  if (!part.startsWith('[')) return part.replace(/\\([<>])/, '$1');
+  if (flags.includes('v')) return part;
+  const spelled = (sign: string) => (/^\\[^<>]/.test(sign) ? sign : `\\x${sign.charCodeAt(sign.length - 1).toString(16)}`);
+  return `[${part.slice(1).replace(/\\.|[&~[]|(?<=-)-/g, spelled)}`;
 }
 
 export function locator(value: unknown): Params {

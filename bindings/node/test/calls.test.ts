@@ -21,6 +21,8 @@ test('commands, questions and the reading cursor', async () => {
   assert.equal((await shell.exec("read -p 'Port: ' it; echo got-$it")).state, 'needs_input');
   await shell.reply('80');
   assert.deepEqual((await shell.readUntil(['never', /GOT-(\d+)/i])).groups, ['80']);
+  await shell.exec("echo '<a> &~'", { until: new RegExp(String.raw`\<a[\>] [a&&b][~~]`) });
+  await assert.rejects(shell.exec('echo Failed', { until: 'Saved' }), { kind: 'unmet' });
   assert.equal((await shell.screen()).size.cols, 60);
 });
 

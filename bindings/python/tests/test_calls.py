@@ -32,6 +32,7 @@ def test_commands_questions_and_menus(terminal: Terminal, tmp_path: Path) -> Non
     with pytest.raises(ttydrive.UnmetError, match="code 0; its output ends:\nFailed"):
         shell.exec("echo Failed", until="Saved")
     assert shell.exec("echo 'a #'", until=re.compile(r"a [ ] [#] # it's [", re.VERBOSE)).found
+    assert shell.exec("echo '<a> &~'", until=re.compile(r"\<a[\>] [a&&b][~~]")).found
     assert shell.screen().size.cols == 60
     assert shell.patterns_add("lua", "ready", "> ").added
     assert shell.patterns_test("lua", "> ") == "ready"

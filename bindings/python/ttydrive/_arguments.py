@@ -24,7 +24,7 @@ Cell: TypeAlias = tuple[int, int] | Position | Cursor | str
 
 T = TypeVar("T")
 FLAGS = {re.IGNORECASE: "i", re.DOTALL: "s", re.VERBOSE: "x", re.ASCII: "-u"}
-CLASS_OR_ESCAPE = re.compile(r"\\.|#.*|\[\^?\]?(?:\\.|[^]\\])*\]")
+ESCAPE_OR_CLASS = r"\\.|\[\^?\]?(?:\\.|[^]\\])*\]"
 
 
 def encode(
@@ -166,17 +166,22 @@ def needle(value: object) -> str:
     if not isinstance(value, re.Pattern):
         return _checked(value, str, "a str or a re.Pattern")
     letters = "".join(letter for own, letter in FLAGS.items() if value.flags & own)
-    pattern = text(value.pattern)
-    if value.flags & re.VERBOSE:
-        pattern = CLASS_OR_ESCAPE.sub(_with_literal_spaces, pattern)
-    return (f"(?{letters})" if letters else "") + pattern
+    parts = rf"{ESCAPE_OR_CLASS}|#.*" if value.flags & re.VERBOSE else ESCAPE_OR_CLASS
+    return (f"(?{letters})" if letters else "") + re.sub(parts, _for_rust, text(value.pattern))
 
 
-def _with_literal_spaces(found: re.Match[str]) -> str:
-    """Rust's verbose mode ignores spaces and comments inside a class too, unlike Python's."""
-    if not found[0].startswith("["):
-        return found[0]
-    return re.sub(r"\\.|([\s#])", lambda it: f"\\x{ord(it[1]):02x}" if it[1] else it[0], found[0])
+def _for_rust(found: re.Match[str]) -> str:
+    """An escape or a class, with each sign spelled out that means more in Rust than in Python."""
+    part = found[0]
+    if not part.startswith("["):
+        return {r"\<": "<", r"\>": ">", r"\Z": r"\z"}.get(part, part)
+    signs = r"\\[<>]|\\.|[\s#&~[]|(?<=-)-"
+    return "[" + re.sub(signs, lambda it: _spelled_out(it[0]), part[1:])
+
+
+def _spelled_out(sign: str) -> str:
+    is_known_escape = len(sign) == 2 and sign[1] not in "<>"
+    return sign if is_known_escape else f"\\x{{{ord(sign[-1]):x}}}"
 
 
 def expressions(value: object) -> list[str]:
