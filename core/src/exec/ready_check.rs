@@ -120,7 +120,10 @@ impl Session {
                 // The last command has ended and no other has started, so the shell is building its
                 // prompt.
                 _ if *state.shells().phase() == Phase::Ended => true,
-                _ if matches!(state.shells().phase(), Phase::Prompt { .. }) => waited < STARTING,
+                // Another caller's keys or resizes may keep the shell redrawing its prompt.
+                (at, _) if matches!(state.shells().phase(), Phase::Prompt { .. }) => {
+                    waited < STARTING || at.is_some_and(|at| at.elapsed() < STARTING)
+                }
                 (None, _) => is_known || state.timeline().opened().elapsed() < STARTING,
                 // A program that has shown its prompt may still be tidying up.
                 (_, Some(command)) if command.is_collected() => waited < STARTING,
