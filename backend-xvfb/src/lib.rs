@@ -58,7 +58,7 @@ impl TerminalBackend for XvfbBackend {
     }
 
     fn capabilities(&self) -> Capabilities {
-        Capabilities { answers_queries: true, real_pixels: true, adopts: false }
+        Capabilities { answers_queries: true, real_pixels: true, ..<_>::default() }
     }
 
     async fn spawn(&self, spec: SpawnSpec) -> Result<Connection> {

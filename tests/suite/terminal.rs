@@ -7,6 +7,7 @@ use crate::lab::{Lab, PATIENCE, repository};
 
 conformance!(
     ls_makes_links,
+    curses_draws_the_arrows_that_its_terminal_has,
     tput_copies_to_the_sessions_clipboard,
     neovim_scrolls_one_of_two_windows,
     baselines_pass_over_links_blink_and_bells,
@@ -20,6 +21,16 @@ async fn ls_makes_links(lab: Lab) -> Result<()> {
     let links = session.screen().links();
     let [link] = &links[..] else { panic!("{links:?}") };
     assert!(link.text == "a b" && link.url.ends_with("/a%20b"), "{link:?}");
+    Ok(())
+}
+
+async fn curses_draws_the_arrows_that_its_terminal_has(lab: Lab) -> Result<()> {
+    let draw = "w.addch(c.ACS_UARROW), w.addch(c.ACS_DARROW), w.addstr('-.end'), w.getch()";
+    let script = format!("import curses as c; c.wrapper(lambda w: ({draw}))");
+    let session = lab.run(&["python3", "-c", &script]).await?;
+    session.wait_text("end", PATIENCE).await?;
+    let text = session.screen().text();
+    assert!(["↑↓-.end", "^v-.end"].contains(&&*text), "{text}");
     Ok(())
 }
 

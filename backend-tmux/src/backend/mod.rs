@@ -219,7 +219,7 @@ impl TerminalBackend for TmuxBackend {
     }
 
     fn capabilities(&self) -> Capabilities {
-        Capabilities { answers_queries: true, adopts: true, real_pixels: false }
+        Capabilities { answers_queries: true, draws_arrows: true, adopts: true, real_pixels: false }
     }
 
     async fn spawn(&self, spec: SpawnSpec) -> Result<Connection> {

@@ -64,6 +64,8 @@ pub trait TerminalBackend: Send + Sync {
 pub struct Capabilities {
     /// The terminal answers the program's queries, so the emulator must stay silent.
     pub answers_queries: bool,
+    /// Its line-drawing characters include arrows, as tmux's do.
+    pub draws_arrows: bool,
     /// [`TerminalBackend::adopt`] works.
     pub adopts: bool,
     /// [`TerminalControl::screenshot`] gives pixels, and [`SpawnSpec::display`] is honoured.

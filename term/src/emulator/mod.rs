@@ -110,6 +110,12 @@ impl Emulator {
         }
     }
 
+    /// Gives line drawing the arrows and the block that tmux has and xterm lacks.
+    pub fn with_arrows(mut self, has_them: bool) -> Self {
+        self.term.draws_arrows = has_them;
+        self
+    }
+
     /// Its size.
     pub fn size(&self) -> Size {
         Size::new(self.term.columns() as u16, self.term.screen_lines() as u16)

@@ -74,7 +74,8 @@ impl SessionState {
             nonce,
             others_can_type: capabilities.adopts,
             is_answered_elsewhere: capabilities.answers_queries,
-            emulator: Emulator::new(size, !capabilities.answers_queries, spill::open),
+            emulator: Emulator::new(size, !capabilities.answers_queries, spill::open)
+                .with_arrows(capabilities.draws_arrows),
             timeline: Timeline::new(Transcript::new(spill::open)),
             life: Life::default(),
             printing: Printing::new(),

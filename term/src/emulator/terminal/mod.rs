@@ -47,6 +47,8 @@ pub struct Terminal {
     first_widths: Widths,
     /// Attributes change in a rectangle, and not along the lines of text (DECSACE).
     pub changes_rectangles: bool,
+    /// Line drawing also has arrows and a block, as in tmux.
+    pub draws_arrows: bool,
     /// How often the bell has rung.
     pub bells: u64,
     /// Some cells may have the marks of images.
@@ -90,6 +92,7 @@ impl Terminal {
             charset: CharsetIndex::G0,
             first_widths: Widths::default(),
             changes_rectangles: false,
+            draws_arrows: false,
             bells: 0,
             has_images: false,
         }

@@ -3,7 +3,7 @@
 use alacritty_terminal::grid::Dimensions;
 use alacritty_terminal::term::TermMode;
 use alacritty_terminal::term::cell::{Cell, Flags};
-use alacritty_terminal::vte::ansi::{Handler, NamedMode};
+use alacritty_terminal::vte::ansi::{Handler, NamedMode, StandardCharset};
 use unicode_width::UnicodeWidthChar;
 
 use super::protection::with_marks;
@@ -31,6 +31,7 @@ impl Terminal {
 
     #[inline]
     pub(super) fn write(&mut self, ch: char) {
+        let ch = if self.draws_arrows { self.arrow_for(ch) } else { ch };
         if self.is_narrowed || (self.modes.graphemes && !ch.is_ascii()) {
             self.write_any(ch);
         } else if ch.is_ascii() {
@@ -44,6 +45,18 @@ impl Terminal {
             if self.col() == col {
                 self.trim_marks();
             }
+        }
+    }
+
+    fn arrow_for(&self, ch: char) -> char {
+        match ch {
+            _ if self.grid().cursor.charsets[self.charset] == StandardCharset::Ascii => ch,
+            '+' => '→',
+            ',' => '←',
+            '-' => '↑',
+            '.' => '↓',
+            '0' => '▮',
+            _ => ch,
         }
     }
 
