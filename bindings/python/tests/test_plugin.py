@@ -96,6 +96,20 @@ def app(terminal):
 def test_quits(app):
     pass
 
+@pytest.fixture(params=["checks", "fails", "ignores"])
+def quitter(terminal, request):
+    app = terminal.open(["sh", "-c", "exit 3"])
+    yield app
+    if request.param != "ignores":
+        assert app.wait_exit(timeout=40) == {"checks": 3, "fails": 0}[request.param]
+
+def test_code(quitter):
+    quitter.read_until(timeout=40)
+
+@pytest.mark.xfail
+def test_known_bug(terminal):
+    terminal.open(["echo", "bug"]).snapshot("bug.txt", timeout=40)
+
 def test_parts(terminal, subtests):
     with subtests.test():
         terminal.open("cat").wait_text("never", timeout=0.1)
@@ -112,6 +126,9 @@ def test_shares(terminal, text):
     left = {path.name for path in pytester.path.glob("*.actual.*")}
     traces = {f"test_it.test_{name}.pty.actual.html" for name in ["quits", "parts"]}
     assert {"one.actual.txt", *traces} <= left
+    codes = sorted(name.split("_")[3] for name in left if "test_code" in name)
+    assert codes == ["fails", "ignores"] and not (pytester.path / "bug.txt").exists()
+    assert ran.parseoutcomes()["errors"] == 3
 
 
 def test_a_report_has_no_secret_and_an_update_one_screen(pytester: pytest.Pytester) -> None:

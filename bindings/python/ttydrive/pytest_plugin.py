@@ -29,10 +29,12 @@ class _TestedSession(Session):
     def __init__(self, opened: dict[str, Any], terminal: Terminal) -> None:
         super().__init__(opened["name"], terminal._link)
         self._terminal, self._backend = terminal, opened["backend"]
-        self._trace = terminal._scratch / f"{len(terminal._sessions)}.html"
+        self._trace = Path(terminal._scratch.name) / f"{len(terminal._sessions)}.html"
         self._last_screen: str | None = None
         self._crash: UnmetError | None = None
         self._is_checked = False
+        # Its fixture may check the exit code at teardown.
+        self._is_a_fixtures = not terminal._has_started
 
     def _call(self, operation: str, params: dict[str, Any]) -> Any:
         __tracebackhide__ = True
@@ -54,7 +56,7 @@ class _TestedSession(Session):
     @contextlib.contextmanager
     def _claim(self, file: Path) -> Generator[bool]:
         """Only a baseline's first use writes it, so that a later one which differs fails."""
-        if self._terminal._claims is None:
+        if self._terminal._claims is None or self._terminal._is_expected_to_fail():
             yield False
             return
         use = hashlib.sha256(bytes(file.resolve()) + self._backend.encode()).hexdigest()
@@ -64,12 +66,16 @@ class _TestedSession(Session):
             claim.write("used")
             yield is_first
 
-    def _look_for_crash(self) -> None:
+    def _look_for_crash(self, any_code: bool = False) -> None:
         with contextlib.suppress(Error):
             try:
-                self.check_crash()
+                Session._call(self, "check-crash", {"any_code": any_code})
             except UnmetError as crash:
                 self._crash = self._crash or crash
+
+    def _has_exited(self) -> bool:
+        listed = self._terminal.ls().sessions
+        return any(it.name == self.name and it.state == "exited" for it in listed)
 
     def _look_before_the_end(self) -> None:
         self._look_for_crash()
@@ -84,12 +90,14 @@ class _TestedSession(Session):
 class Terminal(Driver):
     """Opens a test's sessions. They are hermetic, and end with the test."""
 
-    def __init__(self, item: pytest.Item, scratch: Path, claims: Path | None) -> None:
-        self._link, self._item, self._scratch = driver._link, item, scratch
+    def __init__(self, item: pytest.Item, claims: Path | None) -> None:
+        self._link, self._item = driver._link, item
+        # It lasts until the teardown has been reported, which may need its traces.
+        self._scratch = tempfile.TemporaryDirectory()
         # While baselines are updated, a folder that all of the run's workers share.
         self._claims = claims
         self._sessions: list[_TestedSession] = []
-        self._has_run = self._has_failed = False
+        self._has_started = self._has_run = self._has_failed = False
 
     def _open(self, operation: str, params: dict[str, Any], name: str | None) -> Session:
         __tracebackhide__ = True
@@ -110,24 +118,32 @@ class Terminal(Driver):
             session._drop_trace()
             Session.__exit__(session)
 
-    def _check_for_crashes(self) -> None:
+    def _is_expected_to_fail(self) -> bool:
+        marks = self._item.iter_markers("xfail")
+        return any(mark.kwargs.get("condition", all(mark.args)) for mark in marks)
+
+    def _check_after_call(self) -> None:
         __tracebackhide__ = True
         for session in self._sessions:
-            if not session._is_checked:
-                session._look_for_crash()
-                session._is_checked = True
-            if session._crash:
-                pytest.fail(str(session._crash), pytrace=False)
+            session._look_for_crash(any_code=session._is_a_fixtures)
+            session._is_checked = True
+        self._fail_for_crash()
 
     def _check_after_teardown(self) -> None:
-        """Another fixture's teardown may have quit a program, and so crashed it."""
+        """Another fixture's teardown may have used a program, and so failed or crashed it."""
         __tracebackhide__ = True
-        try:
-            self._check_for_crashes()
-        except pytest.fail.Exception as crash:
-            sections = [f"{title}:\n{text}" for title, text in self._evidence(str(crash))]
-            report = "\n\n".join([str(crash), *sections])
-            raise pytest.fail.Exception(report, pytrace=False) from None
+        for session in self._sessions:
+            if not session._is_checked or (session._is_a_fixtures and session._has_exited()):
+                session._look_before_the_end()
+                with contextlib.suppress(Error):
+                    session.trace_stop(failure=session._crash.message if session._crash else None)
+        self._fail_for_crash()
+
+    def _fail_for_crash(self) -> None:
+        __tracebackhide__ = True
+        for session in self._sessions:
+            if session._crash:
+                pytest.fail(str(session._crash), pytrace=False)
 
     def _trace_path(self, index: int) -> Path:
         whole = self._item.nodeid.partition("::")[2].replace("::", ".")
@@ -171,10 +187,7 @@ def terminal(
     if request.config.getoption("ttydrive_update"):
         base = tmp_path_factory.getbasetemp()
         claims = base.parent if hasattr(request.config, "workerinput") else base
-    with (
-        tempfile.TemporaryDirectory() as scratch,
-        Terminal(request.node, Path(scratch), claims) as own,
-    ):
+    with Terminal(request.node, claims) as own:
         request.node.stash[TERMINAL] = own
         yield own
         if own._has_run and not own._has_failed:
@@ -184,9 +197,11 @@ def terminal(
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_call(item: pytest.Item) -> Generator[None]:
     __tracebackhide__ = True
+    if own := item.stash.get(TERMINAL, None):
+        own._has_started = True
     yield
     if own := item.stash.get(TERMINAL, None):
-        own._check_for_crashes()
+        own._check_after_call()
         own._has_run = True
         # A subtest that has failed does not fail this call.
         for index in range(0 if own._has_failed else len(own._sessions)):
@@ -198,7 +213,9 @@ def pytest_runtest_makereport(
     item: pytest.Item, call: pytest.CallInfo[None]
 ) -> Generator[None, pytest.TestReport, pytest.TestReport]:
     report = yield
-    own = item.stash.get(TERMINAL, None)
-    if own and report.failed and call.excinfo and call.when != "teardown":
+    own, is_over = item.stash.get(TERMINAL, None), call.when == "teardown"
+    if own and report.failed and call.excinfo and not (is_over and own._has_failed):
         report.sections.extend(own._evidence(call.excinfo.exconly()))
+    if own and is_over:
+        own._scratch.cleanup()
     return report

@@ -9,8 +9,15 @@ use crate::operation::{Call, Effects, Operation};
 /// It first lets the program finish with its last input. At a shell, it is about the last command
 /// that was typed, which fails it only by a signal or a traceback. Test runners call this at the end.
 #[derive(Clone, Default, clap::Args, Serialize, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub struct CheckCrash {}
+#[serde(default, deny_unknown_fields)]
+pub struct CheckCrash {
+    /// Only a signal or a traceback counts. A test runner sets it while the code may yet be checked.
+    #[doc(hidden)]
+    #[arg(skip)]
+    #[schemars(skip)]
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub any_code: bool,
+}
 
 /// No crash was found.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
@@ -32,7 +39,7 @@ impl Operation for CheckCrash {
             session.await_calm().await;
         }
         session.refresh().await?;
-        match session.death() {
+        match session.death().filter(|death| death.is_crash || !self.any_code) {
             Some(death) => Err(death.error),
             None => Ok(Unharmed { offset: session.offset() }),
         }
