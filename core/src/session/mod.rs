@@ -202,6 +202,7 @@ impl Session {
 
     /// Sends `signal` to the foreground processes.
     pub async fn signal(&self, signal: Signal) -> Result<Sent> {
+        self.await_reader().await;
         let _handover = self.await_handover().await;
         let sent = self.state().note_stimulus()?;
         self.note_on_timeline(InputSummary::Signal(signal));

@@ -81,10 +81,11 @@ impl Session {
         self.await_turn(Next::Encoded, Duration::ZERO).await.map(drop)
     }
 
-    /// Waits until a program that takes keys is back at them. ncurses misses a change of size that
-    /// comes between its drawing and its wait.
+    /// Waits until a program that takes keys, or has begun a question, is at its wait. ncurses and
+    /// Python miss a signal that comes between their drawing and that wait.
     pub(crate) async fn await_reader(&self) {
-        if self.line_modes().is_some_and(|modes| !modes.canonical) {
+        let is_in_a_line = !self.state().cursor_line().before.is_empty();
+        if is_in_a_line || self.line_modes().is_some_and(|modes| !modes.canonical) {
             self.await_listening(Next::Urgent).await;
         }
     }
