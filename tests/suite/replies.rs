@@ -20,6 +20,7 @@ conformance!(
     completions_leave_an_answer_as_it_is,
     a_rejected_answer_can_be_corrected,
     a_pager_searches,
+    an_answer_may_end_anywhere_on_the_screen,
     an_editor_that_draws_its_caret_shows_no_menu,
     a_first_question_is_waited_for_and_may_wrap_its_keys,
     a_field_needs_no_caret,
@@ -264,11 +265,28 @@ async fn an_editor_that_draws_its_caret_shows_no_menu(lab: Lab) -> Result<()> {
     Ok(())
 }
 
+async fn an_answer_may_end_anywhere_on_the_screen(lab: Lab) -> Result<()> {
+    let shell = lab.shell().await?;
+    shell.resize(ttydrive::Size::new(40, 3)).await?;
+    let python = "python3 -c 'import readline; print(len(input(\"Name? \")))'";
+    let [plain, edited] = ["", "-e"].map(|it| format!("read {it} -p 'Name? ' a; echo ${{#a}}"));
+    for (asks, length) in [(&*plain, 90), (&edited, 34), (&edited, 74), (python, 34)] {
+        shell.exec(asks, PATIENCE).await?;
+        let answered = shell.reply(&"z".repeat(length), PATIENCE).await?;
+        assert_eq!(answered.output, format!("{length}\n"), "{asks}");
+    }
+    Ok(())
+}
+
 async fn a_pager_searches(lab: Lab) -> Result<()> {
     let shell = lab.shell().await?;
     shell.exec("seq -f 'this is line %g.' 500 > text; more text", PATIENCE).await?;
     shell.reply("/300", PATIENCE).await?;
-    shell.wait_text("line 300.", PATIENCE).await.map(drop)
+    shell.wait_text("line 300.", PATIENCE).await?;
+    shell.reply("q", PATIENCE).await?;
+    shell.exec("less -P 'Page 1 (press h for help or q to quit)' text", PATIENCE).await?;
+    shell.reply("/400", PATIENCE).await?;
+    shell.wait_text("line 400.", PATIENCE).await.map(drop)
 }
 
 async fn a_pin_is_a_secret(lab: Lab) -> Result<()> {

@@ -58,10 +58,12 @@ impl Exchange {
         cleaner.start_here();
         cleaner.push(&raw[..start]);
         let is_reply = matches!(self.kind, ExchangeKind::Reply | ExchangeKind::Keys);
+        let is_drawn_anew =
+            || cleaner.has_redrawn_earlier_text() && !echo::is_last_key_again(self, &raw[..start]);
         let mut skipped = start;
         match self.answers_on_screen(output) {
             // A question that is drawn anew with its answer is more than an echo.
-            true if is_reply && cleaner.has_redrawn_earlier_text() => skipped = 0,
+            true if is_reply && is_drawn_anew() => skipped = 0,
             true => cleaner.start_here(),
             false => cleaner.forget(),
         }

@@ -30,6 +30,13 @@ pub fn length(exchange: &Exchange, raw: &[u8]) -> usize {
     })
 }
 
+/// Whether `raw` only draws the last character of an answer again, as readline does for one that
+/// fills its row.
+pub fn is_last_key_again(exchange: &Exchange, raw: &[u8]) -> bool {
+    let text = clean(raw);
+    moves_up(raw) && text.trim().chars().count() == 1 && exchange.typed.ends_with(text.trim())
+}
+
 struct Echo<'a> {
     exchange: &'a Exchange,
     raw: &'a [u8],
@@ -158,6 +165,7 @@ impl Echo<'_> {
         } else {
             self.is_possible() && !typed.is_empty() && first.trim_end().ends_with(typed)
         };
+        let is_typed = is_typed || is_last_key_again(self.exchange, &self.raw[..self.line_end(0)]);
         let is_echo = is_typed || first.trim_matches(['*', ' ', '\n']).is_empty();
         if is_echo && first.ends_with('\n') {
             self.line_end(0)

@@ -94,6 +94,7 @@ impl Session {
         if prompt.profile.is_shell() {
             return self.enter_unmarked(prompt, line, &prefix).await;
         }
+        self.state().shells_mut().survived_interrupts();
         let keys = prefix + &self.keys_for(line, prompt.profile, self.line_modes())?;
         self.enter(Exchange::new(ExchangeKind::Command, Some(prompt), line), keys, None)
             .await

@@ -203,6 +203,11 @@ impl Shells {
         }
     }
 
+    /// The command's program has come back to its prompt, so no interrupt has cut the command short.
+    pub fn survived_interrupts(&mut self) {
+        self.stack.last_mut().into_iter().for_each(|shell| shell.run.may_be_cut = false);
+    }
+
     /// Someone pressed Enter, which some shells do not mark even if it starts a command.
     pub fn line_entered(&mut self) {
         if let Some(shell) = self.stack.last_mut()

@@ -266,7 +266,7 @@ impl Dialogue<'_> {
         let (question, is_set_up) =
             (&form.question, kernel.modes.is_some_and(LineModes::suit_single_keys));
         (is_set_up && has_set_answers(question) || is_closed(question) && !question.contains(text))
-            && !(*bracketed || form.is_drawn() || form.asks_password)
+            && !(*bracketed || self.may_replace_line(text) || form.is_drawn() || form.asks_password)
     }
 
     /// Whether `field` still shows the reply that was confirmed in it, which was thus rejected.

@@ -74,7 +74,10 @@ impl Dialogue<'_> {
         let letters = |text: &str| text.replace(|ch: char| !ch.is_alphabetic(), "");
         let is_wrapped =
             |line: &CursorLine| !line.above.is_empty() && line.before.contains(line.above.trim());
-        let is_on_another_row = now.above != asked.above && !is_wrapped(&now) && !is_wrapped(asked);
+        // A long answer pushes the row above off the screen.
+        let has_scrolled = now.above.is_empty() && self.session.screen().rows[0].wrapped;
+        let is_on_another_row =
+            now.above != asked.above && !(is_wrapped(&now) || is_wrapped(asked) || has_scrolled);
         // The line may have held an earlier answer, which has been erased.
         asks(question)
             && (!letters(&asked.before).starts_with(&letters(question)) || is_on_another_row)

@@ -19,7 +19,7 @@ use self::dialogue::{Dialogue, Ending};
 use super::{Exchange, ExchangeKind, Outcome};
 use crate::form::{Form, asks, yes_or_no};
 use crate::os::mailbox::ReplyGuard;
-use crate::os::probe::Activity;
+use crate::os::probe::{Activity, Program};
 use crate::profile::is_other_shell;
 use crate::ready::timing::{AFTER_INPUT, LONG_REST, ONE_KEY, OVERDUE, PROBE_INTERVAL};
 use crate::ready::{Evidence, Readiness};
@@ -373,7 +373,9 @@ fn wants_a_command(readiness: &Readiness, evidence: &Evidence) -> bool {
 
 /// Whether a shell that we know only by name is reading after what looks like its prompt.
 fn is_at_other_shells_prompt(Evidence { kernel, line, .. }: &Evidence) -> bool {
+    let runs_a_command = |program: &Program| program.arguments.iter().any(|word| word == "-c");
     kernel.names().iter().any(|name| is_other_shell(name))
+        && !kernel.program.as_ref().is_some_and(runs_a_command)
         && line.before.trim_end().ends_with(['#', '%', '>', '$', '@', ';', '❯', '〉'])
 }
 

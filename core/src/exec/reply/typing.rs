@@ -166,8 +166,14 @@ impl<'a> Dialogue<'a> {
 
     /// Editors and pagers open a line of their own for a command such as `:wq` or `/word`.
     pub fn may_replace_line(&self, text: &str) -> bool {
+        let form = &self.asked.form;
+        // No answer starts with a colon, while one in a drawn field may well be a path.
+        let is_a_command = text.starts_with(':')
+            && self.asked.full_screen
+            && form.buttons.is_none()
+            && !asks(&form.question);
         text.starts_with([':', '/', '!'])
-            && (!self.asked.form.is_drawn() || self.is_in_a_document())
+            && (!form.is_drawn() || is_a_command || self.is_in_a_document())
             && !self.asked.form.asks_password
             && !self.is_at_a_command_line(&self.session.own_screen())
     }
