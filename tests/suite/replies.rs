@@ -259,6 +259,12 @@ async fn an_editor_that_draws_its_caret_shows_no_menu(lab: Lab) -> Result<()> {
         shell.wait_ready(PATIENCE).await?;
         assert_eq!(lab.read("list"), text);
     }
+    shell.exec("vim -u NONE new", PATIENCE).await?;
+    shell.type_text("ihello").await?;
+    assert!(shell.reply(":wq", PATIENCE).await.unwrap_err().message.contains("taken back"));
+    shell.press("Escape").await?;
+    shell.reply(":wq", PATIENCE).await?;
+    assert_eq!(lab.read("new"), "hello\n");
     lab.write("list", "a\n");
     shell.exec("vis list", PATIENCE).await?;
     assert_eq!(shell.reply(":q", PATIENCE).await?.exit_code, Some(0));

@@ -107,7 +107,9 @@ impl Menu {
     /// Whether it is a menu that is in use. An answered one may stay in sight among scrolling output,
     /// and a page, a log or a status bar may look like one.
     pub(super) fn is_live(&self, screen: &Screen, field: Option<&Field>) -> bool {
-        if is_a_pagers_prompt(&screen.rows[usize::from(screen.cursor.position.row)].text()) {
+        if is_a_pagers_prompt(&screen.rows[usize::from(screen.cursor.position.row)].text())
+            || self.is_a_table()
+        {
             return false;
         }
         let below = screen.rows[self.area.0.end..].iter().map(Row::text);
@@ -128,6 +130,15 @@ impl Menu {
             && screen.rows[self.row].text().trim_start().starts_with(|ch| CHECK_MARKS.contains(ch))
             && !asks(&self.row_above(screen));
         below.len() <= ROWS_BELOW && !below.iter().any(is_question) && !is_typed_below && !is_a_log
+    }
+
+    /// Whether what stands out is a row of headings in capitals, as in `top`.
+    fn is_a_table(&self) -> bool {
+        let has_small_letters = |item: &String| item.contains(char::is_lowercase);
+        self.selected == 0
+            && self.current().split("  ").filter(|column| has_words(column)).count() > 3
+            && !has_small_letters(&self.items[0])
+            && self.items.iter().any(has_small_letters)
     }
 
     /// Whether its items are the lines of an editor, which may light one character as its caret.
@@ -203,6 +214,7 @@ mod tests {
         for drawing in [
             "> app@1.0 dev\n> vite\nName: ",
             "* one\n* two\n",
+            "\x1b[?25l\n\x1b[7mPID  USER  PR  COMMAND\x1b[m\n1    root  20  init\n2    root  20  sh",
             "\x1b[?25l\x1b[?1049h\x1b[11Hone\n\x1b[44m(press [h] for help)\x1b[K",
             "one\ntwo\n\x1b[7m--More--(4%)\x1b[m",
             "(gdb) define fo\x1b[7moo\x1b[m\nRedefine command foo (y or n) ",

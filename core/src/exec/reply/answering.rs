@@ -137,10 +137,30 @@ impl Dialogue<'_> {
         if question_on_the_last_row(&screen).is_some() {
             return Err(self.takes_any_key());
         } else if !reads_keys || !Readings::of(&screen).has_a_list() {
-            let hint = hint!["answer with ", Reply, " or ", Press];
-            return Err(self.refusal("the screen shows no menu with a selection", hint));
+            return Err(self.has_no_menu(labels, &screen));
         }
         self.pick_items(labels).await
+    }
+
+    fn has_no_menu(&self, labels: &[&str], screen: &Screen) -> Error {
+        let legend = Legend::above_cursor(screen).unwrap_or_default();
+        let keys: Option<Vec<_>> = labels.iter().map(|label| legend.key_for(label)).collect();
+        match keys.filter(|keys| !keys.is_empty()) {
+            Some(keys) => self.refusal(
+                "the question does not say whether, or how, it takes the keys of the list above it",
+                hint![format!("if it does, send {} with ", keys.join(" and ")), Reply],
+            ),
+            None => self.refusal(
+                "the screen shows no menu with a selection",
+                hint![
+                    "answer with ",
+                    Reply,
+                    " or ",
+                    Press,
+                    "; at a numbered list, give the number"
+                ],
+            ),
+        }
     }
 
     fn takes_any_key(&self) -> Error {

@@ -6,7 +6,7 @@
 use super::dialogue::{Dialogue, Effect, Ending};
 use crate::exec::command_line::KILL_LINE;
 use crate::form::{Field, Form, Readings, asks, offers_keys, shows_a_document, yes_or_no};
-use crate::{Key, KeyCode, Result, Session};
+use crate::{Key, KeyCode, Result, Session, hint};
 use ttydrive_term::input::encode_key;
 
 /// How many keys go out one by one, where each can be seen to be taken. Such a program may read a
@@ -123,6 +123,13 @@ impl<'a> Dialogue<'a> {
             self.exchange.hidden_in = Some(asked.question.clone());
         } else if let Some(count) = self.keys_to_erase(&empty, text) {
             let Some(emptied) = self.erase(count).await? else {
+                if count == 0 {
+                    // The key has gone into an editor's text.
+                    let keys = self.key_of(KeyCode::Backspace).repeat(key.chars().count());
+                    self.step(&keys, Effect::Visible, |form| form.field == asked.field).await?;
+                    let cause = "the text would join the editor's own, and was taken back";
+                    return Err(self.refusal(cause, hint!["use ", Press, " or ", Type]));
+                }
                 return Ok(self.stopped(&text[first..], count != 1));
             };
             // In vi's insert mode, Backspace takes only what was typed.
