@@ -570,11 +570,21 @@ export interface ExpectOutputOptions {
    * and no others
    */
   exact?: boolean;
+  /**
+   * How long to wait for it. Output and code wait only for a program that was given to open; 10s
+   * by default
+   */
+  timeout?: a.Duration;
   /** Cancels the call. */
   signal?: AbortSignal;
 }
 
 export interface ExpectCodeOptions {
+  /**
+   * How long to wait for it. Output and code wait only for a program that was given to open; 10s
+   * by default
+   */
+  timeout?: a.Duration;
   /** Cancels the call. */
   signal?: AbortSignal;
 }
@@ -603,7 +613,10 @@ export interface ExpectStyleOptions {
   nth?: number;
   /** Only the last match */
   last?: boolean;
-  /** For all but output and code: how long to wait for it; 10s by default */
+  /**
+   * How long to wait for it. Output and code wait only for a program that was given to open; 10s
+   * by default
+   */
   timeout?: a.Duration;
   /** Cancels the call. */
   signal?: AbortSignal;
@@ -628,7 +641,10 @@ export interface ExpectLinkOptions {
   nth?: number;
   /** Only the last match */
   last?: boolean;
-  /** For all but output and code: how long to wait for it; 10s by default */
+  /**
+   * How long to wait for it. Output and code wait only for a program that was given to open; 10s
+   * by default
+   */
   timeout?: a.Duration;
   /** Cancels the call. */
   signal?: AbortSignal;
@@ -653,7 +669,10 @@ export interface ExpectCountOptions {
   nth?: number;
   /** Only the last match */
   last?: boolean;
-  /** For all but output and code: how long to wait for it; 10s by default */
+  /**
+   * How long to wait for it. Output and code wait only for a program that was given to open; 10s
+   * by default
+   */
   timeout?: a.Duration;
   /** Cancels the call. */
   signal?: AbortSignal;
@@ -667,7 +686,10 @@ export interface ExpectTitleOptions {
    * and no others
    */
   exact?: boolean;
-  /** For all but output and code: how long to wait for it; 10s by default */
+  /**
+   * How long to wait for it. Output and code wait only for a program that was given to open; 10s
+   * by default
+   */
   timeout?: a.Duration;
   /** Cancels the call. */
   signal?: AbortSignal;
@@ -681,21 +703,30 @@ export interface ExpectClipboardOptions {
    * and no others
    */
   exact?: boolean;
-  /** For all but output and code: how long to wait for it; 10s by default */
+  /**
+   * How long to wait for it. Output and code wait only for a program that was given to open; 10s
+   * by default
+   */
   timeout?: a.Duration;
   /** Cancels the call. */
   signal?: AbortSignal;
 }
 
 export interface ExpectBellOptions {
-  /** For all but output and code: how long to wait for it; 10s by default */
+  /**
+   * How long to wait for it. Output and code wait only for a program that was given to open; 10s
+   * by default
+   */
   timeout?: a.Duration;
   /** Cancels the call. */
   signal?: AbortSignal;
 }
 
 export interface ExpectCursorOptions {
-  /** For all but output and code: how long to wait for it; 10s by default */
+  /**
+   * How long to wait for it. Output and code wait only for a program that was given to open; 10s
+   * by default
+   */
   timeout?: a.Duration;
   /** Cancels the call. */
   signal?: AbortSignal;
@@ -963,7 +994,10 @@ export interface LocatorCountOptions {
 }
 
 export interface LocatorExpectCountOptions {
-  /** For all but output and code: how long to wait for it; 10s by default */
+  /**
+   * How long to wait for it. Output and code wait only for a program that was given to open; 10s
+   * by default
+   */
   timeout?: a.Duration;
   /** Cancels the call. */
   signal?: AbortSignal;
@@ -975,14 +1009,20 @@ export interface LocatorExpectStyleOptions {
    * and no others
    */
   exact?: boolean;
-  /** For all but output and code: how long to wait for it; 10s by default */
+  /**
+   * How long to wait for it. Output and code wait only for a program that was given to open; 10s
+   * by default
+   */
   timeout?: a.Duration;
   /** Cancels the call. */
   signal?: AbortSignal;
 }
 
 export interface LocatorExpectLinkOptions {
-  /** For all but output and code: how long to wait for it; 10s by default */
+  /**
+   * How long to wait for it. Output and code wait only for a program that was given to open; 10s
+   * by default
+   */
   timeout?: a.Duration;
   /** Cancels the call. */
   signal?: AbortSignal;
@@ -1633,6 +1673,7 @@ export abstract class SessionCalls {
       text: ['text', a.needle],
       regex: ['regex', a.flag],
       exact: ['exact', a.flag],
+      timeout: ['timeout', a.duration],
     });
     await this.call('expect', params, options.signal);
   }
@@ -1641,6 +1682,7 @@ export abstract class SessionCalls {
   async expectCode(code: number, options: ExpectCodeOptions = {}): Promise<void> {
     const params = a.encode({"what": "code"}, { code }, options, {
       code: ['text', a.numeral],
+      timeout: ['timeout', a.duration],
     });
     await this.call('expect', params, options.signal);
   }

@@ -72,6 +72,7 @@ def test_dies_of_its_answer(terminal):
     app.reply("Ada", timeout=40)
 
 def test_is_meant_to(terminal):
+    terminal.open(["sh", "-c", "sleep 0.2; exit 3"]).expect_code(3, timeout=40)
     assert terminal.open(["python3", "-c", "1 / 0"]).wait_exit(timeout=40) == 1
 """)
     crashed = pytester.runpytest_subprocess()

@@ -1464,7 +1464,12 @@ class SessionCalls(ABC):
         return r.Compared._read(data)
 
     def expect_output(
-        self, text: a.Needle, *, regex: bool | None = None, exact: bool | None = None
+        self,
+        text: a.Needle,
+        *,
+        regex: bool | None = None,
+        exact: bool | None = None,
+        timeout: a.Duration | None = None,
     ) -> None:
         """expect output: The output contains the text
 
@@ -1473,6 +1478,8 @@ class SessionCalls(ABC):
             regex: The text is a regular expression
             exact: The output, title or clipboard is the text and at most a line end; the style
                 is these words and no others
+            timeout: How long to wait for it. Output and code wait only for a program that was
+                given to open; 10s by default
         """
         self._call(
             "expect",
@@ -1482,18 +1489,25 @@ class SessionCalls(ABC):
                     ("text", "text", a.needle, text),
                     ("regex", "regex", a.flag, regex),
                     ("exact", "exact", a.flag, exact),
+                    ("timeout", "timeout", a.duration, timeout),
                 ],
             ),
         )
 
-    def expect_code(self, code: int) -> None:
-        """expect code: The exit code is this number"""
+    def expect_code(self, code: int, *, timeout: a.Duration | None = None) -> None:
+        """expect code: The exit code is this number
+
+        Args:
+            timeout: How long to wait for it. Output and code wait only for a program that was
+                given to open; 10s by default
+        """
         self._call(
             "expect",
             a.encode(
                 {"what": "code"},
                 [
                     ("code", "text", a.numeral, code),
+                    ("timeout", "timeout", a.duration, timeout),
                 ],
             ),
         )
@@ -1531,7 +1545,8 @@ class SessionCalls(ABC):
             beside: Only on a row with this text
             nth: Only this one of the matches, from 0
             last: Only the last match
-            timeout: For all but output and code: how long to wait for it; 10s by default
+            timeout: How long to wait for it. Output and code wait only for a program that was
+                given to open; 10s by default
         """
         data = self._call(
             "expect",
@@ -1587,7 +1602,8 @@ class SessionCalls(ABC):
             beside: Only on a row with this text
             nth: Only this one of the matches, from 0
             last: Only the last match
-            timeout: For all but output and code: how long to wait for it; 10s by default
+            timeout: How long to wait for it. Output and code wait only for a program that was
+                given to open; 10s by default
         """
         data = self._call(
             "expect",
@@ -1642,7 +1658,8 @@ class SessionCalls(ABC):
             beside: Only on a row with this text
             nth: Only this one of the matches, from 0
             last: Only the last match
-            timeout: For all but output and code: how long to wait for it; 10s by default
+            timeout: How long to wait for it. Output and code wait only for a program that was
+                given to open; 10s by default
         """
         self._call(
             "expect",
@@ -1680,7 +1697,8 @@ class SessionCalls(ABC):
             regex: The text is a regular expression
             exact: The output, title or clipboard is the text and at most a line end; the style
                 is these words and no others
-            timeout: For all but output and code: how long to wait for it; 10s by default
+            timeout: How long to wait for it. Output and code wait only for a program that was
+                given to open; 10s by default
         """
         self._call(
             "expect",
@@ -1710,7 +1728,8 @@ class SessionCalls(ABC):
             regex: The text is a regular expression
             exact: The output, title or clipboard is the text and at most a line end; the style
                 is these words and no others
-            timeout: For all but output and code: how long to wait for it; 10s by default
+            timeout: How long to wait for it. Output and code wait only for a program that was
+                given to open; 10s by default
         """
         self._call(
             "expect",
@@ -1729,7 +1748,8 @@ class SessionCalls(ABC):
         """expect bell: The bell has rung exactly so many times in the session
 
         Args:
-            timeout: For all but output and code: how long to wait for it; 10s by default
+            timeout: How long to wait for it. Output and code wait only for a program that was
+                given to open; 10s by default
         """
         self._call(
             "expect",
@@ -1747,7 +1767,8 @@ class SessionCalls(ABC):
         block, bar or underline
 
         Args:
-            timeout: For all but output and code: how long to wait for it; 10s by default
+            timeout: How long to wait for it. Output and code wait only for a program that was
+                given to open; 10s by default
         """
         self._call(
             "expect",
@@ -2248,7 +2269,8 @@ class LocatorCalls(ABC):
         """Wait for just so many matches
 
         Args:
-            timeout: For all but output and code: how long to wait for it; 10s by default
+            timeout: How long to wait for it. Output and code wait only for a program that was
+                given to open; 10s by default
         """
         self._call(
             "expect",
@@ -2269,7 +2291,8 @@ class LocatorCalls(ABC):
         Args:
             exact: The output, title or clipboard is the text and at most a line end; the style
                 is these words and no others
-            timeout: For all but output and code: how long to wait for it; 10s by default
+            timeout: How long to wait for it. Output and code wait only for a program that was
+                given to open; 10s by default
         """
         self._call(
             "expect",
@@ -2287,7 +2310,8 @@ class LocatorCalls(ABC):
         """Wait for a match that links to this
 
         Args:
-            timeout: For all but output and code: how long to wait for it; 10s by default
+            timeout: How long to wait for it. Output and code wait only for a program that was
+                given to open; 10s by default
         """
         self._call(
             "expect",

@@ -106,6 +106,11 @@ impl Session {
         Some(self.0.control.process()?.pid)
     }
 
+    /// Whether a shell in it marks its commands.
+    pub fn has_marked_shell(&self) -> bool {
+        self.state().shells().innermost().is_some()
+    }
+
     /// The name of its backend.
     pub fn backend(&self) -> &'static str {
         self.0.backend

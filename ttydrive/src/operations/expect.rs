@@ -46,7 +46,7 @@ pub struct Expect {
     #[command(flatten)]
     #[serde(flatten)]
     pub only: Narrowing,
-    /// For all but output and code: how long to wait for it
+    /// How long to wait for it. Output and code wait only for a program that was given to open
     #[arg(long)]
     pub timeout: Option<Period>,
 }
@@ -158,11 +158,11 @@ impl Operation for Expect {
 
     async fn run(self, call: Call<'_>) -> Result<Met> {
         let session = call.session()?;
-        let watch =
-            Assertion { session: &session, timeout: Period::or(self.timeout, WAIT_TIMEOUT) };
+        let timeout = Period::or(self.timeout, WAIT_TIMEOUT);
+        let watch = Assertion { session: &session, timeout };
         match self.claim()? {
-            Claim::Output(wanted) => last_command::has_output(&session, &wanted).await,
-            Claim::Code(wanted) => last_command::has_code(&session, wanted).await,
+            Claim::Output(wanted) => last_command::has_output(&session, &wanted, timeout).await,
+            Claim::Code(wanted) => last_command::has_code(&session, wanted, timeout).await,
             Claim::Title(wanted) => watch.title(&wanted).await,
             Claim::Clipboard(wanted) => watch.clipboard(&wanted).await,
             Claim::Bell(wanted) => watch.bell(wanted).await,

@@ -1,16 +1,20 @@
-//! Assertions on the last command's output and exit code, which do not wait.
+//! Assertions on the last command's output and exit code. They wait only for the end of a
+//! program that was given to `open`.
 
 use std::time::Duration;
 
 use super::Met;
 use super::claim::{Wording, unmet};
 use crate::session::Session;
-use crate::{Error, Format, Result, Step, hint};
+use crate::{Error, Format, Result, State, Step, hint};
 
 /// The most lines of output that a failure shows, and the most characters of each.
 const SHOWN: (usize, usize) = (20, 200);
 
-pub async fn has_output(session: &Session, wanted: &Wording) -> Result<Met> {
+pub async fn has_output(session: &Session, wanted: &Wording, timeout: Duration) -> Result<Met> {
+    if session.last_outcome().is_none() {
+        await_program(session, timeout).await;
+    }
     let (output, _) = last_command(session).await?;
     if let Some(text) = wanted.find_in(&output) {
         return Ok(Met::Output { text: text.to_owned() });
@@ -31,7 +35,10 @@ pub async fn has_output(session: &Session, wanted: &Wording) -> Result<Met> {
     Err(unmet(message))
 }
 
-pub async fn has_code(session: &Session, wanted: u8) -> Result<Met> {
+pub async fn has_code(session: &Session, wanted: u8, timeout: Duration) -> Result<Met> {
+    if session.last_outcome().is_none_or(|last| last.state != State::Ready) {
+        await_program(session, timeout).await;
+    }
     match last_command(session).await?.1 {
         Some(code) if code == i32::from(wanted) => {
             session.note_code_judged();
@@ -49,6 +56,14 @@ pub async fn has_code(session: &Session, wanted: u8) -> Result<Met> {
                 " first"
             ],
         )),
+    }
+}
+
+/// Waits for the end of the session's program, unless that is a shell. One that goes on has no result,
+/// which the caller then says.
+async fn await_program(session: &Session, timeout: Duration) {
+    if !session.core.has_marked_shell() {
+        _ = session.core.wait_exit(timeout).await;
     }
 }
 
