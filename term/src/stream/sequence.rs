@@ -119,7 +119,8 @@ pub fn sequences(raw: &[u8]) -> impl Iterator<Item = (usize, &[u8])> {
 
 /// Whether `raw` goes back to earlier lines.
 pub fn moves_up(raw: &[u8]) -> bool {
-    sequences(raw).any(|(_, sequence)| matches!(sequence, [ESC, b'[', .., b'A' | b'F' | b'H']))
+    sequences(raw)
+        .any(|(_, sequence)| matches!(sequence, [ESC, b'M'] | [ESC, b'[', .., b'A' | b'F' | b'H']))
 }
 
 /// The most rows above the cursor on which `raw` can have printed, on a screen of `cols` columns
