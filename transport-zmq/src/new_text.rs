@@ -2,8 +2,13 @@
 
 use ttydrive_core::{Cleaner, Layout, Screen, Size, common_lines, lines_lacking};
 
+/// How much of a line is kept after it has scrolled off, so that it can be sent again whole.
+const KEPT_OF_A_LINE: usize = 4096;
+
 pub struct NewText {
     cleaner: Cleaner,
+    /// What has scrolled off of the line at the top of the screen.
+    line_start: String,
     /// What subscribers have of the text on the screen, in the form in which it was sent.
     sent: String,
     /// The last text that was handed out did not end its line.
@@ -17,7 +22,7 @@ impl NewText {
     pub fn new(cleaner: Cleaner, full_screen: bool) -> Self {
         let (sent, is_in_line, is_holding, capped) = Default::default();
         let cleaner = cleaner.without_full_screen(full_screen);
-        Self { cleaner, sent, is_in_line, is_holding, capped }
+        Self { cleaner, line_start: String::new(), sent, is_in_line, is_holding, capped }
     }
 
     /// Goes on from `screen`, within whose last line the cursor may yet move.
@@ -55,7 +60,11 @@ impl NewText {
 
     fn take(&mut self, may_hold: bool) -> String {
         let mut now = self.cleaner.take_settled();
-        let settled = now.len();
+        now.insert_str(0, &std::mem::take(&mut self.line_start));
+        let whole_lines = now.rfind('\n').map_or(0, |feed| feed + 1);
+        let is_cut = now.len() - whole_lines > KEPT_OF_A_LINE;
+        let settled = if is_cut { now.len() } else { whole_lines };
+        self.line_start += &now[settled..];
         now += &self.cleaner.unsettled().1;
         let sent = std::mem::take(&mut self.sent);
         // A line that was sent, and has since lost the spaces at its end, is no new line.
@@ -70,6 +79,8 @@ impl NewText {
             // What was redrawn is likely to be redrawn again, so as many last lines are held.
             let feed = fresh.rmatch_indices('\n').nth(stale.matches('\n').count());
             let done = feed.map_or(common, |(at, _)| common + at + 1).max(settled);
+            // The rest of a line that is cut must follow its start at once.
+            let may_hold = may_hold && !is_cut;
             let done = if may_hold { done } else { now.len() };
             let ended = now[common..done].trim_end_matches(|ch| ch != '\n');
             let (mut lines, open) = (lines_lacking(stale, ended), &now[common + ended.len()..done]);
@@ -157,6 +168,8 @@ mod tests {
         let row = "x".repeat(20);
         let pieces = ["\r\n\r\n\r\n\r\n.\x1b[A\r", &row, &row, "y\r\n\r\n\r\n", "\r\n\r\n\r\n"];
         assert!(pushed(&pieces).concat().contains(&format!("\n{row}{row}y\n")));
+        let pieces = [&["\n\x1b[K\x1b[A"][..], &[&*row; 7]].concat();
+        assert!(pushed(&pieces).concat().contains(&row.repeat(7)));
     }
 
     #[test]
