@@ -33,8 +33,8 @@ pub fn length(exchange: &Exchange, raw: &[u8]) -> usize {
 /// Whether `raw` only draws the last character of an answer again, as readline does for one that
 /// fills its row.
 pub fn is_last_key_again(exchange: &Exchange, raw: &[u8]) -> bool {
-    let text = clean(raw);
-    moves_up(raw) && text.trim().chars().count() == 1 && exchange.typed.ends_with(text.trim())
+    let is_last_key = |text: &str| text.chars().count() == 1 && exchange.typed.ends_with(text);
+    moves_up(raw) && is_last_key(clean(raw).trim())
 }
 
 struct Echo<'a> {

@@ -73,7 +73,7 @@ impl Session {
                 self.exec_at_unmarked_prompt(ready, &command, until, &mut action, deadline).await?;
             return Ok(self.with_found(until, outcome));
         }
-        let starts_a_job = until.is_some() && until::starts_a_job(&command);
+        let awaited_of_job = until.filter(|_| until::starts_a_job(&command));
         self.hand_over(ready, command, deadline).await?;
         let mut readiness = self.unless_printed(until, self.watch(&mut action, deadline)).await;
         // An interrupt can cut short the hooks that mark the command's end.
@@ -91,7 +91,7 @@ impl Session {
         }
         let outcome = self.with_found(until, self.outcome(readiness).await?);
         drop(turn);
-        Ok(match until.filter(|_| starts_a_job) {
+        Ok(match awaited_of_job {
             Some(needle) => self.await_job_printing(needle, outcome, (timeout, deadline)).await?,
             None => outcome,
         })

@@ -249,7 +249,7 @@ impl Session {
         };
         // The prompt of a shell that the command itself started is no sign of its end.
         let pid = |prompt: &Prompt| prompt.process.map(|(pid, _)| pid);
-        let typed_into = pid(before).or_else(|| Some(self.0.control.process()?.pid));
+        let typed_into = pid(before).or_else(|| self.pid());
         let is_inside_marked =
             before.marked.is_some() && (readiness.kernel.relayed || readiness.kernel.is_far);
         let is_nested = now.marked.is_none()

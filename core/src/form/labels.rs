@@ -18,7 +18,8 @@ pub fn places_of(items: &[String], label: &str) -> Vec<usize> {
 pub fn best_fit(items: &[String], label: &str) -> Option<(usize, Vec<usize>)> {
     let label = label.trim();
     let plain = |text: &str| Vec::from_iter(text.to_lowercase().split_whitespace()).join(" ");
-    let is = |text: &str| plain(text) == plain(label);
+    let plain_label = plain(label);
+    let is = |text: &str| plain(text) == plain_label;
     let is_answer =
         |text: &str| yes_or_no(label).is_some_and(|word| text.eq_ignore_ascii_case(word));
     let tests: [&dyn Fn(&str) -> bool; 4] =

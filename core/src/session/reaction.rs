@@ -119,8 +119,8 @@ impl Session {
         }
         drop(state);
         let form = Form::read(&screen);
-        let likely = Readings::likely(&screen).map(|(menu, _)| menu);
-        let heading = match form.real_menu().or(likely.as_ref()) {
+        let likely = || Readings::likely(&screen).map(|(menu, _)| menu);
+        let heading = match form.real_menu().cloned().or_else(likely) {
             Some(menu) => menu.question(&screen),
             _ if line.before.trim().is_empty() && form.question.trim().is_empty() => line.above,
             _ => line.before,
