@@ -55,7 +55,7 @@ pub const FRAME_TIMEOUT: Duration = Duration::from_secs(1);
 /// A synchronized frame of more bytes is shown unfinished.
 pub const FRAME_BYTES: usize = 2 << 20;
 /// So is one whose sequences may write more cells.
-pub const FRAME_CELLS: usize = 32 << 20;
+pub const FRAME_CELLS: usize = 8 << 20;
 /// The most bytes in a link's target. The text of a longer link is shown without it.
 pub const MAX_LINK: usize = 8 << 10;
 /// How much memory a session's links may take. Past that, the oldest lose their targets.

@@ -3,7 +3,9 @@
 use std::sync::{Arc, Weak};
 use std::time::{Duration, Instant};
 
+use tokio::runtime::{Handle, RuntimeFlavor};
 use tokio::sync::{mpsc, oneshot};
+use tokio::task::block_in_place;
 
 use super::state::SharedState;
 use super::{Inner, Session};
@@ -12,6 +14,12 @@ use crate::backend::{Event, Input, Origin};
 
 /// How long one session's output may occupy a thread before other tasks get a turn.
 const TURN: Duration = Duration::from_millis(2);
+
+/// A turn cannot end inside a synchronized frame or an image, and is slow if it lasts longer than this.
+const SLOW_TURN: Duration = Duration::from_millis(20);
+
+/// For how long after a slow turn more of them are expected.
+const WARINESS: Duration = Duration::from_secs(2);
 
 /// How long a flood must pause before what is left of it is drawn, which frees its memory.
 const FLOOD_PAUSE: Duration = Duration::from_millis(50);
@@ -26,6 +34,7 @@ pub struct Pump {
 impl Pump {
     pub async fn run(mut self) {
         let (mut frame_deadline, mut has_heavy_backlog) = (None, false);
+        let mut turns = Turns::default();
         loop {
             let frame_overdue = async {
                 match frame_deadline {
@@ -40,10 +49,10 @@ impl Pump {
                     Some(done) => barrier = Some(done),
                     None => return,
                 },
-                () = frame_overdue => self.shared.lock().show_frame(),
+                () = frame_overdue => turns.take(|_| self.shared.lock().show_frame()),
                 () = async { tokio::time::sleep(FLOOD_PAUSE).await }, if has_heavy_backlog => self.shared.lock().draw_backlog(),
             }
-            self.apply_waiting(first).await;
+            self.apply_waiting(first, &mut turns).await;
             let mut state = self.shared.lock();
             frame_deadline = state.emulator().frame_deadline().map(tokio::time::Instant::from_std);
             has_heavy_backlog = state.emulator().has_heavy_backlog();
@@ -70,20 +79,45 @@ impl Pump {
     }
 
     /// Applies `next`, and the events that are waiting behind it now.
-    async fn apply_waiting(&mut self, mut next: Option<Event>) {
+    async fn apply_waiting(&mut self, mut next: Option<Event>, turns: &mut Turns) {
         let mut waiting = (0..self.events.len()).map_while(|_| self.events.try_recv().ok());
-        let mut turn = Instant::now();
-        while let Some(event) = next.or_else(|| waiting.next()) {
-            next = self.shared.lock().apply(event);
-            if turn.elapsed() > TURN {
-                if self.shared.lock().life().has_ended() {
-                    return;
+        loop {
+            let is_done = turns.take(|began| {
+                while let Some(event) = next.take().or_else(|| waiting.next()) {
+                    next = self.shared.lock().apply(event);
+                    if began.elapsed() > TURN {
+                        return self.shared.lock().life().has_ended();
+                    }
                 }
-                self.shared.notify_change();
-                tokio::task::yield_now().await;
-                turn = Instant::now();
+                true
+            });
+            if is_done {
+                return;
             }
+            self.shared.notify_change();
+            tokio::task::yield_now().await;
         }
+    }
+}
+
+/// Keeps output that is slow to draw from holding up the other tasks of the pump's thread.
+#[derive(Default)]
+struct Turns {
+    last_slow: Option<Instant>,
+}
+
+impl Turns {
+    /// Does `work`, which is told when it began. After a slow turn, the runtime first moves this
+    /// thread's other tasks to another.
+    fn take<T>(&mut self, work: impl FnOnce(Instant) -> T) -> T {
+        let began = Instant::now();
+        let steps_aside = self.last_slow.is_some_and(|at| began - at < WARINESS)
+            && Handle::current().runtime_flavor() == RuntimeFlavor::MultiThread;
+        let result = if steps_aside { block_in_place(|| work(began)) } else { work(began) };
+        if began.elapsed() > SLOW_TURN {
+            self.last_slow = Some(Instant::now());
+        }
+        result
     }
 }
 

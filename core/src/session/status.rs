@@ -112,8 +112,8 @@ impl Session {
     async fn status_within(&self, patience: Duration) -> Status {
         let readiness = self.settled_within(patience).await;
         let process = self.0.control.process();
-        let screen = self.screen();
-        let state = self.state();
+        let mut state = self.state();
+        let (position, screen) = (state.cursor_position(), state.screen_within(0));
         let own_cwd = state.shells().innermost().and_then(|shell| shell.cwd.clone());
         let live_cwd = || {
             let pid = readiness.kernel.program.as_ref().map(|program| program.pid);
@@ -138,8 +138,8 @@ impl Session {
                 _ => live_cwd().or(own_cwd),
             },
             pid: process.as_ref().map(|process| process.pid),
-            size: screen.size,
-            cursor: screen.cursor,
+            size: state.emulator().size(),
+            cursor: Cursor { position, ..screen.cursor },
             title: screen.title,
             offset: state.offset(),
             approximate: self.0.control.is_approximate(),

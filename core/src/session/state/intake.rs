@@ -11,7 +11,7 @@ use crate::shell::Phase;
 use crate::{Error, Size, State, Update};
 
 /// How many sequences are drawn before other sessions get a turn. One can repaint a million cells.
-const SEQUENCES_AT_ONCE: usize = 16;
+const SEQUENCES_AT_ONCE: usize = 8;
 
 impl SessionState {
     /// Takes in `event`. Of output that may be slow to draw it takes a part, and returns the rest.

@@ -39,7 +39,7 @@ use crate::exec::Exchange;
 use crate::os::spill;
 use crate::shell::{Phase, ShellKind, Shells};
 use crate::timeline::Timeline;
-use crate::{Cell, Row, Screen, Size, State, Update};
+use crate::{Cell, Position, Row, Screen, Size, State, Update};
 
 /// More output than this has filled any screen with its own rows.
 const SHORT_OUTPUT: u64 = 16 << 10;
@@ -269,6 +269,10 @@ impl SessionState {
 
     pub fn scrollback(&mut self) -> Vec<Row> {
         self.emulator.scrollback()
+    }
+
+    pub fn cursor_position(&mut self) -> Position {
+        self.emulator.cursor_position()
     }
 
     pub fn cursor_line(&mut self) -> CursorLine {
