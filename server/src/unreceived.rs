@@ -34,6 +34,8 @@ struct Call {
     next_offset: Option<u64>,
     /// It opens a session, and no later call has opened one of that name.
     opens: bool,
+    /// If it succeeds, the offsets of earlier calls are those of a session that is gone.
+    voids_offsets: bool,
     /// The process id in its result, by which a session is told from a later one of its name.
     pid: Option<u64>,
     has_succeeded: bool,
@@ -61,14 +63,11 @@ impl Unreceived {
         } else if opens {
             self.in_session(&session).for_each(|call| call.opens = false);
         }
-        if opens || message.method == Close::NAME {
-            self.in_session(&session).for_each(|call| call.next_offset = None);
-            self.received.remove(&session);
-        }
         if self.calls.len() == REMEMBERED {
             self.forget_one();
         }
-        self.calls.push_back(Call { id: Some(id.clone()), session, tag, opens, ..Call::default() });
+        let (id, voids_offsets) = (Some(id.clone()), opens || message.method == Close::NAME);
+        self.calls.push_back(Call { id, session, tag, opens, voids_offsets, ..Call::default() });
     }
 
     fn forget_one(&mut self) {
@@ -102,9 +101,15 @@ impl Unreceived {
 
     pub fn note_result(&mut self, id: &Value, result: &Value) {
         let next_offset = result.get("decided_by").and(result["next_offset"].as_u64());
-        for call in self.with_id(id) {
-            (call.has_succeeded, call.next_offset) = (true, next_offset);
-            call.pid = result["pid"].as_u64();
+        let Some(at) = self.calls.iter().position(|it| it.id.as_ref() == Some(id)) else { return };
+        let call = &mut self.calls[at];
+        (call.has_succeeded, call.next_offset) = (true, next_offset);
+        call.pid = result["pid"].as_u64();
+        if call.voids_offsets {
+            let session = call.session.clone();
+            let earlier = self.calls.range_mut(..at).filter(|it| it.session == session);
+            earlier.for_each(|call| call.next_offset = None);
+            self.received.remove(&session);
         }
     }
 
