@@ -28,9 +28,10 @@ impl Replay {
         })
     }
 
-    /// A blank terminal of `size` that measures text and shows images as `model` does.
+    /// A blank terminal of `size` that measures text and draws lines and images as `model` does.
     pub fn like(model: &Emulator, size: Size) -> Self {
-        let mut emulator = Emulator::new(size, false, NO_STORAGE);
+        let mut emulator =
+            Emulator::new(size, false, NO_STORAGE).with_arrows(model.term.draws_arrows);
         emulator.set_widths(model.term.first_widths());
         emulator.graphics = model.graphics.blank();
         Self { filter: Filter::default(), emulator }
