@@ -40,12 +40,14 @@ pub fn lists_single_keys(question: &str) -> bool {
             .is_match(question)
 }
 
-/// Whether `question` has a few set answers, as `Continue?` and `What now [aq]?` have, and `Who?` has not.
+/// Whether `question` has a few set answers, as `Continue?`, `What now [aq]?` and `Key:` have, and
+/// `Who?` has not.
 pub fn has_set_answers(question: &str) -> bool {
     let is_open = regex!(r"(?i-u)\b(what|which|who|where|when|how|name)\b").is_match(question);
     let words = question.trim_start_matches(|ch: char| !ch.is_alphanumeric());
     words.contains('?') && (!is_open || words.contains(['[', '(']))
-        || regex!(r"(?i-u)\b(press|hit) ").is_match(question)
+        || regex!(r"(?i-u)\b(press|hit) |\b(key|letter|choice|option|action) ?[:>] *$")
+            .is_match(question)
 }
 
 /// Whether `question` is put so that yes or no answers it, as `Shall I go on? [aq]` is.
