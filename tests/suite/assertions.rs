@@ -8,8 +8,21 @@ use crate::lab::{Lab, PATIENCE};
 
 conformance!(
     neovim_s_title_cursor_clipboard_and_bell,
-    the_screen_from_before_a_key_decides_nothing
+    the_screen_from_before_a_key_decides_nothing,
+    a_typed_command_is_the_last_command
 );
+
+async fn a_typed_command_is_the_last_command(lab: Lab) -> Result<()> {
+    let cli = lab.cli();
+    cli.ok("open --hermetic");
+    cli.ok("exec 'echo first'");
+    cli.ok("type 'sleep 0.1; echo second; (exit 3)' --enter");
+    cli.fails("expect code 0", 1, "the exit code is 3");
+    cli.ok("expect output second --exact");
+    cli.ok("type 'half'");
+    cli.ok("expect code 3");
+    Ok(())
+}
 
 async fn neovim_s_title_cursor_clipboard_and_bell(lab: Lab) -> Result<()> {
     lab.write("notes.txt", "one two\nthree\n");

@@ -67,6 +67,11 @@ impl Session {
         Some(outcome)
     }
 
+    /// The same without its output, which may be long.
+    pub(crate) fn last_outcome_in_brief(&self) -> Option<Outcome> {
+        Some(self.kept.last_outcome.lock().as_ref()?.0.clone())
+    }
+
     /// The screen that the last `snapshot` compared, with its masks applied.
     pub fn last_compared(&self) -> Option<Screen> {
         self.kept.compared.lock().clone()

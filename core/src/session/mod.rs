@@ -111,6 +111,12 @@ impl Session {
         self.state().shells().innermost().is_some()
     }
 
+    /// Whether a line has been entered, or a command has started, after the output at `offset`.
+    pub fn has_gone_on_since(&self, offset: u64) -> bool {
+        let state = self.state();
+        state.typing().submitted_at.max(state.shells().last_start()) > Some(offset)
+    }
+
     /// The name of its backend.
     pub fn backend(&self) -> &'static str {
         self.0.backend

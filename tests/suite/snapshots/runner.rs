@@ -150,7 +150,7 @@ expect code 3"#;
         ("expect output printf", "has no \"printf\"; it is:\n  > one two 2"),
         ("expect style two fg=red --exact --timeout 0s", "at 4,1 it is fg=red bold"),
         ("expect style three bold --timeout 0s", "not on the screen"),
-        ("open --replace\n! expect code 0", "no command has given a result"),
+        ("open --replace\n! expect code 0", "has given no result"),
         ("exec false\nexpect output --exact ''", "exited with code 1"),
     ] {
         lab.write("a.tty", format!("{start}\n{line}"));

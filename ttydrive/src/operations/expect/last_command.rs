@@ -1,10 +1,11 @@
 //! Assertions on the last command's output and exit code. They wait only for the end of a
-//! program that was given to `open`.
+//! typed command, or of a program that was given to `open`.
 
 use std::time::Duration;
 
 use super::Met;
 use super::claim::{Wording, unmet};
+use crate::backend::Exit;
 use crate::session::Session;
 use crate::{Error, Format, Result, State, Step, hint};
 
@@ -12,10 +13,15 @@ use crate::{Error, Format, Result, State, Step, hint};
 const SHOWN: (usize, usize) = (20, 200);
 
 pub async fn has_output(session: &Session, wanted: &Wording, timeout: Duration) -> Result<Met> {
-    if session.last_outcome().is_none() {
+    await_typed_command(session, timeout).await;
+    if session.last_outcome_in_brief().is_none() {
         await_program(session, timeout).await;
     }
-    let (output, _) = last_command(session).await?;
+    let output = match (session.last_outcome(), own_exit(session).await?) {
+        (Some(last), _) => last.output,
+        (None, Some(_)) => session.output(0, None, Format::Clean).output,
+        (None, None) => return Err(no_result()),
+    };
     if let Some(text) = wanted.find_in(&output) {
         return Ok(Met::Output { text: text.to_owned() });
     }
@@ -36,10 +42,16 @@ pub async fn has_output(session: &Session, wanted: &Wording, timeout: Duration) 
 }
 
 pub async fn has_code(session: &Session, wanted: u8, timeout: Duration) -> Result<Met> {
-    if session.last_outcome().is_none_or(|last| last.state != State::Ready) {
+    await_typed_command(session, timeout).await;
+    let last = session.last_outcome_in_brief();
+    if last.as_ref().is_none_or(|last| last.state != State::Ready) {
         await_program(session, timeout).await;
     }
-    match last_command(session).await?.1 {
+    let code = match own_exit(session).await? {
+        Some(exit) => exit.code,
+        None => last.ok_or_else(no_result)?.exit_code,
+    };
+    match code {
         Some(code) if code == i32::from(wanted) => {
             session.note_code_judged();
             Ok(Met::Code { exit_code: code })
@@ -67,28 +79,37 @@ async fn await_program(session: &Session, timeout: Duration) {
     }
 }
 
-/// The last command's output, and its exit code if that is known.
-async fn last_command(session: &Session) -> Result<(String, Option<i32>)> {
-    let last = session.last_outcome();
-    let exit = if session.has_ended() {
-        Some(session.core.wait_exit(Duration::ZERO).await?)
-    } else {
-        None
-    };
-    match (last, exit) {
-        (Some(last), exit) => Ok((last.output, exit.map_or(last.exit_code, |exit| exit.code))),
-        (None, Some(exit)) => Ok((session.output(0, None, Format::Clean).output, exit.code)),
-        (None, None) => Err(Error::refused(
-            "no command has given a result in this session",
-            hint![
-                "use ",
-                Exec,
-                " or ",
-                Step::command("wait exit"),
-                " first, or ",
-                Step::command("wait output"),
-                " for a program that goes on"
-            ],
-        )),
+/// Replaces the last result if a command has been typed since. One that goes on leaves no result.
+async fn await_typed_command(session: &Session, timeout: Duration) {
+    let is_outdated = session.last_outcome_in_brief().is_some_and(|last| {
+        last.state == State::Ready && session.has_gone_on_since(last.next_offset)
+    });
+    if is_outdated && !session.has_ended() {
+        _ = session.remember(session.core.wait_ready(timeout).await);
     }
+}
+
+/// How the session's program ended, if it has.
+async fn own_exit(session: &Session) -> Result<Option<Exit>> {
+    match session.has_ended() {
+        true => session.core.wait_exit(Duration::ZERO).await.map(Some),
+        false => Ok(None),
+    }
+}
+
+fn no_result() -> Error {
+    Error::refused(
+        "the last command has given no result",
+        hint![
+            "use ",
+            Exec,
+            ", ",
+            WaitReady,
+            " or ",
+            Step::command("wait exit"),
+            " first, or ",
+            Step::command("wait output"),
+            " for a program that goes on"
+        ],
+    )
 }
