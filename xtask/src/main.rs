@@ -140,8 +140,10 @@ fn test(
     fish: Option<PathBuf>,
     filter: Option<String>,
 ) -> Result<()> {
-    setup::for_tests(shell)?;
     let features = cli_features();
+    let build =
+        cmd!(shell, "cargo test --no-run --workspace {LINUX_ONLY...} --features {features}");
+    setup::for_tests_beside(shell, build)?;
     let threads = test_threads()?;
     let skipped = NOT_ABOUT_TMUX.iter().flat_map(|module| ["--skip", module]);
     let skipped = Vec::from_iter(skipped.filter(|_| tmux.is_some() && filter.is_none()));

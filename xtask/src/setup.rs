@@ -1,7 +1,9 @@
 //! Installs what the tests and benchmarks run.
 
-use anyhow::{Context, Result};
-use xshell::{Shell, cmd};
+use std::process::Command;
+
+use anyhow::{Context, Result, ensure};
+use xshell::{Cmd, Shell, cmd};
 
 pub const CLIENTS: &str = "target/python";
 pub const PROMPTS: &str = "tests/prompts";
@@ -10,9 +12,9 @@ pub const PEERS: &str = "target/peers";
 pub const SCAFFOLDER: &str = "target/scaffolder";
 
 /// Debian's and Ubuntu's names.
+const BUILD_PACKAGES: &str = "pkg-config libxcb1-dev libxcb-xtest0-dev libxkbcommon-dev";
 const TEST_PACKAGES: &str = "\
     tmux xvfb xterm x11-xserver-utils fontconfig fonts-dejavu-core fonts-unifont \
-    pkg-config libxcb1-dev libxcb-xtest0-dev libxkbcommon-dev \
     bash zsh fish dash vim nano htop less dialog whiptail fzf peco mc procps bsdutils util-linux \
     python3 python3-venv ipython3 gdb lldb sqlite3 nodejs ruby \
     openssh-server openssh-client screen gnupg pinentry-curses neovim git binutils busybox \
@@ -26,7 +28,7 @@ pub fn for_tests(shell: &Shell) -> Result<()> {
         let packages = HOMEBREW_PACKAGES.split_whitespace();
         cmd!(shell, "brew install --quiet {packages...}").run()?;
     } else {
-        debian_packages(shell, TEST_PACKAGES)?;
+        debian_packages(shell, &format!("{BUILD_PACKAGES} {TEST_PACKAGES}"))?;
     }
     python_packages(shell, CLIENTS, "tests/clients/requirements.txt")?;
     [PROMPTS, NODE].into_iter().try_for_each(|folder| node_packages(shell, folder))?;
@@ -34,6 +36,19 @@ pub fn for_tests(shell: &Shell) -> Result<()> {
         uutils(shell)?;
     }
     Ok(cmd!(shell, "cargo build --quiet --package ask").run()?)
+}
+
+/// Like [`for_tests`], and runs `build` meanwhile, since installing keeps only one core busy.
+pub fn for_tests_beside(shell: &Shell, build: Cmd<'_>) -> Result<()> {
+    if installed_packages(shell).is_ok() {
+        debian_packages(shell, BUILD_PACKAGES)?;
+    }
+    let mut building = Command::from(build).spawn()?;
+    let set_up = for_tests(shell);
+    let built = building.wait()?;
+    set_up?;
+    ensure!(built.success(), "the tests do not build");
+    Ok(())
 }
 
 pub fn for_releases(shell: &Shell) -> Result<()> {
@@ -50,9 +65,13 @@ pub fn for_benchmarks(shell: &Shell) -> Result<()> {
     python_packages(shell, PEERS, "xtask/trials/peers/requirements.txt")
 }
 
-fn debian_packages(shell: &Shell, wanted: &str) -> Result<()> {
+fn installed_packages(shell: &Shell) -> xshell::Result<String> {
     let format = "${db:Status-Status} ${Package}\n";
-    let listed = cmd!(shell, "dpkg-query --show --showformat {format}").read().with_context(|| {
+    cmd!(shell, "dpkg-query --show --showformat {format}").read()
+}
+
+fn debian_packages(shell: &Shell, wanted: &str) -> Result<()> {
+    let listed = installed_packages(shell).with_context(|| {
         format!("packages are installed for you only on Debian and Ubuntu; elsewhere, install these and run `cargo test --workspace --all-features`: {wanted}")
     })?;
     let is_installed =
