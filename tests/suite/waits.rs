@@ -112,6 +112,16 @@ async fn a_text_that_a_key_removes_is_not_found(lab: Lab) -> Result<()> {
     app.press("Enter").await?;
     let text = ttydrive::Needle::regex("alpha|beta")?;
     assert_eq!(app.wait_text(text, PATIENCE).await?.text, "beta");
+
+    // nano first redraws its title, and only then the text.
+    lab.write("lines.txt", String::from_iter((10..40).map(|number| format!("line{number}\n"))));
+    let nano = lab.run(&["nano", "--ignorercfiles", "lines.txt"]).await?;
+    nano.wait_text("line10", PATIENCE).await?;
+    for number in 11..20 {
+        nano.press("Ctrl+K").await?;
+        let first = nano.wait_text(ttydrive::Needle::regex(r"line\d\d")?, PATIENCE).await?;
+        assert_eq!(first.text, format!("line{number}"));
+    }
     Ok(())
 }
 

@@ -2,10 +2,12 @@
 
 use std::time::{Duration, Instant};
 
+use ttydrive_term::stream::clean;
+
 use super::{Session, deadline, look_by};
 use crate::limits::LONG_OUTPUT;
 use crate::ready::timing::{LONG_REST, OVERDUE};
-use crate::{Error, ErrorKind, Format, Locator, Match, Position, Result, Screen};
+use crate::{Error, ErrorKind, Locator, Match, Position, Result, Screen};
 
 /// The one match of a locator, where it has come to stand.
 #[derive(Clone, Debug)]
@@ -39,14 +41,12 @@ impl Session {
         let look = || Some(self.located(locator)).filter(|matches| !matches.is_empty());
         if let Some(input) = self.recent_input()
             && let Some(matches) = look()
-            && !self.output(input, None, Format::Clean).output.contains(&matches[0].text)
         {
-            self.catch_up(timeout).await;
-            // A passing text may have been drawn in pieces.
-            let earlier_text = || self.cleaner_with_screen(input).0.unsettled().1;
-            if look().is_none() && !earlier_text().contains(&matches[0].text) {
+            if !self.is_left_from_before(input, &matches[0].text) {
+                self.state().exchanges_mut().note_screen_seen();
                 return Ok(matches);
             }
+            self.catch_up(timeout).await;
         }
         let waited = self.wait_for_command(0, timeout, || format!("{locator} to appear"), look);
         waited.await.map_err(|error| self.explained(error, locator))
@@ -161,6 +161,14 @@ impl Session {
         let typing = state.typing();
         let is_recent = typing.at.is_some_and(|at| at.elapsed() < OVERDUE);
         (is_recent && state.offset() - typing.offset < LONG_OUTPUT as u64).then_some(typing.offset)
+    }
+
+    /// Whether `text` was on the screen at the output offset `input`, and has not been printed since.
+    fn is_left_from_before(&self, input: u64, text: &str) -> bool {
+        let (_, since) = self.state().transcript().read(input..u64::MAX);
+        !clean(&since).contains(text)
+            && (since.is_empty()
+                || self.cleaner_with_screen(input).0.bookmark().finish().contains(text))
     }
 
     /// The matches of a locator that has been checked.
