@@ -1,7 +1,7 @@
 //! What `terminal_exec` and `terminal_input` do, once their arguments are known to be good.
 
 use ttydrive::operation::{Reaction, Request, read_result};
-use ttydrive::operations::{React, ReactStage};
+use ttydrive::operations::{PatternsResult, React, ReactStage};
 use ttydrive::{Error, Result};
 
 use super::link::call;
@@ -38,9 +38,13 @@ impl Action {
             let stage = ReactStage::Before(inputs.iter().map(|(_, it)| it.entered()).collect());
             before = call(session, React { stage, then: then.clone() }).await?.before;
         }
-        let mut done = Vec::new();
+        let (mut done, mut lessons) = (Vec::new(), Vec::new());
         for (name, input) in inputs {
-            client.send(&**input).await.map_err(|error| after(&done, error))?;
+            let result = client.send(&**input).await.map_err(|error| after(&done, error))?;
+            if let Ok(PatternsResult::Taught { process, kind, pattern, .. }) = read_result(result) {
+                lessons
+                    .push(format!("saved '{pattern}' as a {} pattern of {process}", kind.name()));
+            }
             done.push(*name);
         }
         let view = async {
@@ -53,7 +57,9 @@ impl Action {
                 }
             }
         };
-        view.await.map_err(|error| after(&done, error))
+        let mut view = view.await.map_err(|error| after(&done, error))?;
+        view.notes.extend(lessons);
+        Ok(view)
     }
 }
 
