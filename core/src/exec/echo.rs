@@ -96,7 +96,9 @@ impl Echo<'_> {
     fn redrawn_for_each_key(&self) -> Option<usize> {
         let Self { exchange, raw, typed } = self;
         let prompt = exchange.prompt.as_ref().filter(|it| it.profile.redraws_for_each_key)?;
-        let lead = prompt.text.get(..4)?;
+        // A shorter prompt is too like output, unless it continues a statement that is drawn again.
+        let whole = Some(&*prompt.text).filter(|it| !it.is_empty() && prompt.continuation);
+        let lead = prompt.text.get(..4).or(whole)?;
         // It wraps a long statement by itself, so one drawing can span lines.
         let (mut drawing, mut start) = (None::<String>, 0);
         let is_echo = |end: &usize| {

@@ -5,6 +5,7 @@
 //! shell, which reports its prompts and exit codes to us, gets the command through `handover`. Any
 //! other program has it typed, by `repl`.
 
+mod blocks;
 mod clutter;
 mod command_line;
 mod cut;

@@ -169,6 +169,10 @@ impl Session {
                 format!("{subject} is asking for a password"),
                 hint!["answer with ", ReplyWithSecret, ", or ", Interrupt],
             ),
+            State::NeedsInput if readiness.prompt.as_ref().is_some_and(|it| it.continuation) => (
+                format!("{subject} is waiting for the rest of an earlier command"),
+                hint!["give that with ", Reply, " or ", Type, ", or drop it with ", Interrupt],
+            ),
             State::NeedsInput => (
                 format!("{subject} is waiting for input, at no known prompt"),
                 hint![

@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 
 use tokio::time::Instant;
 
+use super::blocks::{python_lines, statements};
 use super::ready_check::HeldPrompt;
 use super::{Exchange, ExchangeKind, Outcome};
 use crate::os::tty::LineModes;
@@ -103,73 +104,21 @@ impl Session {
 
     /// The keys that enter `line`, unless it would not arrive as it is.
     fn keys_for(&self, line: &str, profile: &Profile, modes: Option<LineModes>) -> Result<String> {
+        let refusal = || {
+            Error::refused(
+                "the command was not typed: the program reads keys, and may complete a word at a tab",
+                hint![r"write spaces, or an escape such as \t; or send it with ", Type],
+            )
+        };
         if self.modes().bracketed_paste && !line.is_empty() {
-            return Ok(encode_paste(line, true) + "\r");
+            let is_safe = profile.takes_pasted_tabs || !line.contains('\t');
+            return is_safe.then(|| encode_paste(line, true) + "\r").ok_or_else(refusal);
         } else if modes.is_some_and(|modes| modes.canonical) {
             self.state().typing().check_lines(line.as_bytes())?;
         }
         if !line.contains('\t') || !modes.is_some_and(LineModes::is_raw) {
             return Ok(format!("{line}\r"));
         }
-        let tab = profile.tab.ok_or_else(|| {
-            Error::refused(
-                "the command was not typed: the program reads keys, and may complete a word at a tab",
-                hint![r"write spaces, or an escape such as \t; or send it with ", Type],
-            )
-        })?;
-        Ok(line.replace('\t', tab) + "\r")
-    }
-}
-
-/// The lines to type so that Python's plain prompt reads `source` as it would read a file. There,
-/// a blank line ends a block, and nothing else does.
-fn python_lines(source: &str) -> Vec<String> {
-    let (mut lines, mut in_block, mut in_string) = (Vec::<String>::new(), false, false);
-    for line in source.split('\n') {
-        if !in_string {
-            if line.trim().is_empty() {
-                continue;
-            }
-            let word = line
-                .split(|ch: char| !ch.is_alphanumeric() && ch != '_')
-                .next()
-                .unwrap_or_default();
-            let goes_on = line.starts_with([' ', '\t', ')', ']', '}', '#'])
-                || ["else", "elif", "except", "finally"].contains(&word)
-                || lines.last().is_some_and(|last| last.starts_with('@') || last.ends_with('\\'));
-            if !goes_on && std::mem::take(&mut in_block) {
-                lines.push(String::new());
-            }
-            in_block |= ["if", "for", "while", "with", "try", "def", "class", "async", "match"]
-                .contains(&word);
-        }
-        in_string ^= (line.matches("\"\"\"").count() + line.matches("'''").count()) % 2 == 1;
-        lines.push(line.to_owned());
-    }
-    lines
-}
-
-/// The lines of `source`, with those of each indented block as one that ends in a blank line.
-fn statements(source: &str) -> Vec<String> {
-    let (mut statements, mut is_in_block) = (Vec::<String>::new(), false);
-    for line in python_lines(source) {
-        match statements.last_mut().filter(|_| is_in_block) {
-            Some(block) => *block += &format!("{line}\n"),
-            None if line.trim_end().ends_with(':') => statements.push(format!("{line}\n")),
-            None => statements.push(line.clone()),
-        }
-        is_in_block = !line.is_empty() && statements.last().is_some_and(|it| it.ends_with('\n'));
-    }
-    statements.retain(|statement| !statement.is_empty());
-    statements
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn blank_lines_go_where_blocks_end() {
-        let source = "@d\ndef f():\n    a\n\n    '''x\n\ny'''\nif a: b\nelse: c\nf()";
-        let typed = "@d\ndef f():\n    a\n    '''x\n\ny'''\n\nif a: b\nelse: c\n\nf()";
-        assert_eq!(super::python_lines(source).join("\n"), typed);
+        Ok(line.replace('\t', profile.tab.ok_or_else(refusal)?) + "\r")
     }
 }

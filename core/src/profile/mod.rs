@@ -82,6 +82,7 @@ pub struct Profile {
     pub entry: LineEntry,
     /// The keys that put a tab into its line outside a paste, if they are known.
     pub tab: Option<&'static str>,
+    pub takes_pasted_tabs: bool,
     /// Its editor may draw the prompt and the whole statement again for each key.
     pub redraws_for_each_key: bool,
     pub has_blank_line_before_prompt: bool,
@@ -98,6 +99,7 @@ const PLAIN: Profile = Profile {
     entry: LineEntry::Lines,
     // An editor completes at a tab, unless Ctrl+V comes first.
     tab: Some("\x16\t"),
+    takes_pasted_tabs: true,
     redraws_for_each_key: false,
     has_blank_line_before_prompt: false,
     fixed_prompt: "",
@@ -129,6 +131,8 @@ pub static BUILT_IN: [&Profile; 10] = [
         continuation: r"\.\.\. +",
         distinctive: ">>> |\\.\\.\\. +",
         entry: LineEntry::IndentedBlocks,
+        // Its own editor completes at one (3.13), or loses its place on the screen (3.14).
+        takes_pasted_tabs: false,
         fixed_prompt: ">>>",
         ..PLAIN
     },

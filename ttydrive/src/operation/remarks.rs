@@ -58,8 +58,11 @@ pub fn remarks_on(outcome: &Outcome) -> Vec<Hint> {
         0 => "some of the output went unseen".into(),
         dropped => format!("the first {dropped} bytes of output are no longer kept").into(),
     });
-    let unsent = (outcome.unsent_lines > 0)
-        .then(|| format!("the last {} lines were not typed", outcome.unsent_lines).into());
+    let unsent = match outcome.unsent_lines {
+        0 => None,
+        1 => Some("the last line was not typed".into()),
+        count => Some(format!("the last {count} lines were not typed").into()),
+    };
     let rest = outcome.is_reply_cut_short().then(|| {
         format!(
             "the question did not take the last {} characters of the reply",

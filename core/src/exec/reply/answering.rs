@@ -178,7 +178,10 @@ impl Dialogue<'_> {
         let help = help_key(&question).and_then(|key| Legend::in_help(&self.printed_since(0), key));
         let are_its_own = help.is_none();
         if let Some(legend) = help.or_else(|| Legend::within_rows(&question, screen)) {
-            return Some(Keys { legend, are_its_own, are_wanted: true, are_commands: false });
+            // As in `(a)dd, (d)elete. Name of the item:`, which has gone on to something else.
+            let are_wanted = !regex!(r"(?i-u)\. (\w+ )*name\b[\w ]*[:?] *$").is_match(&question);
+            let are_its_own = are_its_own && are_wanted;
+            return Some(Keys { legend, are_its_own, are_wanted, are_commands: false });
         }
         let legend = Legend::above_cursor(screen)?;
         let is_bare = |sign: &str| asks(sign) && !sign.contains(char::is_alphanumeric);
