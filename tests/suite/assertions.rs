@@ -14,13 +14,27 @@ conformance!(
 
 async fn a_typed_command_is_the_last_command(lab: Lab) -> Result<()> {
     let cli = lab.cli();
-    cli.ok("open --hermetic");
-    cli.ok("exec 'echo first'");
-    cli.ok("type 'sleep 0.1; echo second; (exit 3)' --enter");
-    cli.fails("expect code 0", 1, "the exit code is 3");
-    cli.ok("expect output second --exact");
-    cli.ok("type 'half'");
-    cli.ok("expect code 3");
+    let command = r#"type "sh -c 'sleep 0.1; echo second; exit 3'" --enter"#;
+    for shell in ["bash", "zsh", "fish", "dash"] {
+        cli.ok(&format!("open --hermetic --replace --shell {shell}"));
+        for (before, after) in [
+            ("status", "status"),
+            ("exec 'echo first'", "press Enter"),
+            ("exec 'echo first'", "resize 90x24"),
+        ] {
+            [before, command, after].into_iter().for_each(|line| _ = cli.ok(line));
+            cli.fails("expect code 0", 1, "the exit code is 3");
+            cli.ok("expect output second --exact");
+        }
+        cli.run("exec --timeout 10ms 'sleep 0.5'");
+        cli.ok(command);
+        cli.ok("expect code 3");
+        cli.ok("exec 'echo first'");
+        cli.ok("type 'echo la\"\"st; exit 6' --enter");
+        cli.ok("expect output last");
+        cli.fails("expect output first", 1, "has no");
+        cli.ok("expect code 6");
+    }
     Ok(())
 }
 

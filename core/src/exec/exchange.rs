@@ -89,17 +89,26 @@ impl Exchange {
     pub fn by_hand(state: &SessionState) -> Self {
         let (typing, shells) = (state.typing(), state.shells());
         let is_since_input = |run: &Run| typing.at.is_some() && run.ended_at >= Some(typing.offset);
-        let mut run = shells.last_run().cloned().filter(is_since_input);
+        let (typed_at, typed, mut run) = match state.typed_line() {
+            Some(line) if line.run.is_some() && !shells.phase().is_under_way() => {
+                (line.offset, line.text.as_str(), line.run.clone())
+            }
+            _ => (
+                typing.offset,
+                typing.echo.trim_end(),
+                shells.last_run().cloned().filter(is_since_input),
+            ),
+        };
         let kind = shells.innermost().and_then(|shell| shell.kind);
-        let may_have_started = kind.is_some_and(|kind| !kind.profile().marks_every_start)
-            && !typing.echo.trim().is_empty();
+        let may_have_started =
+            kind.is_some_and(|kind| !kind.profile().marks_every_start) && !typed.is_empty();
         // An empty line runs nothing, and the shell repeats an older code.
         run.iter_mut()
             .filter(|run| run.started_at.is_none() && !run.is_resumed && !may_have_started)
             .for_each(|run| run.code = None);
         let is_idle =
             typing.at.is_none() || run.is_none() && matches!(shells.phase(), Phase::Prompt { .. });
-        let offset = if is_idle { state.offset() } else { typing.offset };
+        let offset = if is_idle { state.offset() } else { typed_at };
         // What a REPL printed before its last prompt has been reported.
         let was_in_a_repl = |start: &u64| {
             state.exchange().is_some_and(|it| it.ended_at_prompt().is_some() && it.run == run)
@@ -108,7 +117,7 @@ impl Exchange {
         let start = run.as_ref().and_then(|run| run.started_at);
         let offset = start.filter(|start| !was_in_a_repl(start)).unwrap_or(offset);
         let sent = Sent { offset, secret: false };
-        Self { run, sent, ..Self::new(ExchangeKind::ByHand, None, typing.echo.trim_end()) }
+        Self { run, sent, ..Self::new(ExchangeKind::ByHand, None, typed) }
     }
 
     /// Notes the circumstances in which it is sent.

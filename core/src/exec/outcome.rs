@@ -270,7 +270,12 @@ fn collect(state: &mut SessionState, readiness: &Readiness) -> Exchange {
     if is_current {
         state.exchanges_mut().note_reported(readiness, inputs, question);
     }
-    state.exchange().filter(|_| is_current).cloned().unwrap_or_else(|| Exchange::by_hand(state))
+    let current = state.exchange().filter(|_| is_current).cloned();
+    let exchange = current.unwrap_or_else(|| Exchange::by_hand(state));
+    if matches!(readiness.state, State::Ready | State::Exited) {
+        state.exchanges_mut().forget_typed_line();
+    }
+    exchange
 }
 
 fn exit_code(state: &SessionState, exchange: &Exchange, now: State) -> Option<i32> {

@@ -15,10 +15,19 @@ impl Session {
     /// A question that the caller has not been told of ends the wait too, with the state
     /// [`State::NeedsInput`].
     pub async fn wait_ready(&self, timeout: Duration) -> Result<Outcome> {
+        self.wait_for_state(&[State::Ready], timeout).await
+    }
+
+    /// Like [`wait_ready`](Self::wait_ready), but the end of the session's program is a result too.
+    pub async fn wait_ready_or_exit(&self, timeout: Duration) -> Result<Outcome> {
+        self.wait_for_state(&[State::Ready, State::Exited], timeout).await
+    }
+
+    async fn wait_for_state(&self, states: &[State], timeout: Duration) -> Result<Outcome> {
         let (given, until) = (self.given_output(), deadline(timeout));
         self.await_delivery(until).await;
         let accept = |it: &Readiness| {
-            it.state == State::Ready
+            states.contains(&it.state)
                 || it.state == State::NeedsInput && is_a_new_question(&mut self.state(), it)
         };
         let readiness = self.settle(Duration::ZERO, until, accept).await;

@@ -111,10 +111,9 @@ impl Session {
         self.state().shells().innermost().is_some()
     }
 
-    /// Whether a line has been entered, or a command has started, after the output at `offset`.
-    pub fn has_gone_on_since(&self, offset: u64) -> bool {
-        let state = self.state();
-        state.typing().submitted_at.max(state.shells().last_start()) > Some(offset)
+    /// Whether a line has been typed by hand, and no result has told of its end.
+    pub fn has_unreported_line(&self) -> bool {
+        self.state().typed_line().is_some()
     }
 
     /// The name of its backend.

@@ -17,8 +17,8 @@ use crate::{Cursor, Locator, Position, Result};
 
 /// Assert the last command's output or exit code, or what the terminal shows
 ///
-/// The last command is the last `exec`, `reply` or `wait ready`, or the session's program once it
-/// has ended. In a script, an `exec` may exit with any code if `expect code` follows it. All but
+/// The last command is that of the last `exec`, `reply` or `wait ready`, one that was typed since,
+/// or the session's program once it has ended. In a script, an `exec` may exit with any code if `expect code` follows it. All but
 /// output and code let the program deal with earlier input, and then wait until they hold.
 #[derive(Clone, clap::Args, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]

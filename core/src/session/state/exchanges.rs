@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::TypedLine;
 use crate::exec::{Exchange, Question, Reported};
 use crate::ready::Readiness;
 use crate::shell::Run;
@@ -12,6 +13,8 @@ use crate::shell::Run;
 pub struct Exchanges {
     current: Option<Exchange>,
     offer: Option<Exchange>,
+    /// What was typed by hand since, until a result has told of its end.
+    pub(super) typed: Option<TypedLine>,
     /// The offsets of the output that the last result had.
     given: Option<Range<u64>>,
     given_before: Option<Range<u64>>,
@@ -20,6 +23,10 @@ pub struct Exchanges {
 impl Exchanges {
     pub fn current(&self) -> Option<&Exchange> {
         self.current.as_ref()
+    }
+
+    pub fn forget_typed_line(&mut self) {
+        self.typed = None;
     }
 
     pub fn given(&self) -> Option<Range<u64>> {
@@ -80,7 +87,7 @@ impl Exchanges {
     }
 
     pub(super) fn begin(&mut self, exchange: Exchange) {
-        self.current = Some(exchange);
+        (self.current, self.typed) = (Some(exchange), None);
     }
 
     pub(super) fn offer(&mut self, exchange: Exchange) {
@@ -89,11 +96,14 @@ impl Exchanges {
 
     /// Makes the offer current, as input number `inputs`, and returns it.
     pub(super) fn accept_offer(&mut self, inputs: u64) -> Option<&Exchange> {
-        Some(self.current.insert(Exchange { inputs, ..self.offer.take()? }))
+        let offer = self.offer.take()?;
+        self.typed = None;
+        Some(self.current.insert(Exchange { inputs, ..offer }))
     }
 
     /// Notes that a shell has marked the end of `run`. Only the first after a line is that line's.
     pub(super) fn note_run(&mut self, run: Run) {
+        self.typed.iter_mut().for_each(|line| line.note_run(&run));
         if let Some(exchange) = &mut self.current {
             exchange.run.get_or_insert(run);
         }

@@ -138,7 +138,10 @@ impl SessionState {
         }
         self.idle.note(level == 0 && matches!(self.shells.phase(), Phase::Prompt { .. }));
         match self.shells.phase() {
-            Phase::Prompt { .. } => self.announce(State::Ready),
+            Phase::Prompt { .. } => {
+                self.exchanges.typed.iter_mut().for_each(|line| line.note_prompt(offset));
+                self.announce(State::Ready);
+            }
             Phase::Running => self.announce(State::Running),
             _ => {}
         }

@@ -13,18 +13,20 @@ mod printing;
 mod reading;
 mod sending;
 mod shared;
+mod typed_line;
 mod typing;
 
 use std::ops::Range;
 use std::time::{Duration, Instant};
 
+use self::typed_line::TypedLine;
+pub use self::typing::Part;
 pub use far::FarEvidence;
 pub use life::End;
 pub use shared::SharedState;
 use ttydrive_term::emulator::{CursorLine, Emulator};
 use ttydrive_term::images::Protocol;
 use ttydrive_term::stream::{Filter, Transcript, rows_reached};
-pub use typing::Part;
 
 use self::exchanges::Exchanges;
 use self::far::Far;

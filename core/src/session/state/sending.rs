@@ -1,8 +1,9 @@
 //! How what we send changes a session's state. Each is noted just before it is sent.
 
-use super::{Part, SessionState};
+use super::{Part, SessionState, TypedLine};
 use crate::exec::Exchange;
 use crate::os::tty::LineModes;
+use crate::shell::Phase;
 use crate::{Result, Sent};
 
 impl SessionState {
@@ -20,9 +21,32 @@ impl SessionState {
         self.far.note_sent();
         if self.typing.submitted_at.is_some() {
             self.far.note_line();
+            self.note_typed_line();
             self.shells.line_entered();
         }
         Ok(())
+    }
+
+    /// Takes the line that has just been entered for one that is typed by hand. An exchange that
+    /// begins with it takes its place.
+    fn note_typed_line(&mut self) {
+        let text = self.typing.echo.trim_end();
+        let (is_ahead, is_recalled) = match self.shells.phase() {
+            Phase::Prompt { text: prompt } => {
+                (false, text.is_empty() && self.emulator.cursor_line().before != *prompt)
+            }
+            phase => (phase.is_under_way(), false),
+        };
+        if is_recalled || !text.is_empty() {
+            self.exchanges.typed = Some(TypedLine::new(text, self.typing.offset, is_ahead));
+        } else if let Some(line) = &mut self.exchanges.typed {
+            line.note_blank_line();
+        }
+    }
+
+    /// The last line that was typed by hand, unless a result has told of its end.
+    pub fn typed_line(&self) -> Option<&TypedLine> {
+        self.exchanges.typed.as_ref()
     }
 
     /// Whether the last input was Ctrl+C, and no shell has marked an end since.

@@ -7,7 +7,7 @@ use super::Met;
 use super::claim::{Wording, unmet};
 use crate::backend::Exit;
 use crate::session::Session;
-use crate::{Error, Format, Result, State, Step, hint};
+use crate::{Error, Format, Outcome, Result, State, Step, hint};
 
 /// The most lines of output that a failure shows, and the most characters of each.
 const SHOWN: (usize, usize) = (20, 200);
@@ -20,7 +20,7 @@ pub async fn has_output(session: &Session, wanted: &Wording, timeout: Duration) 
     let output = match (session.last_outcome(), own_exit(session).await?) {
         (Some(last), _) => last.output,
         (None, Some(_)) => session.output(0, None, Format::Clean).output,
-        (None, None) => return Err(no_result()),
+        (None, None) => return Err(no_result(session).await),
     };
     if let Some(text) = wanted.find_in(&output) {
         return Ok(Met::Output { text: text.to_owned() });
@@ -49,7 +49,10 @@ pub async fn has_code(session: &Session, wanted: u8, timeout: Duration) -> Resul
     }
     let code = match own_exit(session).await? {
         Some(exit) => exit.code,
-        None => last.ok_or_else(no_result)?.exit_code,
+        None => match last {
+            Some(Outcome { state: State::Ready, exit_code, .. }) => exit_code,
+            _ => return Err(no_result(session).await),
+        },
     };
     match code {
         Some(code) if code == i32::from(wanted) => {
@@ -60,13 +63,7 @@ pub async fn has_code(session: &Session, wanted: u8, timeout: Duration) -> Resul
         // Not `Unmet`, which would let `! expect code 0` pass on no evidence.
         None => Err(Error::refused(
             "the last command has no known exit code",
-            hint![
-                "let it finish with ",
-                WaitReady,
-                "; in a nested shell, run ",
-                Integrate,
-                " first"
-            ],
+            hint!["in a nested shell, run ", Integrate, " first"],
         )),
     }
 }
@@ -79,13 +76,18 @@ async fn await_program(session: &Session, timeout: Duration) {
     }
 }
 
-/// Replaces the last result if a command has been typed since. One that goes on leaves no result.
+/// Replaces the last result if a command has been typed since.
 async fn await_typed_command(session: &Session, timeout: Duration) {
-    let is_outdated = session.last_outcome_in_brief().is_some_and(|last| {
-        last.state == State::Ready && session.has_gone_on_since(last.next_offset)
-    });
-    if is_outdated && !session.has_ended() {
-        _ = session.remember(session.core.wait_ready(timeout).await);
+    let last = session.last_outcome_in_brief().map(|last| last.state);
+    if !session.has_unreported_line() || last.is_none() && !session.has_marked_shell() {
+        return;
+    }
+    match (last, session.core.wait_ready_or_exit(timeout).await) {
+        // The line may have gone to the command of the last result, which goes on.
+        (Some(State::Running | State::NeedsInput), Err(_)) => {}
+        // A shell that has only been typed at is judged as a whole, like any other program.
+        (None, Ok(Outcome { state: State::Exited, .. })) => {}
+        (_, result) => _ = session.remember(result),
     }
 }
 
@@ -97,9 +99,11 @@ async fn own_exit(session: &Session) -> Result<Option<Exit>> {
     }
 }
 
-fn no_result() -> Error {
+async fn no_result(session: &Session) -> Error {
+    let status = session.glance().await;
+    let subject = status.foreground.as_deref().unwrap_or("the program");
     Error::refused(
-        "the last command has given no result",
+        format!("the last command has given no result; {subject} {}", status.state.in_words()),
         hint![
             "use ",
             Exec,
@@ -112,4 +116,5 @@ fn no_result() -> Error {
             " for a program that goes on"
         ],
     )
+    .with_screen(session.screen().text())
 }
