@@ -115,7 +115,7 @@ async fn built_in_repls_need_no_teaching(lab: Lab) -> Result<()> {
             &[
                 ("await new Promise(r => setTimeout(r, 600, 42))", "42\n"),
                 ("[1,\n2].length", "2\n"),
-                ("if (1) {\n console.log('in')\n}", "in\nundefined\n"),
+                ("if (1) {\n console.log('| }')\n}", "| }\nundefined\n"),
             ],
         ),
         (

@@ -21,6 +21,7 @@ pub fn length(exchange: &Exchange, raw: &[u8]) -> usize {
     let exact = echo.until_start_sequence().or_else(|| echo.until_paste_mode_ends());
     exact.unwrap_or_else(|| match exchange.is_command() && echo.is_possible() {
         true => (echo.redrawn_for_each_key())
+            .or_else(|| echo.until_doubled_return())
             .or_else(|| echo.drawn_by_address())
             .or_else(|| echo.until_fish_runs())
             .or_else(|| echo.wrapped_by_editor())
@@ -96,9 +97,7 @@ impl Echo<'_> {
     fn redrawn_for_each_key(&self) -> Option<usize> {
         let Self { exchange, raw, typed } = self;
         let prompt = exchange.prompt.as_ref().filter(|it| it.profile.redraws_for_each_key)?;
-        // A shorter prompt is too like output, unless it continues a statement that is drawn again.
-        let whole = Some(&*prompt.text).filter(|it| !it.is_empty() && prompt.continuation);
-        let lead = prompt.text.get(..4).or(whole)?;
+        let lead = prompt.text.get(..4)?;
         // It wraps a long statement by itself, so one drawing can span lines.
         let (mut drawing, mut start) = (None::<String>, 0);
         let is_echo = |end: &usize| {
@@ -115,6 +114,15 @@ impl Echo<'_> {
             drawing.take_if(|it| it.ends_with(typed)).is_some()
         };
         self.line_ends(0).filter(is_echo).last()
+    }
+
+    /// For such an editor with a prompt too short to go by, as Node's are. It ends only the entered
+    /// line with a carriage return of its own, to which the kernel adds a second.
+    fn until_doubled_return(&self) -> Option<usize> {
+        self.exchange.prompt.as_ref().filter(|it| it.profile.redraws_for_each_key)?;
+        let end = memmem::find(self.raw, b"\r\r\n")? + 3;
+        let is_redrawn = moves_up(&self.raw[..end]);
+        (is_redrawn && unspaced(&self.text(0..end)).ends_with(&self.typed)).then_some(end)
     }
 
     /// For an editor that ends no line, and goes to each row by its number.

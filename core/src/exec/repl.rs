@@ -41,8 +41,9 @@ impl Session {
         let has_blocks = entry == LineEntry::IndentedBlocks;
         // Any other REPL may end its blocks with a blank line too, which does no harm if it does not.
         let ends_indented = lines.back().is_some_and(|line| line.starts_with([' ', '\t']));
-        let mut may_close_block =
-            (has_blocks || ends_indented) && !command.trim_end().ends_with(':');
+        let last_line = command.trim_end().lines().last().unwrap_or_default();
+        let opens_a_block = last_line.ends_with(':') && !last_line.contains('#');
+        let mut may_close_block = (has_blocks || ends_indented) && !opens_a_block;
         let mut earlier: Option<Outcome> = None;
         loop {
             if let Err(error) = self.enter_line(ready, &lines.pop_front().unwrap_or_default()).await

@@ -128,7 +128,8 @@ pub static BUILT_IN: [&Profile; 10] = [
         name: "python",
         processes: PYTHONS,
         ready: r".*>>> ",
-        continuation: r"\.\.\. +",
+        // Its own editor starts each row where output without a line end has left the cursor.
+        continuation: r" *\.\.\. +",
         distinctive: ">>> |\\.\\.\\. +",
         entry: LineEntry::IndentedBlocks,
         // Its own editor completes at one (3.13), or loses its place on the screen (3.14).
