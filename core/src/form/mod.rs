@@ -6,6 +6,7 @@ mod field;
 mod labels;
 mod legend;
 mod list;
+mod look_alikes;
 mod menu;
 mod selection;
 mod shown;
