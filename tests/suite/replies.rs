@@ -3,7 +3,7 @@
 mod commands;
 mod keys;
 
-use ttydrive::{Result, State};
+use ttydrive::{ErrorKind, Result, State};
 
 use crate::exec::gives;
 use crate::lab::{Lab, PATIENCE};
@@ -16,6 +16,7 @@ conformance!(
     a_dialog_takes_no_default_and_keeps_its_password,
     a_reader_outside_the_foreground_is_found,
     completions_leave_an_answer_as_it_is,
+    no_part_of_a_refused_reply_arrives,
     a_rejected_answer_can_be_corrected,
     a_field_needs_no_caret,
     an_answer_may_end_anywhere_on_the_screen,
@@ -126,6 +127,14 @@ async fn completions_leave_an_answer_as_it_is(lab: Lab) -> Result<()> {
             assert_eq!(lab.read("got").trim_end(), answer, "{outcome:?}\n{}", shell.screen());
         }
     }
+    Ok(())
+}
+
+async fn no_part_of_a_refused_reply_arrives(lab: Lab) -> Result<()> {
+    let shell = lab.shell().await?;
+    shell.exec("read -p 'Name: ' name; echo ${#name}", PATIENCE).await?;
+    assert_eq!(shell.reply(&"x".repeat(5000), PATIENCE).await.unwrap_err().kind, ErrorKind::Limit);
+    assert_eq!(shell.reply("ok", PATIENCE).await?.output, "2\n");
     Ok(())
 }
 

@@ -11,6 +11,8 @@ impl Dialogue<'_> {
     /// The kernel holds the text until the Enter, so it can still be taken back.
     pub async fn answer_in_line_mode(&mut self, text: &str) -> Result<Ending> {
         let kill = String::from_iter(self.asked.kernel.modes.and_then(|modes| modes.kill_key));
+        // What has been handed over cannot be taken back when the rest turns out too long.
+        self.session.state().typing().check_lines(format!("{kill}{text}").as_bytes())?;
         let mut rest = text;
         if let Some(push) = self.push_key_for(text) {
             self.send(&kill).await?;
