@@ -99,6 +99,8 @@ async fn a_job_that_prints_nothing_times_out(lab: Lab) -> Result<()> {
     assert!(
         shell.exec_until("(sleep 0.1; echo u''p) & echo $!", "up", PATIENCE).await?.found.unwrap()
     );
+    let dead = shell.exec_until("(sleep 0.2; echo no''pe; exit 2) &", "up", PATIENCE).await?;
+    assert!(dead.exit_code.is_none() && dead.output.ends_with("\nnope\n"), "{dead:?}");
     let late = shell.exec_until("sleep 600 &", "up", std::time::Duration::from_secs(2)).await;
     assert!(late.map_or_else(|it| it.kind == ErrorKind::Timeout, |it| it.state == State::Running));
     assert_eq!(shell.exec_until("echo '&' >&2 && true", "up", PATIENCE).await?.found, Some(false));

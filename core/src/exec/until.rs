@@ -51,7 +51,7 @@ impl Session {
     pub(super) async fn await_job_printing(
         &self,
         needle: &Needle,
-        mut outcome: Outcome,
+        outcome: Outcome,
         (timeout, deadline): (Duration, Instant),
     ) -> Result<Outcome> {
         if outcome.found != Some(false) || outcome.exit_code != Some(0) {
@@ -65,19 +65,31 @@ impl Session {
             _ = self.sync().await;
             let left = deadline.duration_since(Instant::now()).min(backoff.next_pause());
             if let Ok(text) = self.wait_for(left, String::new, || watch.look(u64::MAX)).await {
-                let line = watch.line_of(&text);
-                let length = (line.end - line.start) as usize;
-                outcome.output += &self.output(line.start, Some(length), Format::Clean).output;
-                return Ok(Outcome { found: Some(true), next_offset: line.end, ..outcome });
+                let outcome = self.with_jobs_output(outcome, watch.line_of(&text).end);
+                return Ok(Outcome { found: Some(true), ..outcome });
             }
             has_jobs &= !self.has_ended();
         }
         if !has_jobs {
-            return Ok(outcome);
+            // The shell's code says only that the job was started.
+            let outcome = self.with_jobs_output(outcome, self.offset());
+            return Ok(Outcome { exit_code: None, code_unknown: true, ..outcome });
         }
         let error =
             self.timed_out(&format!("the job in the background to print {needle}"), timeout);
         Err(Error { hint: hint!["it has not been stopped; go on with ", FollowOutput], ..error })
+    }
+
+    /// `outcome` with what has been printed behind the next prompt, up to the offset `end`.
+    fn with_jobs_output(&self, mut outcome: Outcome, end: u64) -> Outcome {
+        let length = end.saturating_sub(outcome.next_offset) as usize;
+        let page = self.output(outcome.next_offset, Some(length), Format::Clean);
+        let behind_prompt = match self.state().shells().phase() {
+            Phase::Prompt { text } => page.output.split_once(text.trim_end()),
+            _ => None,
+        };
+        outcome.output += behind_prompt.map_or(&page.output, |(_, it)| it.trim_start_matches(' '));
+        Outcome { next_offset: end, truncated: outcome.truncated || page.truncated, ..outcome }
     }
 
     /// `outcome`, saying whether `until` was printed in it.
