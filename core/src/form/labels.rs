@@ -35,6 +35,8 @@ pub fn best_fit(items: &[String], label: &str) -> Option<(usize, Vec<usize>)> {
 /// The names that an item goes by: its columns, and itself without its ticks, number or hint.
 fn parts(item: &str) -> impl Iterator<Item = &str> {
     let item = BOXES.iter().find_map(|sign| item.strip_prefix(sign)).unwrap_or(item).trim_start();
+    // Such a sign says that more follows, in a submenu or a dialog.
+    let item = item.trim_end_matches(['▷', '▶', '►', '▸', '›', '»', '…']).trim_end_matches("...");
     let is_tag = |word: &str| {
         let word = word.trim_matches(['(', ')', '[', ']', '.', ':']);
         word.chars().count() == 1 || word.parse::<u32>().is_ok() || !has_words(word)

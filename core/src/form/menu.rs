@@ -130,6 +130,7 @@ mod tests {
         for (label, place) in [("react", 1), ("React Router", 0), ("b", 2), ("Vue", 3), ("n", 4)] {
             assert_eq!(menu.find(label), [place], "{label}");
         }
+        assert_eq!(form("\x1b[?25l❯ F File ▷\n  Save...").menu.unwrap().find("File"), [0]);
         assert!(menu.find("Ban").is_empty() && menu.find("Router").is_empty());
     }
 

@@ -5,7 +5,7 @@ use tokio::time::Instant;
 use super::dialogue::{Dialogue, Effect, Ending};
 use super::moving::{Layout, Miss};
 use super::typing::Typed;
-use crate::form::{Form, Menu, has_keys_to_tick_and_confirm};
+use crate::form::{Field, Form, Menu, asks, has_keys_to_tick_and_confirm};
 use crate::ready::timing::FRAME;
 use crate::{Error, Result, hint};
 
@@ -68,8 +68,12 @@ impl Dialogue<'_> {
         self.pick(&layout, None, label).await
     }
 
+    /// Whether the caret stands behind a prompt. One that was only left somewhere is no place to type,
+    /// and letters could be hot keys.
     pub fn has_filter(&self) -> bool {
-        self.asked.form.field.as_ref().is_some_and(|field| !field.before.is_empty())
+        let form = &self.asked.form;
+        let is_prompted = |it: &Field| it.is_filter() || asks(&it.before) || form.is_filled_in();
+        form.field.as_ref().is_some_and(|field| !field.before.is_empty() && is_prompted(field))
     }
 
     /// Waits for a list to be narrowed by what was typed, which may take it a moment.
