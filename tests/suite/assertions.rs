@@ -9,8 +9,35 @@ use crate::lab::{Lab, PATIENCE};
 conformance!(
     neovim_s_title_cursor_clipboard_and_bell,
     the_screen_from_before_a_key_decides_nothing,
-    a_typed_command_is_the_last_command
+    a_typed_command_is_the_last_command,
+    a_result_from_before_a_key_decides_nothing,
+    a_late_reaction_to_escape_is_waited_for
 );
+
+async fn a_result_from_before_a_key_decides_nothing(lab: Lab) -> Result<()> {
+    let cli = lab.cli();
+    lab.write("ask.sh", "printf 'Name: '; read name || echo Aborted; exit 3");
+    for start in [
+        ["open --replace -- sh ask.sh", "wait input"],
+        ["open --replace --hermetic", "exec 'sh ask.sh'"],
+    ] {
+        start.into_iter().for_each(|line| _ = cli.run(line));
+        cli.ok("press Ctrl+D");
+        cli.ok("expect output 'Name: Aborted'");
+        cli.ok("expect code 3");
+    }
+    Ok(())
+}
+
+async fn a_late_reaction_to_escape_is_waited_for(lab: Lab) -> Result<()> {
+    let program = "import curses\ndef run(it):\n it.addstr('start'); it.getch(); it.addstr(' menu'); it.getch()\ncurses.wrapper(run)";
+    let app = lab.run(&["python3", "-c", program]).await?;
+    app.wait_text("start", PATIENCE).await?;
+    app.press("Escape").await?;
+    let absent = app.get_by_text("menu").timeout(Duration::from_secs(2)).expect_count(0).await;
+    assert!(absent.unwrap_err().message.contains("has 1 match"));
+    Ok(())
+}
 
 async fn a_typed_command_is_the_last_command(lab: Lab) -> Result<()> {
     let cli = lab.cli();

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::ops::Deref;
 use std::path::PathBuf;
 use std::sync::{Arc, LazyLock, OnceLock};
-use std::time::SystemTime;
+use std::time::{Instant, SystemTime};
 
 use parking_lot::Mutex;
 use tokio::sync::Notify;
@@ -34,8 +34,8 @@ type FreeName = dyn Fn(&Session) + Send + Sync;
 
 #[derive(Default)]
 pub(crate) struct Kept {
-    /// The output stands apart from the rest, where it counts against the memory budget.
-    last_outcome: Mutex<Option<(Outcome, Spool)>>,
+    /// With its time. The output stands apart from the rest, where it counts against the memory budget.
+    last_outcome: Mutex<Option<(Outcome, Spool, Instant)>>,
     pub mismatch: Mutex<Option<Pictures>>,
     pub compared: Mutex<Option<Screen>>,
     /// The `.actual` files that its failed snapshots have written.
@@ -60,7 +60,7 @@ impl Session {
     /// command's output.
     pub fn last_outcome(&self) -> Option<Outcome> {
         let last = self.kept.last_outcome.lock();
-        let (outcome, output) = last.as_ref()?;
+        let (outcome, output, _) = last.as_ref()?;
         let (0, output) = output.read(0..u64::MAX) else { return None };
         let mut outcome = outcome.clone();
         outcome.output = String::from_utf8(output).ok()?;
@@ -70,6 +70,15 @@ impl Session {
     /// The same without its output, which may be long.
     pub(crate) fn last_outcome_in_brief(&self) -> Option<Outcome> {
         Some(self.kept.last_outcome.lock().as_ref()?.0.clone())
+    }
+
+    pub(crate) fn has_had_input_since_last_outcome(&self) -> bool {
+        let kept_at = self.kept.last_outcome.lock().as_ref().map(|(_, _, time)| *time);
+        self.last_input_time() > kept_at
+    }
+
+    pub(crate) fn forget_last_outcome(&self) {
+        *self.kept.last_outcome.lock() = None;
     }
 
     /// The screen that the last `snapshot` compared, with its masks applied.
@@ -101,7 +110,7 @@ impl Session {
         let (mut whole, mut kept) = (outcome.clone().whole(), Spool::new(spill::open));
         let whole_output = std::mem::take(&mut whole.output);
         kept.push(if whole_output.is_empty() { &output } else { &whole_output }.as_bytes());
-        *last = Some((whole, kept));
+        *last = Some((whole, kept, Instant::now()));
         outcome.output = output;
         Ok(outcome)
     }

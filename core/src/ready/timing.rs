@@ -49,6 +49,8 @@ pub const ESCAPE_GAP: Duration = milliseconds(120);
 /// The same, while it has shown no reaction and may have a timer running. Node, readline and tmux
 /// wait half a second.
 pub const LONG_ESCAPE_GAP: Duration = milliseconds(600);
+/// How long such a program's screen may still change for that Escape. ncurses waits a second.
+pub const ESCAPE_REACTION: Duration = milliseconds(1500);
 /// The pause after a click, while the program has shown no reaction and may have a timer running.
 /// For 166 ms, ncurses joins whatever comes next to the click.
 pub const CLICK_GAP: Duration = milliseconds(220);

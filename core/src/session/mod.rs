@@ -116,6 +116,11 @@ impl Session {
         self.state().typed_line().is_some()
     }
 
+    /// When it last got input, a signal or a new size.
+    pub fn last_input_time(&self) -> Option<std::time::Instant> {
+        self.state().typing().at
+    }
+
     /// The name of its backend.
     pub fn backend(&self) -> &'static str {
         self.0.backend

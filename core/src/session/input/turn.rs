@@ -5,8 +5,8 @@ use std::time::{Duration, Instant};
 use super::patience::{Observation, Patience};
 use crate::os::probe::{Activity, KernelView, Wait};
 use crate::ready::timing::{
-    Allowance, CLICK_GAP, ESCAPE_GAP, FRAME, LONG_ESCAPE_GAP, ONE_KEY, OVERDUE, PROBE_INTERVAL,
-    SLOWEST_PROBE, SPIN, STARTING,
+    Allowance, CLICK_GAP, ESCAPE_GAP, ESCAPE_REACTION, FRAME, LONG_ESCAPE_GAP, ONE_KEY, OVERDUE,
+    PROBE_INTERVAL, SLOWEST_PROBE, SPIN, STARTING,
 };
 use crate::{Error, Modes, Result, Session, hint};
 
@@ -96,13 +96,25 @@ impl Session {
         if !self.0.control.delivers_at_once() {
             self.sync().await?;
         }
-        let (kernel, _) = self.await_listening(Next::Encoded).await;
+        let (mut kernel, _) = self.await_listening(Next::Encoded).await;
+        while may_be_timing(&kernel) && self.is_escape_unanswered() {
+            tokio::time::sleep(SLOWEST_PROBE).await;
+            kernel = self.await_listening(Next::Encoded).await.0;
+        }
         let rests = kernel.effort.threads == 1 && kernel.wait().is_some_and(Wait::is_idle);
         if !rests && !self.has_ended() {
             tokio::time::sleep(FRAME).await;
             self.await_listening(Next::Encoded).await;
         }
         self.sync().await
+    }
+
+    /// Whether the last input was an Escape to which the program may yet react.
+    fn is_escape_unanswered(&self) -> bool {
+        let state = self.state();
+        let sent = state.typing().at.filter(|_| state.typing().after_escape);
+        sent.is_some_and(|at| at.elapsed() < ESCAPE_REACTION && state.printing().at() <= at)
+            && !state.life().has_ended()
     }
 
     /// For input that checks by its own means whether the program is ready: waits out `pace`, and

@@ -1,5 +1,5 @@
 //! Assertions on the last command's output and exit code. They wait only for the end of a
-//! typed command, or of a program that was given to `open`.
+//! command that has no final result yet, or of a program that was given to `open`.
 
 use std::time::Duration;
 
@@ -13,7 +13,7 @@ use crate::{Error, Format, Outcome, Result, State, Step, hint};
 const SHOWN: (usize, usize) = (20, 200);
 
 pub async fn has_output(session: &Session, wanted: &Wording, timeout: Duration) -> Result<Met> {
-    await_typed_command(session, timeout).await;
+    renew_result(session, false, timeout).await;
     if session.last_outcome_in_brief().is_none() {
         await_program(session, timeout).await;
     }
@@ -42,9 +42,9 @@ pub async fn has_output(session: &Session, wanted: &Wording, timeout: Duration) 
 }
 
 pub async fn has_code(session: &Session, wanted: u8, timeout: Duration) -> Result<Met> {
-    await_typed_command(session, timeout).await;
+    renew_result(session, true, timeout).await;
     let last = session.last_outcome_in_brief();
-    if last.as_ref().is_none_or(|last| last.state != State::Ready) {
+    if last.is_none() {
         await_program(session, timeout).await;
     }
     let code = match own_exit(session).await? {
@@ -76,18 +76,29 @@ async fn await_program(session: &Session, timeout: Duration) {
     }
 }
 
-/// Replaces the last result if a command has been typed since.
-async fn await_typed_command(session: &Session, timeout: Duration) {
+/// Replaces the last result if a command has been typed since, or if its own had not ended and may
+/// have gone on.
+async fn renew_result(session: &Session, needs_end: bool, timeout: Duration) {
     let last = session.last_outcome_in_brief().map(|last| last.state);
-    if !session.has_unreported_line() || last.is_none() && !session.has_marked_shell() {
+    let is_outdated = match last {
+        None => session.has_marked_shell() && session.has_unreported_line(),
+        Some(State::Ready) => session.has_unreported_line(),
+        Some(State::Exited) => false,
+        Some(_) => needs_end || session.has_ended() || session.has_had_input_since_last_outcome(),
+    };
+    if !is_outdated {
         return;
     }
-    match (last, session.core.wait_ready_or_exit(timeout).await) {
-        // The line may have gone to the command of the last result, which goes on.
-        (Some(State::Running | State::NeedsInput), Err(_)) => {}
-        // A shell that has only been typed at is judged as a whole, like any other program.
-        (None, Ok(Outcome { state: State::Exited, .. })) => {}
-        (_, result) => _ = session.remember(result),
+    let result = session.core.wait_ready_or_exit(timeout).await;
+    let has_exited = result.as_ref().is_ok_and(|it| it.state == State::Exited);
+    match last {
+        // With no command of its own to go by, a program is judged by all that it printed.
+        None if has_exited => {}
+        Some(State::Running | State::NeedsInput) if has_exited && !session.has_marked_shell() => {
+            session.forget_last_outcome();
+        }
+        Some(State::Running | State::NeedsInput) if result.is_err() => {}
+        _ => _ = session.remember(result),
     }
 }
 
