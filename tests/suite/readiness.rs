@@ -10,6 +10,7 @@ use crate::lab::{Lab, PATIENCE, Ran, eventually, kernel_view};
 conformance!(
     python_replies_are_exact,
     built_in_repls_need_no_teaching,
+    an_interrupt_stops_all_lines_of_a_repl_command,
     a_bare_fish_gives_no_echo_of_a_wrapped_command,
     a_repl_may_be_the_program,
     what_came_before_is_no_part_of_a_repls_result,
@@ -84,6 +85,19 @@ async fn a_bare_fish_gives_no_echo_of_a_wrapped_command(lab: Lab) -> Result<()> 
         let outcome = shell.exec(&format!("echo; echo {word}"), PATIENCE).await?;
         assert_eq!(outcome.output, format!("\n{word}\n"));
     }
+    Ok(())
+}
+
+async fn an_interrupt_stops_all_lines_of_a_repl_command(lab: Lab) -> Result<()> {
+    let shell = lab.shell().await?;
+    shell.exec("python3 -q", PATIENCE).await?;
+    let command = "import time\nprint('sle' + 'eps'); time.sleep(600)\nprint('went on')";
+    let interrupt = async {
+        shell.wait_text("sleeps", PATIENCE).await?;
+        shell.interrupt().await
+    };
+    let (stopped, _) = tokio::try_join!(shell.exec(command, PATIENCE), interrupt)?;
+    assert!(stopped.unsent_lines == 1 && !stopped.output.contains("went on"), "{stopped:?}");
     Ok(())
 }
 

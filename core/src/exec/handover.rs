@@ -159,6 +159,7 @@ impl Session {
     pub(crate) async fn await_handover(&self) -> Option<OwnedMutexGuard<()>> {
         self.0.interrupts.fetch_add(1, Ordering::Relaxed);
         let guard = tokio::time::timeout(ONE_KEY, self.0.handover.clone().lock_owned()).await.ok();
+        self.0.interrupts_let_through.fetch_add(1, Ordering::Relaxed);
         let until = deadline(AFTER_INPUT);
         while Instant::now() < until && self.is_about_to_start().await {
             tokio::time::sleep(PROBE_INTERVAL).await;

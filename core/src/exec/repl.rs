@@ -1,6 +1,7 @@
 //! Typing a command at a prompt that is known only by its pattern.
 
 use std::collections::VecDeque;
+use std::sync::atomic::Ordering;
 
 use tokio::time::Instant;
 
@@ -45,6 +46,9 @@ impl Session {
         let opens_a_block = last_line.ends_with(':') && !last_line.contains('#');
         let mut may_close_block = (has_blocks || ends_indented) && !opens_a_block;
         let mut earlier: Option<Outcome> = None;
+        // While a prompt is held, this count stands still.
+        let interrupts = || self.0.interrupts_let_through.load(Ordering::Relaxed);
+        let interrupts_at_first = interrupts();
         loop {
             if let Err(error) = self.enter_line(ready, &lines.pop_front().unwrap_or_default()).await
             {
@@ -74,7 +78,8 @@ impl Session {
                 Some(next) => self.hold_prompt(next, inputs).await,
                 None => None,
             };
-            match next {
+            // An interrupt drops an open block, and the rest of it would run on its own.
+            match next.filter(|_| interrupts() == interrupts_at_first) {
                 Some(next) => (ready, earlier) = (next, Some(outcome)),
                 None => return Ok(Outcome { unsent_lines: lines.len() as u64, ..outcome }),
             }

@@ -205,6 +205,7 @@ impl Session {
             wire: <_>::default(),
             handover: <_>::default(),
             interrupts: <_>::default(),
+            interrupts_let_through: <_>::default(),
             turn: <_>::default(),
             cursor: <_>::default(),
             is_adopted: label.is_adopted,

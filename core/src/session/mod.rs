@@ -75,6 +75,8 @@ pub(crate) struct Inner {
     pub handover: Arc<Mutex<()>>,
     /// Counts the interrupts that have been asked for, so that a long handover can give way.
     pub interrupts: AtomicU64,
+    /// How many of those have had their turn.
+    pub interrupts_let_through: AtomicU64,
     /// Held by the `exec` whose turn it is.
     pub turn: Mutex<()>,
     cursor: cursor::ReadingCursor,
