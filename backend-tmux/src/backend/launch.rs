@@ -7,7 +7,7 @@ use std::path::Path;
 use std::sync::LazyLock;
 
 use ttydrive_core::backend::Environment;
-use ttydrive_core::os::process::{Family, find_program};
+use ttydrive_core::os::process::{Family, Settings, find_program};
 use ttydrive_core::os::{caller, terminfo};
 use ttydrive_core::{Error, Result};
 
@@ -42,7 +42,8 @@ impl Launch<'_> {
         env.extend(self.env.clone());
         env.insert(Family::VARIABLE.into(), family.marker().into());
         let mut script = b"exec 2>&5 4>&- 5>&-\necho \"pid $$\" >&3\n".to_vec();
-        if let Some(settings) = caller::settings() {
+        // The server has the umask that this process had when it started that.
+        if let Some(settings) = caller::settings().or_else(|| Settings::of(std::process::id())) {
             script.extend(format!("umask {:03o}\n", settings.umask & 0o777).as_bytes());
         }
         if let Some(cwd) = self.cwd {

@@ -8,6 +8,7 @@ import sys
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from typing import Literal
 
 import pytest
 
@@ -79,14 +80,15 @@ sys.stdin.read()
         eventually(lambda: about(pid, "state") in ("", "Z"))
 
 
-def test_a_later_umask_counts() -> None:
-    ttydrive.driver.ls()
-    before = os.umask(0o077)
-    try:
-        with ttydrive.open(hermetic=True) as shell:
-            assert shell.exec("umask").output == "0077\n"
-    finally:
-        os.umask(before)
+@pytest.mark.parametrize("backend", ["pty", "tmux"])
+def test_a_later_umask_counts(backend: Literal["pty", "tmux"]) -> None:
+    with ttydrive.open(hermetic=True, backend=backend):
+        before = os.umask(0o077)
+        try:
+            with ttydrive.open(hermetic=True, backend=backend) as shell:
+                assert shell.exec("umask").output == "0077\n"
+        finally:
+            os.umask(before)
 
 
 @pytest.mark.parametrize("shared", [False, True])
