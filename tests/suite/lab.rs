@@ -16,6 +16,8 @@ use ttydrive::{Backend, Builder, Session};
 
 /// Long enough for anything on a loaded machine. Only a failing test waits it out.
 pub const PATIENCE: Duration = Duration::from_secs(40);
+/// The same for a walk through a long list, which reads the screen anew after each of its keys.
+pub const WALK: Duration = Duration::from_secs(150);
 pub const BINARY: &str = env!("CARGO_BIN_EXE_ttydrive");
 
 /// Runs each `async fn(Lab)` named on every backend that is compiled in.

@@ -2,7 +2,7 @@
 
 use ttydrive::{ErrorKind, Outcome, Result, Session, State};
 
-use crate::lab::{Lab, PATIENCE, repository};
+use crate::lab::{Lab, PATIENCE, WALK, repository};
 use crate::prompts::asking;
 
 conformance!(
@@ -50,7 +50,7 @@ pub async fn gets_what_was_chosen(
             let refusal = shell.choose(&["Apple", "Cherry"], PATIENCE).await.expect_err(&context);
             assert!(refusal.message.contains("one item"), "{refusal}");
         }
-        asked = shell.choose(labels, PATIENCE).await?;
+        asked = shell.choose(labels, WALK).await?;
         let got = lab.read("got");
         let mut got: Vec<_> = got.trim_end().split(',').collect();
         got.sort_unstable();

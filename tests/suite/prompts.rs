@@ -5,7 +5,7 @@ use std::path::Path;
 
 use ttydrive::{ErrorKind, Outcome, Result, Session, State};
 
-use crate::lab::{BINARY, Lab, PATIENCE, repository};
+use crate::lab::{BINARY, Lab, PATIENCE, WALK, repository};
 
 macro_rules! for_each_library {
     ($($name:ident: $runner:literal $library:literal),* $(,)?) => {
@@ -105,7 +105,7 @@ pub async fn gets_what_was_meant(
             let refusal = shell.reply("Ban", PATIENCE).await.expect_err(&context);
             assert_eq!((refusal.kind, &lab.read("got")), (ErrorKind::Refused, &meant), "{context}");
         }
-        asked = shell.reply(text, PATIENCE).await?;
+        asked = shell.reply(text, WALK).await?;
         meant.extend(received.map(|answer| format!("{answer}\n")));
         assert_eq!(lab.read("got"), meant, "{context}\nand then {asked:?}\n{}", shell.screen());
         assert_eq!(
