@@ -145,6 +145,13 @@ impl Session {
         _ = look_by(deadline(timeout), self.await_frame()).await;
     }
 
+    /// Waits for a program that is still dealing with the last input, but for no further frame.
+    pub async fn await_recent_input(&self, timeout: Duration) {
+        if self.recent_input().is_some() {
+            _ = look_by(deadline(timeout), self.await_last_reaction()).await;
+        }
+    }
+
     /// `error`, from a wait for `locator`, with what the screen has of it or near it.
     pub fn explained(&self, mut error: Error, locator: &Locator) -> Error {
         if error.is_miss()

@@ -44,6 +44,8 @@ struct Comparison<'a> {
 impl Comparison<'_> {
     async fn run(&self) -> Result<ShotAndDifferences> {
         let Options { within, timeout, update, .. } = self.options;
+        // The screen from before the last input would pass for one that it has left unchanged.
+        self.session.await_recent_input(*timeout).await;
         if let Some(scope) = within {
             capture::region_of(self.session, scope, *timeout).await?;
         }
