@@ -10,6 +10,7 @@ use crate::lab::{Lab, PATIENCE, Ran, eventually, kernel_view};
 conformance!(
     python_replies_are_exact,
     built_in_repls_need_no_teaching,
+    resizes_stop_no_line_of_a_repl_command,
     an_interrupt_stops_all_lines_of_a_repl_command,
     a_bare_fish_gives_no_echo_of_a_wrapped_command,
     a_repl_may_be_the_program,
@@ -98,6 +99,21 @@ async fn an_interrupt_stops_all_lines_of_a_repl_command(lab: Lab) -> Result<()> 
     };
     let (stopped, _) = tokio::try_join!(shell.exec(command, PATIENCE), interrupt)?;
     assert!(stopped.unsent_lines == 1 && !stopped.output.contains("went on"), "{stopped:?}");
+    Ok(())
+}
+
+async fn resizes_stop_no_line_of_a_repl_command(lab: Lab) -> Result<()> {
+    let shell = lab.shell().await?;
+    shell.exec("python3 -q", PATIENCE).await?;
+    let command = format!("n = 0\n{}", "n += 1\n".repeat(20));
+    let resizes = async {
+        for cols in 81..101 {
+            shell.resize(ttydrive::Size::new(cols, 24)).await?;
+        }
+        Ok(())
+    };
+    assert_eq!(tokio::try_join!(shell.exec(&command, PATIENCE), resizes)?.0.unsent_lines, 0);
+    assert_eq!(shell.exec("n", PATIENCE).await?.output, "20\n");
     Ok(())
 }
 

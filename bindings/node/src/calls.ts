@@ -1161,9 +1161,10 @@ export abstract class SessionCalls {
    * typed unless the program is ready.
    *
    * The exit code is the command's own; 0 when a REPL is back at its prompt; 122 when a shell
-   * command ended with an unknown code; 123 when it needs input; 124 when it is still running; 125
-   * for a refusal or an error of ttydrive's. With --until it is 0 once the text has been printed,
-   * which leaves the command running, and 121 if the command ends first.
+   * command ended with an unknown code, or lines were left untyped; 123 when it needs input; 124
+   * when it is still running; 125 for a refusal or an error of ttydrive's. With --until it is 0
+   * once the text has been printed, which leaves the command running, and 121 if the command ends
+   * first.
    */
   async exec(command: string, options: ExecOptions = {}): Promise<r.Outcome> {
     const params = a.encode({}, { command }, options, {

@@ -11,6 +11,7 @@ use super::{Exchange, ExchangeKind, Outcome};
 use crate::os::tty::LineModes;
 use crate::profile::{LineEntry, Profile};
 use crate::queue::Action;
+use crate::ready::Prompt;
 use crate::{Error, Needle, Result, Session, State, hint};
 use ttydrive_term::input::encode_paste;
 
@@ -75,7 +76,7 @@ impl Session {
             // The rest of a REPL's lines are not for the shell that it has left to.
             let next = next.filter(|next| !next.profile.is_shell() && !lines.is_empty());
             let next = match next.filter(|_| outcome.state == State::Ready || in_block) {
-                Some(next) => self.hold_prompt(next, inputs).await,
+                Some(next) => self.hold_through_resizes(next, inputs, action, deadline).await,
                 None => None,
             };
             // An interrupt drops an open block, and the rest of it would run on its own.
@@ -83,6 +84,28 @@ impl Session {
                 Some(next) => (ready, earlier) = (next, Some(outcome)),
                 None => return Ok(Outcome { unsent_lines: lines.len() as u64, ..outcome }),
             }
+        }
+    }
+
+    /// Holds `prompt`, which was seen after so many `inputs`. After a resize, it is looked for again.
+    async fn hold_through_resizes(
+        &self,
+        mut prompt: Prompt,
+        mut inputs: u64,
+        action: &mut Action,
+        deadline: Instant,
+    ) -> Option<HeldPrompt> {
+        loop {
+            if let Some(held) = self.hold_prompt(prompt.clone(), inputs).await {
+                return Some(held);
+            } else if self.state().is_exchange_typed_over() || Instant::now() >= deadline {
+                return None;
+            }
+            let readiness = self.watch(action, deadline).await;
+            let is_same = |now: &Prompt| {
+                (now.profile, now.continuation) == (prompt.profile, prompt.continuation)
+            };
+            (prompt, inputs) = (readiness.prompt.filter(is_same)?, readiness.inputs);
         }
     }
 

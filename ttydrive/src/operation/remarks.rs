@@ -113,7 +113,7 @@ pub fn print_outcome(outcome: &Outcome) -> Printout {
         (State::NeedsInput, _) => NEEDS_INPUT,
         (State::Running, _) => STILL_RUNNING,
         (_, Some(code)) => u8::try_from(code).unwrap_or(u8::MAX),
-        _ if outcome.code_unknown => CODE_UNKNOWN,
+        _ if outcome.code_unknown || outcome.unsent_lines > 0 => CODE_UNKNOWN,
         _ => 0,
     };
     let shown = outcome.screen.iter().cloned().chain(menu_in_words(outcome));

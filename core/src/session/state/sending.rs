@@ -49,6 +49,12 @@ impl SessionState {
         self.exchanges.typed.as_ref()
     }
 
+    /// Whether there has been more than resizes and signals since the current exchange was typed.
+    pub fn is_exchange_typed_over(&self) -> bool {
+        let typed = self.typing.count - self.typing.stimuli;
+        self.exchange().is_none_or(|exchange| exchange.inputs - exchange.stimuli != typed)
+    }
+
     /// Whether the last input was Ctrl+C, and no shell has marked an end since.
     pub fn is_interrupt_unanswered(&self) -> bool {
         let ended_at = self.shells.last_run().and_then(|run| run.ended_at);
