@@ -15,6 +15,7 @@ conformance!(
     a_far_failure_ends_a_wait,
     a_reply_or_a_statement_returns_at_its_text,
     a_job_that_prints_nothing_times_out,
+    a_job_is_told_from_older_ones_and_from_notices,
     a_text_that_a_key_removes_is_not_found,
     a_log_is_followed,
     a_question_is_waited_for,
@@ -104,6 +105,20 @@ async fn a_job_that_prints_nothing_times_out(lab: Lab) -> Result<()> {
     let late = shell.exec_until("sleep 600 &", "up", std::time::Duration::from_secs(2)).await;
     assert!(late.map_or_else(|it| it.kind == ErrorKind::Timeout, |it| it.state == State::Running));
     assert_eq!(shell.exec_until("echo '&' >&2 && true", "up", PATIENCE).await?.found, Some(false));
+    Ok(())
+}
+
+async fn a_job_is_told_from_older_ones_and_from_notices(lab: Lab) -> Result<()> {
+    let cli = lab.cli();
+    for shell in ["bash", "zsh", "dash"] {
+        cli.ok(&format!("open --hermetic --replace --shell {shell}"));
+        let started = cli.json(r#"exec --until up 'sh -c "echo u\p; sleep 600" &'"#);
+        assert_eq!((&started["state"], &started["found"]), (&"ready".into(), &true.into()));
+        for _ in 0..2 {
+            let failing = r#"exec --until up 'sh -c "sleep 0.1; false && echo up" &'"#;
+            cli.fails(failing, 121, "without printing");
+        }
+    }
     Ok(())
 }
 

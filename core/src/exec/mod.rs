@@ -74,9 +74,13 @@ impl Session {
                 self.exec_at_unmarked_prompt(ready, &command, until, &mut action, deadline).await?;
             return Ok(self.with_found(until, outcome));
         }
-        let awaited_of_job = until.filter(|_| until::starts_a_job(&command));
+        let job_wait = until.and_then(|needle| self.job_wait(&command, needle));
+        // The shell is back at once from a command that has nothing for the foreground at its end.
+        let until_running =
+            until.filter(|_| job_wait.is_none() || !command.trim_end().ends_with('&'));
         self.hand_over(ready, command, deadline).await?;
-        let mut readiness = self.unless_printed(until, self.watch(&mut action, deadline)).await;
+        let mut readiness =
+            self.unless_printed(until_running, self.watch(&mut action, deadline)).await;
         // An interrupt can cut short the hooks that mark the command's end.
         if readiness.may_be_unmarked_prompt && !self.state().typing().is_all_taken() {
             let keyboard = self.0.keyboard.lock().await;
@@ -92,8 +96,8 @@ impl Session {
         }
         let outcome = self.with_found(until, self.outcome(readiness).await?);
         drop(turn);
-        Ok(match awaited_of_job {
-            Some(needle) => self.await_job_printing(needle, outcome, (timeout, deadline)).await?,
+        Ok(match job_wait {
+            Some(wait) => self.await_job_printing(wait, outcome, (timeout, deadline)).await?,
             None => outcome,
         })
     }

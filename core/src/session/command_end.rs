@@ -3,11 +3,12 @@
 //! A wait is for the command that the last input led to. It is not for one whose success the caller
 //! knew of already, nor for one that a later caller starts. A background job may meet it too.
 
+use std::collections::BTreeSet;
 use std::time::Duration;
 
 use super::{Session, SessionState, deadline};
 use crate::os::probe::KernelView;
-use crate::os::process::has_jobs;
+use crate::os::process::jobs;
 use crate::ready::Readiness;
 use crate::ready::timing::{Backoff, STATUS_WAIT};
 use crate::shell::{Phase, Run};
@@ -106,11 +107,11 @@ impl Session {
         }
     }
 
-    /// Whether the shell that `kernel` shows at its prompt has jobs, if that can be seen.
-    pub(crate) fn shell_has_jobs(&self, kernel: &KernelView) -> Option<bool> {
+    /// The jobs of the shell that `kernel` shows at its prompt, if they can be seen.
+    pub(crate) fn shell_jobs(&self, kernel: &KernelView) -> Option<BTreeSet<u32>> {
         let is_far = self.state().shells().innermost().is_some_and(|shell| shell.traits.is_far);
         let shell = kernel.program.as_ref().filter(|_| !kernel.relayed && !is_far)?;
-        has_jobs(&self.0.control.process()?, shell.pid)
+        jobs(&self.0.control.process()?, shell.pid)
     }
 
     /// Whether the shell has nothing more to run after `run`, and nothing else can print.
@@ -123,7 +124,7 @@ impl Session {
         }
         let kernel = self.probe();
         let is_over =
-            self.shell_has_jobs(&kernel).map(|has_jobs| !has_jobs && kernel.wait().is_some());
+            self.shell_jobs(&kernel).map(|jobs| jobs.is_empty() && kernel.wait().is_some());
         let is_over = is_over.unwrap_or_else(|| {
             // Jobs and lines typed ahead cannot be seen, so only the last line's failure counts.
             let state = self.state();

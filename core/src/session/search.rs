@@ -5,6 +5,7 @@ use std::collections::{HashSet, VecDeque};
 use ttydrive_term::stream::{Cleaner, overwrites};
 
 use crate::Needle;
+use crate::shell::find_printed;
 
 /// How far back into output already searched a regular expression's match may reach.
 const LOOK_BACK: usize = 4096;
@@ -85,7 +86,7 @@ impl Search {
         self.behind += if skipped == 0 { "" } else { "\0" };
         self.behind += &open[open.floor_char_boundary(skipped)..];
         let text = &self.behind[from.saturating_sub(1)..];
-        let found = needle.find_in(text).next().map(|range| text[range].to_owned());
+        let found = find_printed(needle, text).map(|range| text[range].to_owned());
         self.behind.truncate(finished);
         let cut = self.behind.floor_char_boundary(finished.saturating_sub(reach));
         if cut > 0 {

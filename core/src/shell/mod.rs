@@ -6,10 +6,12 @@
 
 mod delivery;
 mod kind;
+mod notices;
 mod script;
 mod stack;
 
 pub use delivery::{Delivery, KEY, LineMode, armoured_line, encode_payload, plain_line};
 pub use kind::ShellKind;
+pub use notices::find_printed;
 pub use script::{Setup, forget_typed, inject};
 pub use stack::{Phase, Run, Shell, Shells};

@@ -126,6 +126,9 @@ impl View {
 
     pub async fn of_outcome(session: &str, outcome: Outcome) -> Result<Self> {
         let mut remarks = remarks_on(&outcome);
+        // What was awaited may have come from a job in the background.
+        let may_print_on = outcome.state == State::Running
+            || outcome.state == State::Ready && outcome.found == Some(true);
         // The last remark is on the state. For these it adds nothing to the tools' descriptions.
         if outcome.state == State::NeedsInput && !outcome.secret
             || outcome.state == State::Exited && outcome.found != Some(false)
@@ -150,7 +153,7 @@ impl View {
             details: Details {
                 decided_by: Some(outcome.decided_by),
                 approximate: outcome.approximate,
-                offset: (outcome.state == State::Running).then_some(outcome.next_offset),
+                offset: may_print_on.then_some(outcome.next_offset),
                 cursor: None,
             },
             ..Self::default()

@@ -21,7 +21,7 @@ use std::path::PathBuf;
 
 pub use family::{Family, Services};
 pub use find::find_program;
-pub(crate) use jobs::has_jobs;
+pub(crate) use jobs::jobs;
 pub use members::Survivor;
 pub use settings::{Settings, Withheld, start_afresh};
 pub(crate) use signal::signal_group;
