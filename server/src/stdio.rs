@@ -22,7 +22,7 @@ use ttydrive_core::os::process::Settings;
 use crate::daemon::Client;
 use crate::memory;
 use crate::rpc::{self, Answer, Fault, MAX_LINE, Message};
-use crate::runtime::runtime;
+use crate::runtime::serving_runtime;
 use crate::unreceived::Unreceived;
 
 /// The method that ends the call whose id is its parameter `id`.
@@ -34,7 +34,7 @@ const STOPPING: Duration = Duration::from_millis(50);
 /// It then closes its sessions. If it `is_shared` it has none, and passes calls on to the daemon.
 pub fn serve(is_shared: bool) -> Result<()> {
     memory::tune();
-    let runtime = runtime()?;
+    let runtime = serving_runtime()?;
     let driver = Arc::new(Driver::new(Patterns::in_file(folders::patterns_file())));
     let ((responses, to_write), (end, ended)) = (mpsc::channel::<Vec<u8>>(), mpsc::channel());
     let server = Server {

@@ -85,7 +85,7 @@ fn options_stand_anywhere_and_a_hyphen_reads_stdin() {
     let mut cli = lab.cli();
     assert_eq!(cli.run("--json -s a open -- sh -c 'cat > got' --json").json()["name"], "a");
     cli.set("TTYDRIVE_SESSION", "a");
-    assert_eq!(cli.run_with_input("type -", b"piped\n").code, 0);
+    cli.run_with_input("type -", b"piped\n").ok();
     cli.ok("type -- -");
     cli.ok("type --enter -- --help");
     assert!(cli.run("press C-d --json").json()["offset"].is_u64());

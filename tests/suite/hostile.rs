@@ -87,7 +87,7 @@ fn limits_hold_just_below_and_refuse_far_above() {
         "open --replace -- sh -c 'stty raw -echo; echo go; head -c {MAX_INPUT} | wc -c'"
     ));
     cli.ok("wait text go");
-    assert_eq!(cli.run_with_input("type -", &vec![b'x'; MAX_INPUT]).code, 0);
+    cli.run_with_input("type -", &vec![b'x'; MAX_INPUT]).ok();
     cli.ok(&format!("wait text {MAX_INPUT} --timeout 2m"));
     let endless =
         cli.command("type -").stdin(std::fs::File::open("/dev/zero").unwrap()).output().unwrap();

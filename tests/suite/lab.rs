@@ -7,6 +7,7 @@ use std::io::{BufRead, BufReader, Write};
 use std::os::unix::net::UnixStream;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
+use std::sync::Once;
 use std::time::{Duration, Instant};
 
 use rustix::process::{Pid, Signal};
@@ -67,6 +68,7 @@ pub struct Lab {
 
 impl Lab {
     pub fn new(backend: Backend) -> Self {
+        tell_of_failures_at_once();
         Self { backend, shell: "bash", folder: tempfile::tempdir().unwrap() }
     }
 
@@ -135,6 +137,18 @@ impl Lab {
         cli.set("LANG", "C.UTF-8");
         cli
     }
+}
+
+/// The harness keeps a failure's message for the end of the run, which a cut log may lack.
+fn tell_of_failures_at_once() {
+    static ONCE: Once = Once::new();
+    ONCE.call_once(|| {
+        let usual = std::panic::take_hook();
+        std::panic::set_hook(Box::new(move |panic| {
+            _ = writeln!(std::io::stderr(), "{:.2000}", panic.to_string());
+            usual(panic);
+        }));
+    });
 }
 
 /// The system's own programs come first: version managers' shims are slow, and need a home folder.

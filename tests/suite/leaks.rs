@@ -38,7 +38,7 @@ async fn each_session_gets_its_own_caller(lab: Lab) -> Result<()> {
             .envs(value.map(|value| ("FOO", value)))
             .env("TMUX", "x")
             .env("COLUMNS", "9");
-        assert_eq!(Ran::of(open.spawn().unwrap()).code, 0);
+        Ran::of(open.spawn().unwrap()).ok();
         cli.ok(&format!("wait exit -s {name}"));
         assert_eq!(
             cli.ok(&format!("output -s {name}")),

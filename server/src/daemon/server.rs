@@ -14,7 +14,7 @@ use super::conventions::{CHANGEOVER, failure};
 use super::lease::Lease;
 use super::state::{Daemon, Phase};
 use super::{connection, doorbell};
-use crate::runtime::runtime;
+use crate::runtime::serving_runtime;
 
 /// How long the daemon stays with no session and no caller.
 const IDLE: Duration = Duration::from_secs(60);
@@ -58,7 +58,7 @@ pub fn serve() -> Result<()> {
     }
     let (address, settings) = (Address::new(folders::runtime()?), Settings::of_this_process());
     address.lock(CHANGEOVER)?;
-    let runtime = runtime()?;
+    let runtime = serving_runtime()?;
     let served = runtime.block_on(runtime.spawn(listen(address, settings)));
     std::mem::forget(runtime);
     served.map_err(|cause| failure("keep the daemon running", cause))?

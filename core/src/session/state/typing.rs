@@ -104,7 +104,10 @@ impl Typing {
             self.echo_offset = offset;
         }
         if self.echo.len() < MAX_ECHO {
-            self.echo += &echoed.replace("\r\n", "\n").replace('\r', "\n");
+            match echoed.contains('\r') {
+                true => self.echo += &echoed.replace("\r\n", "\n").replace('\r', "\n"),
+                false => self.echo += echoed,
+            }
         }
         self.count_one(if part == Part::First { offset } else { self.offset });
         self.submitted_at = matches!(bytes.last(), Some(b'\r' | b'\n')).then_some(offset);
