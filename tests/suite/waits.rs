@@ -49,6 +49,16 @@ async fn a_command_returns_at_its_text(lab: Lab) -> Result<()> {
     Ok(())
 }
 
+#[test]
+fn fish_is_heard_when_it_refuses_to_exit() {
+    let lab = Lab::new(Backend::Pty);
+    let cli = lab.cli();
+    cli.ok("open --hermetic --shell fish");
+    cli.ok("exec 'sleep 600 &'");
+    assert!(cli.json("exec exit")["output"].as_str().unwrap().contains("still jobs active"));
+    assert_eq!(cli.json("exec exit")["state"], "exited");
+}
+
 async fn a_wait_ends_with_its_command(lab: Lab) -> Result<()> {
     let shell = lab.shell().await?;
     shell.exec("sh -c 'exit 3'", PATIENCE).await?;

@@ -57,8 +57,7 @@ impl Session {
     /// is no death, and neither is a command's plain failure at a shell.
     pub fn death(&self) -> Option<Death> {
         let LastEnd { is_command, code, last_words } = self.core.last_end()?;
-        let number = code.map(|code| code - 128).filter(|number| (1..=64).contains(number));
-        let signal = number.and_then(|number| number.to_string().parse::<Signal>().ok());
+        let signal = code.and_then(Signal::behind_code);
         let expected_ends = self.kept.expected_ends.lock();
         let is_told = expected_ends.told_until.is_some_and(|told| told.offset >= last_words.end);
         let is_usual = |signal: Signal| {

@@ -46,13 +46,18 @@ fn enclosed_lines(source: &str) -> Vec<bool> {
     enclosed
 }
 
+/// Whether `line` ends in a colon that is not in a comment.
+pub fn opens_a_block(line: &str) -> bool {
+    regex!(r#"\A(?:"(?:\\.|[^\\"])*"|'(?:\\.|[^\\'])*'|[^#"'])*:[ \t]*(?:#.*)?\z"#).is_match(line)
+}
+
 /// The lines of `source`, with those of each indented block as one that ends in a blank line.
 pub fn statements(source: &str) -> Vec<String> {
     let (mut statements, mut is_in_block) = (Vec::<String>::new(), false);
     for line in python_lines(source) {
         match statements.last_mut().filter(|_| is_in_block) {
             Some(block) => *block += &format!("{line}\n"),
-            None if line.trim_end().ends_with(':') => statements.push(format!("{line}\n")),
+            None if opens_a_block(&line) => statements.push(format!("{line}\n")),
             None => statements.push(line.clone()),
         }
         is_in_block = !line.is_empty() && statements.last().is_some_and(|it| it.ends_with('\n'));
@@ -63,6 +68,13 @@ pub fn statements(source: &str) -> Vec<String> {
 
 #[cfg(test)]
 mod tests {
+    #[test]
+    fn only_a_colon_in_code_opens_a_block() {
+        let source = "# First:\na = 1\nif a == '#': # why\n    b\nc # Last:\nd";
+        let parts = ["# First:", "a = 1", "if a == '#': # why\n    b\n\n", "c # Last:", "d"];
+        assert_eq!(super::statements(source), parts);
+    }
+
     #[test]
     fn blank_lines_go_where_blocks_end() {
         let source = "@d\ndef f():\n    a\n\n    '''x\n\ny'''\nif a: b\nelse: c\nf()";

@@ -24,8 +24,6 @@ pub struct Exchange {
     pub within: Option<u64>,
     /// The session's count of inputs, this one included.
     pub inputs: u64,
-    /// How many of those were resizes and signals.
-    pub stimuli: u64,
     /// The first command that a shell has finished since.
     pub run: Option<Run>,
     /// Nothing read it, and it was thrown away before a shell could.
@@ -128,7 +126,7 @@ impl Exchange {
         self.within = state.shells().run().started_at;
         self.bracketed = state.emulator().modes().bracketed_paste;
         self.full_screen = state.is_full_screen();
-        (self.inputs, self.stimuli) = (state.typing().count, state.typing().stimuli);
+        self.inputs = state.typing().count;
         if sent.secret {
             self.typed.clear();
         }

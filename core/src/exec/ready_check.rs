@@ -120,9 +120,13 @@ impl Session {
                 // The last command has ended and no other has started, so the shell is building its
                 // prompt.
                 _ if *state.shells().phase() == Phase::Ended => true,
-                // Another caller's keys or resizes may keep the shell redrawing its prompt.
+                // Another caller's keys or resizes may keep the shell redrawing its prompt. Only a
+                // program that a key has started there need not end.
                 (at, _) if matches!(state.shells().phase(), Phase::Prompt { .. }) => {
-                    waited < STARTING || at.is_some_and(|at| at.elapsed() < STARTING)
+                    let shell = state.shells().innermost().and_then(|shell| shell.process);
+                    readiness.tentative && shell == readiness.kernel.process()
+                        || waited < STARTING
+                        || at.is_some_and(|at| at.elapsed() < STARTING)
                 }
                 (None, _) => is_known || state.timeline().opened().elapsed() < STARTING,
                 // A program that has shown its prompt may still be tidying up.

@@ -5,7 +5,7 @@ use std::sync::atomic::Ordering;
 
 use tokio::time::Instant;
 
-use super::blocks::{python_lines, statements};
+use super::blocks::{opens_a_block, python_lines, statements};
 use super::ready_check::HeldPrompt;
 use super::{Exchange, ExchangeKind, Outcome};
 use crate::os::tty::LineModes;
@@ -44,8 +44,7 @@ impl Session {
         // Any other REPL may end its blocks with a blank line too, which does no harm if it does not.
         let ends_indented = lines.back().is_some_and(|line| line.starts_with([' ', '\t']));
         let last_line = command.trim_end().lines().last().unwrap_or_default();
-        let opens_a_block = last_line.ends_with(':') && !last_line.contains('#');
-        let mut may_close_block = (has_blocks || ends_indented) && !opens_a_block;
+        let mut may_close_block = (has_blocks || ends_indented) && !opens_a_block(last_line);
         let mut earlier: Option<Outcome> = None;
         // While a prompt is held, this count stands still.
         let interrupts = || self.0.interrupts_let_through.load(Ordering::Relaxed);

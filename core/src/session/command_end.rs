@@ -9,6 +9,7 @@ use std::time::Duration;
 use super::{Session, SessionState, deadline};
 use crate::os::probe::KernelView;
 use crate::os::process::jobs;
+use crate::os::process::ending_in_words;
 use crate::ready::Readiness;
 use crate::ready::timing::{Backoff, STATUS_WAIT};
 use crate::shell::{Phase, Run};
@@ -80,7 +81,7 @@ impl Session {
 
     /// The error for a wait for `goal` whose command has ended with `code`.
     pub(crate) fn ended_first(&self, code: Option<i32>, goal: &str) -> Error {
-        let how = code.map_or("ended".to_owned(), |code| format!("exited with code {code}"));
+        let how = ending_in_words(code);
         Error::new(
             ErrorKind::Unmet,
             format!("the command has {how}, so there is no use in waiting for {goal}"),

@@ -50,6 +50,8 @@ function __ttydrive_done --on-event fish_postexec
     end
     # A job that is stopped has no code yet.
     test "$__ttydrive_stopped" = 1; and set code ''
+    # fish refuses to exit while it has jobs, but says so only after this hook.
+    jobs --query; and string match -qr '^\s*exit(\s+\d+)?\s*$' -- $argv[1]; and return
     __ttydrive_unwatch
     __ttydrive_mark D "$code;"(string replace -ra '[[:cntrl:]]' '?' -- $PWD | string join '?')
     set -g __ttydrive_due ''

@@ -43,9 +43,23 @@ const SIGNALS: &[(&str, Raw)] = &[
 pub struct Signal(usize);
 
 impl Signal {
+    /// The signal for which shells give the exit code `code`.
+    pub fn behind_code(code: i32) -> Option<Self> {
+        SIGNALS.iter().position(|(_, raw)| 128 + raw.as_raw() == code).map(Self)
+    }
+
     /// Its number on this system.
     pub fn number(self) -> i32 {
         SIGNALS[self.0].1.as_raw()
+    }
+}
+
+/// How something ended that gave the exit code `code`, in words that follow "has".
+pub(crate) fn ending_in_words(code: Option<i32>) -> String {
+    match (code, code.and_then(Signal::behind_code)) {
+        (Some(code), Some(signal)) => format!("ended with code {code} (SIG{signal})"),
+        (Some(code), None) => format!("exited with code {code}"),
+        (None, _) => "ended".into(),
     }
 }
 

@@ -9,7 +9,7 @@ use super::{LONG_INPUT, Sent};
 use crate::backend::Input;
 use crate::os::probe::KernelView;
 use crate::session::state::Part;
-use crate::{ErrorKind, InputSummary, Result, Session};
+use crate::{ErrorKind, InputSummary, Key, Result, Session};
 
 pub struct Burst<'a> {
     pub session: &'a Session,
@@ -47,6 +47,8 @@ impl<'a> Burst<'a> {
         echoed: &str,
         named: Option<InputSummary>,
     ) -> Result<()> {
+        let is_interrupt = input.bytes == b"\x03" || named == InputSummary::of_key(Key::INTERRUPT);
+        let _handover = if is_interrupt { self.session.await_handover().await } else { None };
         let _wire = self.session.0.wire.lock().await;
         let part = if self.sent.is_some() { Part::Later } else { Part::First };
         match (self.session.deliver(input, echoed, named, part).await, &mut self.sent) {

@@ -98,8 +98,6 @@ impl Burst<'_> {
             Some(bytes) => (bytes, Origin::Raw),
             None => (encode_key(key, modes), Origin::Key(key)),
         };
-        let _handover =
-            if key == Key::INTERRUPT { Some(session.await_handover().await) } else { None };
         let input = Input { bytes: bytes.as_bytes(), origin };
         self.send(input, &String::from_iter(echoed), InputSummary::of_key(key)).await?;
         session.0.hands.lock().is_escape_ahead = bytes == "\x1b" && is_busy(&kernel);

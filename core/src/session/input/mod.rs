@@ -55,7 +55,6 @@ impl Session {
         limits::check_input("the input", bytes.len())?;
         let mut burst = Burst::start(self, Duration::ZERO).await;
         let text = std::str::from_utf8(bytes).unwrap_or_default();
-        let _handover = if text == "\x03" { self.await_handover().await } else { None };
         burst.send(Input { bytes, origin: Origin::Raw }, text, None).await?;
         burst.receipt()
     }

@@ -1,6 +1,7 @@
 //! Whether a session's program runs, and if not, why.
 
 use crate::backend::Exit;
+use crate::os::process::ending_in_words;
 use crate::{Error, ErrorKind, Result, hint};
 
 /// Why there is no program to act on.
@@ -42,9 +43,7 @@ impl Life {
             }
             Some(End::Exited(Exit { code })) => Err(Error::new(
                 ErrorKind::Exited,
-                code.map_or("the program has ended".into(), |code| {
-                    format!("the program has exited with code {code}")
-                }),
+                format!("the program has {}", ending_in_words(*code)),
                 hint![
                     "read what it left with ",
                     Screen,

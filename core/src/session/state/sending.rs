@@ -51,8 +51,7 @@ impl SessionState {
 
     /// Whether there has been more than resizes and signals since the current exchange was typed.
     pub fn is_exchange_typed_over(&self) -> bool {
-        let typed = self.typing.count - self.typing.stimuli;
-        self.exchange().is_none_or(|exchange| exchange.inputs - exchange.stimuli != typed)
+        self.exchange().is_none_or(|exchange| exchange.inputs < self.typing.last_sent)
     }
 
     /// Whether the last input was Ctrl+C, and no shell has marked an end since.

@@ -26,8 +26,8 @@ pub struct Typing {
     pub at: Option<Instant>,
     /// Counts inputs, so that evidence gathered across one can be thrown away.
     pub count: u64,
-    /// How many of those were no input, but a resize or a signal.
-    pub stimuli: u64,
+    /// What `count` was after the last real input. It counts resizes and signals too.
+    pub last_sent: u64,
     /// The output offset at the last input that ended a line, until a later input.
     pub submitted_at: Option<u64>,
     /// The count at the last command that a marked shell took.
@@ -50,7 +50,6 @@ pub struct Typing {
 impl Typing {
     /// Notes something that the program may react to, though it is no input.
     pub(super) fn note_stimulus(&mut self, offset: u64) {
-        self.stimuli += 1;
         self.count_one(offset);
     }
 
@@ -110,6 +109,7 @@ impl Typing {
             }
         }
         self.count_one(if part == Part::First { offset } else { self.offset });
+        self.last_sent = self.count;
         self.submitted_at = matches!(bytes.last(), Some(b'\r' | b'\n')).then_some(offset);
         self.after_query &= self.submitted_at.is_none();
         self.after_escape = bytes.last() == Some(&0x1b);
