@@ -29,6 +29,7 @@ const LIBRARIES = {
       port: () => text({ message: 'Port', validate: (port) => (isHigh(port) ? undefined : LOW) }),
       password: () => password({ message: 'Password' }),
       confirm: () => confirm({ message: 'Delete existing files?' }),
+      declined: () => confirm({ message: 'Go on?', initialValue: false }),
       menu: () => menu('Fruit', FRUITS),
       long: () => menu('Town', TOWNS),
       ticks: () => checklist('Fruits', FRUITS, ['Banana split']),

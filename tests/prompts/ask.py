@@ -99,7 +99,18 @@ def with_simple_term_menu() -> Questions:
     return {"ticks": checklist}
 
 
+def with_prompt_toolkit() -> Questions:
+    from prompt_toolkit.shortcuts import checkboxlist_dialog, radiolist_dialog
+
+    fruits = [(label, label) for label in FRUITS]
+    return {
+        "menu": lambda: radiolist_dialog("Fruit", values=fruits).run(),
+        "ticks": lambda: checkboxlist_dialog("Fruits", values=fruits, default_values=TICKED).run(),
+    }
+
+
 LIBRARIES = {
+    "prompt_toolkit": with_prompt_toolkit,
     "simple-term-menu": with_simple_term_menu,
     "questionary": with_questionary,
     "inquirerpy": with_inquirerpy,

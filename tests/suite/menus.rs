@@ -11,6 +11,8 @@ conformance!(
     a_checklist_reaches_across_headings_and_disabled_rows,
     a_finder_is_ticked_however_long_it_is,
     enter_ticks_no_further_item,
+    a_list_in_which_enter_ticks_is_confirmed_by_its_button,
+    words_side_by_side_are_chosen,
     what_an_earlier_command_left_is_no_menu,
     a_finder_that_is_signalled_its_keys_asks,
     radio_buttons_keys_and_buttons_are_chosen,
@@ -132,6 +134,39 @@ async fn enter_ticks_no_further_item(lab: Lab) -> Result<()> {
     shell.exec("seq 3 | fzf --multi", PATIENCE).await?;
     shell.wait_text("3/3", PATIENCE).await?;
     assert_eq!(shell.choose(&[], PATIENCE).await.unwrap_err().kind, ErrorKind::Refused);
+    Ok(())
+}
+
+async fn a_list_in_which_enter_ticks_is_confirmed_by_its_button(lab: Lab) -> Result<()> {
+    let shell = lab.shell().await?;
+    shell.exec(&asking("python", "prompt_toolkit", "ticks menu"), PATIENCE).await?;
+    shell.choose(&["Apple", "Cherry"], WALK).await?;
+    shell.wait_text("(*) Apple", PATIENCE).await?;
+    shell.choose(&["Banana"], WALK).await?;
+    shell.wait_ready(PATIENCE).await?;
+    let got = lab.read("got");
+    assert!(["Apple,Cherry\nBanana\n", "Cherry,Apple\nBanana\n"].contains(&&*got), "{got}");
+    Ok(())
+}
+
+async fn words_side_by_side_are_chosen(lab: Lab) -> Result<()> {
+    let shell = lab.shell().await?;
+    let asked = shell.exec(&asking("node", "clack", "declined"), PATIENCE).await?;
+    assert!(!listed(&asked).contains("checklist"), "{asked:?}");
+    shell.choose(&["Yes"], PATIENCE).await?;
+    assert_eq!(lab.read("got"), "true\n");
+
+    for (label, saved) in [("No", "text\n"), ("Yes", "xtext\n")] {
+        lab.write("note", "text\n");
+        let editor = lab.run(&["le", "note"]).await?;
+        editor.wait_text("text", PATIENCE).await?;
+        editor.type_text("x").await?;
+        editor.press("C-x").await?;
+        editor.wait_text("Cancel", PATIENCE).await?;
+        editor.choose(&[label], PATIENCE).await?;
+        editor.wait_exit(PATIENCE).await?;
+        assert_eq!(lab.read("note"), saved);
+    }
     Ok(())
 }
 

@@ -102,6 +102,49 @@ async fn an_interrupt_stops_all_lines_of_a_repl_command(lab: Lab) -> Result<()> 
     Ok(())
 }
 
+#[tokio::test(flavor = "multi_thread", worker_threads = 2)]
+async fn an_interrupt_tears_no_line_of_a_repl() -> Result<()> {
+    let lab = Lab::new(ttydrive::Backend::Pty);
+    let shell = lab.shell().await?;
+    shell.exec("irb", PATIENCE).await?;
+    let command = format!("sleep 600 # {}File.write('torn', '')", " ".repeat(20));
+    let interrupt = async {
+        while shell.status().await.state == State::Ready {}
+        shell.interrupt().await
+    };
+    tokio::try_join!(shell.exec(&command, Duration::from_secs(1)), interrupt)?;
+    shell.wait_text("torn", PATIENCE).await?;
+    assert!(shell.screen().text().contains(&command), "{}", shell.screen());
+    assert!(!lab.path("torn").exists());
+    Ok(())
+}
+
+#[tokio::test(flavor = "multi_thread", worker_threads = 2)]
+async fn an_interrupt_that_a_repl_ignores_leaves_it_ready() -> Result<()> {
+    let lab = Lab::new(ttydrive::Backend::Pty);
+    let shell = lab.shell().await?;
+    shell.exec("sqlite3", PATIENCE).await?;
+    shell.exec("select 1;", PATIENCE).await?;
+    shell.interrupt().await?;
+    shell.wait_text("^C", PATIENCE).await?;
+    assert_eq!(shell.exec("select 2;", PATIENCE).await?.output, "2\n");
+    Ok(())
+}
+
+#[tokio::test(flavor = "multi_thread", worker_threads = 2)]
+async fn a_chain_of_calls_is_one_statement() -> Result<()> {
+    let lab = Lab::new(ttydrive::Backend::Pty);
+    for (repl, chain) in [
+        ("node", "[1, 2]\n  .map(x => x * 2)\n  .at(-1)"),
+        ("irb", "[1, 2]\n  .map { _1 * 2 }\n  .last"),
+    ] {
+        let shell = lab.shell().await?;
+        shell.exec(repl, PATIENCE).await?;
+        assert_eq!(shell.exec(chain, PATIENCE).await?.output.trim_start_matches("=> "), "4\n");
+    }
+    Ok(())
+}
+
 async fn resizes_stop_no_line_of_a_repl_command(lab: Lab) -> Result<()> {
     let shell = lab.shell().await?;
     shell.exec("python3 -q", PATIENCE).await?;

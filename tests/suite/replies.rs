@@ -21,11 +21,22 @@ conformance!(
     a_field_needs_no_caret,
     an_answer_may_end_anywhere_on_the_screen,
     a_pin_is_a_secret,
+    a_background_job_asks_no_new_question,
     a_reply_is_all_that_the_line_holds,
     a_list_with_no_pointer_confirms_no_other_item,
     no_part_of_a_default_joins_the_answer,
     a_question_may_change_its_delimiter
 );
+
+async fn a_background_job_asks_no_new_question(lab: Lab) -> Result<()> {
+    let shell = lab.shell().await?;
+    shell.exec("mkfifo go; (cat go; echo no''ise) &", PATIENCE).await?;
+    shell.exec("sh -c 'printf \"Name? \"; read name; echo hi $name'", PATIENCE).await?;
+    lab.write("go", "");
+    shell.wait_output("noise", PATIENCE).await?;
+    assert_eq!(shell.reply("Ada", PATIENCE).await?.exit_code, Some(0));
+    Ok(())
+}
 
 async fn enter_waits_until_the_text_is_dealt_with(lab: Lab) -> Result<()> {
     let shell = lab.shell().await?;

@@ -183,6 +183,12 @@ async fn a_log_is_followed(lab: Lab) -> Result<()> {
     ended_with(shell.wait_output_since("GET 5\n", since, PATIENCE).await, 1);
     let beyond = shell.wait_output_since("GET", u64::MAX, PATIENCE).await;
     assert_eq!(beyond.unwrap_err().kind, ErrorKind::Usage);
+
+    let server = "echo up; read; echo GET; echo last";
+    since = shell.exec_until(server, "up", PATIENCE).await?.next_offset;
+    shell.press("Enter").await?;
+    shell.wait_output_since("GET", since, PATIENCE).await?;
+    assert_eq!(shell.wait_ready(PATIENCE).await?.output, "last\n");
     Ok(())
 }
 

@@ -18,7 +18,7 @@ const TEST_PACKAGES: &str = "\
     bash zsh fish dash vim nano htop less dialog whiptail fzf peco mc procps bsdutils util-linux \
     python3 python3-venv ipython3 gdb lldb sqlite3 nodejs ruby \
     openssh-server openssh-client screen gnupg pinentry-curses neovim git binutils busybox \
-    zsh-autosuggestions zsh-syntax-highlighting tcsh yash ksh fdisk fdupes subversion aspell aspell-en bc rlwrap gforth vis \
+    zsh-autosuggestions zsh-syntax-highlighting tcsh yash ksh fdisk fdupes subversion aspell aspell-en bc rlwrap gforth vis le \
     librsvg2-bin chafa libsixel-bin timg asciinema perl shellcheck ncurses-bin chromium ffmpeg";
 const BENCHMARK_PACKAGES: &str = "xdotool imagemagick";
 const HOMEBREW_PACKAGES: &str = "tmux bash zsh fish dash vim htop dialog librsvg chafa libsixel timg asciinema shellcheck node ffmpeg";

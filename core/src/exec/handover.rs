@@ -164,6 +164,10 @@ impl Session {
         while Instant::now() < until && self.is_about_to_start().await {
             tokio::time::sleep(PROBE_INTERVAL).await;
         }
+        let until = deadline(ONE_KEY);
+        while Instant::now() < until && self.is_editor_taking_a_line().await {
+            tokio::time::sleep(PROBE_INTERVAL).await;
+        }
         let kernel = self.probe();
         let mut state = self.state();
         let shell = state.shells().innermost().and_then(|shell| shell.process);
@@ -172,6 +176,24 @@ impl Session {
             state.shells_mut().may_be_interrupted();
         }
         guard
+    }
+
+    /// Whether a REPL's editor is part-way through the line of the last command. An interrupt would
+    /// drop only what it has taken, and the rest would run by itself.
+    async fn is_editor_taking_a_line(&self) -> bool {
+        let process = {
+            let state = self.state();
+            let command = state.undisturbed_exchange().filter(|it| it.is_command());
+            let prompt = command.and_then(|it| it.prompt.as_ref().filter(|_| !it.is_collected()));
+            // The terminal's modes do not tell editing from running, but a new line does.
+            let is_answered = state.printing().last_line_start() > state.typing().offset;
+            prompt.filter(|it| it.took_keys && !is_answered).and_then(|it| it.process)
+        };
+        if process.is_none() || self.sync().await.is_err() {
+            return false;
+        }
+        let kernel = self.probe();
+        kernel.process() == process && kernel.activity.is_working()
     }
 
     /// Whether the last command is still being parsed or started, or lies unread in the terminal.

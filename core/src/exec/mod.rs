@@ -6,6 +6,7 @@
 //! other program has it typed, by `repl`.
 
 mod blocks;
+mod chains;
 mod clutter;
 mod command_line;
 mod cut;

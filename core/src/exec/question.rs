@@ -18,6 +18,8 @@ pub struct Question {
     process: Option<(u32, u64)>,
     /// Those of a plain question or a dialog. Any other screen may change and still ask the same.
     words: Option<String>,
+    /// How often its reader has woken, if nothing else in that process could ask another.
+    wakeups: Option<u64>,
 }
 
 impl Question {
@@ -27,7 +29,9 @@ impl Question {
             true => words_of_dialog(&state.screen()),
             false => asks(&state.cursor_line().before).then(|| words_at_cursor(state)),
         };
-        Self { process: readiness.kernel.process(), words }
+        let kernel = &readiness.kernel;
+        let is_alone = kernel.effort.threads == 1 && kernel.wait().is_some_and(|it| it.is_idle());
+        Self { process: kernel.process(), words, wakeups: is_alone.then_some(kernel.wakeups) }
     }
 }
 
@@ -41,8 +45,10 @@ pub fn has_changed(state: &mut SessionState, readiness: &Readiness) -> bool {
         return false;
     }
     let now = Question::now(state, readiness);
+    // What a background job prints moves the cursor, but does not end a read.
+    let is_same_read = asked.wakeups.is_some() && asked.wakeups == now.wakeups;
     asked.process.zip(now.process).is_some_and(|(then, now)| then != now)
-        || asked.words.is_some() && asked.words != now.words
+        || asked.words.is_some() && asked.words != now.words && !is_same_read
 }
 
 fn words_at_cursor(state: &mut SessionState) -> String {

@@ -48,7 +48,11 @@ impl Session {
     /// The wait for `needle` that must follow `command`, if that is about to start a job.
     pub(super) fn job_wait<'a>(&self, command: &str, needle: &'a Needle) -> Option<JobWait<'a>> {
         let older_jobs = || self.shell_jobs(&self.probe()).unwrap_or_default();
-        starts_a_job(command).then(|| JobWait { needle, older_jobs: older_jobs(), last_prompt: self.last_prompt() })
+        starts_a_job(command).then(|| JobWait {
+            needle,
+            older_jobs: older_jobs(),
+            last_prompt: self.last_prompt(),
+        })
     }
 
     /// Awaits `settled`, unless the line that was just sent makes the program print `until` first.
@@ -97,7 +101,8 @@ impl Session {
             _ = self.sync().await;
             let left = deadline.duration_since(Instant::now()).min(backoff.next_pause());
             if let Ok(text) = self.wait_for(left, String::new, || watch.look(u64::MAX)).await {
-                let outcome = self.with_jobs_output(outcome, watch.line_of(&text).end, &last_prompt);
+                let outcome =
+                    self.with_jobs_output(outcome, watch.line_of(&text).end, &last_prompt);
                 return Ok(Outcome { found: Some(true), ..outcome });
             }
             has_jobs &= !self.has_ended();

@@ -16,16 +16,11 @@ impl Menu {
                 .or_else(|| bracketed(cells, ['[', ']']).filter(|(spans, _)| spans.len() > 1))
                 .or_else(|| slashed(cells))
                 .or_else(|| spaced(cells).filter(|_| !screen.alternate))?;
-            let label = |span: &Range<usize>| {
-                let is_sign =
-                    |ch| "<>[] ".contains(ch) || FILLED.contains(ch) || HOLLOW.contains(ch);
-                text_of(&cells[span.clone()]).trim_matches(is_sign).to_owned()
-            };
             // The cursor may be left on the padding before the first.
             let is_alone = cells[..spans[0].start].iter().all(Cell::is_space);
             let area = (row..row + 1, if is_alone { 0 } else { spans[0].start }..cells.len());
             Some(Self {
-                items: spans.iter().map(label).collect(),
+                items: spans.iter().map(|span| label_of(&cells[span.clone()])).collect(),
                 selected,
                 ticks: None,
                 row,
@@ -34,6 +29,42 @@ impl Menu {
         })?;
         menu.is_live(screen, field).then_some(menu)
     }
+
+    /// The words on `row`, if only one has a background of its own. That may be a menu bar or plain
+    /// buttons, and only a key that moves the background can tell.
+    pub fn along_row(screen: &Screen, row: usize) -> Option<Self> {
+        let cells = &screen.rows.get(row)?.cells;
+        let mut next = 0;
+        cells.split(|cell| is_border(cell.ch)).find_map(|part| {
+            let area = (row..row + 1, next..next + part.len());
+            next = area.1.end + 1;
+            let count = |ground| part.iter().filter(|it| background(it.style) == ground).count();
+            let ends = [part.first()?, part.last()?].map(|cell| background(cell.style));
+            let ground = ends.into_iter().max_by_key(|ground| count(*ground))?;
+            let is_lit = |cell: &Cell| background(cell.style) != ground;
+            let spans = Some(words_apart(part, 0, 2)).filter(|spans| spans.len() > 1)?;
+            let (spans, selected) = only_one(spans, |span| part[span.clone()].iter().all(is_lit))?;
+            let items = spans.into_iter().map(|span| label_of(&part[span])).collect();
+            Some(Self { items, selected, ticks: None, row, area })
+        })
+    }
+}
+
+fn label_of(button: &[Cell]) -> String {
+    let is_sign = |ch| "<>[] ".contains(ch) || FILLED.contains(ch) || HOLLOW.contains(ch);
+    text_of(button).trim_matches(is_sign).to_owned()
+}
+
+/// The texts in `cells` from `start` on that have at least `gap` spaces between them.
+fn words_apart(cells: &[Cell], start: usize, gap: usize) -> Vec<Range<usize>> {
+    let mut spans = Vec::<Range<usize>>::new();
+    for col in (start..cells.len()).filter(|col| !cells[*col].is_space()) {
+        match spans.last_mut() {
+            Some(span) if col < span.end + gap => span.end = col + 1,
+            _ => spans.push(col..col + 1),
+        }
+    }
+    spans
 }
 
 /// Buttons such as `<Yes>  <No>`, and which has a background that the space between them lacks.
@@ -76,13 +107,7 @@ fn slashed(cells: &[Cell]) -> Option<(Vec<Range<usize>>, usize)> {
 fn spaced(cells: &[Cell]) -> Option<(Vec<Range<usize>>, usize)> {
     let start = cells.iter().rposition(|cell| "?:".contains(cell.ch)).map_or(0, |at| at + 1);
     let gap = if text_of(&cells[start..]).trim().contains("  ") { 2 } else { 1 };
-    let mut spans = Vec::<Range<usize>>::new();
-    for col in (start..cells.len()).filter(|col| !cells[*col].is_space()) {
-        match spans.last_mut() {
-            Some(span) if col < span.end + gap => span.end = col + 1,
-            _ => spans.push(col..col + 1),
-        }
-    }
+    let spans = words_apart(cells, start, gap);
     let is_lit = |cell: &Cell| background(cell.style) != background(<_>::default());
     // A lit word in capitals that leads other text, as `PASS` does, is a badge.
     let is_in_capitals =

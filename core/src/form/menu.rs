@@ -116,7 +116,9 @@ pub(super) fn is_pointer(ch: char) -> bool {
 /// An item without the scroll bar that may stand at its right.
 pub(super) fn item_text(cells: &[Cell]) -> String {
     let is_bar = |ch| ch == ' ' || is_border(ch) || "▒░█▮▌↑↓".contains(ch);
-    text_of(cells).trim_matches(is_bar).to_owned()
+    let text = text_of(cells);
+    let text = text.trim_matches(is_bar);
+    text.strip_suffix("  ^").or(text.strip_suffix("  v")).unwrap_or(text).trim_end().to_owned()
 }
 
 #[cfg(test)]

@@ -112,7 +112,7 @@ impl Cue {
 
 impl Readings {
     pub fn of(screen: &Screen) -> Self {
-        let Form { field, menu, .. } = Form::read(screen);
+        let Form { field, menu, buttons, .. } = Form::read(screen);
         let caret = field.as_ref().filter(|_| screen.alternate && screen.cursor.visible);
         // The colours of an editor's text mark nothing.
         let is_plain_text = |list: &List| {
@@ -121,7 +121,12 @@ impl Readings {
             };
             caret.is_some_and(|it| !it.is_filter() && !it.is_drawn && !holds(it.caret))
         };
-        let lists = List::all(screen).into_iter().filter(|list| !is_plain_text(list));
+        // `○ Yes / ● No` starts as an item with an empty box does.
+        let is_buttons = |list: &List| {
+            buttons.as_ref().is_some_and(|it| list.entries.iter().all(|entry| entry.row == it.row))
+        };
+        let lists =
+            List::all(screen).into_iter().filter(|it| !is_plain_text(it) && !is_buttons(it));
         let by_looks = lists.flat_map(|list| readings_of(&list, screen));
         let live = by_looks.filter(|(_, menu)| menu.is_live(screen, field.as_ref()));
         Self(menu.map(|menu| (Cue::Drawn, menu)).into_iter().chain(live).collect())

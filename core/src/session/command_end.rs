@@ -8,8 +8,8 @@ use std::time::Duration;
 
 use super::{Session, SessionState, deadline};
 use crate::os::probe::KernelView;
-use crate::os::process::jobs;
 use crate::os::process::ending_in_words;
+use crate::os::process::jobs;
 use crate::ready::Readiness;
 use crate::ready::timing::{Backoff, STATUS_WAIT};
 use crate::shell::{Phase, Run};

@@ -54,6 +54,9 @@ impl Session {
         let from = since.unwrap_or(line.start);
         let length = line.end.saturating_sub(from) as usize;
         let page = self.output(from, Some(length), Format::Clean);
+        if since.is_some() {
+            self.state().exchanges_mut().note_given_too(from..line.end);
+        }
         Ok(Printed { text, offset: line.end, output: page.output, truncated: page.truncated })
     }
 }

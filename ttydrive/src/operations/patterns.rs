@@ -200,7 +200,13 @@ impl ManagePatterns {
             && !line.contains(char::is_alphanumeric)
             && store.test(&process, &line)? != Some(Kind::Ready);
         let kind = if is_continuation { Kind::Continuation } else { kind };
-        let pattern = given.cloned().unwrap_or_else(|| propose(&line));
+        let pattern = given.cloned().unwrap_or_else(|| match kind {
+            // An editor indents the lines of a block.
+            Kind::Continuation if line.ends_with(' ') && line.trim() != "" => {
+                propose(line.trim_end()) + " +"
+            }
+            _ => propose(&line),
+        });
         if !kind.compile(&pattern)?.is_match(&line) {
             return Err(Error::usage(
                 format!("`{pattern}` does not match the prompt {line:?}"),

@@ -5,8 +5,8 @@ use regex::regex;
 use super::dialogue::{Dialogue, Effect, Ending};
 use crate::exec::ExchangeKind;
 use crate::form::{
-    Field, Form, Legend, Readings, ShownMenu, asks, asks_for_a_key, asks_to_pick, has_set_answers,
-    help_key, is_closed, lists_single_keys, offers_keys, yes_or_no,
+    Field, Form, Legend, Menu, Readings, ShownMenu, asks, asks_for_a_key, asks_to_pick,
+    has_set_answers, help_key, is_closed, lists_single_keys, offers_keys, yes_or_no,
 };
 use crate::limits::LONG_OUTPUT;
 use crate::os::tty::LineModes;
@@ -36,6 +36,14 @@ fn question_on_the_last_row(screen: &Screen) -> Option<String> {
     Some(row.text())
         .filter(|text| is_asked && regex!(r"[\w')\]]\?( |$)").is_match(text))
         .filter(|_| Form::read_field(screen).field.is_none_or(|field| !field.is_filter()))
+}
+
+/// The one row of a full screen on which `label` stands beside a word that is lit, if no list has it.
+fn row_with(label: &str, screen: &Screen) -> Option<usize> {
+    let has_it =
+        |row: &usize| Menu::along_row(screen, *row).is_some_and(|it| it.find(label).len() == 1);
+    let [row] = Vec::from_iter((0..screen.rows.len()).filter(has_it))[..] else { return None };
+    (screen.alternate && !Readings::of(screen).offer(label)).then_some(row)
 }
 
 impl Dialogue<'_> {
@@ -132,6 +140,8 @@ impl Dialogue<'_> {
                 && form.menu.as_ref().is_none_or(|it| it.find(label).is_empty())
             {
                 return self.pick_button(label).await;
+            } else if let Some(row) = row_with(label, &screen).filter(|_| reads_keys) {
+                return self.pick_along_row(row, label).await;
             }
         }
         if question_on_the_last_row(&screen).is_some() {

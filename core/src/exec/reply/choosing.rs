@@ -31,6 +31,19 @@ impl Dialogue<'_> {
         Err(self.not_picked(&layout, &start, label, miss))
     }
 
+    /// Confirms `label` among the words on `row`, once their selection has been seen to move.
+    pub async fn pick_along_row(&mut self, row: usize, label: &str) -> Result<Ending> {
+        let layout = Layout::AlongRow(row);
+        let start = self.menu(&layout).unwrap_or_default();
+        let neighbour = start.selected.checked_sub(1).unwrap_or(1);
+        let can_move = start.find(label) != [start.selected]
+            || self.move_to(&layout, |_| Some(neighbour)).await?;
+        match can_move && self.move_to_label(&layout, label).await? {
+            true => self.confirm_item(&layout, label).await,
+            false => Err(self.not_picked(&layout, &start, label, Miss::Unreachable)),
+        }
+    }
+
     /// Confirms the one item of a menu that `labels` name, or ticks a checklist to match them.
     pub async fn pick_items(&mut self, labels: &[&str]) -> Result<Ending> {
         let (layout, start) = self.find_selection(first_of(labels)).await?;
@@ -119,12 +132,12 @@ impl Dialogue<'_> {
         let is_chosen = |form: &Form| {
             layout.of(session, form).is_some_and(|it| {
                 it.find(label) == [it.selected] && it.is_ticked(it.selected) != Some(false)
-            }) && (form.has_default_button() || matches!(layout, Layout::SideBySide))
+            }) && (form.has_default_button() || !matches!(layout, Layout::Stacked(_)))
         };
         if self.menu(layout).is_some_and(|it| it.is_ticked(it.selected) == Some(false)) {
             self.step(" ", Effect::Visible, is_chosen).await?;
         }
-        self.confirm(String::new(), is_chosen).await
+        self.confirm_list(layout, is_chosen).await
     }
 
     /// Why `label` was not picked from the menu that was at first like `start`.

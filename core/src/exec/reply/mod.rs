@@ -4,6 +4,7 @@
 mod answering;
 mod choosing;
 mod completions;
+mod confirming;
 mod dialogue;
 mod lines;
 mod moving;

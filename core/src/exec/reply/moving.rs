@@ -15,6 +15,8 @@ const ROWS_CROSSED: usize = 8;
 pub enum Layout {
     Stacked(Selection),
     SideBySide,
+    /// Side by side on this row, though a look alone would not call it a menu.
+    AlongRow(usize),
 }
 
 /// Why a label was not chosen.
@@ -35,6 +37,7 @@ impl Layout {
         match self {
             Self::Stacked(selection) => selection.read(&session.own_screen()),
             Self::SideBySide => form.buttons.clone(),
+            Self::AlongRow(row) => Menu::along_row(&session.own_screen(), *row),
         }
     }
 }
@@ -207,7 +210,7 @@ impl Dialogue<'_> {
     async fn move_on(&mut self, layout: &Layout, menu: &Menu, is_forward: bool) -> Result<bool> {
         let arrows = match layout {
             Layout::Stacked(_) => [KeyCode::Down, KeyCode::Up],
-            Layout::SideBySide => [KeyCode::Right, KeyCode::Left],
+            Layout::SideBySide | Layout::AlongRow(_) => [KeyCode::Right, KeyCode::Left],
         };
         let session = self.session;
         let has_moved = |form: &Form| layout.of(session, form).is_some_and(|now| now != *menu);

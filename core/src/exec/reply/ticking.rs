@@ -73,7 +73,7 @@ impl Dialogue<'_> {
         let is_right = |form: &Form| {
             form.has_default_button() && layout.of(session, form).is_some_and(|it| it == ticked)
         };
-        self.confirm(String::new(), is_right).await
+        self.confirm_list(layout, is_right).await
     }
 
     /// Goes through the whole list, since any item may be ticked. Returns it as it is then.
@@ -201,7 +201,7 @@ impl Dialogue<'_> {
     }
 
     /// Changes the tick of the selected item.
-    async fn toggle(&mut self, layout: &Layout) -> Result<Found> {
+    pub async fn toggle(&mut self, layout: &Layout) -> Result<Found> {
         let Some(before) = self.menu(layout) else { return Ok(Err(Miss::Unreachable)) };
         let is_counted =
             matches!(&before.ticks, Some(it) if matches!(it.kind, TickKind::Counted(_)));

@@ -24,8 +24,8 @@ pub use find::find_program;
 pub(crate) use jobs::jobs;
 pub use members::Survivor;
 pub use settings::{Settings, Withheld, start_afresh};
-pub(crate) use signal::{ending_in_words, signal_group};
 pub use signal::{Signal, foreground_group, restore_defaults, signal_foreground};
+pub(crate) use signal::{ending_in_words, signal_group};
 #[cfg(target_os = "linux")]
 pub use sockets::{listener_at, peer_of};
 pub use watchdog::scratch_folder;

@@ -44,7 +44,16 @@ fn may_precede_the_answer(evidence: &Evidence) -> bool {
 
 fn at_a_prompt(evidence: &Evidence, rules: &Rules) -> Option<(Prompt, State)> {
     let Evidence { kernel, line, input, .. } = evidence;
-    if !line.is_at_end() {
+    // An editor may show the Ctrl+C that it ignores, and draw no new prompt.
+    if let Some(last) = evidence.last_unmarked_prompt().filter(|it| !it.profile.is_shell())
+        && kernel.wait().is_some_and(|wait| wait.sole)
+        && evidence.is_between_commands
+        && input.open_text.is_empty()
+        && shows_only_interrupts(&format!("{}{}", line.before, line.after), &last.text)
+        && !last.continuation
+    {
+        return Some((last.clone(), State::Ready));
+    } else if !line.is_at_end() {
         return None;
     }
     // Output from another thread pushes the cursor off the prompt, which is as ready as before.
@@ -84,6 +93,12 @@ fn at_a_prompt(evidence: &Evidence, rules: &Rules) -> Option<(Prompt, State)> {
         ..Prompt::new(line.before.clone(), found.profile)
     };
     Some((prompt, if found.ready { State::Ready } else { State::NeedsInput }))
+}
+
+/// Whether `line` is `prompt` with `^C` behind it or over its start.
+fn shows_only_interrupts(line: &str, prompt: &str) -> bool {
+    let rest = line.trim_end().strip_suffix("^C").map(|it| it.trim_end_matches("^C"));
+    rest.is_some_and(|rest| rest == prompt || rest.strip_prefix("^C") == prompt.get(2..))
 }
 
 /// A prompt that no pattern knows, but that is where this program's prompt belongs.

@@ -37,6 +37,14 @@ impl Exchanges {
         self.given_before = std::mem::replace(&mut self.given, offsets);
     }
 
+    /// Adds `offsets` to what the last result had, if no output lies between.
+    pub fn note_given_too(&mut self, offsets: Range<u64>) {
+        let given = self.given().filter(|it| offsets.start <= it.end && it.end < offsets.end);
+        if let Some(given) = given {
+            self.note_given(Some(given.start..offsets.end));
+        }
+    }
+
     /// Undoes the last result if it ended within `ends`, so that its output and question are news again.
     pub fn take_back(&mut self, ends: &Range<u64>) {
         if self.given.as_ref().is_none_or(|given| !ends.contains(&given.end)) {
