@@ -47,7 +47,7 @@ async fn a_continuation_prompt_takes_the_next_line(lab: Lab) -> Result<()> {
 
     cli.ok("open --hermetic --replace -- python3 own.py 'own> ' 'more: '");
     assert_eq!(cli.json(block)["unsent_lines"], 1);
-    assert_eq!(cli.ok("patterns learn continuation"), "own.py continuation 'more: '\n");
+    assert_eq!(cli.ok("patterns learn continuation"), "own.py continuation 'more: +'\n");
     cli.fails("exec 1", 125, "not typed");
     assert_eq!(cli.run("reply ' pass'").code, 123);
     cli.ok("reply ''");
