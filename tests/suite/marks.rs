@@ -247,6 +247,17 @@ async fn a_multiplexer_is_not_taken_at_its_word(lab: Lab) -> Result<()> {
     Ok(())
 }
 
+#[test]
+fn allexport_leaves_none_of_our_variables_to_programs() {
+    for shell in ["bash", "zsh"] {
+        let lab = Lab::new(ttydrive::Backend::Pty);
+        let cli = lab.cli();
+        cli.ok(&format!("open --hermetic --shell {shell}"));
+        ["set -a", "true", "set +a"].iter().for_each(|it| _ = cli.ok(&format!("exec '{it}'")));
+        assert!(!cli.ok("exec env").contains("__ttydrive"), "{shell}");
+    }
+}
+
 async fn a_slow_prompt_may_be_interrupted(lab: Lab) -> Result<()> {
     let slow = "if test -e slow; then rm slow; sleep 100; fi";
     let rc = match lab.shell {

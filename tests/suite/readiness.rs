@@ -145,6 +145,21 @@ async fn a_chain_of_calls_is_one_statement() -> Result<()> {
     Ok(())
 }
 
+#[tokio::test(flavor = "multi_thread", worker_threads = 2)]
+async fn a_repl_gets_branches_and_strings_as_a_file_has_them() -> Result<()> {
+    let lab = Lab::new(ttydrive::Backend::Pty);
+    for (repl, source, output) in [
+        ("node", "if (true) {\n  1\n}\nelse {\n  2\n}", "1\n"),
+        ("irb", "String('a\nb')", "=> \"a\\nb\"\n"),
+        ("irb", "begin\n  a = 'a\n'\n  a\nend", "=> \"a\\n\"\n"),
+    ] {
+        let shell = lab.shell().await?;
+        shell.exec(repl, PATIENCE).await?;
+        assert_eq!(shell.exec(source, PATIENCE).await?.output, output);
+    }
+    Ok(())
+}
+
 async fn resizes_stop_no_line_of_a_repl_command(lab: Lab) -> Result<()> {
     let shell = lab.shell().await?;
     shell.exec("python3 -q", PATIENCE).await?;

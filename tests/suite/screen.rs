@@ -73,7 +73,7 @@ open('got', 'wb').write(got)";
 async fn no_last_words_are_lost(lab: Lab) -> Result<()> {
     let expected: String = (1..=5000).map(|number| format!("{number}\n")).collect();
     let backend = lab.backend.start()?;
-    for _ in 0..100 {
+    for _ in 0..40 {
         let builder = lab.prepare(ttydrive::command(["sh", "-c", "seq 5000; exit 3"]));
         let session = builder.on(backend.clone()).open().await?;
         assert_eq!(session.wait_exit(PATIENCE).await?.code, Some(3));

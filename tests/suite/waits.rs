@@ -59,6 +59,17 @@ fn fish_is_heard_when_it_refuses_to_exit() {
     assert_eq!(cli.json("exec exit")["state"], "exited");
 }
 
+#[test]
+fn a_command_that_a_close_cuts_short_is_said_to_have_started() {
+    let lab = Lab::new(Backend::Pty);
+    let cli = lab.cli();
+    cli.ok("open --hermetic");
+    let running = cli.spawn("exec 'echo $((6 * 7)); sleep 600'");
+    cli.ok("wait output 42 --since 0");
+    cli.ok("close");
+    assert!(crate::lab::Ran::of(running).stderr.contains("the command was started, but"));
+}
+
 async fn a_wait_ends_with_its_command(lab: Lab) -> Result<()> {
     let shell = lab.shell().await?;
     shell.exec("sh -c 'exit 3'", PATIENCE).await?;

@@ -95,7 +95,9 @@ impl Echo<'_> {
 
     /// For an editor that draws the prompt and the whole statement again for each key.
     fn redrawn_for_each_key(&self) -> Option<usize> {
-        let Self { exchange, raw, typed } = self;
+        let Self { exchange, raw, .. } = self;
+        // Each line has a prompt of its own.
+        let typed = &unspaced(exchange.typed.lines().next_back().unwrap_or_default());
         let prompt = exchange.prompt.as_ref().filter(|it| it.profile.redraws_for_each_key)?;
         let lead = prompt.text.get(..4)?;
         // It wraps a long statement by itself, so one drawing can span lines.

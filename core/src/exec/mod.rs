@@ -6,7 +6,6 @@
 //! other program has it typed, by `repl`.
 
 mod blocks;
-mod chains;
 mod clutter;
 mod command_line;
 mod cut;
@@ -14,6 +13,7 @@ mod echo;
 mod exchange;
 mod handover;
 mod integrate;
+mod joining;
 mod new_shells;
 mod outcome;
 mod question;

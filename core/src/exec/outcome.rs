@@ -137,7 +137,14 @@ impl Session {
         readiness: Readiness,
     ) -> Result<Outcome> {
         if let Some(failure) = self.failure_at_end() {
-            return Err(failure);
+            // Any other error of a command means that it has not run.
+            let has_begun =
+                self.state().exchange().is_some_and(|it| it.is_command() && !it.is_collected());
+            return Err(if has_begun {
+                failure.prefixed("the command was started, but ")
+            } else {
+                failure
+            });
         }
         let (outcome, exchange, mut raw_output, showing) = self.raw_outcome(readiness.clone());
         Box::pin(self.mark_after_call(&readiness)).await;

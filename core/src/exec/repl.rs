@@ -6,7 +6,7 @@ use std::sync::atomic::Ordering;
 use tokio::time::Instant;
 
 use super::blocks::{opens_a_block, python_lines, statements};
-use super::chains::chained_lines;
+use super::joining::{javascript_lines, ruby_lines};
 use super::ready_check::HeldPrompt;
 use super::{Exchange, ExchangeKind, Outcome};
 use crate::os::tty::LineModes;
@@ -33,7 +33,8 @@ impl Session {
             }
             LineEntry::IndentedBlocks | LineEntry::Shell => [command.to_owned()].into(),
             LineEntry::Statements if self.modes().bracketed_paste => statements(command).into(),
-            LineEntry::Chains => chained_lines(command)?.into(),
+            LineEntry::JavaScript => javascript_lines(command).into(),
+            LineEntry::Ruby => ruby_lines(command).into(),
             LineEntry::Statements | LineEntry::Lines => {
                 command.split('\n').map(str::to_owned).collect()
             }

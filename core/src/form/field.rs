@@ -50,8 +50,12 @@ impl Field {
             line.contains(is_border) && cells[col..].iter().any(|cell| is_border(cell.ch));
         let background_in =
             |row: usize| screen.rows[row].cells.get(col).map(|it| background(it.style));
-        // The plain row below an editor's title bar is no bar itself.
+        let is_plain_letter = |it: &Cell| it.ch.is_alphanumeric() && it.style == Style::default();
+        let is_in_a_word = cells[..col].last().is_some_and(is_plain_letter)
+            && cells.get(col).is_some_and(|cell| cell.ch.is_alphanumeric());
+        // The plain row below an editor's title bar is no bar itself, nor is a lit suggestion.
         let is_a_bar = row > 0
+            && !is_in_a_word
             && background_in(row - 1) != background_in(row)
             && background_in(row) != Some(background(<_>::default()));
         let follows = |(left, right): (&Cell, &Cell)| {

@@ -43,7 +43,10 @@ fn parts(item: &str) -> impl Iterator<Item = &str> {
     };
     let untagged = item.split_once(' ').filter(|(tag, _)| is_tag(tag));
     let names = [item].into_iter().chain(untagged.into_iter().flat_map(|(tag, rest)| {
-        [tag.trim_matches(['(', ')', '[', ']', '.', ':']), rest.trim_start()]
+        [
+            tag.trim_matches(['(', ')', '[', ']', '.', ':']),
+            rest.trim_start().trim_start_matches("- "),
+        ]
     }));
     names.flat_map(|name| name.split("  ").chain([name])).flat_map(|column| {
         let hints =

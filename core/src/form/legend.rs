@@ -21,9 +21,24 @@ pub struct Legend {
 impl Legend {
     /// Rows such as `1) Apple` or `[b] Banana`, right above the question.
     pub fn above_cursor(screen: &Screen) -> Option<Self> {
-        let rows = screen.rows[..screen.cursor.position.row.into()].iter().rev().map(Row::text);
+        let rows = screen.rows[..screen.cursor.position.row.into()].iter().rev();
+        Self::among(rows, <[_]>::reverse)
+    }
+
+    /// The same right below it, where prompt libraries draw them.
+    pub fn below_cursor(screen: &Screen) -> Option<Self> {
+        let rows = screen.rows[usize::from(screen.cursor.position.row) + 1..].iter();
+        Self::among(rows, |_| {}).filter(|_| !screen.alternate)
+    }
+
+    /// The list with which `rows` start. `put_in_order` gets them from top to bottom.
+    fn among<'a>(
+        rows: impl Iterator<Item = &'a Row>,
+        put_in_order: fn(&mut [Vec<(String, String)>]),
+    ) -> Option<Self> {
+        let rows = rows.map(Row::text);
         let entries = |row: &str| -> Vec<(String, String)> {
-            let entry = regex!(r"^[\[(]?([0-9]{1,3}|[a-zA-Z])(?:[\]).:]| -) +([^ ].*)$");
+            let entry = regex!(r"^(?:[\[(] ?)?([0-9]{1,3}|[a-zA-Z])(?:[\]).:]| -) +([^ ].*)$");
             // A shell's `select` sets a long list in columns.
             let found = unframed(row).split("  ").filter_map(|it| entry.captures(it.trim()));
             found.map(|it| (it[1].to_owned(), it[2].to_owned())).collect()
@@ -31,7 +46,7 @@ impl Legend {
         let mut rows = rows.filter(|row| has_words(row)).map(|row| entries(&row)).peekable();
         (0..ROWS_BETWEEN).for_each(|_| _ = rows.next_if(Vec::is_empty));
         let mut rows: Vec<_> = rows.take_while(|entries| !entries.is_empty()).collect();
-        rows.reverse();
+        put_in_order(&mut rows);
         let (keys, labels): (Vec<_>, Vec<_>) = rows.into_iter().flatten().unzip();
         (keys.len() > 1).then_some(Self { keys, labels })
     }

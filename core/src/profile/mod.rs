@@ -67,8 +67,9 @@ pub enum LineEntry {
     IndentedBlocks,
     /// Line by line, but an indented block as one paste, if it takes pastes.
     Statements,
-    /// Line by line, but a line that starts with a method call goes with the one before.
-    Chains,
+    /// Line by line, but with those lines together that the language does not part.
+    JavaScript,
+    Ruby,
     Lines,
 }
 
@@ -192,7 +193,7 @@ pub static BUILT_IN: [&Profile; 10] = [
         processes: &["irb", "ruby"],
         ready: r"irb\(.*\):[0-9]+(:0)?> |>> ",
         continuation: r#"irb\(.*\):[0-9]+(:[0-9]+)?[>*"'\]/`] +|\?> +"#,
-        entry: LineEntry::Chains,
+        entry: LineEntry::Ruby,
         tab: None,
         redraws_for_each_key: true,
         ..PLAIN
@@ -203,7 +204,7 @@ pub static BUILT_IN: [&Profile; 10] = [
         processes: &["node", "nodejs"],
         ready: r"> ",
         continuation: r"\.\.\.+ |\| ",
-        entry: LineEntry::Chains,
+        entry: LineEntry::JavaScript,
         // It completes only at a tab that arrives alone.
         tab: Some("\t"),
         redraws_for_each_key: true,

@@ -21,6 +21,8 @@ pub const SLOW_LOOK: Duration = milliseconds(2000);
 
 /// A program on an event loop has drawn all of one frame by now.
 pub const FRAME: Duration = milliseconds(10);
+/// A program that limits its frame rate has drawn what an input asked for by now.
+pub const SLOW_FRAME: Duration = milliseconds(50);
 /// A full-screen program that stays on the processor this long is at work, and not just redrawing.
 pub const REDRAW: Duration = milliseconds(30);
 /// How long output must have rested before it is believed without the kernel's word.

@@ -106,6 +106,8 @@ __ttydrive_repair() {
     if [[ $__ttydrive_traits == v2,file,key && ${PS1-} == *'133;B;ttydrive='* ]]; then
         __ttydrive_usual=11$SHELLOPTS${HISTFILE-}${PS0-}${PS1-}${PS2-}${PROMPT_COMMAND[*]-}
     fi
+    # `set -a` would pass our variables, and the nonce in them, to every program.
+    builtin export -n "${!__ttydrive_@}"
 }
 __ttydrive_mend() {
     local text hook hooks=() nonce='ttydrive=@NONCE@'

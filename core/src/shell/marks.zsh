@@ -18,6 +18,7 @@ __ttydrive_unwatch() { [[ -z $__ttydrive_watching ]] || builtin kill -s CONT "${
 __ttydrive_starting() {
     {
         __ttydrive_due=1
+        [[ ! -o all_export ]] || builtin typeset -g +x __ttydrive_handed
         builtin sched +0 __ttydrive_check
         [[ -z $__ttydrive_watcher ]] || __ttydrive_watching=$(__ttydrive_watch) || :
         __ttydrive_mark C
@@ -94,6 +95,8 @@ __ttydrive_repair() {
 }
 __ttydrive_hook() {
     builtin emulate -L zsh
+    # `set -a` would pass our variables on to every program, and with them the last command.
+    builtin typeset -g +x -m '__ttydrive_*'
     local map hooks filler=$'%{\e]133;E;ttydrive=@NONCE@\a%}'
     if [[ -n @KEEPS_HISTORY@ ]]; then
         :

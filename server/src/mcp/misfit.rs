@@ -21,13 +21,15 @@ impl Misfit {
             let (before, after) = (text[..at].chars().rev(), text[at + wanted.len()..].chars());
             !(goes_on(wanted.chars().next(), before, is_a_name.then_some(BEFORE_A_NAME))
                 || goes_on(wanted.chars().next_back(), after, is_a_name.then_some(AFTER_A_NAME))
-                || is_a_name && is_part_of_a_quote(&text[..at], &text[at + wanted.len()..]))
+                || is_part_of_a_quote(&text[..at], &wanted, &text[at + wanted.len()..]))
         };
         if !text.contains(&wanted) {
             return Some(Self::Lacks(lacks));
         }
         let is_part = !text.match_indices(&wanted).any(|(at, _)| is_whole(at));
-        is_part.then(|| Self::Unclear(format!("{words:?} is there only as part of a longer word")))
+        is_part.then(|| {
+            Self::Unclear(format!("{words:?} is there only as part of a longer word or quote"))
+        })
     }
 }
 
@@ -38,8 +40,6 @@ fn goes_on(
     mut beyond: impl Iterator<Item = char>,
     bounds: Option<&str>,
 ) -> bool {
-    // Scripts without letter case mostly have no spaces between their words either.
-    let is_part = |ch: char| ch.is_numeric() || ch.is_lowercase() || "_~".contains(ch);
     edge.is_some_and(is_part)
         && match (beyond.next(), bounds) {
             (Some(sign), Some(bounds)) if sign.is_ascii() => {
@@ -49,12 +49,21 @@ fn goes_on(
         }
 }
 
-/// Whether a name between `before` and `after` shares its quotes with other words.
-fn is_part_of_a_quote(before: &str, after: &str) -> bool {
+/// Whether `words`, between `before` and `after`, share their quotes with more than a path's start.
+fn is_part_of_a_quote(before: &str, words: &str, after: &str) -> bool {
+    const QUOTES: [char; 4] = ['\'', '"', '‘', '’'];
     let line = before.rsplit('\n').next().unwrap_or_default();
-    let last_quote = line.rsplit_once(['\'', '"', '‘', '’']);
+    let last_quote = line.rsplit_once(QUOTES);
     let is_open = last_quote.is_some_and(|(rest, _)| rest.is_empty() || rest.ends_with(' '));
-    is_open && (before.ends_with(' ') || after.starts_with(' '))
+    let goes_back =
+        words.starts_with(is_part) && !before.ends_with(QUOTES) && !before.ends_with('/');
+    let goes_on = words.ends_with(is_part) && !after.trim_start_matches('/').starts_with(QUOTES);
+    is_open && !words.contains(QUOTES) && (goes_back || goes_on)
+}
+
+/// Scripts without letter case mostly have no spaces between their words either.
+fn is_part(ch: char) -> bool {
+    ch.is_numeric() || ch.is_lowercase() || "_~".contains(ch)
 }
 
 #[cfg(test)]
@@ -75,6 +84,9 @@ mod tests {
             "'my a.log'?",
         ] {
             assert!(matches!(misfit(other, "a.log"), Some(Misfit::Unclear(_))), "{other}");
+        }
+        for other in ["'notes copy.txt'?", "‘old notes’?", "'notes.txt'?"] {
+            assert!(matches!(misfit(other, "notes"), Some(Misfit::Unclear(_))), "{other}");
         }
         assert_eq!(misfit("b.log?", "a.log"), Some(Misfit::Lacks(String::new())));
         for (text, words) in

@@ -153,11 +153,13 @@ impl Dialogue<'_> {
     }
 
     fn has_no_menu(&self, labels: &[&str], screen: &Screen) -> Error {
-        let legend = Legend::above_cursor(screen).unwrap_or_default();
+        let legend = Legend::above_cursor(screen)
+            .or_else(|| Legend::below_cursor(screen))
+            .unwrap_or_default();
         let keys: Option<Vec<_>> = labels.iter().map(|label| legend.key_for(label)).collect();
         match keys.filter(|keys| !keys.is_empty()) {
             Some(keys) => self.refusal(
-                "the question does not say whether, or how, it takes the keys of the list above it",
+                "the question does not say whether, or how, it takes the keys of its list",
                 hint![format!("if it does, send {} with ", keys.join(" and ")), Reply],
             ),
             None => self.refusal(
@@ -193,7 +195,7 @@ impl Dialogue<'_> {
             let are_its_own = are_its_own && are_wanted;
             return Some(Keys { legend, are_its_own, are_wanted, are_commands: false });
         }
-        let legend = Legend::above_cursor(screen)?;
+        let legend = Legend::above_cursor(screen).or_else(|| Legend::below_cursor(screen))?;
         let is_bare = |sign: &str| asks(sign) && !sign.contains(char::is_alphanumeric);
         let are_commands = self.asked.full_screen && field.is_some_and(|it| is_bare(&it.before));
         let are_wanted = are_commands

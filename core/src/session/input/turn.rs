@@ -6,7 +6,7 @@ use super::patience::{Observation, Patience};
 use crate::os::probe::{Activity, KernelView, Wait};
 use crate::ready::timing::{
     Allowance, CLICK_GAP, ESCAPE_GAP, ESCAPE_REACTION, FRAME, LONG_ESCAPE_GAP, ONE_KEY, OVERDUE,
-    PROBE_INTERVAL, SLOWEST_PROBE, SPIN, STARTING,
+    PROBE_INTERVAL, SLOW_FRAME, SLOWEST_PROBE, SPIN, STARTING,
 };
 use crate::{Error, Modes, Result, Session, hint};
 
@@ -103,7 +103,8 @@ impl Session {
         }
         let rests = kernel.effort.threads == 1 && kernel.wait().is_some_and(Wait::is_idle);
         if !rests && !self.has_ended() {
-            tokio::time::sleep(FRAME).await;
+            let since_input = self.state().typing().at.map_or(Duration::MAX, |at| at.elapsed());
+            tokio::time::sleep(FRAME.max(SLOW_FRAME.saturating_sub(since_input))).await;
             self.await_listening(Next::Encoded).await;
         }
         self.sync().await
