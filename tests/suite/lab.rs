@@ -145,7 +145,7 @@ fn tell_of_failures_at_once() {
     ONCE.call_once(|| {
         let usual = std::panic::take_hook();
         std::panic::set_hook(Box::new(move |panic| {
-            _ = writeln!(std::io::stderr(), "{:.2000}", panic.to_string());
+            _ = writeln!(std::io::stderr(), "{panic}");
             usual(panic);
         }));
     });

@@ -49,16 +49,17 @@ fn goes_on(
         }
 }
 
-/// Whether `words`, between `before` and `after`, share their quotes with more than a path's start.
+/// Whether `words`, between `before` and `after`, share their quotes with other words, or with a
+/// file's extension.
 fn is_part_of_a_quote(before: &str, words: &str, after: &str) -> bool {
     const QUOTES: [char; 4] = ['\'', '"', '‘', '’'];
     let line = before.rsplit('\n').next().unwrap_or_default();
     let last_quote = line.rsplit_once(QUOTES);
     let is_open = last_quote.is_some_and(|(rest, _)| rest.is_empty() || rest.ends_with(' '));
-    let goes_back =
-        words.starts_with(is_part) && !before.ends_with(QUOTES) && !before.ends_with('/');
-    let goes_on = words.ends_with(is_part) && !after.trim_start_matches('/').starts_with(QUOTES);
-    is_open && !words.contains(QUOTES) && (goes_back || goes_on)
+    let has_extension = after.strip_prefix('.').is_some_and(|rest| rest.starts_with(is_part));
+    is_open
+        && !words.contains(QUOTES)
+        && (before.ends_with(' ') || after.starts_with(' ') || has_extension)
 }
 
 /// Scripts without letter case mostly have no spaces between their words either.
@@ -90,7 +91,7 @@ mod tests {
         }
         assert_eq!(misfit("b.log?", "a.log"), Some(Misfit::Lacks(String::new())));
         for (text, words) in
-            [("'logs/A.log'?", "a.log"), ("2.keep", "keep"), ("删除文件吗", "文件")]
+            [("'logs/A.log'?", "a.log"), ("'d/2.keep'", "keep"), ("删除文件吗", "文件")]
         {
             assert_eq!(misfit(text, words), None, "{text}");
         }
