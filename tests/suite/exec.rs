@@ -42,7 +42,16 @@ pub fn gives(
             (outcome.state, &*outcome.output, outcome.exit_code),
             (State::Ready, output, Some(code)),
         );
-        assert!(got == expected, "{caller}: {got:.300?}\n{}", session.screen());
+        if got != expected {
+            let same =
+                got.1.chars().zip(output.chars()).take_while(|(got, due)| got == due).count();
+            let rest = String::from_iter(got.1.chars().skip(same).take(300));
+            let facts = (got.0, got.2, outcome.decided_by, outcome.truncated);
+            panic!(
+                "{caller}: {facts:?}, after {same} right characters {rest:?}\n{}",
+                session.screen()
+            );
+        }
         Ok(())
     }
 }

@@ -1,14 +1,10 @@
 //! Turns a pane's exact output into events.
 
-use std::sync::Arc;
-
 use bytes::Bytes;
 use tokio::sync::mpsc;
-use tokio::sync::mpsc::error::TrySendError;
 use ttydrive_core::backend::Event;
 
 use super::tap::Tap;
-use super::tty::Tty;
 use crate::client::{TmuxClient, TmuxResult};
 
 /// As much as a pipe holds.
@@ -22,9 +18,6 @@ pub const SYNC_LIMIT: usize = 4 << 20;
 pub struct Relay {
     tap: Tap,
     pub events: mpsc::Sender<Event>,
-    /// The terminal whose output is held while the event channel is full. tmux would buffer without
-    /// bound.
-    pub throttle: Option<Arc<Tty>>,
     /// The pipe's end has been reached.
     pub is_closed: bool,
     buffer: Vec<u8>,
@@ -34,7 +27,7 @@ impl Relay {
     /// A relay whose first output will be `early`.
     pub fn new(tap: Tap, mut early: Vec<u8>, events: mpsc::Sender<Event>) -> Self {
         early.reserve(BATCH);
-        Self { tap, events, throttle: None, is_closed: false, buffer: early }
+        Self { tap, events, is_closed: false, buffer: early }
     }
 
     /// Waits for output or the pipe's end. It is safe to cancel.
@@ -42,17 +35,14 @@ impl Relay {
         self.is_closed = self.buffer.is_empty() && self.tap.fifo.read(&mut self.buffer).await == 0;
     }
 
-    /// Sends the output that has been read, and returns its length.
+    /// Sends the output that has been read, and returns its length. While the channel is full, tmux
+    /// keeps what follows.
     pub async fn flush(&mut self) -> usize {
         let length = self.buffer.len();
         if length > 0 {
             let output = Event::Output(Bytes::copy_from_slice(&self.buffer));
             self.buffer.clear();
-            if let Err(TrySendError::Full(output)) = self.events.try_send(output) {
-                self.throttle.iter().for_each(|tty| tty.hold_output(true));
-                _ = self.events.send(output).await;
-                self.throttle.iter().for_each(|tty| tty.hold_output(false));
-            }
+            _ = self.events.send(output).await;
         }
         length
     }

@@ -66,7 +66,8 @@ impl Tty {
         rustix::io::ioctl_fionread(&self.0).map_or(0, |count| count as usize)
     }
 
-    /// Makes the program's writes wait, or lets them go on.
+    /// Makes writes wait, or lets them go on. Linux drops a newline that is being written at that
+    /// very moment, so this must not slow down a running program.
     pub fn hold_output(&self, hold: bool) {
         _ = termios::tcflow(&self.0, if hold { Action::OOff } else { Action::OOn });
     }

@@ -37,7 +37,7 @@ pub struct WrappedPane {
     pane_folder: PaneFolder,
     facts: Mutex<PaneFacts>,
     family: Family,
-    tty: Arc<Tty>,
+    tty: Tty,
     closed: AtomicBool,
 }
 
@@ -91,8 +91,7 @@ impl WrappedPane {
     ) -> Result<Self> {
         family.set_leader(info.pid);
         let tty = Tty::open(&info.tty).and_then(|tty| tty.make_private().map(|()| tty));
-        let tty =
-            Arc::new(tty.map_err(|cause| Error::shortage("open the pane's terminal", cause))?);
+        let tty = tty.map_err(|cause| Error::shortage("open the pane's terminal", cause))?;
         Ok(Self {
             server,
             info,
@@ -151,11 +150,7 @@ impl WrappedPane {
             let started = tap.started(START_TIMEOUT).await;
             let (tap, early) =
                 started.ok_or_else(|| Error::shortage("read the pane", "`dd` did not start"))?;
-            let mut relay = Relay::new(tap, [pending, early].concat(), events);
-            // A lasting pane is never throttled: if this process died meanwhile, its output would
-            // stay held.
-            relay.throttle = (!home.is_lasting()).then(|| self.tty.clone());
-            Ok(relay)
+            Ok(Relay::new(tap, [pending, early].concat(), events))
         })
     }
 
@@ -229,7 +224,6 @@ impl WrappedPane {
         self.take_reports(&reports.waiting_lines()).await;
         // Hold back the output of anything that the program left running, or the pipe would never
         // run dry.
-        relay.throttle = None;
         self.tty.hold_output(true);
         if let Ok(client) = self.server.client().await {
             _ = relay.settle(&client, usize::MAX).await;

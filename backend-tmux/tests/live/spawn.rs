@@ -232,22 +232,16 @@ async fn a_pipe_that_someone_closes_is_opened_again() {
 }
 
 #[tokio::test]
-async fn a_flood_waits_for_a_slow_reader() {
-    let mut terminal = Terminal::run(&TmuxBackend::private(), "exec yes").await;
-    let pid = terminal.pid();
-    eventually("the events pile up", async || terminal.connection.events.capacity() == 0).await;
-    let client = terminal.client();
-    let written = || std::fs::read_to_string(format!("/proc/{pid}/io")).unwrap();
-    eventually("it is held back", async || {
-        let before = written();
-        for _ in 0..10 {
-            tmux(&client, "has-session").await;
-        }
-        written() == before
-    })
-    .await;
-    terminal.send("\x03").await;
-    assert_eq!(terminal.code().await, Some(130));
+async fn a_slow_reader_loses_nothing_of_a_flood() {
+    const LINES: usize = 2_500_000;
+    let mut terminal = Terminal::run(&TmuxBackend::private(), &format!("seq {LINES}")).await;
+    for _ in 0..200 {
+        eventually("the events pile up", async || terminal.connection.events.capacity() == 0).await;
+        let event = terminal.connection.events.recv().await.unwrap();
+        terminal.take(event);
+    }
+    assert_eq!(terminal.code().await, Some(0));
+    assert_eq!(memchr::memchr_iter(b'\n', &terminal.output).count(), LINES);
 }
 
 #[tokio::test]
