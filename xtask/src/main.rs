@@ -27,9 +27,10 @@ const LINUX_ONLY: &[&str] = if cfg!(target_os = "linux") {
     &["--exclude=ttydrive-backend-xvfb", "--exclude=trials"]
 };
 
-/// Slow tests of how programs are read and answered, which no version of tmux bears on.
-const NOT_ABOUT_TMUX: [&str; 7] =
-    ["agents::", "far::", "menus::", "prompts::", "random::", "replies::", "built_in_repls"];
+/// Slow tests of how programs are read and answered, which no version of tmux bears on, and the
+/// same cases in other shells than bash.
+const NOT_ABOUT_TMUX: &str =
+    "agents:: far:: menus:: prompts:: random:: replies:: built_in_repls ::zsh:: ::fish:: ::dash::";
 
 const RELEASE_WITH_TRIALS: [&str; 5] =
     ["--release", "--package=ttydrive-cli", "--package=trials", "--features", "ttydrive-cli/xvfb"];
@@ -145,7 +146,7 @@ fn test(
         cmd!(shell, "cargo test --no-run --workspace {LINUX_ONLY...} --features {features}");
     setup::for_tests_beside(shell, build)?;
     let threads = test_threads()?;
-    let skipped = NOT_ABOUT_TMUX.iter().flat_map(|module| ["--skip", module]);
+    let skipped = NOT_ABOUT_TMUX.split(' ').flat_map(|module| ["--skip", module]);
     let skipped = Vec::from_iter(skipped.filter(|_| tmux.is_some() && filter.is_none()));
     let cargo_test = |targets: &[&str], filter: Option<&str>| {
         cmd!(shell, "cargo test --workspace {LINUX_ONLY...} --features {features} --no-fail-fast {targets...}")
