@@ -67,7 +67,7 @@ fn a_command_that_a_close_cuts_short_is_said_to_have_started() {
     let running = cli.spawn("exec 'echo $((6 * 7)); sleep 600'");
     cli.ok("wait output 42 --since 0");
     cli.ok("close");
-    assert!(crate::lab::Ran::of(running).stderr.contains("the command was started, but"));
+    assert!(crate::lab::Ran::of(running).stderr.contains("may have run, but"));
 }
 
 async fn a_wait_ends_with_its_command(lab: Lab) -> Result<()> {

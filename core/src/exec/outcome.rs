@@ -11,7 +11,7 @@ use super::showing::Showing;
 use super::{Exchange, ExchangeKind, not_run};
 use crate::limits::LONG_OUTPUT;
 use crate::ready::{Prompt, Readiness};
-use crate::session::{End, SessionState};
+use crate::session::{End, Given, SessionState};
 use crate::shell::Phase;
 use crate::{DecidedBy, Result, Session, ShownMenu, State, joined};
 use ttydrive_term::stream::depends_on_screen;
@@ -110,12 +110,13 @@ fn is_zero(count: &u64) -> bool {
 impl Session {
     /// The result of the last exchange, now that the program stands as `readiness` says.
     pub(super) async fn outcome(&self, readiness: Readiness) -> Result<Outcome> {
-        self.outcome_beyond(None, readiness).await
+        let given = self.state().exchanges_mut().given_at_line();
+        self.outcome_beyond(given, readiness).await
     }
 
-    /// The offsets of the output that the last result had. A wait asks when it starts, so that callers
-    /// who wait side by side all get the same.
-    pub(super) fn given_output(&self) -> Option<Range<u64>> {
+    /// What the last result had. A wait asks when it starts, so that callers who wait side by side
+    /// all get the same.
+    pub(super) fn given_output(&self) -> Given {
         self.state().exchanges_mut().given()
     }
 
@@ -130,10 +131,10 @@ impl Session {
         self.state().exchanges_mut().take_back(ends);
     }
 
-    /// Like [`outcome`](Self::outcome), without the output that was `given`.
+    /// Like [`outcome`](Self::outcome), without the output that had been given at its `start`.
     pub(super) async fn outcome_beyond(
         &self,
-        given: Option<Range<u64>>,
+        start: Given,
         readiness: Readiness,
     ) -> Result<Outcome> {
         if let Some(failure) = self.failure_at_end() {
@@ -141,7 +142,7 @@ impl Session {
             let has_begun =
                 self.state().exchange().is_some_and(|it| it.is_command() && !it.is_collected());
             return Err(if has_begun {
-                failure.prefixed("the command was started, but ")
+                failure.prefixed("the command was sent, and may have run, but ")
             } else {
                 failure
             });
@@ -152,10 +153,12 @@ impl Session {
             return Err(not_run("what looked like a prompt was output, and nothing read the line"));
         }
         let (from, to) = (outcome.offset, outcome.next_offset);
-        let given = given.filter(|it| it.contains(&from)).map(|it| it.end.min(to));
+        let given = start.offsets.clone().filter(|it| it.contains(&from)).map(|it| it.end.min(to));
         raw_output.given = given.map(|end| (end - from) as usize);
         let CutOutput { text, skipped, capped, news } = self.cut(exchange, raw_output, from).await;
-        self.state().exchanges_mut().note_given(Some(from..to));
+        if !self.state().exchanges_mut().note_result(&start, from..to) {
+            self.0.shared.notify_change();
+        }
         let offset = from + skipped as u64;
         let truncated = outcome.truncated || capped;
         let mut outcome = Outcome { output: text, offset, truncated, capped, ..outcome };

@@ -35,7 +35,7 @@ pub use options::{OpenOptions, check_name};
 pub use output::{Format, Page};
 use parking_lot::MutexGuard;
 pub use reaction::Before;
-pub(crate) use state::{End, FarEvidence, SessionState};
+pub(crate) use state::{End, FarEvidence, Given, SessionState};
 pub use status::Status;
 pub use subscription::Subscription;
 use tokio::sync::{Mutex, OnceCell, mpsc, oneshot};

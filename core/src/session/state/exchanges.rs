@@ -18,6 +18,17 @@ pub struct Exchanges {
     /// The offsets of the output that the last result had.
     given: Option<Range<u64>>,
     given_before: Option<Range<u64>>,
+    /// How often a client has said that it dropped a result, and how often when the last line was sent.
+    take_backs: u64,
+    take_backs_at_line: u64,
+}
+
+/// What had been handed out when a call began.
+#[derive(Clone)]
+pub struct Given {
+    /// The offsets of the output that the call leaves out.
+    pub offsets: Option<Range<u64>>,
+    take_backs: u64,
 }
 
 impl Exchanges {
@@ -29,8 +40,27 @@ impl Exchanges {
         self.typed = None;
     }
 
-    pub fn given(&self) -> Option<Range<u64>> {
-        self.given.clone()
+    /// For a call that begins now, and goes on from the last result.
+    pub fn given(&self) -> Given {
+        Given { offsets: self.given.clone(), take_backs: self.take_backs }
+    }
+
+    /// For the call that sent the last line, whose result has all of its output.
+    pub fn given_at_line(&self) -> Given {
+        Given { offsets: None, take_backs: self.take_backs_at_line }
+    }
+
+    /// Notes that the call which began at `start` hands out `offsets`, and returns whether that
+    /// counts. It does not if a result was taken back meanwhile: a cancelled call may still be
+    /// finishing on another thread, and that may be this one.
+    pub fn note_result(&mut self, start: &Given, offsets: Range<u64>) -> bool {
+        let counts = start.take_backs == self.take_backs;
+        if counts {
+            self.note_given(Some(offsets))
+        } else {
+            self.forget_question()
+        }
+        counts
     }
 
     pub fn note_given(&mut self, offsets: Option<Range<u64>>) {
@@ -39,7 +69,7 @@ impl Exchanges {
 
     /// Adds `offsets` to what the last result had, if no output lies between.
     pub fn note_given_too(&mut self, offsets: Range<u64>) {
-        let given = self.given().filter(|it| offsets.start <= it.end && it.end < offsets.end);
+        let given = self.given.clone().filter(|it| offsets.start <= it.end && it.end < offsets.end);
         if let Some(given) = given {
             self.note_given(Some(given.start..offsets.end));
         }
@@ -47,10 +77,14 @@ impl Exchanges {
 
     /// Undoes the last result if it ended within `ends`, so that its output and question are news again.
     pub fn take_back(&mut self, ends: &Range<u64>) {
-        if self.given.as_ref().is_none_or(|given| !ends.contains(&given.end)) {
-            return;
+        self.take_backs += 1;
+        if self.given.as_ref().is_some_and(|given| ends.contains(&given.end)) {
+            self.given = self.given_before.take();
+            self.forget_question();
         }
-        self.given = self.given_before.take();
+    }
+
+    fn forget_question(&mut self) {
         if let Some(Exchange { reported, .. }) = &mut self.current
             && let Reported::Asking { inputs, .. } = *reported
         {
@@ -96,10 +130,12 @@ impl Exchanges {
 
     pub(super) fn begin(&mut self, exchange: Exchange) {
         (self.current, self.typed) = (Some(exchange), None);
+        self.take_backs_at_line = self.take_backs;
     }
 
     pub(super) fn offer(&mut self, exchange: Exchange) {
         self.offer = Some(exchange);
+        self.take_backs_at_line = self.take_backs;
     }
 
     /// Makes the offer current, as input number `inputs`, and returns it.
@@ -115,5 +151,25 @@ impl Exchanges {
         if let Some(exchange) = &mut self.current {
             exchange.run.get_or_insert(run);
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_result_that_is_taken_back_before_it_is_made_does_not_count() {
+        let mut exchanges = Exchanges::default();
+        exchanges.begin(Exchange::default());
+        exchanges.take_back(&(0..u64::MAX));
+        let wait = exchanges.given();
+        assert!(!exchanges.note_result(&exchanges.given_at_line(), 3..9));
+        assert_eq!(exchanges.given().offsets, None);
+        assert!(exchanges.note_result(&wait, 3..9));
+
+        exchanges.begin(Exchange::default());
+        assert!(exchanges.note_result(&exchanges.given_at_line(), 9..12));
+        assert_eq!(exchanges.given().offsets, Some(9..12));
     }
 }

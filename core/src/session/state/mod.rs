@@ -29,6 +29,7 @@ use ttydrive_term::images::Protocol;
 use ttydrive_term::stream::{Filter, Transcript, rows_reached};
 
 use self::exchanges::Exchanges;
+pub use self::exchanges::Given;
 use self::far::Far;
 use self::idle::IdleTimes;
 use self::life::Life;
