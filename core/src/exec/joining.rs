@@ -2,6 +2,9 @@
 
 use regex::regex;
 
+/// Stands for the quote of a string while a `/* */` comment is open.
+const BLOCK_COMMENT: char = '*';
+
 /// The lines to type so that Node's prompt reads `source` as it would read a file. It runs a line
 /// that is complete, even if the next goes on with an operator, a method call or `else`.
 pub fn javascript_lines(source: &str) -> Vec<String> {
@@ -15,7 +18,7 @@ pub fn javascript_lines(source: &str) -> Vec<String> {
     for line in source.split('\n') {
         let is_text = quote.is_some();
         let code = without_comment(line, "//", &mut quote);
-        quote = quote.filter(|quote| *quote == '`' || line.ends_with('\\'));
+        quote = quote.filter(|quote| ['`', BLOCK_COMMENT].contains(quote) || line.ends_with('\\'));
         match lines.last_code().filter(|_| !is_text && goes_on.is_match(line)) {
             Some(last) if last.ends_with([';', '}']) || !line.trim_start().starts_with("else") => {
                 lines.join(" ", line, code);
@@ -79,9 +82,10 @@ impl Lines {
 
     /// Adds `line` to the last code, in place of the comments and blank lines after that.
     fn join(&mut self, between: &str, line: &str, code: &str) {
-        let start = self.last_code().unwrap_or_default().to_owned() + between;
-        self.typed.truncate(self.code_end.map_or(0, |(line, _)| line));
-        self.push(&(start.clone() + line.trim_start()), &(start + code.trim_start()), false);
+        let Some((at, end)) = self.code_end else { return };
+        self.typed.truncate(at + 1);
+        self.typed[at].replace_range(end.., &format!("{between}{}", line.trim_start()));
+        self.code_end = Some((at, end + between.len() + code.trim().len()));
     }
 
     fn join_as_text(&mut self, line: &str, code: &str) {
@@ -96,22 +100,37 @@ impl Lines {
 /// `line` up to a comment that starts with `sign`. `quote` is that of the string which is open,
 /// before and after.
 fn without_comment<'a>(line: &'a str, sign: &str, quote: &mut Option<char>) -> &'a str {
-    let mut chars = line.char_indices();
-    while let Some((at, ch)) = chars.next() {
+    let mut at = 0;
+    while let Some(ch) = line[at..].chars().next() {
+        let (before, rest) = line.split_at(at);
+        let mut length = ch.len_utf8();
         match *quote {
-            _ if ch == '\\' => _ = chars.next(),
+            Some(BLOCK_COMMENT) if rest.starts_with("*/") => (*quote, length) = (None, 2),
+            Some(BLOCK_COMMENT) => {}
+            _ if ch == '\\' => length = rest.chars().take(2).map(char::len_utf8).sum(),
             Some(open) => *quote = (ch != open).then_some(open),
             None if "'\"`".contains(ch) => *quote = Some(ch),
             // Elsewhere the sign may be part of a name or a pattern.
-            None if line[at..].starts_with(sign)
-                && (at == 0 || line[..at].ends_with([' ', '\t', ';'])) =>
-            {
-                return &line[..at];
+            None if rest.starts_with(sign) && (at == 0 || before.ends_with([' ', '\t', ';'])) => {
+                return before;
             }
+            None if sign == "//" && rest.starts_with("/*") => {
+                (*quote, length) = (Some(BLOCK_COMMENT), 2);
+            }
+            None if ch == '/' => length = pattern_length(before, rest).unwrap_or(length),
             None => {}
         }
+        at += length;
     }
     line
+}
+
+/// The length of the `/pattern/` that `rest` starts with. After a value, a slash divides.
+fn pattern_length(before: &str, rest: &str) -> Option<usize> {
+    let is_after_value =
+        before.trim_end().ends_with(|it: char| it.is_alphanumeric() || ")]_'\"".contains(it));
+    let pattern = regex!(r"\A/(?:[^/\[\\]|\\.|\[(?:[^\]\\]|\\.)*\])+/");
+    (!is_after_value).then(|| pattern.find(rest))?.map(|found| found.end())
 }
 
 #[cfg(test)]
@@ -127,6 +146,11 @@ mod tests {
             ),
             ("if (a) b()\n// why\nelse {\n  c()\n}\nelse d", "if (a) b(); else {¶  c()¶} else d"),
             ("q = a\n  + 2\n  ? 5\n  : 6\n-1\n++q", "q = a + 2 ? 5 : 6¶-1¶++q"),
+            (
+                "s.split(/[/']/) // why\n  .at(a / b) // c / d\n  .x",
+                "s.split(/[/']/) .at(a / b) .x",
+            ),
+            ("a /* it's\n * b // c */ + 1\n  .d", "a /* it's¶ * b // c */ + 1 .d"),
             ("css = `\n  .a {}\n  > b`\n  .trim()", "css = `¶  .a {}¶  > b` .trim()"),
         ] {
             assert_eq!(javascript_lines(source).join("¶"), typed);
@@ -137,6 +161,7 @@ mod tests {
     fn rubys_chains_and_strings_stay_whole() {
         for (source, typed) in [
             ("v # it's\n  &.sum\n1", "v&.sum¶1"),
+            ("v.gsub(/'/, '') # why\n  .size\n1", "v.gsub(/'/, '').size¶1"),
             (
                 "a = <<~END\n  .it's\nEND\np(\"a\n# b\")\n  .size",
                 "a = <<~END\n  .it's\nEND¶p(\"a\n# b\").size",
@@ -148,7 +173,10 @@ mod tests {
 
     #[test]
     fn fuzz_any_source_has_lines() {
-        let words = ["\n", " .a", "else", "'", "`", "\\", " //", " #", "<<A", "A", "é", " + "];
+        let words = [
+            "\n", " .a", "else", "'", "`", "\\", " //", " #", "<<A", "A", "é", " + ", "(/", "/*",
+            "*/",
+        ];
         ttydrive_fuzz::check(&words, |source| {
             let source = String::from_utf8_lossy(source);
             let most = source.split('\n').count();
