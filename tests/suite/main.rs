@@ -47,6 +47,7 @@ mod readiness;
 mod redraws;
 mod released;
 mod replies;
+mod repls;
 mod screen;
 mod scripts;
 mod snapshots;

@@ -35,7 +35,7 @@ pub fn test(shell: &Shell, view: View) -> Result<()> {
     let (features, threads) = (cli_features(), test_threads()?);
     Ok(cmd!(shell, "cargo test {runner...} --workspace --features {features} --test suite")
         .args(["--", "--test-threads", &threads])
-        .args(["readiness::pty", "readiness::tmux::ordinary", "the_tour_runs"])
+        .args(["readiness::pty", "repls::pty", "readiness::tmux::ordinary", "the_tour_runs"])
         .args(view.beyond().iter().flat_map(|case| ["--skip", case]))
         .env("TTYDRIVE_KERNEL_VIEW", name)
         .run()?)

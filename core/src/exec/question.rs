@@ -30,8 +30,11 @@ impl Question {
             false => asks(&state.cursor_line().before).then(|| words_at_cursor(state)),
         };
         let kernel = &readiness.kernel;
-        let is_alone = kernel.effort.threads == 1 && kernel.wait().is_some_and(|it| it.is_idle());
-        Self { process: kernel.process(), words, wakeups: is_alone.then_some(kernel.wakeups) }
+        Self {
+            process: kernel.process(),
+            words,
+            wakeups: kernel.is_at_rest().then_some(kernel.wakeups),
+        }
     }
 }
 

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::menu::{FILLED, HOLLOW};
-use super::{Field, Menu, background, has_words, is_border, text_of};
+use super::{Field, Menu, background, between_sides, has_words, is_border, text_of};
 use crate::{Cell, Screen, Underline};
 
 impl Menu {
@@ -34,10 +34,8 @@ impl Menu {
     /// buttons, and only a key that moves the background can tell.
     pub fn along_row(screen: &Screen, row: usize) -> Option<Self> {
         let cells = &screen.rows.get(row)?.cells;
-        let mut next = 0;
-        cells.split(|cell| is_border(cell.ch)).find_map(|part| {
-            let area = (row..row + 1, next..next + part.len());
-            next = area.1.end + 1;
+        between_sides(cells, is_border).find_map(|cols| {
+            let (part, area) = (&cells[cols.clone()], (row..row + 1, cols));
             let count = |ground| part.iter().filter(|it| background(it.style) == ground).count();
             let ends = [part.first()?, part.last()?].map(|cell| background(cell.style));
             let ground = ends.into_iter().max_by_key(|ground| count(*ground))?;

@@ -25,10 +25,11 @@ impl Legend {
         Self::among(rows, <[_]>::reverse)
     }
 
-    /// The same right below it, where prompt libraries draw them.
-    pub fn below_cursor(screen: &Screen) -> Option<Self> {
-        let rows = screen.rows[usize::from(screen.cursor.position.row) + 1..].iter();
-        Self::among(rows, |_| {}).filter(|_| !screen.alternate)
+    /// The same, or else such rows right below it, where prompt libraries draw them.
+    pub fn at_cursor(screen: &Screen) -> Option<Self> {
+        let below = screen.rows[usize::from(screen.cursor.position.row) + 1..].iter();
+        Self::above_cursor(screen)
+            .or_else(|| Self::among(below, |_| {}).filter(|_| !screen.alternate))
     }
 
     /// The list with which `rows` start. `put_in_order` gets them from top to bottom.

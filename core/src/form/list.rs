@@ -6,7 +6,7 @@ use regex::regex;
 
 use super::menu::{borders_a_list, is_pointer, item_text};
 use super::words::has_question_sign;
-use super::{has_words, is_a_symbol, is_border, unframed};
+use super::{between_sides, has_words, is_a_symbol, is_border, unframed};
 use crate::{Cell, Color, Row, Screen};
 
 const TICKED: &str = "●◉⦿◼■☑☒⬢";
@@ -178,13 +178,8 @@ impl Entry {
                     && entry.gutter.clone().any(|col| is_pointer(cells[col].ch))
             })
         };
-        let mut next = 0;
         // The heavy bar is a pointer or a tick more often than a side.
-        let parts = cells.split(|cell| is_border(cell.ch) && cell.ch != '┃').map(|part| {
-            let start = next;
-            next += part.len() + 1;
-            start..start + part.len()
-        });
+        let parts = between_sides(cells, |ch| is_border(ch) && ch != '┃');
         let entries = parts.filter_map(|cols| Self::read(cells, row, cols, speaks_of_ticks));
         entries.filter(|entry| !is_typed_in(entry)).collect()
     }

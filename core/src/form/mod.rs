@@ -13,6 +13,8 @@ mod shown;
 mod stacked;
 mod words;
 
+use std::ops::Range;
+
 pub use field::Field;
 pub use labels::best_fit;
 pub use legend::Legend;
@@ -122,6 +124,14 @@ fn has_words(text: &str) -> bool {
 
 fn is_border(ch: char) -> bool {
     ('─'..='╿').contains(&ch) || "▊▎▔▁▕".contains(ch)
+}
+
+/// The columns of each part of a row, between the characters that are a box's side.
+fn between_sides(cells: &[Cell], is_side: fn(char) -> bool) -> impl Iterator<Item = Range<usize>> {
+    cells.split(move |cell| is_side(cell.ch)).scan(0, |next, part| {
+        let start = std::mem::replace(next, *next + part.len() + 1);
+        Some(start..start + part.len())
+    })
 }
 
 fn is_a_symbol(ch: char) -> bool {

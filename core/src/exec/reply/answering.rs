@@ -42,8 +42,9 @@ fn question_on_the_last_row(screen: &Screen) -> Option<String> {
 fn row_with(label: &str, screen: &Screen) -> Option<usize> {
     let has_it =
         |row: &usize| Menu::along_row(screen, *row).is_some_and(|it| it.find(label).len() == 1);
-    let [row] = Vec::from_iter((0..screen.rows.len()).filter(has_it))[..] else { return None };
-    (screen.alternate && !Readings::of(screen).offer(label)).then_some(row)
+    let rows = 0..if screen.alternate { screen.rows.len() } else { 0 };
+    let [row] = Vec::from_iter(rows.filter(has_it))[..] else { return None };
+    (!Readings::of(screen).offer(label)).then_some(row)
 }
 
 impl Dialogue<'_> {
@@ -140,7 +141,7 @@ impl Dialogue<'_> {
                 && form.menu.as_ref().is_none_or(|it| it.find(label).is_empty())
             {
                 return self.pick_button(label).await;
-            } else if let Some(row) = row_with(label, &screen).filter(|_| reads_keys) {
+            } else if reads_keys && let Some(row) = row_with(label, &screen) {
                 return self.pick_along_row(row, label).await;
             }
         }
@@ -153,9 +154,7 @@ impl Dialogue<'_> {
     }
 
     fn has_no_menu(&self, labels: &[&str], screen: &Screen) -> Error {
-        let legend = Legend::above_cursor(screen)
-            .or_else(|| Legend::below_cursor(screen))
-            .unwrap_or_default();
+        let legend = Legend::at_cursor(screen).unwrap_or_default();
         let keys: Option<Vec<_>> = labels.iter().map(|label| legend.key_for(label)).collect();
         match keys.filter(|keys| !keys.is_empty()) {
             Some(keys) => self.refusal(
@@ -195,7 +194,7 @@ impl Dialogue<'_> {
             let are_its_own = are_its_own && are_wanted;
             return Some(Keys { legend, are_its_own, are_wanted, are_commands: false });
         }
-        let legend = Legend::above_cursor(screen).or_else(|| Legend::below_cursor(screen))?;
+        let legend = Legend::at_cursor(screen)?;
         let is_bare = |sign: &str| asks(sign) && !sign.contains(char::is_alphanumeric);
         let are_commands = self.asked.full_screen && field.is_some_and(|it| is_bare(&it.before));
         let are_wanted = are_commands

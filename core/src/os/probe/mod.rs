@@ -140,6 +140,12 @@ impl KernelView {
         self.activity.wait().filter(|_| !self.relayed)
     }
 
+    /// Whether only input can wake the program: it waits with no timer, and has no other thread or
+    /// process that could have one.
+    pub fn is_at_rest(&self) -> bool {
+        self.effort.threads == 1 && self.wait().is_some_and(Wait::is_idle)
+    }
+
     /// Whether the program that draws the screen may be waiting, for all that the kernel shows.
     pub fn is_blind(&self) -> bool {
         self.activity == Activity::Unknown || self.relayed && self.activity.wait().is_some()

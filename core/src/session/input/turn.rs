@@ -101,8 +101,7 @@ impl Session {
             tokio::time::sleep(SLOWEST_PROBE).await;
             kernel = self.await_listening(Next::Encoded).await.0;
         }
-        let rests = kernel.effort.threads == 1 && kernel.wait().is_some_and(Wait::is_idle);
-        if !rests && !self.has_ended() {
+        if !kernel.is_at_rest() && !self.has_ended() {
             let since_input = self.state().typing().at.map_or(Duration::MAX, |at| at.elapsed());
             tokio::time::sleep(FRAME.max(SLOW_FRAME.saturating_sub(since_input))).await;
             self.await_listening(Next::Encoded).await;
@@ -251,13 +250,10 @@ impl Session {
         }
         let (taken, mut kernel) = (Instant::now(), kernel.clone());
         loop {
-            // With a second thread or process, the timer may be in one that does not read.
-            let has_decided =
-                kernel.effort.threads == 1 && kernel.wait().is_some_and(Wait::is_idle);
             let has_reacted = self.state().printing().at() > sent;
             let gap =
                 if may_be_timing(&kernel) && !has_reacted { LONG_ESCAPE_GAP } else { ESCAPE_GAP };
-            if has_decided || taken.elapsed() >= gap || self.has_ended() {
+            if kernel.is_at_rest() || taken.elapsed() >= gap || self.has_ended() {
                 return true;
             }
             tokio::time::sleep(SLOWEST_PROBE).await;
