@@ -29,8 +29,10 @@ const LINUX_ONLY: &[&str] = if cfg!(target_os = "linux") {
 
 /// Slow tests of how programs are read and answered, which no version of tmux bears on, and the
 /// same cases in other shells than bash.
-const NOT_ABOUT_TMUX: &str =
-    "agents:: far:: menus:: prompts:: random:: replies:: built_in_repls ::zsh:: ::fish:: ::dash::";
+const NOT_ABOUT_TMUX: &str = "agents:: assertions:: far:: leftovers:: locators:: menus:: prompts:: \
+    random:: readiness:: redraws:: replies:: repls:: snapshots:: teaching:: ::zsh:: ::fish:: ::dash::";
+/// The same for a version of fish.
+const NOT_ABOUT_FISH: &str = "xvfb random::fish::tmux";
 
 const RELEASE_WITH_TRIALS: [&str; 5] =
     ["--release", "--package=ttydrive-cli", "--package=trials", "--features", "ttydrive-cli/xvfb"];
@@ -146,8 +148,12 @@ fn test(
         cmd!(shell, "cargo test --no-run --workspace {LINUX_ONLY...} --features {features}");
     setup::for_tests_beside(shell, build)?;
     let threads = test_threads()?;
-    let skipped = NOT_ABOUT_TMUX.split(' ').flat_map(|module| ["--skip", module]);
-    let skipped = Vec::from_iter(skipped.filter(|_| tmux.is_some() && filter.is_none()));
+    let skipped = match (&filter, &tmux, &fish) {
+        (None, Some(_), _) => NOT_ABOUT_TMUX,
+        (None, _, Some(_)) => NOT_ABOUT_FISH,
+        _ => "",
+    };
+    let skipped = Vec::from_iter(skipped.split_whitespace().flat_map(|cases| ["--skip", cases]));
     let cargo_test = |targets: &[&str], filter: Option<&str>| {
         cmd!(shell, "cargo test --workspace {LINUX_ONLY...} --features {features} --no-fail-fast {targets...}")
             .args(["--", "--test-threads", &threads])
