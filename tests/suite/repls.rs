@@ -128,8 +128,17 @@ async fn a_chain_of_calls_is_one_statement() -> Result<()> {
 #[tokio::test(flavor = "multi_thread", worker_threads = 2)]
 async fn a_repl_gets_branches_and_strings_as_a_file_has_them() -> Result<()> {
     let lab = Lab::new(ttydrive::Backend::Pty);
+    lab.write("readline.rb", "require 'reline'; Readline = Reline");
     for (repl, source, output) in [
         ("node", "if (true) {\n  1\n}\nelse {\n  2\n}", "1\n"),
+        ("node", "9\n  /* a */\n  -5", "4\n"),
+        ("node", "a = /'/ // b\n  .source\na + `\n\tc\nd`", "\"'\\n\\tc\\nd\"\n"),
+        ("irb", "%w[\n  a #b\n  .c\n]\n  .join('-')", "=> \"a-#b-.c\"\n"),
+        ("irb", "<<~A\n  b\nA\n  .strip", "=> \"b\"\n"),
+        ("irb --simple-prompt", "a = 4 / 2\nif a\n  a\nend", "=> 2\n"),
+        ("irb --nomultiline", "a = 4 / 2\na + 1", "=> 2\n=> 3\n"),
+        // This is the editor that newer Rubies have for a single line.
+        ("RUBYLIB=. irb --nomultiline", "a = 4 / 2\na + 1", "=> 2\n=> 3\n"),
         ("irb", "String('a\nb')", "=> \"a\\nb\"\n"),
         ("irb", "begin\n  a = 'a\n'\n  a\nend", "=> \"a\\n\"\n"),
     ] {

@@ -7,6 +7,7 @@ use memchr::memmem;
 use regex::bytes::regex;
 use ttydrive_term::stream::{Cleaner, clean, line_ends, moves_up};
 
+use super::pieces::NODE_EDITOR;
 use super::{Exchange, ExchangeKind};
 
 /// Line editors turn bracketed paste on while they read, which bounds echo and prompt exactly.
@@ -18,7 +19,7 @@ const MAX_REDRAWN: usize = 2000;
 /// How many bytes at the start of `raw` are the echo of `exchange`.
 pub fn length(exchange: &Exchange, raw: &[u8]) -> usize {
     let echo = Echo { exchange, raw, typed: unspaced(&exchange.typed) };
-    let exact = echo.until_start_sequence().or_else(|| echo.until_paste_mode_ends());
+    let exact = echo.until_editor_closes().or_else(|| echo.until_start_sequence()).or_else(|| echo.until_paste_mode_ends());
     exact.unwrap_or_else(|| match exchange.is_command() && echo.is_possible() {
         true => (echo.redrawn_for_each_key())
             .or_else(|| echo.until_doubled_return())
@@ -46,6 +47,13 @@ struct Echo<'a> {
 }
 
 impl Echo<'_> {
+    /// For Node's editor, which doubles the carriage return after each line and after the Ctrl+D.
+    fn until_editor_closes(&self) -> Option<usize> {
+        let typed = Some(&self.exchange.typed).filter(|it| it.starts_with(NODE_EDITOR))?;
+        let end = memmem::find_iter(self.raw, b"\r\r\n").nth(typed.split('\n').count());
+        Some(end.map_or(self.raw.len(), |at| at + 3))
+    }
+
     /// For a shell that tells terminals where a command's output starts, as fish 4 does.
     fn until_start_sequence(&self) -> Option<usize> {
         let at = memmem::find(self.raw, b"\x1b]133;C").filter(|_| self.exchange.is_command())?;
@@ -99,7 +107,10 @@ impl Echo<'_> {
         // Each line has a prompt of its own.
         let typed = &unspaced(exchange.typed.lines().next_back().unwrap_or_default());
         let prompt = exchange.prompt.as_ref().filter(|it| it.profile.redraws_for_each_key)?;
-        let lead = prompt.text.get(..4)?;
+        let leads = match prompt.text.as_str() {
+            ">> " => vec![">> ", "?> "],
+            text => vec![text.get(..4)?],
+        };
         // It wraps a long statement by itself, so one drawing can span lines.
         let (mut drawing, mut start) = (None::<String>, 0);
         let is_echo = |end: &usize| {
@@ -107,7 +118,7 @@ impl Echo<'_> {
             let row = String::from_utf8_lossy(&raw[std::mem::replace(&mut start, *end)..*end]);
             for line in clean(row.replace("\x1b[1G\x1b[K", "\r").as_bytes()).lines() {
                 drawing.take_if(|it| it.len() > prompt.text.len() + typed.len());
-                if line.starts_with(lead) {
+                if leads.iter().any(|lead| line.starts_with(lead)) {
                     drawing = Some(unspaced(line));
                 } else if let Some(drawing) = &mut drawing {
                     *drawing += &unspaced(line);

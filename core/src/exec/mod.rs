@@ -13,9 +13,9 @@ mod echo;
 mod exchange;
 mod handover;
 mod integrate;
-mod joining;
 mod new_shells;
 mod outcome;
+mod pieces;
 mod question;
 mod ready_check;
 mod repl;
@@ -114,7 +114,7 @@ impl Session {
         };
         let (sent, modes) = self.note_input(keys.as_bytes(), echoed)?;
         // A line counts as one input, however many steps it took to type.
-        if keys.ends_with('\r') {
+        if keys.ends_with(['\r', '\x04']) {
             let is_secret = sent.secret || begun.is_some_and(|begun| begun.secret);
             self.note_on_timeline(exchange.summary(is_secret));
         }

@@ -3,18 +3,24 @@
 use std::collections::VecDeque;
 use std::sync::atomic::Ordering;
 
+use memchr::memmem;
 use tokio::time::Instant;
 
 use super::blocks::{opens_a_block, python_lines, statements};
-use super::joining::{javascript_lines, ruby_lines};
+use super::pieces::{NODE_EDITOR, javascript_pieces, node_editor_keys, ruby_pieces};
 use super::ready_check::HeldPrompt;
 use super::{Exchange, ExchangeKind, Outcome};
+use crate::os::probe::Program;
 use crate::os::tty::LineModes;
 use crate::profile::{LineEntry, Profile};
 use crate::queue::Action;
 use crate::ready::Prompt;
+use crate::ready::timing::ONE_KEY;
 use crate::{Error, Needle, Result, Session, State, hint};
 use ttydrive_term::input::encode_paste;
+
+/// Alt+Enter, which starts a new line and runs nothing.
+const NEW_LINE_AT_IRB: &str = "\x1b\r";
 
 impl Session {
     /// Types `command` a line at a time, each once the prompt is back, and joins the replies.
@@ -27,17 +33,21 @@ impl Session {
         deadline: Instant,
     ) -> Result<Outcome> {
         let entry = ready.prompt.profile.entry;
+        let single_lines = || command.split('\n').map(str::to_owned).collect();
         let mut lines: VecDeque<_> = match entry {
             LineEntry::IndentedBlocks if !self.modes().bracketed_paste => {
                 python_lines(command).into()
             }
             LineEntry::IndentedBlocks | LineEntry::Shell => [command.to_owned()].into(),
             LineEntry::Statements if self.modes().bracketed_paste => statements(command).into(),
-            LineEntry::JavaScript => javascript_lines(command).into(),
-            LineEntry::Ruby => ruby_lines(command).into(),
-            LineEntry::Statements | LineEntry::Lines => {
-                command.split('\n').map(str::to_owned).collect()
+            LineEntry::JavaScript if command.contains('\n') && self.has_node_editor(&ready.prompt) => {
+                javascript_pieces(command).into()
             }
+            LineEntry::Ruby => match ruby_pieces(command) {
+                pieces if !pieces.iter().any(|it| it.contains('\n')) || self.has_irb_editor().await? => pieces.into(),
+                _ => single_lines(),
+            },
+            LineEntry::Statements | LineEntry::JavaScript | LineEntry::Lines => single_lines(),
         };
         let modes = self.line_modes();
         for line in lines.iter().filter(|_| entry != LineEntry::Shell) {
@@ -87,6 +97,44 @@ impl Session {
                 None => return Ok(Outcome { unsent_lines: lines.len() as u64, ..outcome }),
             }
         }
+    }
+
+    /// Whether `prompt` is that of Node itself, and no script's that only looks like it.
+    fn has_node_editor(&self, prompt: &Prompt) -> bool {
+        let kernel = self.probe();
+        let has_no_script = |it: &Program| it.arguments.iter().all(|word| word.starts_with('-'));
+        !prompt.continuation
+            && !kernel.relayed
+            && kernel.modes.is_some_and(LineModes::is_raw)
+            && kernel.program.as_ref().is_some_and(has_no_script)
+    }
+
+    /// Whether irb's editor can hold several lines. One that is set to hold one looks just the same,
+    /// so this starts a new line and takes it back. The caller holds the keyboard.
+    async fn has_irb_editor(&self) -> Result<bool> {
+        let line = || {
+            let mut state = self.state();
+            (state.cursor_position().row, state.printing().last_line_start())
+        };
+        let (first, seen) = (line(), self.offset());
+        // Unlike readline, to which that key means something else, it asks where the cursor is.
+        let (_, drawing) = self.state().transcript().read(first.1..seen);
+        if self.modes().bracketed_paste || memmem::find(&drawing, b"\x1b[6n").is_none() {
+            return Ok(self.modes().bracketed_paste);
+        }
+        self.await_drawing_for(NEW_LINE_AT_IRB).await?;
+        let has_new_line = line() != first;
+        if has_new_line {
+            self.await_drawing_for("\x7f").await?;
+        }
+        Ok(has_new_line)
+    }
+
+    async fn await_drawing_for(&self, key: &str) -> Result<()> {
+        let seen = self.offset();
+        self.send_whole(key.to_owned()).await?;
+        _ = self.wait_for(ONE_KEY, String::new, || (self.offset() > seen).then_some(())).await;
+        self.await_last_reaction().await
     }
 
     /// Holds `prompt`, which was seen after so many `inputs`. After a resize, it is looked for again.
@@ -141,15 +189,19 @@ impl Session {
                 hint![r"write spaces, or an escape such as \t; or send it with ", Type],
             )
         };
-        if self.modes().bracketed_paste && !line.is_empty() {
+        if profile.entry == LineEntry::JavaScript && line.starts_with(NODE_EDITOR) {
+            return Ok(node_editor_keys(line));
+        } else if self.modes().bracketed_paste && !line.is_empty() {
             let is_safe = profile.takes_pasted_tabs || !line.contains('\t');
             return is_safe.then(|| encode_paste(line, true) + "\r").ok_or_else(refusal);
         } else if modes.is_some_and(|modes| modes.canonical) {
             self.state().typing().check_lines(line.as_bytes())?;
         }
-        if !line.contains('\t') || !modes.is_some_and(LineModes::is_raw) {
+        if !modes.is_some_and(LineModes::is_raw) {
             return Ok(format!("{line}\r"));
         }
-        Ok(line.replace('\t', profile.tab.ok_or_else(refusal)?) + "\r")
+        let tab = profile.tab.or((!line.contains('\t')).then_some("")).ok_or_else(refusal)?;
+        let line_end = if profile.entry == LineEntry::Ruby { NEW_LINE_AT_IRB } else { "\n" };
+        Ok(line.replace('\t', tab).replace('\n', line_end) + "\r")
     }
 }
