@@ -85,6 +85,7 @@ fn is_a_new_question(state: &mut SessionState, readiness: &Readiness) -> bool {
     if super::question::has_changed(state, readiness) {
         return true;
     }
+    let is_first_result = state.exchanges_mut().given().offsets.is_none();
     let typing = state.typing();
     let has_gone_on =
         typing.submitted_at.is_some() || state.printing().last_line_start() > typing.offset;
@@ -97,6 +98,7 @@ fn is_a_new_question(state: &mut SessionState, readiness: &Readiness) -> bool {
         Some(Reported::Asking { inputs, process, .. }) => {
             *process != readiness.kernel.process() || *inputs != typing.count && is_next_line
         }
+        None if typing.at.is_none() => is_first_result,
         _ => {
             is_next_line
                 || typing.at.is_some() && state.shells().last_start() >= Some(typing.offset)

@@ -47,7 +47,13 @@ impl Session {
             ));
         }
         let mut watch = OutputWatch::new(self, needle, since);
-        let goal = || format!("{needle} to be printed");
+        let start = watch.read.start;
+        let was_dropped = self.state().transcript().start() > start;
+        let goal = || {
+            let is_part_missing = was_dropped || self.state().gaps().iter().any(|gap| *gap >= start);
+            let caveat = if is_part_missing { ", though it may be in output that went unseen" } else { "" };
+            format!("{needle} to be printed{caveat}")
+        };
         let check = || watch.look(u64::MAX);
         let text = self.wait_for_command(since.unwrap_or(0), timeout, goal, check).await?;
         let line = watch.line_of(&text);
