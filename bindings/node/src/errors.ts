@@ -57,10 +57,10 @@ export class TtydriveError extends Error {
 }
 
 /** For a command that has not printed its `until`. */
-export function notPrinted({ state, exitCode, output, screen }: Partial<Outcome>): TtydriveError {
+export function notPrinted({ state, exitCode, excerpt }: Partial<Outcome>): TtydriveError {
   const how = typeof exitCode === 'number' ? `it exited with code ${exitCode}` : `its state is ${state}`;
-  const end = output ? `; its output ends:\n${output.slice(-1000)}` : '';
+  const end = excerpt ? `; its output ends:\n${excerpt}` : '';
   const message = `the command has not printed the text that was awaited, and ${how}${end}`;
   if (state === 'running') return new TtydriveError({ kind: 'timeout', message, hint: 'go on with waitOutput()' });
-  return new TtydriveError({ kind: 'unmet', message, hint: '', screen });
+  return new TtydriveError({ kind: 'unmet', message, hint: '' });
 }

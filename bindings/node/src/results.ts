@@ -122,6 +122,8 @@ export interface Outcome {
   output: string;
   /** For a call that was to return at a text: whether that was printed. */
   found?: boolean | null;
+  /** If it was not: the screen or the end of the output, with secrets blotted out, for a report. */
+  excerpt?: string | null;
   /** The name of the process in the foreground. */
   foreground?: string | null;
   /** The program is asking for a password. */

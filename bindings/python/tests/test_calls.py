@@ -31,6 +31,11 @@ def test_commands_questions_and_menus(terminal: Terminal, tmp_path: Path) -> Non
     assert shell.wait_ready(timeout=PATIENCE).exit_code == 130
     with pytest.raises(ttydrive.UnmetError, match="code 0; its output ends:\nFailed"):
         shell.exec("echo Failed", until="Saved")
+    with pytest.raises(ttydrive.UnmetError, match=r"ends:\n\[secret\]\n$"):
+        shell.exec("echo $word", until="Saved")
+    with pytest.raises(ttydrive.UnmetError) as unmet:
+        shell.expect_output("Saved")
+    assert "[secret]" in str(unmet.value) and "hunter2" not in str(unmet.value)
     assert shell.exec("echo 'a #'", until=re.compile(r"a [ ] [#] # it's [", re.VERBOSE)).found
     assert shell.exec("echo '<a> &~'", until=re.compile(r"\<a[\>] [a&&b][~~]")).found
     assert shell.screen().size.cols == 60

@@ -108,8 +108,8 @@ def _not_printed(outcome: dict[str, Any]) -> Error:
     """For a command that has not printed its `until`."""
     state, code = outcome["state"], outcome["exit_code"]
     how = f"its state is {state}" if code is None else f"it exited with code {code}"
-    end = f"; its output ends:\n{outcome['output'][-1000:]}" if outcome["output"] else ""
+    end = f"; its output ends:\n{outcome['excerpt']}" if "excerpt" in outcome else ""
     message = f"the command has not printed the text that was awaited, and {how}{end}"
     if state == "running":
         return UnmetInTimeError(message, "timeout", "go on with wait_output()")
-    return UnmetError(message, "unmet", screen=outcome.get("screen"))
+    return UnmetError(message, "unmet")

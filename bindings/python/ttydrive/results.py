@@ -186,6 +186,8 @@ class Outcome:
     """
     found: bool | None
     """For a call that was to return at a text: whether that was printed."""
+    excerpt: str | None
+    """If it was not: the screen or the end of the output, with secrets blotted out, for a report."""
     foreground: str | None
     """The name of the process in the foreground."""
     secret: bool
@@ -236,6 +238,7 @@ class Outcome:
             data.get("exit_code"),
             data["output"],
             data.get("found"),
+            data.get("excerpt"),
             data.get("foreground"),
             data["secret"],
             data["decided_by"],

@@ -30,6 +30,9 @@ pub struct Outcome {
     /// For a call that was to return at a text: whether that was printed.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub found: Option<bool>,
+    /// If it was not: the screen or the end of the output, with secrets blotted out, for a report.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub excerpt: Option<String>,
     /// The name of the process in the foreground.
     pub foreground: Option<String>,
     /// The program is asking for a password.
@@ -224,6 +227,7 @@ impl Session {
             exit_code,
             output: String::new(),
             found: None,
+            excerpt: None,
             secret: readiness.secret,
             decided_by: readiness.decided_by,
             truncated: kept_from > from || has_gap,

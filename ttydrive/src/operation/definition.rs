@@ -1,5 +1,6 @@
 //! What an operation provides, and the one way in which every interface has it carried out.
 
+use std::any::Any;
 use std::path::Path;
 use std::time::Duration;
 
@@ -15,7 +16,7 @@ use super::printout::Printout;
 use crate::driver::Driver;
 use crate::session::Session;
 use crate::trace::StepInProgress;
-use crate::{Error, Locator, Result};
+use crate::{Error, ErrorKind, Locator, Outcome, Result};
 
 /// A request. Its fields are the verb's arguments and the RPC method's parameters, and its doc
 /// comments are their help.
@@ -95,6 +96,9 @@ pub trait Operation:
     }
 }
 
+/// How many bytes of its output a command that failed is quoted with.
+const EXCERPT: usize = 2000;
+
 /// Runs `request`, and notes its start and end in its session's timeline and in any trace.
 pub(super) async fn perform<O: Operation>(request: O, call: Call<'_>) -> Result<O::Output> {
     let is_noted = !O::IS_INTERNAL && O::EFFECTS.session == SessionUse::Uses;
@@ -103,17 +107,36 @@ pub(super) async fn perform<O: Operation>(request: O, call: Call<'_>) -> Result<
     let session = is_noted.then(|| call.session().ok()).flatten();
     let underway = session.as_ref().map(|session| session.core.begin(O::NAME, &subject));
     let mut result = StepInProgress::run(request, call, session.as_ref()).await;
-    // An error ends up in logs and reports, and one with a screen may quote what the program printed.
-    if let (Err(Error { message, screen: Some(screen), .. }), Some(session)) =
-        (&mut result, &session)
-    {
-        let secrets = session.secrets();
-        [message, screen].into_iter().for_each(|text| secrets.hide(text));
-    }
+    session.iter().for_each(|session| prepare_for_reports(&mut result, session));
     if let Some(underway) = underway {
         underway.end(result.as_ref().err().map(|error| error.kind));
     }
     result
+}
+
+/// A failure ends up in logs and reports, and may quote what the program printed.
+fn prepare_for_reports(result: &mut Result<impl Any>, session: &Session) {
+    match result {
+        Err(Error { kind, message, screen, .. })
+            if screen.is_some() || matches!(kind, ErrorKind::Unmet | ErrorKind::Timeout) =>
+        {
+            let secrets = session.secrets();
+            screen.iter_mut().chain([message]).for_each(|text| secrets.hide(text));
+        }
+        Ok(output) => {
+            if let Some(outcome @ Outcome { found: Some(false), .. }) =
+                (output as &mut dyn Any).downcast_mut()
+            {
+                let mut text = outcome.screen.as_ref().unwrap_or(&outcome.output).clone();
+                // Twice as much is searched, so that the cut leaves no part of a secret.
+                text.drain(..text.floor_char_boundary(text.len().saturating_sub(2 * EXCERPT)));
+                session.secrets().hide(&mut text);
+                text.drain(..text.floor_char_boundary(text.len().saturating_sub(EXCERPT)));
+                outcome.excerpt = Some(text).filter(|text| !text.is_empty());
+            }
+        }
+        Err(_) => {}
+    }
 }
 
 impl Session {
