@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use async_trait::async_trait;
+use parking_lot::Mutex;
 use tokio::sync::{OnceCell, mpsc};
 use ttydrive_core::backend::{Connection, Input, Process, Requests, SpawnSpec, TerminalControl};
 use ttydrive_core::limits::INPUT_STALL;
@@ -20,6 +21,9 @@ struct PtyControl {
     requests: Requests,
     withheld: Withheld,
     closed: OnceCell<Result<()>>,
+    /// The rest of the character in which a write ended. If that input is given up, the next starts
+    /// with this, so that the program gets no broken text.
+    unfinished: Mutex<Vec<u8>>,
 }
 
 pub fn connect(spec: &SpawnSpec, capacity: usize, cell: (u16, u16)) -> Result<Connection> {
@@ -42,23 +46,36 @@ pub fn connect(spec: &SpawnSpec, capacity: usize, cell: (u16, u16)) -> Result<Co
         requests: receiver,
     };
     tokio::spawn(reader.run());
-    let control =
-        Box::new(PtyControl { pty, pid, family, requests, withheld, closed: OnceCell::new() });
+    let control = Box::new(PtyControl {
+        pty,
+        pid,
+        family,
+        requests,
+        withheld,
+        closed: OnceCell::new(),
+        unfinished: Mutex::default(),
+    });
     Ok(Connection { control, events, size: spec.size })
 }
 
 #[async_trait]
 impl TerminalControl for PtyControl {
     async fn send(&self, input: Input<'_>) -> Result<()> {
-        let (mut sent, total) = (0, input.bytes.len());
-        while sent < total {
+        let owed = self.unfinished.lock().clone();
+        let bytes = if owed.is_empty() { input.bytes } else { &[&owed, input.bytes].concat() };
+        let (mut written_so_far, total) = (0, input.bytes.len());
+        while written_so_far < bytes.len() {
+            let sent = written_so_far.saturating_sub(owed.len());
             let written = tokio::select! {
                 biased;
-                written = self.pty.write(&input.bytes[sent..]) => written,
+                written = self.pty.write(&bytes[written_so_far..]) => written,
                 () = self.requests.ended() => return Err(Error::input_ended(sent, total)),
                 () = tokio::time::sleep(INPUT_STALL) => return Err(Error::input_stalled(sent, total)),
             };
-            sent += written.map_err(|cause| Error::shortage("write to the terminal", cause))?;
+            written_so_far +=
+                written.map_err(|cause| Error::shortage("write to the terminal", cause))?;
+            let rest = bytes[written_so_far..].iter().copied().take(3);
+            *self.unfinished.lock() = rest.take_while(|byte| byte & 0xc0 == 0x80).collect();
         }
         Ok(())
     }

@@ -93,3 +93,18 @@ async fn signals_reach_the_foreground(lab: Lab) -> Result<()> {
     }
     Ok(())
 }
+
+#[tokio::test(flavor = "multi_thread", worker_threads = 2)]
+async fn an_input_that_is_given_up_ends_with_a_whole_character() -> Result<()> {
+    let lab = Lab::new(ttydrive::Backend::Pty);
+    let reader = lab.sh("stty -icanon -echo; mkfifo go; echo up; cat go; sed /end/q > got").await?;
+    reader.wait_text("up", PATIENCE).await?;
+    let text = "字".repeat(100_000);
+    let typing = tokio::time::timeout(std::time::Duration::from_millis(1500), reader.paste(&text));
+    assert!(typing.await.is_err());
+    lab.write("go", "");
+    reader.type_text("end\n").await?;
+    reader.wait_exit(PATIENCE).await?;
+    assert_eq!(std::fs::read_to_string(lab.path("got")).unwrap().trim_start_matches('字'), "end\n");
+    Ok(())
+}
