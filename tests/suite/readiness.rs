@@ -153,6 +153,16 @@ async fn gdbs_pager_is_a_question(lab: Lab) -> Result<()> {
     Ok(())
 }
 
+#[tokio::test(flavor = "multi_thread", worker_threads = 2)]
+async fn a_programs_first_question_ends_a_wait() -> Result<()> {
+    let lab = Lab::new(ttydrive::Backend::Pty);
+    let program = lab.sh("printf 'Name? '; read name").await?;
+    let asked = program.wait_ready(PATIENCE).await?;
+    assert_eq!((asked.state, &*asked.output), (State::NeedsInput, "Name? "));
+    assert!(program.wait_ready(Duration::ZERO).await.is_err());
+    Ok(())
+}
+
 async fn bash_keeps_its_own_ways(lab: Lab) -> Result<()> {
     let shell = lab.shell().await?;
     gives(&shell, "false | cat; echo ${PIPESTATUS[0]} $ENV; shopt -oq posix", "1\n", 1).await?;

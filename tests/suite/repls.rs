@@ -248,3 +248,13 @@ while True: print(repr(input('>>> ')))";
     lab.write("go", "");
     converse(&repl, &[("hi", "'hi'\n")]).await
 }
+
+#[tokio::test(flavor = "multi_thread", worker_threads = 2)]
+async fn a_repl_that_paints_its_answer_gives_its_screen() -> Result<()> {
+    let lab = Lab::new(ttydrive::Backend::Pty);
+    let gdb = lab.run(&["gdb", "-q"]).await?;
+    gdb.exec("tui enable", PATIENCE).await?;
+    let screen = gdb.exec("print 6 * 7", PATIENCE).await?.screen;
+    assert!(screen.as_ref().is_some_and(|it| it.contains("$1 = 42")), "{screen:?}");
+    Ok(())
+}

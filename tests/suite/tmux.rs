@@ -412,6 +412,7 @@ fn a_command_and_half_typed_text_are_known_after_a_restart() {
     let screen = || tmux.ok("capture-pane -p -t default");
     eventually("it ends unseen", || lab.path("ended").exists() && screen().trim().ends_with('$'));
     assert_eq!(cli.json("wait ready --timeout 40s")["code_unknown"], true);
+    cli.fails("wait output never --since 0 --timeout 0s", 1, "output that went unseen");
 
     cli.ok("type 'echo x '");
     cli.ok("wait text '$ echo x' --timeout 40s");

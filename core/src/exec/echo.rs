@@ -19,7 +19,10 @@ const MAX_REDRAWN: usize = 2000;
 /// How many bytes at the start of `raw` are the echo of `exchange`.
 pub fn length(exchange: &Exchange, raw: &[u8]) -> usize {
     let echo = Echo { exchange, raw, typed: unspaced(&exchange.typed) };
-    let exact = echo.until_editor_closes().or_else(|| echo.until_start_sequence()).or_else(|| echo.until_paste_mode_ends());
+    let exact = echo
+        .until_editor_closes()
+        .or_else(|| echo.until_start_sequence())
+        .or_else(|| echo.until_paste_mode_ends());
     exact.unwrap_or_else(|| match exchange.is_command() && echo.is_possible() {
         true => (echo.redrawn_for_each_key())
             .or_else(|| echo.until_doubled_return())

@@ -11,7 +11,8 @@ pub const NODE_EDITOR: &str = ".editor\n";
 /// What to enter in turn at Node's prompt, which runs a line that is complete even if the next goes
 /// on with an operator, a method call or `else`. A piece of several lines starts with [`NODE_EDITOR`].
 pub fn javascript_pieces(source: &str) -> Vec<String> {
-    let is_command = |line: &str| regex!(r"\A\.(break|clear|exit|help|load|save)( |\z)").is_match(line);
+    let is_command =
+        |line: &str| regex!(r"\A\.(break|clear|exit|help|load|save)( |\z)").is_match(line);
     // With no indent, a bracket or a sign more likely starts a statement of its own.
     let may_go_on = regex!(
         r"(?x-u) \A (?: [\ \t]+ [-+(\[`] | [\ \t]* (?: [.?:,%^&|=<>*] | /\* | [-+/]\  | !=
@@ -44,7 +45,8 @@ pub fn ruby_pieces(source: &str) -> Vec<String> {
     let has_code = |line: &&str| !regex!(r"\A\s*(#|\z)").is_match(line);
     let receiver = call.and_then(|call| lines[..call].iter().rposition(has_code));
     let text = lines.iter().position(|line| may_open_text(line));
-    let (single, rest) = lines.split_at(receiver.into_iter().chain(text).min().unwrap_or(lines.len()));
+    let (single, rest) =
+        lines.split_at(receiver.into_iter().chain(text).min().unwrap_or(lines.len()));
     let rest = (!rest.is_empty()).then(|| rest.join("\n"));
     single.iter().map(ToString::to_string).chain(rest).collect()
 }
@@ -77,7 +79,8 @@ mod tests {
 
     #[test]
     fn fuzz_pieces_have_every_line_unchanged() {
-        let words = ["\n", " .a", "else", "'", "`", "\\", " //", " #", "<<A", "\n.exit", "é", " + "];
+        let words =
+            ["\n", " .a", "else", "'", "`", "\\", " //", " #", "<<A", "\n.exit", "é", " + "];
         ttydrive_fuzz::check(&words, |source| {
             let source = String::from_utf8_lossy(source).replace(".editor", "");
             assert_eq!(javascript_pieces(&source).join("\n").replace(NODE_EDITOR, ""), source);

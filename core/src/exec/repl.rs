@@ -40,11 +40,18 @@ impl Session {
             }
             LineEntry::IndentedBlocks | LineEntry::Shell => [command.to_owned()].into(),
             LineEntry::Statements if self.modes().bracketed_paste => statements(command).into(),
-            LineEntry::JavaScript if command.contains('\n') && self.has_node_editor(&ready.prompt) => {
+            LineEntry::JavaScript
+                if command.contains('\n') && self.has_node_editor(&ready.prompt) =>
+            {
                 javascript_pieces(command).into()
             }
             LineEntry::Ruby => match ruby_pieces(command) {
-                pieces if !pieces.iter().any(|it| it.contains('\n')) || self.has_irb_editor().await? => pieces.into(),
+                pieces
+                    if !pieces.iter().any(|it| it.contains('\n'))
+                        || self.has_irb_editor().await? =>
+                {
+                    pieces.into()
+                }
                 _ => single_lines(),
             },
             LineEntry::Statements | LineEntry::JavaScript | LineEntry::Lines => single_lines(),

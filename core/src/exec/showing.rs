@@ -26,7 +26,10 @@ pub enum Showing {
 impl Showing {
     /// `raw` is the command's output. `None` if that says all there is to say.
     pub fn now(state: &mut SessionState, readiness: &Readiness, raw: &[u8]) -> Option<Self> {
-        if !matches!(readiness.state, State::NeedsInput | State::Running) {
+        // As in gdb's text interface, where the answer is only painted.
+        let is_full_screen_repl = !readiness.kernel.relayed
+            && readiness.prompt.as_ref().is_some_and(|it| it.is_painted && !it.profile.is_shell());
+        if !matches!(readiness.state, State::NeedsInput | State::Running) && !is_full_screen_repl {
             return None;
         }
         let (screen, raw) = (state.screen(), &raw[raw.len().saturating_sub(LONG_OUTPUT)..]);

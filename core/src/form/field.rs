@@ -277,9 +277,16 @@ fn is_full(row: &Row) -> bool {
 fn real_caret(screen: &Screen) -> Option<(usize, usize)> {
     let position = Some(screen.cursor).filter(|cursor| cursor.visible)?.position;
     let (row, col) = (usize::from(position.row), usize::from(position.col));
+    let cells = &screen.rows[row].cells;
+    // It is only parked at the end of a selection's bar, far from any text.
+    let is_padding = |cell: &Cell| cell.is_space() && cell.style.inverse;
+    if cells[..col].last_chunk::<8>().is_some_and(|end| end.iter().all(is_padding))
+        && cells.get(col + 1).is_some_and(|next| !next.style.inverse)
+    {
+        return None;
+    }
     // The cursor stays on a character that fills the row. In a question that wraps, some programs
     // leave it a column short too.
-    let cells = &screen.rows[row].cells;
     let is_last = cells[col + 1..].iter().all(Cell::is_space);
     let is_typed = col + 1 == cells.len() || cells[col].style == Style::default();
     Some((row, col + usize::from(is_last && is_typed && !is_blank(&cells[col]))))

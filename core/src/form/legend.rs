@@ -32,6 +32,19 @@ impl Legend {
             .or_else(|| Self::among(below, |_| {}).filter(|_| !screen.alternate))
     }
 
+    /// Keys such as `Y Yes` that an editor lights in the rows right under its `question`.
+    pub fn under(question: &str, screen: &Screen) -> Option<Self> {
+        let rows = screen.rows[usize::from(screen.cursor.position.row) + 1..].iter();
+        let rows =
+            rows.take_while(|row| row.cells.iter().any(|it| it.style.inverse && !it.is_space()));
+        let text = Vec::from_iter(rows.map(Row::text)).join("  ");
+        let entry = regex!(r"^([A-Z]) (\w.*)$");
+        let found = text.split("  ").filter_map(|it| entry.captures(it.trim()));
+        let (keys, labels): (Vec<_>, Vec<_>) =
+            found.map(|it| (it[1].to_owned(), it[2].to_owned())).unzip();
+        (question.contains('?') && keys.len() > 1).then_some(Self { keys, labels })
+    }
+
     /// The list with which `rows` start. `put_in_order` gets them from top to bottom.
     fn among<'a>(
         rows: impl Iterator<Item = &'a Row>,
@@ -151,4 +164,19 @@ impl Legend {
 
 fn is_separator(ch: char) -> bool {
     " ,/|:?>".contains(ch)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::tests::screen;
+    use super::*;
+
+    #[test]
+    fn lit_keys_belong_to_the_question_right_above() {
+        let keys = "\n     \x1b[7mY\x1b[m Yes\n\x1b[7m^C\x1b[m Cancel  \x1b[7mN\x1b[m No\x1b[1;7H";
+        let legend = Legend::under("Save? ", &screen(&format!("Save? {keys}"))).unwrap();
+        assert_eq!((legend.key_for("no"), legend.key_for("notes.txt")), (Some("N"), None));
+        assert_eq!(Legend::under("Save? ", &screen(&format!("Save? \n{keys}"))), None);
+        assert_eq!(Legend::under("Name: ", &screen(&format!("Name: {keys}"))), None);
+    }
 }

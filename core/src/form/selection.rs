@@ -372,6 +372,10 @@ mod tests {
             ("\x1b[?1049hone\x1b[11H\x1b[44mnotes 1,1\x1b[K\x1b[m\nsaved it", ""),
             (" ✓ a.js\n   ✓ one\n\nFiles 1\nTests 1\nWaiting...\n", ""),
             ("\x1b[?1049h\x1b[41mo\x1b[44mne\x1b[m\ntwo\nsix", ""),
+            (
+                "\x1b[?1049h\x1b[7m one            \x1b[m\n two\x1b[1;16H\x1b[?25h",
+                "menu: >one | two",
+            ),
             ("one\ntwo\nsix", ""),
             ("\x1b[?25hone\n\x1b[31mtwo\x1b[m\nsix\nName: ", ""),
         ] {

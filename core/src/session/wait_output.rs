@@ -50,8 +50,10 @@ impl Session {
         let start = watch.read.start;
         let was_dropped = self.state().transcript().start() > start;
         let goal = || {
-            let is_part_missing = was_dropped || self.state().gaps().iter().any(|gap| *gap >= start);
-            let caveat = if is_part_missing { ", though it may be in output that went unseen" } else { "" };
+            let is_part_missing =
+                was_dropped || self.state().gaps().iter().any(|gap| *gap >= start);
+            let caveat =
+                if is_part_missing { ", though it may be in output that went unseen" } else { "" };
             format!("{needle} to be printed{caveat}")
         };
         let check = || watch.look(u64::MAX);

@@ -172,7 +172,7 @@ impl Progress<'_> {
             let (printed, number) =
                 (self.earlier.output.as_deref().unwrap_or_default(), step.number);
             error.prefixed(format!(
-                "{printed}all before step {number} of then went through, and there: "
+                "{printed}the call got as far as step {number} of then, which failed: "
             ))
         })?;
         self.news = news_of(&self.view);

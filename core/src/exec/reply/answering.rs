@@ -188,7 +188,9 @@ impl Dialogue<'_> {
         let Form { question, field, .. } = Form::read_field(screen);
         let help = help_key(&question).and_then(|key| Legend::in_help(&self.printed_since(0), key));
         let are_its_own = help.is_none();
-        if let Some(legend) = help.or_else(|| Legend::within_rows(&question, screen)) {
+        let own =
+            || Legend::within_rows(&question, screen).or_else(|| Legend::under(&question, screen));
+        if let Some(legend) = help.or_else(own) {
             // As in `(a)dd, (d)elete. Name of the item:`, which has gone on to something else.
             let are_wanted = !regex!(r"(?i-u)\. (\w+ )*name\b[\w ]*[:?] *$").is_match(&question);
             let are_its_own = are_its_own && are_wanted;
