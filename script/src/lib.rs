@@ -1,8 +1,8 @@
 //! `.tty` scripts, which are the command line's verbs one a line, and the runner that makes tests of
 //! them.
 //!
-//! Nothing here knows an operation by its name. A line is any [`Request`](ttydrive::operation::Request),
-//! and is treated by the effects that it declares.
+//! Nothing here knows an operation by its name. A line is any
+//! [`Request`](ttydrive::operation::Request), and is treated by the effects that it declares.
 
 mod deaths;
 mod directives;

@@ -115,7 +115,8 @@ impl Session {
         .await
     }
 
-    /// Whether the last command's output ended in mid-line or in an image, and so shares the prompt's row.
+    /// Whether the last command's output ended in mid-line or in an image, and so shares the
+    /// prompt's row.
     fn is_output_beside_prompt(&self, kind: ShellKind) -> bool {
         /// This many of its last bytes are enough to recognise it by.
         const ENDING: u64 = 256;

@@ -17,8 +17,8 @@ const PIECE: u64 = 16 << 10;
 /// How far a session's output has been read.
 #[derive(Default)]
 pub struct ReadingCursor {
-    /// Held through one read, so that two never share the text. It has the tag of the last read, if that
-    /// took any, and whether its text was cut.
+    /// Held through one read, so that two never share the text. It has the tag of the last read, if
+    /// that took any, and whether its text was cut.
     turn: tokio::sync::Mutex<Option<(String, bool)>>,
     /// The offset up to which output has been taken in, and the part of that which is unread.
     place: Mutex<(u64, Unread)>,

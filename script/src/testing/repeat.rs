@@ -11,7 +11,8 @@ use super::case::Case;
 use super::variation::Variation;
 use crate::script::Script;
 
-/// The first of `times` runs that failed, or else the first, with the counts of all. `ran` is told of each.
+/// The first of `times` runs that failed, or else the first, with the counts of all. `ran` is told
+/// of each.
 pub async fn run(mut script: Script, backend: Backend, times: u32, ran: impl Fn()) -> Case {
     let (mut variation, mut failures) = (Variation::default(), BTreeMap::<usize, u32>::new());
     let (mut all, mut evidence) = (None::<Case>, Vec::new());

@@ -69,7 +69,8 @@ pub struct ShellTraits {
     pub has_key: bool,
     /// It can read the session's files.
     pub reads_files: bool,
-    /// It runs where the local kernel cannot show it, as behind ssh. So it hands back the input that a command leaves unread.
+    /// It runs where the local kernel cannot show it, as behind ssh. So it hands back the input
+    /// that a command leaves unread.
     pub is_far: bool,
     /// Its prompt does not reach the terminal.
     pub is_muted: bool,

@@ -95,7 +95,8 @@ pub enum Expected {
 }
 
 impl App {
-    /// Takes in news, which is `None` while no daemon runs. Returns whether something new needs the person.
+    /// Takes in news, which is `None` while no daemon runs. Returns whether something new needs the
+    /// person.
     pub fn learn(&mut self, world: Option<Arc<World>>) -> bool {
         let asked = Vec::from_iter(self.questions().map(Item::id));
         let (row, rule) = (self.session_row().unwrap_or_default(), self.selected_rule());

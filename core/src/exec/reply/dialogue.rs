@@ -110,7 +110,8 @@ impl<'a> Dialogue<'a> {
         self.session.state().shells().ends() != self.ends
     }
 
-    /// Sends nothing once the question's command has ended, whose result must then stay the current one.
+    /// Sends nothing once the question's command has ended, whose result must then stay the current
+    /// one.
     pub async fn send(&mut self, keys: &str) -> Result<()> {
         if self.has_command_ended() {
             return Ok(());

@@ -84,8 +84,8 @@ impl Session {
     }
 
     /// Confirms the item of a menu that has this label, or ticks exactly these items of a
-    /// checklist, which may be none, and waits like [`reply_awaiting`](Self::reply_awaiting). Nothing is confirmed
-    /// unless the screen shows that it is what was meant.
+    /// checklist, which may be none, and waits like [`reply_awaiting`](Self::reply_awaiting).
+    /// Nothing is confirmed unless the screen shows that it is what was meant.
     pub async fn choose(
         &self,
         labels: &[&str],

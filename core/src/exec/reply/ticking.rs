@@ -147,7 +147,8 @@ impl Dialogue<'_> {
         }
     }
 
-    /// Moves the selection of `menu` to a ticked item, since in some lists Enter ticks the selected one.
+    /// Moves the selection of `menu` to a ticked item, since in some lists Enter ticks the selected
+    /// one.
     async fn rest_on_a_tick(&mut self, layout: &Layout, menu: Menu, goal: &Goal) -> Result<Ticked> {
         let Some(wanted) = goal.wanted.first().filter(|_| menu.ticks_counted().is_none()) else {
             return Ok(Ok(menu));

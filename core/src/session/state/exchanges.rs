@@ -75,7 +75,8 @@ impl Exchanges {
         }
     }
 
-    /// Undoes the last result if it ended within `ends`, so that its output and question are news again.
+    /// Undoes the last result if it ended within `ends`, so that its output and question are news
+    /// again.
     pub fn take_back(&mut self, ends: &Range<u64>) {
         self.take_backs += 1;
         if self.given.as_ref().is_some_and(|given| ends.contains(&given.end)) {

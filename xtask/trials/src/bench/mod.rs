@@ -58,8 +58,8 @@ const GROUPS: &[(&str, Group)] = &[
 #[derive(clap::Args)]
 pub struct Bench {
     /// Only these groups: exec cli mcp clients key open flood watch screens png large-png xterm notice
-    /// prompts ssh long idle zmq, or with --wide: interfaces features scaling, or with --agent: scaffold stage rebase debug serve install ssh
-    /// edit repl kill
+    /// prompts ssh long idle zmq, or with --wide: interfaces features scaling, or with --agent:
+    /// scaffold stage rebase debug serve install ssh edit repl kill
     groups: Vec<String>,
     /// Time each interface and backend on small and large inputs instead
     #[arg(long)]

@@ -42,7 +42,8 @@ fn check(agent: &Agent, script: &str, expected: &str) -> Result<()> {
     Ok(())
 }
 
-/// Make a project with the name demo and the framework Vue, in JavaScript. Decline whatever else is offered.
+/// Make a project with the name demo and the framework Vue, in JavaScript. Decline whatever else is
+/// offered.
 fn scaffold(agent: &mut Agent) -> Result<()> {
     let node = output_of(Command::new("node").args(["--print", "process.execPath"]))?;
     let script = peers::installed("TRIALS_SCAFFOLDER")?.join("node_modules/create-vite/index.js");
