@@ -149,6 +149,19 @@ async fn a_repl_gets_branches_and_strings_as_a_file_has_them() -> Result<()> {
     Ok(())
 }
 
+#[tokio::test(flavor = "multi_thread", worker_threads = 2)]
+async fn a_callback_may_print_behind_the_prompt() -> Result<()> {
+    let lab = Lab::new(ttydrive::Backend::Pty);
+    let node = lab.run(&["node"]).await?;
+    for _ in 0..5 {
+        let lines = "void Promise.resolve('late').then(console.log)\n6 * 7";
+        let outcome = node.exec(lines, PATIENCE).await?;
+        assert_eq!((outcome.state, outcome.unsent_lines), (State::Ready, 0));
+        assert!(outcome.output.ends_with("42\n") && !outcome.output.contains('>'), "{outcome:?}");
+    }
+    Ok(())
+}
+
 async fn resizes_stop_no_line_of_a_repl_command(lab: Lab) -> Result<()> {
     let shell = lab.shell().await?;
     shell.exec("python3 -q", PATIENCE).await?;

@@ -1,12 +1,16 @@
 //! Cuts a command's output from between its echo and the next prompt, where no marks bound it.
 
+use std::ops::Range;
+
 use memchr::memmem;
 use regex::bytes::regex;
 
 use super::echo::{self, EDITOR_ENDS, EDITOR_STARTS};
 use super::{Exchange, ExchangeKind};
+use crate::limits::LONG_OUTPUT;
 use crate::profile::BUILT_IN;
 use crate::ready::Prompt;
+use crate::session::SessionState;
 use ttydrive_term::stream::{Cleaner, clean, news};
 
 /// What a command printed.
@@ -68,9 +72,15 @@ impl Exchange {
             false => cleaner.forget(),
         }
         let given = output.given.map_or(start, |given| given.clamp(start, raw.len()));
-        cleaner.push(&raw[start..given]);
+        let left_behind = prompt.and_then(|_| self.prompt_left_behind(&raw[start..]));
+        let hole = left_behind.map_or(0..0, |(at, _)| start + at.start..start + at.end);
+        let push = |cleaner: &mut Cleaner, part: Range<usize>| {
+            let [from, to] = [hole.start, hole.end].map(|at| at.clamp(part.start, part.end));
+            [part.start..from, to..part.end].into_iter().for_each(|it| cleaner.push(&raw[it]));
+        };
+        push(&mut cleaner, start..given);
         let had = (output.given > Some(skipped)).then(|| cleaner.clone().finish());
-        cleaner.push(&raw[given..]);
+        push(&mut cleaner, given..raw.len());
         if prompt.is_some() && prompt_start.is_none() {
             cleaner.end_at_cursor();
         }
@@ -86,6 +96,27 @@ impl Exchange {
             }
         }
         CutOutput { news: had.map(|had| news(&had, &text)), text, skipped, capped }
+    }
+
+    /// The prompt that has come back since it was sent, if a callback or another thread has then
+    /// printed lines behind that.
+    pub(crate) fn overrun_prompt(&self, state: &SessionState) -> Option<String> {
+        self.prompt.as_ref().filter(|it| it.profile.redraws_for_each_key)?;
+        let from = self.sent.offset.max(state.offset().saturating_sub(LONG_OUTPUT as u64));
+        let (from, raw) = state.transcript().read(from..state.offset());
+        let (at, text) = self.prompt_left_behind(&raw)?;
+        (from > self.sent.offset || at.start >= echo::length(self, &raw)).then_some(text)
+    }
+
+    /// The place and text of the last prompt in `raw`, unless it is on the last line. Output could
+    /// have the same text, but an editor also moves the cursor before and after it.
+    fn prompt_left_behind(&self, raw: &[u8]) -> Option<(Range<usize>, String)> {
+        let profile = self.prompt.as_ref()?.profile;
+        let drawing =
+            regex!(r"(?-u)\x1b\[1G(?:\x1b\[0J)?([^\x1b\r\n]*> )(?:\x1b\[K)?(?:\x1b\[\d+G)+");
+        let found = profile.redraws_for_each_key.then(|| drawing.captures_iter(raw).last())??;
+        let at = found.get_match().range();
+        raw[at.end..].contains(&b'\n').then(|| (at, String::from_utf8_lossy(&found[1]).into()))
     }
 
     /// `raw` without what the shell printed between the command's end and the mark for it.

@@ -48,6 +48,9 @@ pub struct Evidence {
     pub last_prompt: Option<Prompt>,
     /// The prompt that was last seen ready, if there has been no input since.
     pub still_at: Option<Prompt>,
+    /// The text of a REPL's prompt that came back, and was printed over before anyone saw it.
+    #[serde(default)]
+    pub overrun_prompt: Option<String>,
     /// Nothing that we entered is under way, so there is no command of ours to ask a question.
     pub is_between_commands: bool,
 }

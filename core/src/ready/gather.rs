@@ -145,6 +145,7 @@ impl Session {
         let (typing, exchange) = (state.typing(), state.exchange());
         let current = state.undisturbed_exchange();
         let submitted = typing.submitted_at;
+        let may_be_overrun = current.filter(|_| may_ask && line.before.is_empty());
         let evidence = Evidence {
             is_root: kernel.program.as_ref().map(|program| program.pid) == root,
             kernel,
@@ -173,6 +174,7 @@ impl Session {
             },
             last_prompt: exchange.and_then(Exchange::prompt_to_expect),
             still_at: current.and_then(Exchange::ended_at_prompt),
+            overrun_prompt: may_be_overrun.and_then(|it| it.overrun_prompt(&state)),
             is_between_commands: exchange.is_none_or(Exchange::is_collected),
         };
         drop(state);

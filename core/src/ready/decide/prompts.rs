@@ -63,6 +63,13 @@ fn at_a_prompt(evidence: &Evidence, rules: &Rules) -> Option<(Prompt, State)> {
     {
         return Some((prompt.clone(), State::Ready));
     }
+    if let Some(text) = &evidence.overrun_prompt
+        && let Some(found) = rules.recognise(text).filter(|it| it.ready && !it.continuation)
+        && evidence.last_unmarked_prompt().is_some_and(|it| it.process == kernel.process())
+        && evidence.takes_keys()
+    {
+        return Some((Prompt::new(text.clone(), found.profile), State::Ready));
+    }
     // A REPL with no prompt is ready whenever it reads, even after output that ends in mid-line.
     if let Some(last) = evidence.last_unmarked_prompt().filter(|it| it.text.is_empty())
         && kernel.wait().is_some_and(|wait| wait.is_idle())
