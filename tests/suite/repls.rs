@@ -162,6 +162,26 @@ async fn a_callback_may_print_behind_the_prompt() -> Result<()> {
     Ok(())
 }
 
+#[tokio::test(flavor = "multi_thread", worker_threads = 2)]
+async fn an_interrupt_between_two_lines_leaves_a_repl_ready() -> Result<()> {
+    let lab = Lab::new(ttydrive::Backend::Pty);
+    let (sqlite, lines) = (lab.run(&["sqlite3"]).await?, "select 1;\n".repeat(50_000));
+    sqlite.wait_ready(PATIENCE).await?;
+    sqlite.interrupt().await?;
+    for _ in 0..10 {
+        let start = sqlite.offset();
+        let interrupt = async {
+            while sqlite.offset() < start + 200 {
+                tokio::task::yield_now().await;
+            }
+            sqlite.interrupt().await
+        };
+        let (outcome, _) = tokio::try_join!(sqlite.exec(&lines, PATIENCE), interrupt)?;
+        assert!(outcome.state == State::Ready && outcome.unsent_lines > 0, "{}", sqlite.screen());
+    }
+    Ok(())
+}
+
 async fn resizes_stop_no_line_of_a_repl_command(lab: Lab) -> Result<()> {
     let shell = lab.shell().await?;
     shell.exec("python3 -q", PATIENCE).await?;

@@ -45,14 +45,19 @@ fn may_precede_the_answer(evidence: &Evidence) -> bool {
 fn at_a_prompt(evidence: &Evidence, rules: &Rules) -> Option<(Prompt, State)> {
     let Evidence { kernel, line, input, .. } = evidence;
     // An editor may show the Ctrl+C that it ignores, and draw no new prompt.
-    if let Some(last) = evidence.last_unmarked_prompt().filter(|it| !it.profile.is_shell())
-        && kernel.wait().is_some_and(|wait| wait.sole)
-        && evidence.is_between_commands
+    let row = format!("{}{}", line.before, line.after);
+    let first_prompt = || {
+        let text = row.trim_end().strip_suffix("^C")?.trim_end_matches("^C");
+        Some(Prompt::new(text.to_owned(), rules.recognise(text).filter(|it| it.ready)?.profile))
+    };
+    if kernel.wait().is_some_and(|wait| wait.sole)
         && input.open_text.is_empty()
-        && shows_only_interrupts(&format!("{}{}", line.before, line.after), &last.text)
+        && let Some(last) = evidence.last_unmarked_prompt().cloned().or_else(first_prompt)
+        && !last.profile.is_shell()
         && !last.continuation
+        && shows_only_interrupts(&row, &last.text)
     {
-        return Some((last.clone(), State::Ready));
+        return Some((last, State::Ready));
     } else if !line.is_at_end() {
         return None;
     }
