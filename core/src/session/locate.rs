@@ -145,6 +145,13 @@ impl Session {
         _ = look_by(deadline(timeout), self.await_frame()).await;
     }
 
+    /// Like [`catch_up`](Self::catch_up), if there has just been input.
+    pub async fn await_recent_frame(&self, timeout: Duration) {
+        if self.recent_input().is_some() {
+            self.catch_up(timeout).await;
+        }
+    }
+
     /// Waits for a program that is still dealing with the last input, but for no further frame.
     pub async fn await_recent_input(&self, timeout: Duration) {
         if self.recent_input().is_some() {

@@ -91,6 +91,7 @@ impl Operation for Screenshot {
     async fn run(self, call: Call<'_>) -> Result<Saved> {
         self.check()?;
         let (session, timeout) = (call.session()?, Period::or(self.timeout, WAIT_TIMEOUT));
+        session.core.await_recent_frame(timeout).await;
         let region = match &self.within {
             Some(scope) => Some(capture::region_of(&session, scope, timeout).await?),
             None => None,
