@@ -13,6 +13,8 @@ use crate::{Format, Needle, Position, Row, Screen};
 const SHORTEST: usize = 3;
 /// So many bytes of a secret in a row are taken for a part of it.
 const TELLING_PART: usize = 8;
+/// Within so many bytes a wrapped secret goes on.
+const NEXT_ROW: usize = 512;
 /// What may split a text in a report: the end of a row, and the next row's number in a diff.
 const WRAP: &str = r"(?:\n(?:[ +\-0-9]*\| )?)?";
 
@@ -56,6 +58,34 @@ impl Secret {
         *text = secrets::hide(text, self.parts_in(text));
     }
 
+    /// Its pieces where a program has wrapped it by itself, as inside a box.
+    fn pieces_in(&self, text: &str) -> Vec<Range<usize>> {
+        let start_of =
+            |rest: &str| rest.char_indices().map(|(at, ch)| at + ch.len_utf8()).nth(SHORTEST - 1);
+        let from = |mut at: usize| {
+            let (mut rest, mut pieces) = (&*self.text, Vec::new());
+            loop {
+                let shared = rest.bytes().zip(text[at..].bytes()).take_while(|(a, b)| a == b);
+                let length = rest.floor_char_boundary(shared.count());
+                pieces.push(at..at + length);
+                rest = rest[length..].trim_start();
+                if rest.is_empty() {
+                    return Some(pieces);
+                }
+                let near = &text[at + length..text.floor_char_boundary(at + length + NEXT_ROW)];
+                at += length + near.find(&rest[..start_of(rest)?])?;
+            }
+        };
+        let first = &self.text[..start_of(&self.text).unwrap_or(self.text.len())];
+        let mut places = Vec::<Range<usize>>::new();
+        for (at, _) in text.match_indices(first) {
+            if places.last().is_none_or(|last| last.end <= at) {
+                places.extend(from(at).into_iter().flatten());
+            }
+        }
+        places
+    }
+
     fn parts_in(&self, text: &str) -> Vec<Range<usize>> {
         let parts: HashSet<_> = self.text.as_bytes().windows(TELLING_PART).collect();
         let mut places = Vec::<Range<usize>>::new();
@@ -82,6 +112,7 @@ impl Secret {
             Some(cursor - cuts().rfind(|(head, _)| is_there(head))?.0.len()..cursor)
         });
         let whole = text.match_indices(secret).map(|(at, _)| at..at + secret.len());
+        let whole = whole.chain(self.pieces_in(text));
         whole.chain(self.parts_in(text)).chain(tail.map(|it| 0..it.1.len())).chain(head).collect()
     }
 }
@@ -89,7 +120,9 @@ impl Secret {
 impl Secrets {
     /// Takes note of a secret that was given away by its name, as in `--env TOKEN=…`.
     pub fn learn_named(&mut self, text: &str, session: &str) {
-        self.known.extend(Secret::new(text, session, None));
+        if !self.known.iter().any(|it| it.text == text && it.session == session && !it.was_typed) {
+            self.known.extend(Secret::new(text, session, None));
+        }
     }
 
     /// Takes note of what `request` entered in `session`, if that went to a password prompt.
@@ -131,6 +164,7 @@ impl Secrets {
     /// Hides all of them in `text`, also where only a part of one is left.
     pub fn hide(&self, text: &mut String) {
         self.known.iter().for_each(|secret| secret.hide(text));
+        self.known.iter().for_each(|secret| *text = secrets::hide(text, secret.pieces_in(text)));
         self.known.iter().for_each(|secret| secret.hide_parts(text));
     }
 
@@ -194,5 +228,31 @@ impl Secrets {
         if typed().next().is_some() {
             response.edit_texts(&|text| typed().for_each(|secret| secret.hide(text)));
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_secret_that_a_box_has_wrapped_is_hidden_whole() {
+        let mut secrets = Secrets::default();
+        secrets.learn_named("grün hunter-4711", "");
+        let mut text = "│ grüße │\n│ x grün │\n│ hunter- │\n│ 4711 ok │".to_owned();
+        secrets.hide(&mut text);
+        assert!(["grün", "hunter", "4711"].iter().all(|it| !text.contains(it)), "{text}");
+        assert!(text.ends_with("[secret] ok │"), "{text}");
+    }
+
+    #[test]
+    fn fuzz_any_text_is_searched() {
+        ttydrive_fuzz::check(&["abc", " é", "ébc", "│\n"], |text| {
+            let (mut secrets, mut text) =
+                (Secrets::default(), String::from_utf8_lossy(text).into());
+            secrets.learn_named("abc ébc", "");
+            secrets.hide(&mut text);
+            assert!(!text.contains("abc ébc"));
+        });
     }
 }

@@ -94,7 +94,7 @@ impl Session {
     /// The passwords that it was given, and the secrets that its commands and variables name.
     pub(crate) fn secrets(&self) -> crate::Secrets {
         let mut secrets = crate::Secrets::default();
-        self.kept.secrets.lock().add_to(&mut secrets);
+        SessionSecrets::add_to(&self.kept.secrets, &mut secrets);
         secrets
     }
 

@@ -36,6 +36,8 @@ def test_commands_questions_and_menus(terminal: Terminal, tmp_path: Path) -> Non
     with pytest.raises(ttydrive.UnmetError) as unmet:
         shell.expect_output("Saved")
     assert "[secret]" in str(unmet.value) and "hunter2" not in str(unmet.value)
+    with pytest.raises(ttydrive.UnmetError, match=r"\| \[secret\]"):
+        terminal.open(["echo", "hunter2"]).wait_text("Saved", timeout=PATIENCE)
     assert shell.exec("echo 'a #'", until=re.compile(r"a [ ] [#] # it's [", re.VERBOSE)).found
     assert shell.exec("echo '<a> &~'", until=re.compile(r"\<a[\>] [a&&b][~~]")).found
     assert shell.screen().size.cols == 60

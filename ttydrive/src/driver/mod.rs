@@ -18,7 +18,7 @@ use crate::backend::{Target, TerminalBackend};
 use crate::patterns::Patterns;
 use crate::queue::Queue;
 use crate::session::Session;
-use crate::trace::{DriverTrace, SessionSecrets};
+use crate::trace::{DriverTrace, Neighbours, SessionSecrets};
 use crate::{Backend, Error, ErrorKind, OpenOptions, Result, check_name, hint};
 
 /// Sessions by name, which share one tmux server, one set of patterns and one queue.
@@ -41,6 +41,7 @@ pub struct Driver {
     #[cfg(feature = "tmux")]
     tmux: Arc<crate::tmux::TmuxBackend>,
     roster: Roster,
+    secrets: Neighbours,
     pub(crate) trace: DriverTrace,
     #[cfg(feature = "zmq")]
     pub(crate) publishing: crate::publishing::Publishing,
@@ -76,6 +77,7 @@ impl Driver {
             #[cfg(feature = "tmux")]
             tmux: Arc::new(crate::tmux::TmuxBackend::private()),
             roster: Roster::default(),
+            secrets: Neighbours::default(),
             trace: DriverTrace::default(),
             #[cfg(feature = "zmq")]
             publishing: <_>::default(),
@@ -118,7 +120,9 @@ impl Driver {
         let spawn = |name: String| async move {
             ttydrive_core::Session::spawn(&*instance, &name, options, context).await
         };
-        Ok(self.register(name, replace, is_shell, spawn).await?.with_secrets(secrets))
+        let session = self.register(name, replace, is_shell, spawn).await?.with_secrets(secrets);
+        self.secrets.add(&session.kept.secrets);
+        Ok(session)
     }
 
     /// Drives a tmux pane that someone else owns. `replace` is as for [`open`](Self::open).

@@ -18,5 +18,5 @@ mod tracing;
 pub use journal::Cue;
 pub(crate) use noting::StepInProgress;
 pub use page::Traced;
-pub(crate) use secrets::SessionSecrets;
+pub(crate) use secrets::{Neighbours, SessionSecrets};
 pub(crate) use tracing::{DriverTrace, SessionTrace};

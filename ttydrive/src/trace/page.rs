@@ -38,7 +38,10 @@ pub struct Traced {
 /// Writes `journal` to `path`, under the heading `title`.
 pub fn write(mut journal: Journal, path: &Path, title: &str) -> Result<Traced> {
     let (end, mut secrets) = (Instant::now(), Secrets::default());
-    journal.terminals.iter().for_each(|it| it.secrets.lock().add_to(&mut secrets));
+    journal
+        .terminals
+        .iter()
+        .for_each(|it| super::SessionSecrets::add_to(&it.secrets, &mut secrets));
     let mut frames = vec![StepFrames::default(); journal.steps.len()];
     let mut films = Vec::from_iter(
         (0..journal.terminals.len())

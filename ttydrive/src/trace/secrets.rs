@@ -5,7 +5,9 @@
 
 use std::collections::VecDeque;
 use std::ffi::OsStr;
+use std::sync::{Arc, Weak};
 
+use parking_lot::Mutex;
 use ttydrive_core::secrets::{may_name_one, named_in};
 
 use crate::{OpenOptions, Secrets};
@@ -25,6 +27,20 @@ pub struct SessionSecrets {
     passwords: Recent,
     /// The start of a password that is entered in pieces.
     unfinished: String,
+    neighbours: Neighbours,
+}
+
+/// The secrets of a driver's sessions. One may print what another was told, as from a file.
+#[derive(Clone, Default)]
+pub struct Neighbours(Arc<Mutex<Vec<Weak<Mutex<SessionSecrets>>>>>);
+
+impl Neighbours {
+    pub fn add(&self, secrets: &Arc<Mutex<SessionSecrets>>) {
+        secrets.lock().neighbours = self.clone();
+        let mut all = self.0.lock();
+        all.retain(|it| it.strong_count() > 0);
+        all.push(Arc::downgrade(secrets));
+    }
 }
 
 #[derive(Default)]
@@ -88,7 +104,15 @@ impl SessionSecrets {
         }
     }
 
-    pub fn add_to(&self, secrets: &mut Secrets) {
+    /// Adds those of the session that has `own`, and those of its neighbours.
+    pub fn add_to(own: &Mutex<Self>, secrets: &mut Secrets) {
+        let neighbours = own.lock().neighbours.clone();
+        let others = Vec::from_iter(neighbours.0.lock().iter().filter_map(Weak::upgrade));
+        let all = [own].into_iter().chain(others.iter().map(|it| &**it));
+        all.for_each(|session| session.lock().add_own_to(secrets));
+    }
+
+    fn add_own_to(&self, secrets: &mut Secrets) {
         let lines = self.opening.iter().chain(&self.lines.texts);
         let named = lines.flat_map(|line| named_in(line).map(|place| &line[place]));
         // `TOKEN=$OTHER` gives nothing away.
